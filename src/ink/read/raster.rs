@@ -1,0 +1,95 @@
+//! PNG and JPEG to grey pixels.
+
+use std::io::Cursor;
+
+use image::{ColorType, DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader};
+
+use super::{Fault, MAX_PIXELS};
+
+/// Decodes a picture, lays it over white, and turns it as its EXIF orientation says.
+pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<GrayImage, Fault> {
+    let mut decoder = open(bytes, format)?;
+    let (width, height) = decoder.dimensions();
+    let orientation = decoder.orientation()?;
+    let colour = decoder.color_type();
+    let mut samples = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut samples)?;
+    match colour {
+        ColorType::L8 => {}
+        ColorType::La8 => to_grey::<2, 1>(&mut samples),
+        ColorType::Rgb8 => to_grey::<3, 1>(&mut samples),
+        ColorType::Rgba8 => to_grey::<4, 1>(&mut samples),
+        ColorType::L16 => to_grey::<1, 2>(&mut samples),
+        ColorType::La16 => to_grey::<2, 2>(&mut samples),
+        ColorType::Rgb16 => to_grey::<3, 2>(&mut samples),
+        ColorType::Rgba16 => to_grey::<4, 2>(&mut samples),
+        _ => return Err(Fault::UnknownFormat),
+    }
+    let grey =
+        GrayImage::from_raw(width, height, samples).expect("one byte is left for each pixel");
+    let mut picture = DynamicImage::from(grey);
+    picture.apply_orientation(orientation);
+    Ok(picture.into_luma8())
+}
+
+/// A decoder for a picture that is whole and within the limit.
+pub fn open(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, Fault> {
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+        return Err(Fault::Truncated);
+    }
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(Fault::TooLarge { width, height });
+    }
+    Ok(decoder)
+}
+
+/// How light a colour looks, by the weights that JPEG uses.
+pub fn luma([red, green, blue]: [u8; 3]) -> u8 {
+    ((77 * u16::from(red) + 150 * u16::from(green) + 29 * u16::from(blue) + 128) >> 8) as u8
+}
+
+/// Leaves one grey byte for each pixel of `CHANNELS` samples of `BYTES` bytes.
+///
+/// It works in place, because a second copy of a large sheet takes hundreds of megabytes.
+fn to_grey<const CHANNELS: usize, const BYTES: usize>(samples: &mut Vec<u8>) {
+    let high_byte = if cfg!(target_endian = "little") {
+        BYTES - 1
+    } else {
+        0
+    };
+    let pixels = samples.len() / (CHANNELS * BYTES);
+    for index in 0..pixels {
+        let pixel = &samples[index * CHANNELS * BYTES..][..CHANNELS * BYTES];
+        let channel = |number: usize| pixel[number * BYTES + high_byte];
+        let grey = if CHANNELS < 3 {
+            channel(0)
+        } else {
+            luma([0, 1, 2].map(channel))
+        };
+        let alpha = if CHANNELS.is_multiple_of(2) {
+            channel(CHANNELS - 1)
+        } else {
+            u8::MAX
+        };
+        samples[index] = !((u16::from(!grey) * u16::from(alpha) / 255) as u8);
+    }
+    samples.truncate(pixels);
+    samples.shrink_to_fit();
+}
+
+/// Whether an end marker follows the picture's data. The decoder would paint a missing part grey.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    const APPLICATION_DATA: std::ops::RangeInclusive<u8> = 0xE0..=0xEF;
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    // Skip the application data, for a thumbnail in there has an end marker of its own.
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let &[0xFF, marker, high, low, ..] = rest
+        && APPLICATION_DATA.contains(&marker)
+    {
+        let length = usize::from(u16::from_be_bytes([high, low]));
+        rest = rest.get(2 + length..).unwrap_or_default();
+    }
+    rest.windows(2).rev().any(|pair| pair == END_OF_IMAGE)
+}

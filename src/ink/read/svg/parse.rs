@@ -1,0 +1,158 @@
+//! SVG text to a resolved tree of paths, using nothing outside the text.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use usvg::roxmltree::{self, TextPos};
+use usvg::{Font, FontData, FontKey, ImageHrefResolver, Tree};
+
+use crate::ink::read::Fault;
+
+/// CAD programs put an invisible copy under each stroked word, for searching. Laying those out
+/// would take longer than drawing the sheet.
+const SKIP_INVISIBLE_TEXT: &str = r#"text[opacity="0"] { display: none }"#;
+
+/// Elements nest no deeper than this, for parsing and painting recurse.
+const MAX_DEPTH: u32 = 128;
+
+/// A parsed file. The tree's lengths are CSS pixels, 96 to the inch.
+pub struct Document {
+    pub tree: Tree,
+    /// CSS pixels in one user unit.
+    pub unit: f64,
+    pub warnings: BTreeSet<String>,
+}
+
+/// Resolves styles, `use`, markers and text.
+pub fn parse(text: &str) -> Result<Document, Fault> {
+    let xml_options = roxmltree::ParsingOptions {
+        allow_dtd: true,
+        ..Default::default()
+    };
+    let xml = roxmltree::Document::parse_with_options(text, xml_options)
+        .map_err(|error| xml_fault(text, &error))?;
+    let root = xml.root_element();
+    let fault_in_root = |cause| fault_at(xml.text_pos_at(root.range().start), cause);
+    if !root.has_tag_name("svg") {
+        return Err(fault_in_root(format!(
+            "expected <svg>, found <{}>",
+            root.tag_name().name()
+        )));
+    }
+
+    let warnings = Mutex::new(unread_elements(&xml));
+    let warn = |warning: String| {
+        warnings.lock().expect("no holder panics").insert(warning);
+    };
+    let embedded = ImageHrefResolver::default_data_resolver();
+    let resolvers = usvg::Resolvers {
+        image_href: ImageHrefResolver {
+            resolve_data: Box::new(|mime, data, options, resolvers| {
+                let picture = embedded(mime, data, options, resolvers);
+                if picture.is_none() {
+                    warn(format!("an embedded picture of type {mime:?} was left out"));
+                }
+                picture
+            }),
+            resolve_string: Box::new(|link, _, _| {
+                warn(format!(
+                    "the linked picture {link:?} was left out; embed it to have it read"
+                ));
+                None
+            }),
+        },
+        font: &BuiltInFont { warn: &warn },
+    };
+    let options = usvg::Options {
+        style_sheet: Some(SKIP_INVISIBLE_TEXT.to_owned()),
+        max_depth: MAX_DEPTH,
+        ..Default::default()
+    };
+    let tree = Tree::from_xmltree(&xml, &options, &resolvers)
+        .map_err(|error| fault_in_root(error.to_string()))?;
+    Ok(Document {
+        unit: user_unit(root, tree.size()).unwrap_or(1.0),
+        tree,
+        warnings: std::mem::take(&mut warnings.lock().expect("no holder panics")),
+    })
+}
+
+/// CSS pixels in one unit of the view box, if there is a valid one.
+fn user_unit(root: roxmltree::Node, size: usvg::Size) -> Option<f64> {
+    let view: svgtypes::ViewBox = root.attribute("viewBox")?.parse().ok()?;
+    let across = f64::from(size.width()) / view.w;
+    let down = f64::from(size.height()) / view.h;
+    let fills_page = root
+        .attribute("preserveAspectRatio")
+        .is_some_and(|fit| fit.contains("slice"));
+    Some(if fills_page {
+        across.max(down)
+    } else {
+        across.min(down)
+    })
+    .filter(|unit| unit.is_normal())
+}
+
+/// A warning for the content that usvg drops without a word.
+fn unread_elements(xml: &roxmltree::Document) -> BTreeSet<String> {
+    let has_fallback = |node: roxmltree::Node| {
+        node.parent()
+            .is_some_and(|parent| parent.has_tag_name("switch"))
+    };
+    xml.descendants()
+        .filter(|&node| {
+            matches!(node.tag_name().name(), "foreignObject" | "flowRoot") && !has_fallback(node)
+        })
+        .map(|node| format!("the content of <{}> was left out", node.tag_name().name()))
+        .collect()
+}
+
+fn xml_fault(text: &str, error: &roxmltree::Error) -> Fault {
+    use roxmltree::Error::{NoRootNode, UnclosedRootNode, UnexpectedEndOfStream};
+    let place = match error {
+        // These carry no place of their own.
+        NoRootNode | UnclosedRootNode | UnexpectedEndOfStream => place_after(text),
+        _ => error.pos(),
+    };
+    fault_at(
+        place,
+        error.to_string().replace(&format!(" at {place}"), ""),
+    )
+}
+
+/// The place of the character that would follow `text`.
+fn place_after(text: &str) -> TextPos {
+    let last_line = text.rsplit('\n').next().unwrap_or_default();
+    TextPos::new(
+        text.split('\n').count() as u32,
+        last_line.chars().count() as u32 + 1,
+    )
+}
+
+fn fault_at(place: TextPos, cause: String) -> Fault {
+    Fault::Syntax {
+        line: place.row,
+        column: place.col,
+        cause,
+    }
+}
+
+/// Sets all text in one embedded face, so that a file gives the same pixels on every machine.
+struct BuiltInFont<'a> {
+    warn: &'a (dyn Fn(String) + Sync),
+}
+
+impl usvg::FontResolver for BuiltInFont<'_> {
+    fn select_font(&self, _: &Font) -> Option<FontKey> {
+        Some(FontKey(0))
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        (self.warn)("characters that the built-in font lacks were drawn as boxes".to_owned());
+        None
+    }
+
+    fn load(&self, _: FontKey) -> Option<FontData> {
+        Some(FontData::new(notosans::REGULAR_TTF, 0))
+    }
+}

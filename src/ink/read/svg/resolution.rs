@@ -1,0 +1,38 @@
+//! How finely a vector drawing is drawn.
+
+use kurbo::Size;
+
+use super::survey::Survey;
+
+/// Pixels in one CSS pixel at 300 dpi, the resolution of most scans and exports.
+pub const USUAL_SCALE: f64 = 300.0 / 96.0;
+
+/// The widths in pixels at which a pen traces well. Thinner ones break up, and wider ones only
+/// cost time.
+const PEN_PIXELS: (f64, f64) = (1.5, 8.0);
+
+/// Thin pens raise the resolution no further than this many pixels, for a hairline has no width
+/// worth resolving.
+const MAX_RAISED_PIXELS: f64 = 40e6;
+
+/// A larger page is drawn at a lower resolution. A0 at 300 dpi has 139 million pixels.
+const MAX_DRAWN_PIXELS: f64 = 150e6;
+
+/// Bounds a page that is one long strip.
+const MAX_SIDE: f64 = 60_000.0;
+
+/// Pixels in one CSS pixel, for a page of this size.
+pub fn choose(size: Size, survey: &Survey) -> f64 {
+    let scale_for = |pixels: f64| (pixels / size.area()).sqrt();
+    let mut scale = survey.scan_scale.unwrap_or(USUAL_SCALE);
+    if let Some(pen) = survey.thin_pen() {
+        let (thinnest, widest) = PEN_PIXELS;
+        scale = scale.max((thinnest / pen).min(scale_for(MAX_RAISED_PIXELS)));
+        if survey.scan_scale.is_none() {
+            scale = scale.min(widest / pen);
+        }
+    }
+    scale
+        .min(scale_for(MAX_DRAWN_PIXELS))
+        .min(MAX_SIDE / size.max_side())
+}

@@ -1,0 +1,94 @@
+//! Where ink ends and paper begins in each tile.
+
+use super::grid::{Grid, quantile};
+use super::tiles::Tiles;
+
+/// The share of tiles taken to be bare paper, whose spread of levels is the noise.
+const BARE_SHARE: f64 = 0.2;
+
+/// A wider spread than this is not noise, but a small picture with ink in every tile.
+const MAX_NOISE: u8 = 96;
+
+/// How far ink lies below the paper at least, beyond the noise. Stains and creases are fainter.
+const MIN_DEPTH: u8 = 14;
+
+/// The sheet's full ink is as deep as this share of its inked tiles.
+const FULL_INK_SHARE: f64 = 0.8;
+
+/// A mark with less than this share of the full ink's depth is ringing, ruling or show-through.
+const FAINTEST_INK: f32 = 0.27;
+
+/// A broad patch at least this light, against the paper around it, is a tint or a shadow.
+const DARKEST_TINT: f32 = 0.55;
+
+/// Patches up to twice this many tiles wide are judged against the paper around them.
+const WALL_REACH: usize = 6;
+
+/// A patch of any width that is darker than this, against the lightest paper, is solid ink.
+const DARKEST_SHADOW: f32 = 0.3;
+
+/// The lightest paper is lighter than this share of the tiles, which leaves out glints.
+const LIGHTEST_PAPER_SHARE: f64 = 0.97;
+
+/// The levels that decide each tile's pixels, for dark ink on light paper.
+pub struct Cuts {
+    /// The level of bare paper.
+    pub paper: Grid,
+    /// A pixel below this is ink.
+    pub sure: Grid,
+    /// A pixel below this is ink if it is the middle of a thin stroke.
+    pub faint: Grid,
+}
+
+impl Cuts {
+    /// Cuts half way between the paper and the ink nearby, and clear of the noise.
+    pub fn choose(tiles: &Tiles) -> Self {
+        let spreads = tiles
+            .lightest
+            .zip(&tiles.darkest, |light, dark| light - dark);
+        let noise = quantile(spreads.levels, BARE_SHARE).min(MAX_NOISE);
+        let noise_depth = noise + MIN_DEPTH;
+
+        let lightest_paper = quantile(tiles.lightest.levels.iter().copied(), LIGHTEST_PAPER_SHARE);
+        let paper = paper_levels(&tiles.lightest, lightest_paper, noise);
+        let depths = paper.zip(&tiles.darkest, u8::saturating_sub).levels;
+        let full_depth = quantile(
+            depths.into_iter().filter(|&depth| depth > noise_depth),
+            FULL_INK_SHARE,
+        );
+        // Shade dims ink and paper alike, so the faintest ink is a share of the paper's level.
+        let faintest = FAINTEST_INK * f32::from(full_depth) / f32::from(lightest_paper.max(1));
+
+        let faint =
+            paper.map(|paper| paper.saturating_sub(noise_depth.max(scaled(paper, faintest))));
+        let half_way = paper.zip(&tiles.darkest.darkest_within(1), |paper, ink| {
+            paper.midpoint(ink).saturating_add(1)
+        });
+        Self {
+            sure: half_way.zip(&faint, u8::min),
+            faint,
+            paper,
+        }
+    }
+}
+
+/// The level that the paper has, or would have if no ink covered it.
+fn paper_levels(lightest: &Grid, lightest_paper: u8, noise: u8) -> Grid {
+    // A tile on the edge of a shadow takes the darker side, or its shaded part would be ink.
+    let paper_within = |reach| lightest.closed(reach).darkest_within(1);
+    paper_within(1).zip(&paper_within(WALL_REACH), |near, far| {
+        let level = if far < scaled(lightest_paper, DARKEST_SHADOW) {
+            lightest_paper
+        } else if near < scaled(far, DARKEST_TINT) {
+            far
+        } else {
+            near
+        };
+        // A tile's lightest pixel is the top of the noise.
+        level.saturating_sub(noise / 2)
+    })
+}
+
+fn scaled(level: u8, share: f32) -> u8 {
+    (f32::from(level) * share) as u8
+}
