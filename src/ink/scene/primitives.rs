@@ -1,0 +1,224 @@
+//! Listing a scene's primitives by their points, for rules to start from.
+
+use std::f64::consts::PI;
+
+use kurbo::{Point, Rect, Vec2};
+use petgraph::graph::NodeIndex;
+
+use super::Scene;
+use crate::ink::geometry::{Curve, angle_at, distance, heading, norm};
+use crate::ink::trace::Stroke;
+
+/// A stretch of stroke may pass this many vertices, unless it is the whole stroke.
+const MOST_PASSED: usize = 4;
+/// Arms nearer than this to one line, in radians, make no corner.
+const FLATTEST: f64 = 0.2;
+/// A gap in a line is at most this many pens long.
+const LONGEST_GAP_IN_PENS: f64 = 120.0;
+
+/// Two straight arms from one vertex.
+#[derive(Clone, Copy, Debug)]
+pub struct Corner {
+    /// An arm's end, the vertex, and the other arm's end.
+    pub nodes: [NodeIndex; 3],
+    pub degrees: f32,
+    /// The length of the first arm over that of the second.
+    pub ratio: f32,
+}
+
+impl Scene {
+    pub fn point(&self, node: NodeIndex) -> Point {
+        self.drawing().graph[node]
+    }
+
+    /// How many stretches of stroke meet at a vertex.
+    pub fn degree(&self, node: NodeIndex) -> usize {
+        self.drawing().graph.edges(node).count()
+    }
+
+    /// The vertices that a straight stretch of stroke joins to `node`.
+    pub fn reached_from(&self, node: NodeIndex) -> Vec<NodeIndex> {
+        let drawing = self.drawing();
+        let mut numbers: Vec<usize> = drawing
+            .graph
+            .edges(node)
+            .map(|edge| *edge.weight())
+            .collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let mut reached = Vec::new();
+        for number in numbers
+            .into_iter()
+            .filter(|&number| drawing.strokes[number].curve.is_line())
+        {
+            let (stations, curve) = (&drawing.stations[number], drawing.strokes[number].curve);
+            let along = |node: NodeIndex| curve.along(self.point(node));
+            let near = stations.partition_point(|&other| along(other) < along(node) - 1.0);
+            let Some(here) = (near..stations.len()).find(|&at| stations[at] == node) else {
+                continue;
+            };
+            let last = stations.len() - 1;
+            reached.extend(
+                &stations
+                    [here.saturating_sub(MOST_PASSED + 1)..=(here + MOST_PASSED + 1).min(last)],
+            );
+            // A corner's lines often overshoot it a little, so the next vertex counts as an end too.
+            if here <= 1 || here + 1 >= last {
+                reached.extend(stations.iter().take(2).chain(stations.iter().rev().take(2)));
+            }
+        }
+        reached.sort_unstable();
+        reached.dedup();
+        reached.retain(|&other| distance(self.point(other), self.point(node)) >= self.shortest());
+        reached
+    }
+
+    /// The shortest stretch of stroke that has a direction of its own.
+    fn shortest(&self) -> f64 {
+        2.0 * self.pen() + 2.0
+    }
+
+    /// The corners at one vertex, in both orders.
+    pub fn corners_at(&self, vertex: NodeIndex) -> Vec<Corner> {
+        let (arms, at) = (self.reached_from(vertex), self.point(vertex));
+        let mut corners = Vec::new();
+        for (index, &one) in arms.iter().enumerate() {
+            for &other in &arms[..index] {
+                let angle = angle_at(self.point(one), at, self.point(other));
+                if (FLATTEST..PI - FLATTEST).contains(&angle) {
+                    let ratio =
+                        (distance(self.point(one), at) / distance(self.point(other), at)) as f32;
+                    let degrees = angle.to_degrees() as f32;
+                    corners.push(Corner {
+                        nodes: [one, vertex, other],
+                        degrees,
+                        ratio,
+                    });
+                    corners.push(Corner {
+                        nodes: [other, vertex, one],
+                        degrees,
+                        ratio: 1.0 / ratio,
+                    });
+                }
+            }
+        }
+        corners
+    }
+
+    /// Every corner, in order of ratio.
+    pub fn corners(&self) -> &[Corner] {
+        self.corners.get_or_init(|| {
+            let vertices = self.drawing().graph.node_indices();
+            let mut corners: Vec<Corner> = vertices
+                .flat_map(|vertex| self.corners_at(vertex))
+                .collect();
+            corners.sort_by_key(|corner| corner.ratio.to_bits());
+            corners
+        })
+    }
+
+    /// Each circle's centre with each point of its rim that another stroke meets or points at.
+    pub fn circles(&self) -> Vec<[Point; 2]> {
+        let mut circles = Vec::new();
+        for (stroke, stations) in self.drawing().strokes.iter().zip(&self.drawing().stations) {
+            let Curve::Arc(arc) = stroke.curve else {
+                continue;
+            };
+            if arc.sweep < 1.5 * PI {
+                continue;
+            }
+            let on_rim = |point: Point| arc.centre + heading(arc.centre, point) * arc.radius;
+            let mut rims: Vec<Point> = stations
+                .iter()
+                .map(|&node| on_rim(self.point(node)))
+                .collect();
+            if rims.is_empty() {
+                rims.push(arc.centre + Vec2::new(arc.radius, 0.0));
+            }
+            circles.extend(rims.into_iter().map(|rim| [arc.centre, rim]));
+        }
+        circles
+    }
+
+    /// Each arc between two of its vertices as an end, its middle and the other end, both ways round.
+    pub fn arcs(&self) -> Vec<[Point; 3]> {
+        let mut arcs = Vec::new();
+        for (stroke, stations) in self.drawing().strokes.iter().zip(&self.drawing().stations) {
+            let curve = stroke.curve;
+            if curve.is_line() || curve.is_circle() {
+                continue;
+            }
+            let points: Vec<Point> = stations.iter().map(|&node| self.point(node)).collect();
+            for (index, &from) in points.iter().enumerate().take(MOST_PASSED) {
+                for &to in points[index + 1..].iter().rev().take(MOST_PASSED) {
+                    let via = curve.at((curve.along(from) + curve.along(to)) / 2.0).0;
+                    if Curve::line(from, to).distance(via) >= self.pen().max(2.0) {
+                        arcs.extend([[from, via, to], [to, via, from]]);
+                    }
+                }
+            }
+        }
+        arcs
+    }
+
+    /// The facing ends of two strokes in one line, as a part leaves them when it sits in a wire.
+    pub fn gaps(&self) -> &[[Point; 2]] {
+        self.gaps.get_or_init(|| {
+            let drawing = self.drawing();
+            let mut gaps = Vec::new();
+            for (number, stroke) in drawing
+                .strokes
+                .iter()
+                .enumerate()
+                .filter(|(_, stroke)| self.is_wire(stroke))
+            {
+                let [first, last] = self.end_points(number);
+                for (tail, end) in [(first, last), (last, first)] {
+                    gaps.extend(
+                        self.facing(end, heading(tail, end), stroke.curve.length())
+                            .map(|other| [end, other]),
+                    );
+                }
+            }
+            gaps
+        })
+    }
+
+    fn is_wire(&self, stroke: &Stroke) -> bool {
+        stroke.curve.is_line() && !stroke.is_edge && stroke.curve.length() >= 1.5 * self.shortest()
+    }
+
+    fn end_points(&self, number: usize) -> [Point; 2] {
+        let stations = &self.drawing().stations[number];
+        [
+            self.point(stations[0]),
+            self.point(stations[stations.len() - 1]),
+        ]
+    }
+
+    /// The nearest end of a stroke that carries on the line which stops at `end`.
+    fn facing(&self, end: Point, way: Vec2, length: f64) -> Option<Point> {
+        let reach = (LONGEST_GAP_IN_PENS * self.pen()).min(12.0 * length);
+        let area = Rect::from_points(end, end + way * reach).inflate(self.pen(), self.pen());
+        let wires = self
+            .stroke_index
+            .touching(area)
+            .filter(|&number| self.is_wire(&self.drawing().strokes[number]));
+        let ends = wires.filter_map(|number| {
+            let [first, last] = self.end_points(number);
+            let (near, far) = if (last - first).dot(way) > 0.0 {
+                (first, last)
+            } else {
+                (last, first)
+            };
+            let (apart, shorter) = ((near - end).dot(way), length.min(distance(near, far)));
+            // The shorter a stroke is, the less its heading is known.
+            let wobble = 0.02 + 1.2 / shorter;
+            let in_line = [way, heading(near, far)]
+                .iter()
+                .all(|way| (near - end).cross(*way).abs() <= 1.0 + wobble * apart);
+            (in_line && (self.shortest()..reach).contains(&apart)).then_some(near)
+        });
+        ends.min_by(|one, other| norm(*one - end).total_cmp(&norm(*other - end)))
+    }
+}

@@ -1,0 +1,258 @@
+//! Testing a mark against the ink.
+
+use kurbo::{Line, Point, Vec2};
+
+use super::{Mark, Scene};
+use crate::ink::geometry::{Curve, distance, heading, polygon};
+use crate::ink::trace::{Section, is_inked, section};
+
+/// The share of a mark that must be there for it to hold.
+pub const HOLDS: f64 = 0.75;
+/// A quick test takes this many samples at most, a measure four times as many.
+const QUICK_SAMPLES: usize = 12;
+
+/// What the ink shows of one mark.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// How much of the mark is there, from 0 to 1.
+    pub share: f64,
+    /// The length of stroke or outline that was tested.
+    pub length: f64,
+    /// The share that lies deep in a fill, where any stroke would seem to be.
+    pub buried: f64,
+    /// The mean distance from the mark to the middle of its ink.
+    pub offset: f64,
+}
+
+impl Scene {
+    /// Whether `mark` holds, if each of its points may be `slack` from where it is given.
+    pub fn holds(&self, mark: &Mark, slack: f64) -> bool {
+        match mark {
+            Mark::Stroke(curve) => self.runs_along(curve, slack),
+            Mark::Lead(line) => self.runs_along(&self.lead_root(*line), slack),
+            Mark::Thick(curve, width) => {
+                self.runs_along(curve, slack) && self.thick_share(curve, *width, slack) >= 0.5
+            }
+            Mark::Solid(corners) => {
+                inner_points(corners).all(|point| self.is_near_ink(point, slack - 1.0))
+            }
+            // Loosely placed, a statement about paper holds if it does anywhere within the slack.
+            Mark::Stop(line) => self
+                .overrun(*line, slack)
+                .is_none_or(|overrun| overrun <= self.stop_play(*line) + slack),
+            Mark::Clear(_) | Mark::Hollow(_) => {
+                self.read(mark, 0.0).share >= 0.5 || slack > 2.0 * self.pen()
+            }
+        }
+    }
+
+    /// Measures `mark`, counting ink within `slack` of it.
+    pub fn read(&self, mark: &Mark, slack: f64) -> Reading {
+        let only = |share: f64| Reading {
+            share: share.clamp(0.0, 1.0),
+            ..Reading::default()
+        };
+        match mark {
+            Mark::Stroke(curve) => self.read_curve(curve, slack),
+            Mark::Lead(line) => self.read_curve(&self.lead_root(*line), slack + 0.5),
+            Mark::Thick(curve, width) => {
+                let reading = self.read_curve(curve, slack);
+                let share = reading
+                    .share
+                    .min(self.thick_share(curve, *width, slack) / 0.6);
+                Reading {
+                    share,
+                    buried: 0.0,
+                    ..reading
+                }
+            }
+            Mark::Solid(corners) => self.read_solid(corners, slack),
+            Mark::Stop(line) => {
+                let overrun = self.overrun(*line, slack).unwrap_or(0.0);
+                only(2.0 - overrun / (self.stop_play(*line) + slack))
+            }
+            Mark::Clear(curve) => {
+                let inked = curve
+                    .samples(QUICK_SAMPLES)
+                    .filter(|&(point, _)| is_inked(self.ink(), point));
+                only(3.0 * (0.95 - inked.count() as f64 / QUICK_SAMPLES as f64))
+            }
+            Mark::Hollow(corners) => only(4.0 * (1.0 - self.filled_share(corners))),
+        }
+    }
+
+    /// The section of the ink at a sample of a curve.
+    #[inline]
+    pub fn cut(&self, (point, tangent): (Point, Vec2), slack: f64, reach: f64) -> Option<Section> {
+        section(self.ink(), point, tangent.turn_90(), slack, reach)
+    }
+
+    /// The stretch of a lead that must be there: drawings differ in how soon a wire may turn.
+    pub fn lead_root(&self, lead: Line) -> Curve {
+        let whole = Curve::Line(lead);
+        whole.stretch(
+            0.0,
+            (0.6 * whole.length())
+                .max(4.0 * self.pen())
+                .min(whole.length()),
+        )
+    }
+
+    fn runs_along(&self, curve: &Curve, slack: f64) -> bool {
+        let length = curve.length();
+        // An end that is out by the slack must not count against the stroke.
+        let trim = if curve.is_circle() {
+            0.0
+        } else {
+            (0.5 * slack).min(0.25 * length)
+        };
+        let count = ((length / 3.0) as usize).clamp(2, QUICK_SAMPLES);
+        let allowed = (count as f64 * (1.0 - HOLDS)) as usize;
+        let mut misses = (curve.stretch(trim, length - trim).samples(count))
+            .filter(|&sample| self.cut(sample, slack, 0.0).is_none());
+        misses.nth(allowed).is_none()
+    }
+
+    fn read_curve(&self, curve: &Curve, slack: f64) -> Reading {
+        let length = curve.length();
+        let count = ((length / 1.2) as usize).clamp(2, 4 * QUICK_SAMPLES);
+        let deep = 2.0 * self.pen() + 1.0;
+        let (mut inked, mut buried, mut clean, mut offset) = (0.0, 0.0, 0.0_f64, 0.0);
+        for cut in curve
+            .samples(count)
+            .filter_map(|sample| self.cut(sample, slack, deep + 1.0))
+        {
+            inked += 1.0;
+            if cut.high.min(-cut.low) > deep {
+                buried += 1.0;
+            } else if cut.width() <= deep {
+                clean += 1.0;
+                offset += cut.middle().abs();
+            }
+        }
+        Reading {
+            share: inked / count as f64,
+            length,
+            buried: buried / count as f64,
+            offset: offset / clean.max(1.0),
+        }
+    }
+
+    /// The share of `curve` where the ink is about `width` wide.
+    fn thick_share(&self, curve: &Curve, width: f64, slack: f64) -> f64 {
+        let (least, most) = (0.62 * width, 1.5 * width + self.pen());
+        let cuts = curve
+            .samples(QUICK_SAMPLES)
+            .filter_map(|sample| self.cut(sample, slack, most));
+        cuts.filter(|cut| (least..=most).contains(&cut.width()))
+            .count() as f64
+            / QUICK_SAMPLES as f64
+    }
+
+    /// A solid needs ink inside, and paper outside along some of its outline.
+    fn read_solid(&self, corners: &[Point], slack: f64) -> Reading {
+        let edge = self.pen() / 2.0;
+        let (mut count, mut inked, mut exposed, mut offset) = (0.0_f64, 0.0, 0.0_f64, 0.0);
+        for sample in rim_samples(corners, 1.5) {
+            count += 1.0;
+            let Some(cut) = self.cut(sample, slack, 2.0 * edge + slack + 2.0) else {
+                continue;
+            };
+            inked += 1.0;
+            if cut.high <= edge + slack + 1.0 {
+                exposed += 1.0;
+                offset += (cut.high - edge).abs();
+            }
+        }
+        let count = count.max(1.0);
+        let share = (inked / count)
+            .min(self.filled_share(corners).powi(2))
+            .min(0.4 + 1.5 * exposed / count);
+        let length = polygon::sides(corners)
+            .map(|(from, to)| distance(from, to))
+            .sum();
+        Reading {
+            share,
+            length,
+            buried: 0.0,
+            offset: offset / exposed.max(1.0),
+        }
+    }
+
+    fn filled_share(&self, corners: &[Point]) -> f64 {
+        const GRID: usize = 9;
+        let bounds = polygon::bounds(corners.iter().copied());
+        let cell = |index: usize| (index as f64 + 0.5) / GRID as f64;
+        let grid = (0..GRID * GRID).map(|index| {
+            bounds.origin()
+                + Vec2::new(
+                    bounds.width() * cell(index % GRID),
+                    bounds.height() * cell(index / GRID),
+                )
+        });
+        let inside = grid
+            .filter(|&point| polygon::contains(corners, point))
+            .chain(inner_points(corners));
+        let (inked, count) = inside.fold((0, 0), |(inked, count), point| {
+            (inked + usize::from(is_inked(self.ink(), point)), count + 1)
+        });
+        inked as f64 / f64::from(count.max(1))
+    }
+
+    fn is_near_ink(&self, point: Point, slack: f64) -> bool {
+        [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0)]
+            .into_iter()
+            .any(|normal| section(self.ink(), point, normal, slack.max(0.0), 0.0).is_some())
+    }
+
+    /// How far a stroke may run past where it should stop.
+    fn stop_play(&self, line: Line) -> f64 {
+        (0.12 * distance(line.p0, line.p1)).max(self.pen() + 1.5)
+    }
+
+    /// How far the stroke along `line` runs past its end, if there is a stroke at all.
+    pub fn overrun(&self, line: Line, slack: f64) -> Option<f64> {
+        let (way, length) = (heading(line.p0, line.p1), distance(line.p0, line.p1));
+        let back = (0.25 * length).min(slack + 2.0 * self.pen());
+        let start = line.p1 - way * back;
+        let cut = self.cut((start, way), slack, 3.0 * self.pen())?;
+        // Follow the stroke's own middle, unless something crosses it here.
+        let is_clean = cut.width() < 3.0 * self.pen();
+        let start = start
+            + way.turn_90()
+                * if is_clean {
+                    cut.middle()
+                } else {
+                    cut.low.max(cut.high.min(0.0))
+                };
+        let farthest = back + slack + 3.0 * self.stop_play(line);
+        let inked = |&step: &f64| {
+            step <= farthest && self.cut((start + way * step, way), 0.6, 0.0).is_some()
+        };
+        let run = (1..).map(f64::from).take_while(inked).last().unwrap_or(0.0);
+        Some(run + 0.5 - back - cut.width().min(3.0 * self.pen()) / 2.0)
+    }
+}
+
+/// Samples of a polygon's sides, about `spacing` apart, whose tangents have the outside on their right.
+pub fn rim_samples(corners: &[Point], spacing: f64) -> impl Iterator<Item = (Point, Vec2)> + '_ {
+    let clockwise = polygon::signed_area(corners) > 0.0;
+    polygon::sides(corners).flat_map(move |(from, to)| {
+        let side = if clockwise {
+            Curve::line(to, from)
+        } else {
+            Curve::line(from, to)
+        };
+        side.samples(((side.length() / spacing) as usize).clamp(1, QUICK_SAMPLES))
+    })
+}
+
+/// A few points well inside a polygon.
+fn inner_points(corners: &[Point]) -> impl Iterator<Item = Point> + '_ {
+    let centre = polygon::centre(corners);
+    let towards_corners = corners.iter().map(move |&corner| centre.lerp(corner, 0.5));
+    [centre]
+        .into_iter()
+        .chain(towards_corners)
+        .filter(|&point| polygon::contains(corners, point))
+}

@@ -1,0 +1,70 @@
+//! Cutting a chain of points into straight and round pieces.
+
+use std::f64::consts::TAU;
+
+use kurbo::Point;
+
+use crate::ink::geometry::polygon::farthest_from_chord;
+use crate::ink::geometry::{Arc, Curve, Moments, distance};
+
+/// A stretch of a chain, and the curve that fits it.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece<'a> {
+    pub curve: Curve,
+    pub points: &'a [Point],
+}
+
+/// The pieces that follow `chain` within `tolerance`.
+///
+/// Where an arc fits, the lines that fit the same points follow it in the list.
+pub fn pieces(chain: &[Point], tolerance: f64) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let mut waiting = vec![(chain, false)];
+    while let Some((points, mut under_arc)) = waiting.pop() {
+        if points.len() < 3 {
+            continue;
+        }
+        let (cut, deviation) = farthest_from_chord(points);
+        let moments = || points.iter().copied().collect::<Moments>();
+        if deviation <= 1.25 * tolerance {
+            let line = moments().line(points[0], points[points.len() - 1]);
+            pieces.extend(line.map(|curve| Piece { curve, points }));
+            continue;
+        }
+        if !under_arc && let Some(curve) = arc(points, &moments(), tolerance) {
+            pieces.push(Piece { curve, points });
+            under_arc = true;
+        }
+        waiting.extend([(&points[cut..], under_arc), (&points[..=cut], under_arc)]);
+    }
+    pieces
+}
+
+fn arc(points: &[Point], moments: &Moments, tolerance: f64) -> Option<Curve> {
+    let circle = moments
+        .circle()
+        .filter(|circle| circle.radius > 2.5 * tolerance)?;
+    let (from, to) = (points[0], points[points.len() - 1]);
+    let arc = if distance(from, to) < 2.0 * tolerance {
+        circle
+    } else {
+        circle.between(from, points[points.len() / 2], to)
+    };
+    let curve = Curve::Arc(arc);
+    // Junctions drag a skeleton aside, so a few points may stray.
+    let mut strays = 0;
+    for &point in points {
+        match curve.aside(point) / tolerance {
+            2.0.. => return None,
+            0.9.. => strays += 1,
+            _ => {}
+        }
+    }
+    (strays * 10 <= points.len()).then_some(curve)
+}
+
+/// Whether it would take three or more lines to follow `arc`, so that it is surely no corner.
+pub fn is_surely_round(arc: &Arc, tolerance: f64) -> bool {
+    let chord_angle = 2.0 * (1.0 - tolerance / arc.radius).max(0.0).acos();
+    arc.sweep >= (2.6 * chord_angle).min(0.75 * TAU)
+}

@@ -1,0 +1,100 @@
+//! The centre lines of a drawing's strokes, each as long as the ink allows.
+
+use super::chains::skeleton_chains;
+use super::grow::{WIDEST_IN_PENS, grow, paint};
+use super::morphology::skeleton;
+use super::pieces::{Piece, is_surely_round, pieces};
+use super::section::{is_inked, section};
+use super::{Stroke, tolerance};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::Curve;
+
+/// Traces `ink`. A bend that is neither surely round nor surely a corner gives both readings.
+pub fn centre_lines(ink: &Bitmap, pen: f64) -> Vec<Stroke> {
+    let tolerance = tolerance(pen);
+    let chains = skeleton_chains(skeleton(ink, (WIDEST_IN_PENS * pen / 2.0) as usize + 2));
+    let mut seeds: Vec<Piece> = chains
+        .iter()
+        .flat_map(|chain| pieces(chain, tolerance))
+        .collect();
+    seeds.sort_by_key(|seed| std::cmp::Reverse(seed.points.len()));
+    let (lines, arcs): (Vec<_>, Vec<_>) = seeds.into_iter().partition(|seed| seed.curve.is_line());
+
+    let mut strokes = Vec::new();
+    let mut traced = Bitmap::new(ink.width(), ink.height());
+    for seed in arcs.iter().chain(&lines) {
+        let fresh = seed
+            .points
+            .iter()
+            .filter(|&&point| !is_inked(&traced, point))
+            .count();
+        if fresh * 5 <= seed.points.len() || (fresh as f64) < pen.max(2.0) {
+            continue;
+        }
+        let Some(stroke) = grow(ink, seed.curve, pen) else {
+            continue;
+        };
+        let claims_ink = match stroke.curve {
+            Curve::Line(_) => true,
+            Curve::Arc(arc) => match roughness(ink, &stroke) / tolerance {
+                0.5.. => continue,
+                0.36.. => false,
+                _ => is_surely_round(&arc, tolerance),
+            },
+        };
+        if claims_ink {
+            paint(&mut traced, &stroke.curve, stroke.width + 0.5);
+        }
+        strokes.push(stroke);
+    }
+    without_repeats(strokes, tolerance)
+}
+
+/// The mean distance from a stroke's curve to the middle of its ink, junctions aside.
+pub fn roughness(ink: &Bitmap, stroke: &Stroke) -> f64 {
+    const CUTS: usize = 32;
+    let offsets = stroke.curve.samples(CUTS).filter_map(|(point, tangent)| {
+        match section(
+            ink,
+            point,
+            tangent.turn_90(),
+            stroke.width,
+            2.0 * stroke.width,
+        ) {
+            Some(cut) if cut.width() > 1.3 * stroke.width + 1.0 => None,
+            Some(cut) => Some(cut.middle().abs()),
+            None => Some(stroke.width),
+        }
+    });
+    let (sum, count) = offsets.fold((0.0, 0), |(sum, count), offset| (sum + offset, count + 1));
+    if count * 3 < CUTS {
+        f64::INFINITY
+    } else {
+        sum / count as f64
+    }
+}
+
+/// Drops strokes that lie along a longer one of their kind, as two seeds of one stroke may give.
+fn without_repeats(strokes: Vec<Stroke>, tolerance: f64) -> Vec<Stroke> {
+    let index = super::index_of(&strokes, 0.0);
+    let repeats = |(number, stroke): (usize, &Stroke)| {
+        let [from, to] = stroke.curve.ends();
+        index.touching(stroke.curve.bounds()).any(|other_number| {
+            let other = &strokes[other_number];
+            let along = |point| {
+                other.curve.aside(point) <= tolerance
+                    && other.curve.distance(point) <= tolerance + other.width
+            };
+            other.curve.is_line() == stroke.curve.is_line()
+                && (other.curve.length(), number) > (stroke.curve.length(), other_number)
+                && stroke.width < 1.5 * other.width + 1.0
+                && [from, stroke.curve.middle(), to].into_iter().all(along)
+        })
+    };
+    strokes
+        .iter()
+        .enumerate()
+        .filter(|&entry| !repeats(entry))
+        .map(|(_, stroke)| *stroke)
+        .collect()
+}

@@ -1,0 +1,111 @@
+//! Marking lettering: small components of like height that stand in a row or a column.
+
+use kurbo::Rect;
+use petgraph::unionfind::UnionFind;
+
+use super::components::Component;
+use crate::ink::geometry::{BoxIndex, quantile};
+
+/// Letters are between these many pen widths tall.
+const HEIGHT_IN_PENS: (f64, f64) = (2.5, 18.0);
+/// The widest gap within a word, as a share of its height.
+const WIDEST_GAP: f64 = 0.7;
+/// Fewer shaped components in a row may as well be the halves of a symbol.
+const LETTERS_IN_A_WORD: usize = 3;
+/// With this many letters in words, a lone component of their height is a letter too.
+const LETTERS_TO_SET_A_HEIGHT: usize = 20;
+
+/// A word or a lone letter.
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub bounds: Rect,
+    /// Positions in the list of components.
+    pub letters: Vec<usize>,
+}
+
+/// The words among `components`. No component is in two.
+pub fn words(components: &[Component], pen: f64) -> Vec<Word> {
+    let mut taken = vec![false; components.len()];
+    let mut rows = rows(components, pen, false);
+    rows.extend(self::rows(components, pen, true));
+    rows.sort_by_key(|row| std::cmp::Reverse(row.shaped));
+
+    let in_words = rows.iter().filter(|row| row.shaped >= LETTERS_IN_A_WORD);
+    let mut heights: Vec<f64> = in_words
+        .flat_map(|row| vec![row.height; row.shaped])
+        .collect();
+    let usual = quantile(&mut heights, 0.5).filter(|_| heights.len() >= LETTERS_TO_SET_A_HEIGHT);
+    let is_usual = |height: f64| usual.is_some_and(|usual| (0.7..1.15).contains(&(height / usual)));
+
+    let mut words = Vec::new();
+    for mut row in rows {
+        if row.shaped >= LETTERS_IN_A_WORD || (row.shaped > 0 && is_usual(row.height)) {
+            row.members
+                .retain(|&member| !std::mem::replace(&mut taken[member], true));
+            let boxes = row.members.iter().map(|&member| components[member].bounds);
+            if let Some(bounds) = boxes.reduce(|all, next| all.union(next)) {
+                words.push(Word {
+                    bounds,
+                    letters: row.members,
+                });
+            }
+        }
+    }
+    words
+}
+
+struct Row {
+    members: Vec<usize>,
+    /// How many members are more than a bar or a dot, which hatching and dashes are made of.
+    shaped: usize,
+    height: f64,
+}
+
+/// Groups components that could follow each other in a word, read across or else upward.
+fn rows(components: &[Component], pen: f64, upward: bool) -> Vec<Row> {
+    let upright = |rect: Rect| {
+        if upward {
+            Rect::new(rect.y0, rect.x0, rect.y1, rect.x1)
+        } else {
+            rect
+        }
+    };
+    let letters: Vec<(usize, Rect)> =
+        (components.iter().map(|component| upright(component.bounds)))
+            .enumerate()
+            .filter(|(_, rect)| {
+                (HEIGHT_IN_PENS.0..HEIGHT_IN_PENS.1).contains(&(rect.height() / pen))
+                    && rect.width() < 2.2 * rect.height()
+            })
+            .collect();
+    let index = BoxIndex::new(letters.iter().map(|(_, rect)| *rect));
+    let mut sets = UnionFind::<usize>::new(letters.len());
+    for (letter, (_, rect)) in letters.iter().enumerate() {
+        for other in index.touching(rect.inflate(WIDEST_GAP * rect.height(), 0.0)) {
+            let next = letters[other].1;
+            let shared = rect.y1.min(next.y1) - rect.y0.max(next.y0);
+            let side_by_side = rect.x1.min(next.x1) - rect.x0.max(next.x0) < 1.5 * pen;
+            if side_by_side && shared > 0.55 * rect.height().max(next.height()) {
+                sets.union(letter, other);
+            }
+        }
+    }
+    let mut rows: Vec<Row> = letters
+        .iter()
+        .map(|_| Row {
+            members: Vec::new(),
+            shaped: 0,
+            height: 0.0,
+        })
+        .collect();
+    for (letter, &(number, rect)) in letters.iter().enumerate() {
+        let row = &mut rows[sets.find_mut(letter)];
+        let is_shaped = rect.width() > 0.3 * rect.height()
+            && (components[number].area as f64) < 0.8 * rect.area();
+        row.members.push(number);
+        row.shaped += usize::from(is_shaped);
+        row.height = row.height.max(rect.height());
+    }
+    rows.retain(|row| row.shaped > 0);
+    rows
+}

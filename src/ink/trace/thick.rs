@@ -1,0 +1,105 @@
+//! Thick parts: fills, walls and dots. Their edges are traced as if drawn with the pen.
+
+use kurbo::{Point, Rect};
+
+use super::chains::outlines;
+use super::morphology::opened;
+use super::pieces::{Piece, is_surely_round, pieces};
+use super::section::{is_inked, section};
+use super::{Stroke, tolerance};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::{Arc, Curve, distance, polygon};
+
+/// A region of ink much wider than the pen.
+#[derive(Clone, Debug)]
+pub struct ThickPart {
+    /// Clockwise, a point for each pixel of the way.
+    pub outline: Vec<Point>,
+    pub bounds: Rect,
+    pub area: f64,
+}
+
+/// The radius of the smallest thick part, less half a pixel.
+fn radius(pen: f64) -> usize {
+    (1.1 * pen).round().max(2.0) as usize
+}
+
+/// The width from which ink counts as thick.
+pub fn least_thickness(pen: f64) -> f64 {
+    (2 * radius(pen) + 1) as f64
+}
+
+/// The thick parts of `ink`, and their edges.
+pub fn thick_parts(ink: &Bitmap, pen: f64) -> (Vec<ThickPart>, Vec<Stroke>) {
+    let thick = opened(ink, radius(pen));
+    let least = least_thickness(pen);
+    let (mut parts, mut edges) = (Vec::new(), Vec::new());
+    for mut outline in outlines(&thick) {
+        let area = polygon::signed_area(&outline);
+        // Anything smaller is only the swelling where strokes meet.
+        if area.abs() < 1.8 * least * least {
+            continue;
+        }
+        start_at_a_corner(&mut outline);
+        let mut round: &[Point] = &[];
+        for piece in pieces(&outline, tolerance(pen)) {
+            if round.as_ptr_range().contains(&piece.points.as_ptr()) && piece.points.len() > 1 {
+                continue;
+            }
+            if matches!(piece.curve, Curve::Arc(arc) if is_surely_round(&arc, tolerance(pen))) {
+                round = &piece.points[..piece.points.len() - 1];
+            }
+            edges.extend(edge(&thick, piece, pen));
+        }
+        if area > 0.0 {
+            parts.push(ThickPart {
+                bounds: polygon::bounds(outline.iter().copied()),
+                outline,
+                area,
+            });
+        }
+    }
+    (parts, edges)
+}
+
+/// Turns a closed outline so that it does not start in the middle of a side.
+fn start_at_a_corner(outline: &mut [Point]) {
+    let centre = polygon::centre(outline);
+    let reach = |index: &usize| distance(outline[*index], centre);
+    let farthest = (0..outline.len()).max_by(|one, other| reach(one).total_cmp(&reach(other)));
+    outline.rotate_left(farthest.unwrap_or(0));
+}
+
+/// The line that a pen would follow to draw this piece of outline.
+fn edge(thick: &Bitmap, piece: Piece, pen: f64) -> Option<Stroke> {
+    let least = least_thickness(pen);
+    let (middle, tangent) = piece.curve.at(piece.curve.length() / 2.0);
+    let curve = match piece.curve {
+        Curve::Line(line) if piece.curve.length() >= least => {
+            // The two long edges of a bar say nothing that its centre line does not.
+            let depth = |(point, _)| section(thick, point, tangent.turn_90(), 1.5, 2.0 * least);
+            if piece
+                .curve
+                .samples(5)
+                .filter_map(depth)
+                .all(|cut| cut.width() < 1.6 * least)
+            {
+                return None;
+            }
+            Curve::Line(line + tangent.turn_90() * (pen / 2.0))
+        }
+        Curve::Arc(arc) if arc.radius >= 0.8 * least && is_surely_round(&arc, tolerance(pen)) => {
+            let is_convex = is_inked(thick, middle + tangent.turn_90() * 2.0);
+            Curve::Arc(Arc {
+                radius: arc.radius + if is_convex { -pen / 2.0 } else { pen / 2.0 },
+                ..arc
+            })
+        }
+        _ => return None,
+    };
+    Some(Stroke {
+        curve,
+        width: pen,
+        is_edge: true,
+    })
+}
