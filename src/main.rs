@@ -1,1 +1,5 @@
-fn main() {}
+//! The `glyphlog` command.
+
+fn main() -> std::process::ExitCode {
+    glyphlog::cli::main()
+}

@@ -1,0 +1,129 @@
+//! From the paths that a user names to the drawings that are meant.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::ink::read::{EXTENSIONS, is_drawing};
+
+/// A folder that cannot serve as input.
+#[derive(Debug, thiserror::Error)]
+pub enum InputError {
+    /// It, or a folder inside it, cannot be listed.
+    #[error(transparent)]
+    Unlisted(#[from] walkdir::Error),
+    /// Nothing in it is named like a drawing.
+    #[error("{}: the folder holds no drawings ({})", .0.display(), EXTENSIONS.join(", "))]
+    NoDrawings(PathBuf),
+}
+
+/// Replaces each folder by the drawings under it, sorted by name.
+///
+/// Any other path is kept as it is, so that reading it says what is wrong with it.
+pub fn drawings(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, InputError> {
+    let mut files = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        if path.is_dir() {
+            files.extend(drawings_under(path)?);
+        } else {
+            files.push(path.to_owned());
+        }
+    }
+    Ok(files)
+}
+
+/// Whether a name is one that file managers hide, such as `.git` or `._sheet.png`.
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+fn drawings_under(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let mut files = Vec::new();
+    for entry in walk
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()))
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            // A link to nowhere spoils no more than itself.
+            Err(error) => match error.path().filter(|path| !path.exists()) {
+                Some(link) if link.file_name().is_some_and(is_hidden) => {}
+                Some(link) => files.push(link.to_owned()),
+                None => return Err(error.into()),
+            },
+        }
+    }
+    files.retain(|file| is_drawing(file));
+    if files.is_empty() {
+        return Err(InputError::NoDrawings(folder.to_owned()));
+    }
+    Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn folder_of(names: &[&str]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        for name in names {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "").unwrap();
+        }
+        folder
+    }
+
+    #[test]
+    fn a_folder_gives_its_visible_drawings_in_order() {
+        let folder = folder_of(&[
+            "b.PNG",
+            "a/é 2.svg",
+            "a/1.jpeg",
+            "Thumbs.db",
+            "._b.PNG",
+            ".old/c.png",
+            "d.png/README",
+        ]);
+        let expected = ["a/1.jpeg", "a/é 2.svg", "b.PNG"].map(|name| folder.path().join(name));
+
+        assert_eq!(drawings(&[folder.path()]).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_named_file_is_kept_whatever_it_is() {
+        let names = ["z.txt", ".missing.png"];
+
+        assert_eq!(drawings(&names).unwrap(), names.map(PathBuf::from));
+    }
+
+    #[test]
+    fn a_folder_without_drawings_is_an_error() {
+        let folder = folder_of(&["notes.txt"]);
+        let message = drawings(&[folder.path()]).unwrap_err().to_string();
+
+        assert!(message.starts_with(&format!(
+            "{}: the folder holds no drawings",
+            folder.path().display()
+        )));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_broken_link_does_not_hide_its_neighbours() {
+        let folder = folder_of(&["b.png"]);
+        for link in ["a.png", ".#b.png", "notes"] {
+            std::os::unix::fs::symlink("gone", folder.path().join(link)).unwrap();
+        }
+
+        assert_eq!(
+            drawings(&[folder.path()]).unwrap(),
+            ["a.png", "b.png"].map(|name| folder.path().join(name))
+        );
+    }
+}

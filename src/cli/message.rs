@@ -1,0 +1,25 @@
+//! Errors and warnings, on stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::progress::ClearOfBars;
+use crate::report::rows::printable;
+
+/// Says what went wrong.
+pub fn error(error: impl Display) {
+    say(&format!("error: {error}"));
+}
+
+/// Says what was wrong with a file that was used all the same.
+pub fn warning(file: &Path, warning: impl Display) {
+    say(&format!("warning: {}: {warning}", file.display()));
+}
+
+/// Writes lines clear of any progress bar. They may quote a file, so control characters are escaped.
+pub fn say(text: &str) {
+    let lines: String = text.lines().map(|line| printable(line) + "\n").collect();
+    // If stderr fails, there is nowhere left to say so.
+    let _ = ClearOfBars(io::stderr()).write_all(lines.as_bytes());
+}

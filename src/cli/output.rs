@@ -1,0 +1,160 @@
+//! Where results go: stdout, or a file that is written whole or not at all.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::progress::ClearOfBars;
+
+/// Standard output, kept clear of progress bars.
+pub fn stdout() -> impl Write {
+    ClearOfBars(io::stdout())
+}
+
+/// A file that cannot be written.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: cannot write: {source}", path.display())]
+pub struct OutputError {
+    path: PathBuf,
+    source: io::Error,
+}
+
+/// A place for a file. Claim it before the work, so that a mistyped path costs no wait.
+#[derive(Debug)]
+pub struct OutputFile {
+    /// The path as the user gave it.
+    named: PathBuf,
+    /// The same with links followed, so that writing does not replace a link.
+    target: PathBuf,
+}
+
+impl OutputFile {
+    /// Checks that `path` is in a folder that exists, and is none of the `inputs` by any name.
+    pub fn claim(
+        path: &Path,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, OutputError> {
+        let file = Self {
+            named: path.to_owned(),
+            target: path
+                .canonicalize()
+                .or_else(|_| std::path::absolute(path))
+                .unwrap_or_default(),
+        };
+        let is_target = |input: &Path| input.canonicalize().is_ok_and(|input| input == file.target);
+        let objection = if file.target.is_dir() {
+            "it is a folder"
+        } else if !file.folder().is_dir() {
+            "its folder does not exist"
+        } else if inputs.into_iter().any(|input| is_target(input.as_ref())) {
+            "it is also an input; choose another name"
+        } else {
+            return Ok(file);
+        };
+        Err(file.error(io::Error::other(objection)))
+    }
+
+    /// Writes the file. After a failure or a kill, the old one is as it was.
+    pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<(), OutputError> {
+        let written = match fs::metadata(&self.target) {
+            // A device or a pipe must be written to, not replaced.
+            Ok(old) if !old.is_file() => fs::write(&self.target, contents),
+            old => self.replace(contents.as_ref(), old.ok()),
+        };
+        written.map_err(|cause| self.error(cause))
+    }
+
+    fn replace(&self, contents: &[u8], old: Option<fs::Metadata>) -> io::Result<()> {
+        // Created as any file is, since tempfile's own way lets only the owner read it.
+        let mut draft =
+            tempfile::Builder::new().make_in(self.folder(), |path| fs::File::create_new(path))?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.as_file_mut().write_all(contents)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&self.target)?;
+        Ok(())
+    }
+
+    fn folder(&self) -> &Path {
+        self.target.parent().unwrap_or(&self.target)
+    }
+
+    fn error(&self, source: io::Error) -> OutputError {
+        OutputError {
+            path: self.named.clone(),
+            source,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NO_INPUTS: [&str; 0] = [];
+
+    #[test]
+    fn bad_places_are_refused_before_any_work() {
+        let folder = tempfile::tempdir().unwrap();
+        let sheet = folder.path().join("sheet.svg");
+        fs::write(&sheet, "drawing").unwrap();
+        fs::create_dir(folder.path().join("sub")).unwrap();
+
+        for (name, cause) in [
+            ("sub/../sheet.svg", "also an input"),
+            ("sub", "is a folder"),
+            ("gone/out.svg", "does not exist"),
+        ] {
+            let message = OutputFile::claim(&folder.path().join(name), [&sheet])
+                .unwrap_err()
+                .to_string();
+            assert!(
+                message.contains(name) && message.contains(cause),
+                "{message}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_new_file_is_like_any_other_and_no_draft_is_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let [plain, rules] = ["plain", "rules.pl"].map(|name| folder.path().join(name));
+        fs::write(&plain, "").unwrap();
+        OutputFile::claim(&rules, NO_INPUTS)
+            .unwrap()
+            .write("new")
+            .unwrap();
+
+        assert_eq!(fs::read(&rules).unwrap(), b"new");
+        assert_eq!(
+            rules.metadata().unwrap().permissions(),
+            plain.metadata().unwrap().permissions()
+        );
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn replacing_a_file_keeps_its_links_and_permissions() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+
+        let folder = tempfile::tempdir().unwrap();
+        let [rules, link] = ["rules.pl", "link.pl"].map(|name| folder.path().join(name));
+        fs::write(&rules, "old").unwrap();
+        fs::set_permissions(&rules, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&rules, &link).unwrap();
+        OutputFile::claim(&link, NO_INPUTS)
+            .unwrap()
+            .write("new")
+            .unwrap();
+
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&rules).unwrap(), b"new");
+        assert_eq!(
+            rules.metadata().unwrap().permissions().mode() & 0o777,
+            0o640
+        );
+    }
+}

@@ -1,0 +1,384 @@
+//! A sheet with its finds marked on it, as one self-contained SVG file.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+
+use base64::display::Base64Display;
+use base64::engine::general_purpose::STANDARD;
+use image::GrayImage;
+use kurbo::{BezPath, Point, Rect, Size};
+
+use super::rows::printable;
+use crate::ink::read::Page;
+
+/// Colours that differ from each other and from grey ink, and are dark enough for text on white.
+const PALETTE: [&str; 14] = [
+    "#1565d8", "#e02424", "#12963c", "#f07c00", "#8e2fd0", "#00a0b0", "#e0309c", "#8a5220",
+    "#8f9a00", "#1c2a80", "#8c1040", "#0a5c50", "#c89a00", "#7c78f0",
+];
+
+/// Stepping round the hue circle by this many degrees keeps any number of further colours apart.
+const GOLDEN_ANGLE: f64 = 137.508;
+
+/// The longer side at which a viewer first shows the picture, in CSS pixels.
+const SHOWN_SIDE: f64 = 1600.0;
+
+/// The key's letter height, as a share of the sheet's width.
+const KEY_TEXT: f64 = 0.0135;
+
+/// A tag's letter height, as a share of the typical mark's size.
+const TAG_TEXT: f64 = 0.24;
+
+/// The width of a generous letter, in letter heights. The viewer picks the font, so it is a guess.
+const LETTER_WIDTH: f64 = 0.62;
+
+/// Something found on a page. Its places are in the file's units.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// Its class, which decides its colour.
+    pub label: String,
+    /// Its upright box.
+    pub bounds: Rect,
+    /// A doubtful mark has a dashed box and a question mark.
+    pub sure: bool,
+    /// What pointing at it shows. It may have several lines.
+    pub tooltip: String,
+    /// Centre lines of the ink that it explains, to be traced in its colour.
+    pub ink: Vec<BezPath>,
+}
+
+/// The page under its marks, with a key below it. The view box is in the file's units.
+pub fn overlay(page: &Page, marks: &[Mark]) -> String {
+    Overlay::new(page, marks).to_string()
+}
+
+struct Overlay<'a> {
+    page: &'a Page,
+    marks: &'a [Mark],
+    classes: BTreeMap<&'a str, Class>,
+    tag_text: f64,
+    key_text: f64,
+}
+
+#[derive(Default)]
+struct Class {
+    colour: String,
+    count: usize,
+    doubtful: usize,
+}
+
+impl<'a> Overlay<'a> {
+    fn new(page: &'a Page, marks: &'a [Mark]) -> Self {
+        let mut classes = BTreeMap::<_, Class>::new();
+        for mark in marks {
+            let class = classes.entry(mark.label.as_str()).or_default();
+            class.count += 1;
+            class.doubtful += usize::from(!mark.sure);
+        }
+        for (index, class) in classes.values_mut().enumerate() {
+            class.colour = colour(index);
+        }
+        let key_text = KEY_TEXT * page.size.width;
+        let mut sizes: Vec<_> = marks
+            .iter()
+            .map(|mark| mark.bounds.area().abs().sqrt())
+            .collect();
+        sizes.sort_by(f64::total_cmp);
+        let tag_text = sizes
+            .get(sizes.len() / 2)
+            .map_or(key_text, |size| TAG_TEXT * size);
+        Self {
+            page,
+            marks,
+            classes,
+            tag_text,
+            key_text,
+        }
+    }
+
+    fn write_sheet(&self, out: &mut Formatter) -> fmt::Result {
+        let grey = &self.page.grey;
+        let Size { width, height } =
+            Size::new(grey.width().into(), grey.height().into()) / self.page.pixels_per_unit;
+        // Faded, so that the marks stand out from the ink.
+        writeln!(
+            out,
+            r#"<image width="{width}" height="{height}" opacity=".7" xlink:href="data:image/png;base64,{}"/>"#,
+            Base64Display::new(&compact_png(grey), &STANDARD)
+        )
+    }
+
+    fn write_mark(&self, out: &mut Formatter, mark: &Mark) -> fmt::Result {
+        let text = self.tag_text;
+        let colour = &self.classes[mark.label.as_str()].colour;
+        let (kind, query) = if mark.sure {
+            ("", "")
+        } else {
+            (" doubtful", "?")
+        };
+        write!(
+            out,
+            r#"<g class="mark{kind}" color="{colour}"><title>{}</title>"#,
+            escaped(&mark.tooltip)
+        )?;
+        // The box stands off a little, so that it hides none of the symbol.
+        let bounds = mark.bounds.abs().inflate(text / 5.0, text / 5.0);
+        write_box(out, bounds, text / 4.0)?;
+        for path in &mark.ink {
+            write!(out, r#"<path d="{}"/>"#, path.to_svg())?;
+        }
+        let Point { x, y } = bounds.origin();
+        let baseline = (y - 0.35 * text).max(text);
+        writeln!(
+            out,
+            r#"<text x="{x:.4}" y="{baseline:.4}">{}{query}</text></g>"#,
+            escaped(&mark.label)
+        )
+    }
+
+    /// Each class's entry in the key, in rows under the sheet, and the height where the key ends.
+    fn lay_out_key(&self) -> (Vec<Point>, f64) {
+        let text = self.key_text;
+        let longest = self
+            .classes
+            .iter()
+            .map(|(label, class)| label.chars().count() + class.tally().len())
+            .max();
+        let entry = Size::new(LETTER_WIDTH * longest.unwrap_or(0) as f64 + 3.5, 1.8) * text;
+        let columns = (((self.page.size.width - 2.0 * text) / entry.width) as usize).max(1);
+        let top = self.page.size.height + 3.0 * text;
+        let place = |index: usize| {
+            Point::new(
+                1.5 * text + (index % columns) as f64 * entry.width,
+                top + (index / columns) as f64 * entry.height,
+            )
+        };
+        let rows = self.classes.len().div_ceil(columns);
+        (
+            (0..self.classes.len()).map(place).collect(),
+            top + rows as f64 * entry.height + text / 2.0,
+        )
+    }
+
+    fn write_key(&self, out: &mut Formatter, places: &[Point]) -> fmt::Result {
+        let text = self.key_text;
+        let total = Class {
+            count: self.marks.len(),
+            doubtful: self.classes.values().map(|class| class.doubtful).sum(),
+            ..Class::default()
+        };
+        let (x, y) = (1.5 * text, self.page.size.height + 2.0 * text);
+        writeln!(out, r##"<g font-size="{text:.4}" fill="#222">"##)?;
+        writeln!(
+            out,
+            r#"<text x="{x:.4}" y="{y:.4}" font-weight="bold">Found: {}</text>"#,
+            total.tally()
+        )?;
+        for ((label, class), &place) in self.classes.iter().zip(places) {
+            write!(out, r#"<g fill="{}">"#, class.colour)?;
+            write_box(out, Rect::from_origin_size(place, (text, text)), text / 5.0)?;
+            let (x, y) = (place.x + 1.5 * text, place.y + 0.85 * text);
+            writeln!(
+                out,
+                r#"</g><text x="{x:.4}" y="{y:.4}">{} <tspan font-weight="bold">{}</tspan></text>"#,
+                escaped(label),
+                class.tally()
+            )?;
+        }
+        writeln!(out, "</g>")
+    }
+
+    fn write_style(&self, out: &mut Formatter) -> fmt::Result {
+        let text = self.tag_text;
+        let [line, ink, halo, dash] = [0.08, 0.13, 0.25, 0.35].map(|share| share * text);
+        writeln!(
+            out,
+            "<style>
+.mark rect {{ fill: currentColor; fill-opacity: .08; stroke: currentColor; stroke-width: {line:.4}px }}
+.mark:hover rect {{ fill-opacity: .3 }}
+.doubtful rect {{ stroke-dasharray: {dash:.4}px }}
+.mark path {{ fill: none; stroke: currentColor; stroke-width: {ink:.4}px; stroke-linecap: round; stroke-linejoin: round }}
+.mark text {{ fill: currentColor; font-size: {text:.4}px; stroke: white; stroke-width: {halo:.4}px; stroke-linejoin: round; paint-order: stroke }}
+</style>"
+        )
+    }
+}
+
+impl Display for Overlay<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (places, height) = self.lay_out_key();
+        let Size {
+            width,
+            height: sheet_height,
+        } = self.page.size;
+        let shown = (Size::new(width, height) * SHOWN_SIDE / width.max(height)).ceil();
+        writeln!(
+            out,
+            r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{}" height="{}" viewBox="0 0 {width} {height:.4}" font-family="Helvetica, Arial, sans-serif">
+<rect width="100%" height="100%" fill="#f1f3f5"/>
+<rect width="{width}" height="{sheet_height}" fill="white"/>"##,
+            shown.width, shown.height
+        )?;
+        self.write_style(out)?;
+        self.write_sheet(out)?;
+        for mark in self.marks {
+            self.write_mark(out, mark)?;
+        }
+        self.write_key(out, &places)?;
+        writeln!(out, "</svg>")
+    }
+}
+
+impl Class {
+    fn tally(&self) -> String {
+        match self.doubtful {
+            0 => self.count.to_string(),
+            doubtful => format!("{} ({doubtful} doubtful)", self.count),
+        }
+    }
+}
+
+fn write_box(out: &mut Formatter, bounds: Rect, rounding: f64) -> fmt::Result {
+    let (Point { x, y }, Size { width, height }) = (bounds.origin(), bounds.size());
+    write!(
+        out,
+        r#"<rect x="{x:.4}" y="{y:.4}" width="{width:.4}" height="{height:.4}" rx="{rounding:.4}"/>"#
+    )
+}
+
+fn colour(index: usize) -> String {
+    match PALETTE.get(index) {
+        Some(&colour) => colour.to_owned(),
+        None => format!(
+            "hsl({:.0}, 65%, {}%)",
+            index as f64 * GOLDEN_ANGLE % 360.0,
+            [30, 42, 54][index % 3]
+        ),
+    }
+}
+
+/// Text as XML content. XML cannot hold most control characters, nor the two non-characters.
+fn escaped(text: &str) -> String {
+    let lines: Vec<_> = text.lines().map(printable).collect();
+    let text = lines
+        .join("\n")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+}
+
+/// A PNG of sixteen greys, which keeps edges smooth and drops most of a scan's noise.
+fn compact_png(grey: &GrayImage) -> Vec<u8> {
+    let nibble = |level: u8| ((u16::from(level) + 8) / 17) as u8;
+    let mut packed = Vec::with_capacity(grey.len() / 2 + grey.height() as usize);
+    for row in grey.chunks_exact(grey.width() as usize) {
+        let (pairs, odd) = row.as_chunks();
+        packed.extend(
+            pairs
+                .iter()
+                .map(|&[left, right]| nibble(left) << 4 | nibble(right)),
+        );
+        packed.extend(odd.iter().map(|&last| nibble(last) << 4));
+    }
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, grey.width(), grey.height());
+    encoder.set_depth(png::BitDepth::Four);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    encoder.set_filter(png::Filter::NoFilter);
+    let written = encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(&packed));
+    written.expect("a page has pixels, and memory takes any write");
+    file
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use usvg::roxmltree::Document;
+
+    use super::*;
+    use crate::ink::read::svg_page;
+
+    fn mark(label: &str, sure: bool) -> Mark {
+        Mark {
+            label: label.to_owned(),
+            bounds: Rect::new(10.0, 10.0, 30.0, 20.0),
+            sure,
+            tooltip: format!("{label}\nscore 1"),
+            ink: vec![BezPath::from_svg("M10 15H30").unwrap()],
+        }
+    }
+
+    /// A page of 100.5 by 50 units, black from 60 units across.
+    fn page() -> Page {
+        let grey = GrayImage::from_fn(201, 100, |x, _| [if x < 120 { 255 } else { 0 }].into());
+        Page {
+            size: Size::new(100.5, 50.0),
+            pixels_per_unit: 2.0,
+            ..grey.into()
+        }
+    }
+
+    #[test]
+    fn the_sheet_lies_where_the_files_units_put_it() {
+        let shown = svg_page(&overlay(&page(), &[mark("diode", true)])).unwrap();
+        let level = |x: f64| {
+            shown.grey[(
+                (x * shown.pixels_per_unit) as u32,
+                (40.0 * shown.pixels_per_unit) as u32,
+            )][0]
+        };
+
+        assert!(shown.warnings.is_empty());
+        assert!(level(59.0) > 250 && level(61.0) < 100 && level(100.0) < 100);
+    }
+
+    #[test]
+    fn the_key_counts_each_label_below_the_sheet() {
+        let svg = overlay(
+            &page(),
+            &[mark("led", true), mark("diode", true), mark("led", false)],
+        );
+        let document = Document::parse(&svg).unwrap();
+        let key: Vec<String> = document
+            .descendants()
+            .filter(|node| {
+                node.has_tag_name("text")
+                    && node.attribute("y").unwrap().parse::<f64>().unwrap() > 50.0
+            })
+            .map(|node| {
+                node.descendants()
+                    .filter(|part| part.is_text())
+                    .filter_map(|part| part.text())
+                    .collect()
+            })
+            .collect();
+
+        assert_eq!(
+            key,
+            ["Found: 3 (1 doubtful)", "diode 1", "led 2 (1 doubtful)"]
+        );
+    }
+
+    #[test]
+    fn any_label_stays_text() {
+        let svg = overlay(&page(), &[mark("</text><b>&\0\u{ffff}", true)]);
+        let document = Document::parse(&svg).unwrap();
+        let tooltip = document
+            .descendants()
+            .find(|node| node.has_tag_name("title"));
+
+        assert_eq!(
+            tooltip.unwrap().text(),
+            Some("</text><b>&\\u{0}\u{fffd}\nscore 1")
+        );
+    }
+
+    #[test]
+    fn no_two_of_a_hundred_labels_share_a_colour() {
+        assert_eq!((0..100).map(colour).collect::<BTreeSet<_>>().len(), 100);
+    }
+}
