@@ -93,3 +93,89 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
     }
     rest.windows(2).rev().any(|pair| pair == END_OF_IMAGE)
 }
+
+#[cfg(test)]
+mod tests {
+    use image::codecs::jpeg::JpegEncoder;
+    use image::{ImageEncoder, RgbaImage};
+
+    use super::*;
+
+    fn through_png(picture: DynamicImage) -> Vec<u8> {
+        let mut file = Cursor::new(Vec::new());
+        picture.write_to(&mut file, ImageFormat::Png).unwrap();
+        decode(file.get_ref(), ImageFormat::Png).unwrap().into_raw()
+    }
+
+    #[test]
+    fn every_depth_gives_the_same_greys_over_white() {
+        let pixels = [
+            [0, 0, 0, 255],
+            [0, 0, 0, 0],
+            [0, 0, 0, 128],
+            [90, 90, 90, 255],
+        ];
+        let source = DynamicImage::from(RgbaImage::from_raw(4, 1, pixels.concat()).unwrap());
+
+        for with_alpha in [
+            source.to_luma_alpha8().into(),
+            source.to_luma_alpha16().into(),
+            source.to_rgba16().into(),
+            source.clone(),
+        ] {
+            assert_eq!(through_png(with_alpha), [0, 255, 127, 90]);
+        }
+        for opaque in [
+            source.to_luma16().into(),
+            source.to_rgb8().into(),
+            source.to_rgb16().into(),
+        ] {
+            assert_eq!(through_png(opaque), [0, 0, 0, 90]);
+        }
+    }
+
+    #[test]
+    fn a_palette_may_have_a_transparent_entry() {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 2, 1);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(vec![0, 0, 0, 255, 0, 0]);
+        encoder.set_trns(vec![0]);
+        encoder
+            .write_header()
+            .unwrap()
+            .write_image_data(&[0, 1])
+            .unwrap();
+
+        assert_eq!(
+            decode(&file, ImageFormat::Png).unwrap().into_raw(),
+            [255, 77]
+        );
+    }
+
+    #[test]
+    fn a_photograph_is_turned_upright() {
+        // One entry: the orientation tag, saying to turn a quarter clockwise.
+        let exif = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
+        let dark_on_the_left =
+            GrayImage::from_fn(32, 8, |x, _| [if x < 16 { 0 } else { 255 }].into());
+        let mut file = Vec::new();
+        let mut encoder = JpegEncoder::new(&mut file);
+        encoder.set_exif_metadata(exif.to_vec()).unwrap();
+        encoder.encode_image(&dark_on_the_left).unwrap();
+        let upright = decode(&file, ImageFormat::Jpeg).unwrap();
+
+        assert_eq!(upright.dimensions(), (8, 32));
+        assert!(upright[(4, 4)][0] < 10 && upright[(4, 28)][0] > 245);
+    }
+
+    #[test]
+    fn a_thumbnails_end_is_not_the_pictures() {
+        let cut_short = b"\xFF\xD8\xFF\xE1\x00\x04\xFF\xD9\xFF\xDA\x00";
+
+        assert!(!jpeg_is_whole(cut_short));
+        assert!(jpeg_is_whole(
+            &[cut_short, &b"\xFF\xD9 trailer"[..]].concat()
+        ));
+    }
+}

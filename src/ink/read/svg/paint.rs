@@ -1,20 +1,15 @@
-//! Paints a tree in grey, one band of rows at a time.
-//!
-//! tiny-skia paints only in RGBA, so a band keeps its memory small and in cache. Bands have a fixed
-//! height, which makes the pixels the same for any number of threads.
+//! Paints the nodes of a tree in grey on a canvas.
 
-use image::{GrayAlphaImage, GrayImage, imageops};
-use rayon::prelude::*;
+use image::{GrayAlphaImage, imageops};
 use tiny_skia::{
     Color, FillRule, FilterQuality, IntRect, Mask, MaskType, Paint, Pattern, Pixmap, PixmapPaint,
     Rect, SpreadMode, Transform,
 };
-use usvg::{ClipPath, Group, Image, ImageKind, Node, PaintOrder, Path, Tree};
+use usvg::{ClipPath, Group, Image, ImageKind, Node, PaintOrder, Path};
 
+use super::pen::RoundPen;
 use super::survey::{Survey, mean_scale};
 use super::tone::{Role, Toning, flat_colour};
-
-const BAND_ROWS: usize = 128;
 
 /// No stroke is drawn thinner than this many pixels, so that hairlines stay ink.
 const THINNEST_STROKE: f32 = 1.1;
@@ -22,48 +17,33 @@ const THINNEST_STROKE: f32 = 1.1;
 /// A pattern's tile is drawn no larger than this many pixels a side.
 const MAX_TILE_SIDE: f32 = 2048.0;
 
-/// Paints the whole page over white, with `scale` pixels in a CSS pixel.
-pub fn paint(tree: &Tree, scale: f64, survey: &Survey) -> GrayImage {
-    let pixels = |length: f32| ((f64::from(length) * scale).round() as u32).max(1);
-    let (width, height) = (pixels(tree.size().width()), pixels(tree.size().height()));
-    let painter = Painter {
-        survey,
-        toning: survey.toning,
-    };
-    let mut grey = GrayImage::new(width, height);
-    let new_canvas = || {
-        Pixmap::new(width, height.min(BAND_ROWS as u32))
-            .expect("the sides are bounded and not zero")
-    };
-    let bands = grey.par_chunks_mut(width as usize * BAND_ROWS).enumerate();
-    bands.for_each_init(new_canvas, |canvas, (band, rows)| {
-        let top = (band * BAND_ROWS) as f32;
-        let transform = Transform::from_scale(scale as f32, scale as f32).post_translate(0.0, -top);
-        canvas.data_mut().fill(u8::MAX);
-        painter.children(tree.root(), transform, canvas);
-        for (level, &pixel) in rows.iter_mut().zip(canvas.data().as_chunks::<4>().0) {
-            *level = u32::from_le_bytes(pixel) as u8;
-        }
-    });
-    grey
-}
-
 /// Each method gives `None` when there turns out to be nothing to paint.
 #[derive(Clone, Copy)]
-struct Painter<'a> {
+pub struct Painter<'a> {
     survey: &'a Survey,
     toning: Toning,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    pub fn new(survey: &'a Survey) -> Self {
+        Self {
+            survey,
+            toning: survey.toning,
+        }
+    }
+
+    pub fn node(self, node: &Node, transform: Transform, canvas: &mut Pixmap) -> Option<()> {
+        match node {
+            Node::Group(inner) => self.group(inner, transform, canvas),
+            Node::Path(path) => self.path(path, transform, canvas),
+            Node::Image(image) => self.image(image, transform, canvas),
+            Node::Text(text) => self.group(text.flattened(), transform, canvas),
+        }
+    }
+
     fn children(self, group: &Group, transform: Transform, canvas: &mut Pixmap) {
         for node in group.children() {
-            match node {
-                Node::Group(inner) => self.group(inner, transform, canvas),
-                Node::Path(path) => self.path(path, transform, canvas),
-                Node::Image(image) => self.image(image, transform, canvas),
-                Node::Text(text) => self.group(text.flattened(), transform, canvas),
-            };
+            self.node(node, transform, canvas);
         }
     }
 
@@ -71,7 +51,7 @@ impl Painter<'_> {
         let transform = outer.pre_concat(group.transform());
         let area = visible_part(group.layer_bounding_box()?.to_rect(), transform, canvas)?;
         let opacity = group.opacity().get();
-        if opacity == 1.0 && group.clip_path().is_none() && group.mask().is_none() {
+        if !needs_layer(group) {
             self.children(group, transform, canvas);
         } else if opacity > 0.0 {
             let transform = transform.post_translate(-area.x() as f32, -area.y() as f32);
@@ -144,7 +124,7 @@ impl Painter<'_> {
 
     fn path(self, path: &Path, transform: Transform, canvas: &mut Pixmap) -> Option<()> {
         visible_part(
-            path.stroke_bounding_box().filter(|_| path.is_visible())?,
+            stroked_bounds(path).filter(|_| path.is_visible())?,
             transform,
             canvas,
         )?;
@@ -179,6 +159,15 @@ impl Painter<'_> {
         let stroke = path.stroke()?;
         let mut pen = stroke.to_tiny_skia();
         pen.width = pen.width.max(THINNEST_STROKE / mean_scale(transform));
+        if stroke.opacity().get() == 1.0
+            && flat_colour(stroke.paint()).is_some_and(|(colour, opacity)| {
+                opacity == 1.0 && self.toning.level(colour, Role::Stroke) == 0
+            })
+            && let Some(round) = RoundPen::of(&pen, path.data(), transform)
+        {
+            round.draw(path.data(), transform, canvas);
+            return Some(());
+        }
         self.with_paint(
             stroke.paint(),
             stroke.opacity().get(),
@@ -285,12 +274,45 @@ impl Painter<'_> {
     }
 }
 
+/// Whether a group is painted apart and then laid on the canvas.
+pub fn needs_layer(group: &Group) -> bool {
+    group.opacity().get() < 1.0 || group.clip_path().is_some() || group.mask().is_some()
+}
+
+/// A box around all that a node paints, in its parent's space.
+pub fn outer_bounds(node: &Node) -> Option<Rect> {
+    let around = |group: &Group| {
+        group
+            .layer_bounding_box()?
+            .to_rect()
+            .transform(group.transform())
+    };
+    match node {
+        Node::Group(group) => around(group),
+        Node::Path(path) => stroked_bounds(path),
+        Node::Image(image) => Some(image.bounding_box()),
+        Node::Text(text) => around(text.flattened()),
+    }
+}
+
+/// A generous box around a path. usvg's tight one costs as much as stroking it.
+fn stroked_bounds(path: &Path) -> Option<Rect> {
+    let reach = path.stroke().map_or(0.0, |stroke| {
+        stroke.width().get() * stroke.miterlimit().get()
+    });
+    path.data().bounds().outset(reach, reach)
+}
+
 fn visible_part(bounds: Rect, transform: Transform, canvas: &Pixmap) -> Option<IntRect> {
     part_within(bounds, transform, (canvas.width(), canvas.height()))
 }
 
 /// The pixels of a picture of this size that `bounds` may touch.
-fn part_within(bounds: Rect, transform: Transform, (width, height): (u32, u32)) -> Option<IntRect> {
+pub fn part_within(
+    bounds: Rect,
+    transform: Transform,
+    (width, height): (u32, u32),
+) -> Option<IntRect> {
     /// Room for smoothed edges and for hairlines that were widened.
     const MARGIN: f32 = 2.0;
     let reach = bounds.transform(transform)?;

@@ -1,10 +1,13 @@
 //! SVG text to a resolved tree of paths, using nothing outside the text.
 
 use std::collections::BTreeSet;
+use std::io::Cursor;
 use std::sync::Mutex;
 
+use image::ImageReader;
+use kurbo::Size;
 use usvg::roxmltree::{self, TextPos};
-use usvg::{Font, FontData, FontKey, ImageHrefResolver, Tree};
+use usvg::{Font, FontData, FontKey, ImageHrefResolver, ImageKind, Tree};
 
 use crate::ink::read::Fault;
 
@@ -18,8 +21,8 @@ const MAX_DEPTH: u32 = 128;
 /// A parsed file. The tree's lengths are CSS pixels, 96 to the inch.
 pub struct Document {
     pub tree: Tree,
-    /// CSS pixels in one user unit.
-    pub unit: f64,
+    /// The page in user units.
+    pub size: Size,
     pub warnings: BTreeSet<String>,
 }
 
@@ -48,9 +51,11 @@ pub fn parse(text: &str) -> Result<Document, Fault> {
     let resolvers = usvg::Resolvers {
         image_href: ImageHrefResolver {
             resolve_data: Box::new(|mime, data, options, resolvers| {
-                let picture = embedded(mime, data, options, resolvers);
+                let picture = embedded(mime, data, options, resolvers).filter(has_size);
                 if picture.is_none() {
-                    warn(format!("an embedded picture of type {mime:?} was left out"));
+                    warn(format!(
+                        "an embedded picture of type {mime:?} could not be read"
+                    ));
                 }
                 picture
             }),
@@ -69,28 +74,49 @@ pub fn parse(text: &str) -> Result<Document, Fault> {
         ..Default::default()
     };
     let tree = Tree::from_xmltree(&xml, &options, &resolvers)
-        .map_err(|error| fault_in_root(error.to_string()))?;
+        .map_err(|error| fault_in_root(tree_fault(&error)))?;
     Ok(Document {
-        unit: user_unit(root, tree.size()).unwrap_or(1.0),
+        size: user_size(root, css_size(&tree)),
         tree,
         warnings: std::mem::take(&mut warnings.lock().expect("no holder panics")),
     })
 }
 
-/// CSS pixels in one unit of the view box, if there is a valid one.
-fn user_unit(root: roxmltree::Node, size: usvg::Size) -> Option<f64> {
-    let view: svgtypes::ViewBox = root.attribute("viewBox")?.parse().ok()?;
-    let across = f64::from(size.width()) / view.w;
-    let down = f64::from(size.height()) / view.h;
-    let fills_page = root
+/// Whether a picture's header can be read. usvg drops it without a word if not.
+fn has_size(picture: &ImageKind) -> bool {
+    let (ImageKind::PNG(bytes) | ImageKind::JPEG(bytes)) = picture else {
+        return true;
+    };
+    let reader = ImageReader::new(Cursor::new(bytes.as_slice())).with_guessed_format();
+    reader.is_ok_and(|reader| reader.into_dimensions().is_ok())
+}
+
+/// The page in CSS pixels.
+pub fn css_size(tree: &Tree) -> Size {
+    Size::new(tree.size().width().into(), tree.size().height().into())
+}
+
+/// The page in the view box's units. It is the view box unless their shapes differ.
+fn user_size(root: roxmltree::Node, page: Size) -> Size {
+    /// Shapes this alike differ only by rounding.
+    const SAME_SHAPE: f64 = 1e-5;
+    let Some(Ok(view)) = root
+        .attribute("viewBox")
+        .map(str::parse::<svgtypes::ViewBox>)
+    else {
+        return page;
+    };
+    let (across, down) = (page.width / view.w, page.height / view.h);
+    if (across / down - 1.0).abs() < SAME_SHAPE {
+        Size::new(view.w, view.h)
+    } else if root
         .attribute("preserveAspectRatio")
-        .is_some_and(|fit| fit.contains("slice"));
-    Some(if fills_page {
-        across.max(down)
+        .is_some_and(|fit| fit.contains("slice"))
+    {
+        page / across.max(down)
     } else {
-        across.min(down)
-    })
-    .filter(|unit| unit.is_normal())
+        page / across.min(down)
+    }
 }
 
 /// A warning for the content that usvg drops without a word.
@@ -105,6 +131,17 @@ fn unread_elements(xml: &roxmltree::Document) -> BTreeSet<String> {
         })
         .map(|node| format!("the content of <{}> was left out", node.tag_name().name()))
         .collect()
+}
+
+fn tree_fault(error: &usvg::Error) -> String {
+    match error {
+        usvg::Error::InvalidSize => "the width and height must be above zero".to_owned(),
+        usvg::Error::ElementsLimitReached
+        | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => format!(
+            "with each <use> expanded, there are over a million elements, or they nest over {MAX_DEPTH} deep"
+        ),
+        other => other.to_string(),
+    }
 }
 
 fn xml_fault(text: &str, error: &roxmltree::Error) -> Fault {

@@ -12,6 +12,9 @@ const MAX_NOISE: u8 = 96;
 /// How far ink lies below the paper at least, beyond the noise. Stains and creases are fainter.
 const MIN_DEPTH: u8 = 14;
 
+/// The share of that margin which suffices beside a clear mark, where a pencil line may fade.
+const MARGIN_BESIDE_INK: f32 = 0.6;
+
 /// The sheet's full ink is as deep as this share of its inked tiles.
 const FULL_INK_SHARE: f64 = 0.8;
 
@@ -59,11 +62,16 @@ impl Cuts {
         // Shade dims ink and paper alike, so the faintest ink is a share of the paper's level.
         let faintest = FAINTEST_INK * f32::from(full_depth) / f32::from(lightest_paper.max(1));
 
-        let faint =
-            paper.map(|paper| paper.saturating_sub(noise_depth.max(scaled(paper, faintest))));
-        let half_way = paper.zip(&tiles.darkest.darkest_within(1), |paper, ink| {
-            paper.midpoint(ink).saturating_add(1)
+        let ink = tiles.darkest.darkest_within(1);
+        let faint = paper.zip(&ink, |paper, ink| {
+            let beside_ink = paper.saturating_sub(ink) > noise_depth;
+            let margin = scaled(
+                noise_depth,
+                if beside_ink { MARGIN_BESIDE_INK } else { 1.0 },
+            );
+            paper.saturating_sub(margin.max(scaled(paper, faintest)))
         });
+        let half_way = paper.zip(&ink, |paper, ink| paper.midpoint(ink).saturating_add(1));
         Self {
             sure: half_way.zip(&faint, u8::min),
             faint,
