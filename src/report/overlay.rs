@@ -1,5 +1,6 @@
 //! A sheet with its finds marked on it, as one self-contained SVG file.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
@@ -24,7 +25,7 @@ const GOLDEN_ANGLE: f64 = 137.508;
 const SHOWN_SIDE: f64 = 1600.0;
 
 /// The key's letter height, as a share of the sheet's width.
-const KEY_TEXT: f64 = 0.0135;
+const KEY_TEXT: f64 = 0.011;
 
 /// A tag's letter height, as a share of the typical mark's size.
 const TAG_TEXT: f64 = 0.24;
@@ -75,7 +76,10 @@ impl<'a> Overlay<'a> {
             class.count += 1;
             class.doubtful += usize::from(!mark.sure);
         }
-        for (index, class) in classes.values_mut().enumerate() {
+        // The palette's first colours differ most, so they go to the commonest classes.
+        let mut by_count: Vec<_> = classes.values_mut().collect();
+        by_count.sort_by_key(|class| Reverse(class.count));
+        for (index, class) in by_count.into_iter().enumerate() {
             class.colour = colour(index);
         }
         let key_text = KEY_TEXT * page.size.width;
@@ -103,7 +107,7 @@ impl<'a> Overlay<'a> {
         // Faded, so that the marks stand out from the ink.
         writeln!(
             out,
-            r#"<image width="{width}" height="{height}" opacity=".7" xlink:href="data:image/png;base64,{}"/>"#,
+            r#"<image width="{width}" height="{height}" opacity=".62" xlink:href="data:image/png;base64,{}"/>"#,
             Base64Display::new(&compact_png(grey), &STANDARD)
         )
     }
@@ -190,11 +194,11 @@ impl<'a> Overlay<'a> {
 
     fn write_style(&self, out: &mut Formatter) -> fmt::Result {
         let text = self.tag_text;
-        let [line, ink, halo, dash] = [0.08, 0.13, 0.25, 0.35].map(|share| share * text);
+        let [line, ink, halo, dash] = [0.11, 0.16, 0.22, 0.35].map(|share| share * text);
         writeln!(
             out,
             "<style>
-.mark rect {{ fill: currentColor; fill-opacity: .08; stroke: currentColor; stroke-width: {line:.4}px }}
+.mark rect {{ fill: currentColor; fill-opacity: .14; stroke: currentColor; stroke-width: {line:.4}px }}
 .mark:hover rect {{ fill-opacity: .3 }}
 .doubtful rect {{ stroke-dasharray: {dash:.4}px }}
 .mark path {{ fill: none; stroke: currentColor; stroke-width: {ink:.4}px; stroke-linecap: round; stroke-linejoin: round }}
@@ -333,7 +337,7 @@ mod tests {
         };
 
         assert!(shown.warnings.is_empty());
-        assert!(level(59.0) > 250 && level(61.0) < 100 && level(100.0) < 100);
+        assert!(level(59.0) > 250 && level(61.0) < 128 && level(100.0) < 128);
     }
 
     #[test]

@@ -3,10 +3,7 @@
 use super::grid::{Grid, quantile};
 use super::tiles::Tiles;
 
-/// The share of tiles taken to be bare paper, whose spread of levels is the noise.
-const BARE_SHARE: f64 = 0.2;
-
-/// A wider spread than this is not noise, but a small picture with ink in every tile.
+/// A wider spread than this is not noise, but hatching or a screen all over the picture.
 const MAX_NOISE: u8 = 96;
 
 /// How far ink lies below the paper at least, beyond the noise. Stains and creases are fainter.
@@ -45,33 +42,34 @@ pub struct Cuts {
 
 impl Cuts {
     /// Cuts half way between the paper and the ink nearby, and clear of the noise.
-    pub fn choose(tiles: &Tiles) -> Self {
-        let spreads = tiles
-            .lightest
-            .zip(&tiles.darkest, |light, dark| light - dark);
-        let noise = quantile(spreads.levels, BARE_SHARE).min(MAX_NOISE);
+    pub fn choose(tiles: &Tiles, noise: u8) -> Self {
+        let noise = noise.min(MAX_NOISE);
         let noise_depth = noise + MIN_DEPTH;
 
         let lightest_paper = quantile(tiles.lightest.levels.iter().copied(), LIGHTEST_PAPER_SHARE);
         let paper = paper_levels(&tiles.lightest, lightest_paper, noise);
-        let depths = paper.zip(&tiles.darkest, u8::saturating_sub).levels;
-        let full_depth = quantile(
-            depths.into_iter().filter(|&depth| depth > noise_depth),
-            FULL_INK_SHARE,
-        );
+        let depths = paper.zip(&tiles.darkest, u8::saturating_sub);
+        let clear_depths = depths
+            .levels
+            .iter()
+            .copied()
+            .filter(|&depth| depth > noise_depth);
+        let full_depth = quantile(clear_depths, FULL_INK_SHARE);
         // Shade dims ink and paper alike, so the faintest ink is a share of the paper's level.
         let faintest = FAINTEST_INK * f32::from(full_depth) / f32::from(lightest_paper.max(1));
 
-        let ink = tiles.darkest.darkest_within(1);
-        let faint = paper.zip(&ink, |paper, ink| {
-            let beside_ink = paper.saturating_sub(ink) > noise_depth;
+        let deepest_nearby = depths.inverted().darkest_within(1).inverted();
+        let faint = paper.zip(&deepest_nearby, |paper, depth| {
+            let beside_ink = depth > noise_depth;
             let margin = scaled(
                 noise_depth,
                 if beside_ink { MARGIN_BESIDE_INK } else { 1.0 },
             );
             paper.saturating_sub(margin.max(scaled(paper, faintest)))
         });
-        let half_way = paper.zip(&ink, |paper, ink| paper.midpoint(ink).saturating_add(1));
+        let half_way = paper.zip(&tiles.darkest.darkest_within(1), |paper, ink| {
+            paper.midpoint(ink).saturating_add(1)
+        });
         Self {
             sure: half_way.zip(&faint, u8::min),
             faint,

@@ -14,6 +14,18 @@ const SYMBOL_PICTURE: u32 = 600;
 /// The share of a picture, or of its rim, that a ground covers at least.
 const GROUND_SHARE: f64 = 0.75;
 
+/// The share of tiles taken to be bare paper, whose spread of levels is the noise.
+const BARE_SHARE: f64 = 0.2;
+
+/// A picture with fewer tiles than this may have ink in every one.
+const FEW_TILES: usize = 150;
+
+/// The side of the smaller tiles that then find bare paper between the strokes.
+const SMALL_TILE: usize = 4;
+
+/// Noise spreads at most this many times as far in a tile as in a small one.
+const SPREAD_GROWTH: u8 = 3;
+
 /// The levels found in each tile.
 pub struct Tiles {
     pub darkest: Grid,
@@ -24,11 +36,17 @@ pub struct Tiles {
 impl Tiles {
     /// Sums up a picture that is not empty.
     pub fn of(grey: &GrayImage) -> Self {
+        Self::with_side::<TILE>(grey)
+    }
+
+    fn with_side<const SIDE: usize>(grey: &GrayImage) -> Self {
         let width = grey.width() as usize;
-        let bands = grey.par_chunks(width * TILE);
-        let tiles: Vec<[u8; 3]> = bands.flat_map_iter(|band| sum_up(band, width)).collect();
+        let bands = grey.par_chunks(width * SIDE);
+        let tiles: Vec<[u8; 3]> = bands
+            .flat_map_iter(|band| sum_up::<SIDE>(band, width))
+            .collect();
         let [darkest, lightest, mean] = [0, 1, 2].map(|part| Grid {
-            columns: width.div_ceil(TILE),
+            columns: width.div_ceil(SIDE),
             levels: tiles.iter().map(|tile| tile[part]).collect(),
         });
         Self {
@@ -45,6 +63,28 @@ impl Tiles {
             lightest: self.darkest.inverted(),
             mean: self.mean.inverted(),
         }
+    }
+
+    /// How far the levels of `grey`'s bare paper spread within a tile.
+    pub fn noise(&self, grey: &GrayImage) -> u8 {
+        let spread = self.bare_spread();
+        if self.mean.levels.len() >= FEW_TILES {
+            return spread;
+        }
+        spread.min(
+            Self::with_side::<SMALL_TILE>(grey)
+                .bare_spread()
+                .saturating_mul(SPREAD_GROWTH),
+        )
+    }
+
+    fn bare_spread(&self) -> u8 {
+        quantile(
+            self.lightest
+                .zip(&self.darkest, |light, dark| light - dark)
+                .levels,
+            BARE_SHARE,
+        )
     }
 
     /// Whether `grey` shows light ink on a dark ground.
@@ -72,7 +112,7 @@ impl Tiles {
 }
 
 /// The darkest, lightest and mean level of each tile in one row of tiles.
-fn sum_up(band: &[u8], width: usize) -> Vec<[u8; 3]> {
+fn sum_up<const SIDE: usize>(band: &[u8], width: usize) -> Vec<[u8; 3]> {
     // Columns first, since whole rows at a time compile to vector instructions.
     let mut darkest = vec![u8::MAX; width];
     let mut lightest = vec![0; width];
@@ -91,9 +131,9 @@ fn sum_up(band: &[u8], width: usize) -> Vec<[u8; 3]> {
     }
     let rows = band.len() / width;
     let tiles = darkest
-        .chunks(TILE)
-        .zip(lightest.chunks(TILE))
-        .zip(sums.chunks(TILE));
+        .chunks(SIDE)
+        .zip(lightest.chunks(SIDE))
+        .zip(sums.chunks(SIDE));
     tiles
         .map(|((dark, light), sums)| {
             [
