@@ -1,6 +1,6 @@
 //! What a rule can say about the ink in one spot.
 
-use kurbo::{Affine, Line, Point};
+use kurbo::{Affine, BezPath, Line, Point};
 
 use crate::ink::geometry::{Arc, Curve, polygon};
 
@@ -55,6 +55,30 @@ impl Mark {
                 .curve()
                 .map(|curve| curve.outline().collect())
                 .unwrap_or_default(),
+        }
+    }
+
+    /// The centre line or the outline of the ink that the mark asks for.
+    pub fn path(&self) -> Option<BezPath> {
+        let Self::Solid(corners) = self else {
+            return self.curve().map(|curve| curve.path());
+        };
+        let sides = polygon::sides(corners).map(|(from, to)| Line::new(from, to).into());
+        Some(BezPath::from_path_segments(sides))
+    }
+
+    /// Whether every coordinate and length is a number smaller than `limit`.
+    pub fn lies_within(&self, limit: f64) -> bool {
+        let near = |point: &Point| point.x.abs() < limit && point.y.abs() < limit;
+        let curve = |curve: &Curve| match curve {
+            Curve::Line(line) => near(&line.p0) && near(&line.p1),
+            Curve::Arc(arc) => near(&arc.centre) && arc.radius < limit,
+        };
+        match self {
+            Self::Stroke(own) | Self::Clear(own) => curve(own),
+            Self::Thick(own, width) => curve(own) && (0.0..limit).contains(width),
+            Self::Lead(line) | Self::Stop(line) => curve(&Curve::Line(*line)),
+            Self::Solid(corners) | Self::Hollow(corners) => corners.iter().all(near),
         }
     }
 

@@ -36,6 +36,13 @@ pub fn centre_lines(ink: &Bitmap, pen: f64) -> Vec<Stroke> {
         };
         let claims_ink = match stroke.curve {
             Curve::Line(_) => true,
+            // A skeleton dips at each junction, and more so in a wide stroke.
+            Curve::Arc(arc)
+                if arc.radius * (1.0 - (arc.sweep / 2.0).cos())
+                    < tolerance.max(0.4 * stroke.width) =>
+            {
+                continue;
+            }
             Curve::Arc(arc) => match roughness(ink, &stroke) / tolerance {
                 0.5.. => continue,
                 0.36.. => false,

@@ -1,0 +1,60 @@
+//! `glyphlog classify`
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::drawing::{self, rounded};
+use super::output::stdout;
+use super::{Error, Status, batch, inputs};
+use crate::report::rows::{Format, Rows};
+use crate::symbols::Sheet;
+
+/// Names pictures that each show one symbol
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  glyphlog classify rules.pl cuttings/")]
+pub struct Classify {
+    /// The rules, learned or written by hand
+    rules: PathBuf,
+
+    /// Pictures, or folders of them
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+
+    /// How to print the names
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    file: String,
+    label: Option<&'a str>,
+    score: f64,
+}
+
+impl Classify {
+    pub fn run(self) -> Result<Status, Error> {
+        let rules = drawing::rules(&self.rules)?;
+        let work = |path: &Path| {
+            let named = rules
+                .classify(&Sheet::new(&drawing::page(path)?))
+                .map_err(|cause| format!("{}: {cause}", path.display()))?;
+            let (label, score) = named.unzip();
+            Ok(Row {
+                file: path.display().to_string(),
+                label,
+                score: rounded(score.unwrap_or(0.0), 3),
+            })
+        };
+        let mut rows = Rows::new(self.format, stdout());
+        let status = batch::run(
+            "classifying",
+            &inputs::drawings(&self.files)?,
+            work,
+            |_, row| Ok(rows.write([row])?),
+        )?;
+        rows.finish()?;
+        Ok(status)
+    }
+}

@@ -1,0 +1,94 @@
+//! `glyphlog explain`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use kurbo::Point;
+
+use super::output::stdout;
+use super::{Error, Status, drawing};
+use crate::report::explanation::{in_english, rows};
+use crate::report::rows::{Format, Rows};
+use crate::symbols::Sheet;
+
+/// Gives the proof of the find at a point, or the nearest miss
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  glyphlog explain rules.pl sheet.png --at 410,385")]
+pub struct Explain {
+    /// The rules, learned or written by hand
+    rules: PathBuf,
+
+    /// The drawing
+    file: PathBuf,
+
+    /// A point of the symbol, in the file's units from the top left
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    at: Point,
+
+    /// Ask why it is, or is not, this class
+    #[arg(long, value_name = "CLASS")]
+    label: Option<String>,
+
+    /// A table is a page in English; JSONL and CSV give a row for each literal
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+}
+
+fn point(text: &str) -> Result<Point, &'static str> {
+    let numbers = text
+        .split_once(',')
+        .and_then(|(x, y)| x.trim().parse::<f64>().ok().zip(y.trim().parse().ok()));
+    numbers
+        .map(Point::from)
+        .ok_or("give two numbers with a comma between them, as in 410,385")
+}
+
+impl Explain {
+    pub fn run(self) -> Result<Status, Error> {
+        let rules = drawing::rules(&self.rules)?;
+        if let Some(label) = self
+            .label
+            .as_ref()
+            .filter(|&label| !rules.classes.contains_key(label))
+        {
+            let known = rules
+                .classes
+                .keys()
+                .map(String::as_str)
+                .collect::<Vec<_>>()
+                .join(", ");
+            return Err(format!(
+                "{}: there is no class {label}; the classes are {known}",
+                self.rules.display()
+            )
+            .into());
+        }
+        let sheet = Sheet::new(&drawing::page(&self.file)?);
+        let (Point { x, y }, size) = (self.at, sheet.size);
+        if !size.to_rect().contains(self.at) {
+            return Err(format!(
+                "{}: {x},{y} is off the page, which is {} by {}",
+                self.file.display(),
+                size.width,
+                size.height
+            )
+            .into());
+        }
+        let explanation = rules.explain(&sheet, self.at, self.label.as_deref())?;
+        match (self.format, &explanation) {
+            (Format::Table, Some(explanation)) => {
+                write!(stdout(), "{}", in_english(explanation, &rules.settings))?
+            }
+            (Format::Table, None) => writeln!(
+                stdout(),
+                "Nothing is found at {x},{y}: no rule has a shape to start from there."
+            )?,
+            _ => {
+                let mut out = Rows::new(self.format, stdout());
+                out.write(explanation.iter().flat_map(rows))?;
+                out.finish()?;
+            }
+        }
+        Ok(Status::Done)
+    }
+}

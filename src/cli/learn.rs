@@ -1,0 +1,116 @@
+//! `glyphlog learn`
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::output::{OutputFile, stdout};
+use super::progress::Progress;
+use super::{Error, Status, drawing, inputs, message};
+use crate::report::rows::{Format, Rows};
+use crate::symbols::learn::{Cover, Example, learn};
+
+/// Learns a rule for each symbol of a legend
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  glyphlog learn legend/ -o rules.pl")]
+pub struct Learn {
+    /// A folder of CLASS.png files, or of CLASS/ folders that each hold one or more examples
+    examples: PathBuf,
+
+    /// Where to write the rules
+    #[arg(short, long, value_name = "RULES.pl")]
+    output: PathBuf,
+
+    /// How to print each clause's cover
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+}
+
+impl Learn {
+    pub fn run(self) -> Result<Status, Error> {
+        let files = inputs::drawings(&[&self.examples])?;
+        let output = OutputFile::claim(&self.output, &files)?;
+        let read = |path: &PathBuf| {
+            Ok(Example {
+                class: self.class_of(path),
+                path: path.clone(),
+                page: drawing::page(path)?,
+            })
+        };
+        let examples: Vec<Result<Example, Error>> = files.par_iter().map(read).collect();
+        let examples = examples.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let progress = Progress::start("learning", 2 * examples.len());
+        let learned = learn(&examples, || progress.advance())?;
+        drop(progress);
+        output.write(&learned.text)?;
+
+        let mut rows = Rows::new(self.format, stdout());
+        match self.format {
+            Format::Jsonl => rows.write(&learned.clauses)?,
+            _ => rows.write(learned.clauses.iter().map(Row::from))?,
+        }
+        rows.finish()?;
+        learned
+            .clauses
+            .iter()
+            .for_each(|cover| warn(&self.examples, cover));
+        Ok(Status::Done)
+    }
+
+    /// The folder that a file lies in below the legend's, or else its own name.
+    fn class_of(&self, path: &Path) -> String {
+        let mut below = path.strip_prefix(&self.examples).unwrap_or(path).iter();
+        let name = below
+            .next()
+            .filter(|_| below.next().is_some())
+            .or(path.file_stem());
+        name.unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    label: &'a str,
+    literals: usize,
+    anchors: usize,
+    positives: String,
+    negatives: String,
+    part_of: String,
+}
+
+impl<'a> From<&'a Cover> for Row<'a> {
+    fn from(cover: &'a Cover) -> Self {
+        Self {
+            label: &cover.label,
+            literals: cover.literals,
+            anchors: cover.anchors,
+            positives: format!("{} of {}", cover.positives_covered, cover.positives),
+            negatives: format!("{} of {}", cover.negatives_covered, cover.negatives),
+            part_of: cover.within.join(", "),
+        }
+    }
+}
+
+fn warn(legend: &Path, cover: &Cover) {
+    if !cover.twins.is_empty() {
+        message::warning(
+            legend,
+            format!(
+                "the rule for {} also holds of {}",
+                cover.label,
+                cover.twins.join(", ")
+            ),
+        );
+    }
+    if !cover.commonplace.is_empty() {
+        message::warning(
+            legend,
+            format!(
+                "{} is so plain that its rule also fits {}",
+                cover.label,
+                cover.commonplace.join(", ")
+            ),
+        );
+    }
+}

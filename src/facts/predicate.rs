@@ -1,0 +1,160 @@
+//! An entry of the table of predicates, and how it is answered.
+
+use smallvec::SmallVec;
+
+use super::value::{Checked, Given, Value};
+use crate::ink::scene::{Mark, Scene};
+use crate::logic::plan::{Arguments, Mode, Rows};
+
+pub type Marks = SmallVec<[Mark; 2]>;
+pub type Answers = Rows<Value>;
+type Run = fn(&Scene, Given<'_>, &mut Answers) -> Checked;
+
+/// No mark may be placed farther off than this many pixels, beyond which its arithmetic overflows.
+const FARTHEST: f64 = 60_000.0;
+
+/// Everything about one predicate.
+#[derive(Debug)]
+pub struct Predicate {
+    /// Its name with a name for each argument, as in `stroke(From, To)`.
+    pub call: &'static str,
+    /// What it says in English, with the arguments' names in braces.
+    pub phrase: &'static str,
+    /// What else a writer of rules should know.
+    pub doc: &'static str,
+    /// None for a compound that `grammar/shapes.pl` defines.
+    pub ways: &'static [Way],
+    /// What it says about the ink, given all its arguments.
+    pub marks: Option<fn(Given<'_>) -> Checked<Marks>>,
+}
+
+/// One mode of a predicate.
+#[derive(Debug)]
+pub struct Way {
+    pub pattern: &'static str,
+    cost: u32,
+    enumerates: bool,
+    /// Without it, the answer is whether the predicate's marks hold.
+    run: Option<Run>,
+}
+
+impl Way {
+    /// Lists primitives.
+    pub const fn generator(pattern: &'static str, cost: u32, run: Run) -> Self {
+        Self {
+            pattern,
+            cost,
+            enumerates: true,
+            run: Some(run),
+        }
+    }
+
+    /// Works something out from its inputs, in next to no time.
+    pub const fn function(pattern: &'static str, run: Run) -> Self {
+        Self {
+            pattern,
+            cost: 1,
+            enumerates: false,
+            run: Some(run),
+        }
+    }
+
+    /// Tests the predicate's marks against the ink.
+    pub const fn probe(pattern: &'static str, cost: u32) -> Self {
+        Self {
+            pattern,
+            cost,
+            enumerates: false,
+            run: None,
+        }
+    }
+}
+
+impl Predicate {
+    pub fn name(&self) -> &'static str {
+        self.call
+            .split_once('(')
+            .map_or(self.call, |(name, _)| name)
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = &'static str> {
+        self.call
+            .trim_end_matches(')')
+            .split(['(', ','])
+            .skip(1)
+            .map(str::trim)
+    }
+
+    pub fn modes(&'static self) -> Vec<Mode<Operation>> {
+        let mode = |way: &'static Way| Mode {
+            operation: Operation {
+                predicate: self,
+                way,
+            },
+            pattern: way.pattern,
+            cost: way.cost,
+            enumerates: way.enumerates,
+        };
+        self.ways.iter().map(mode).collect()
+    }
+
+    /// The phrase, with `arguments` in place of the parameters.
+    pub fn in_english(&self, arguments: &[String]) -> String {
+        let argument = |name: &str| {
+            self.parameters()
+                .zip(arguments)
+                .find(|(own, _)| *own == name)
+        };
+        let pieces = self.phrase.split(['{', '}']).enumerate();
+        pieces
+            .map(|(at, piece)| {
+                argument(piece)
+                    .filter(|_| at % 2 == 1)
+                    .map_or(piece, |(_, text)| text)
+            })
+            .collect()
+    }
+
+    /// The marks of a call with all its arguments, and the slack of the least certain point.
+    pub fn marks_of(&self, arguments: Arguments<'_, Value>) -> Checked<(Marks, f64)> {
+        let marks = self
+            .marks
+            .map_or(Ok(Marks::new()), |marks| marks(Given::new(arguments)))?;
+        let slacks = arguments.values().map(|value| {
+            if let Value::Place(place) = value {
+                place.slack
+            } else {
+                0.0
+            }
+        });
+        Ok((marks, slacks.fold(0.0, f64::max)))
+    }
+}
+
+/// One predicate in one mode.
+#[derive(Clone, Copy, Debug)]
+pub struct Operation {
+    pub predicate: &'static Predicate,
+    pub way: &'static Way,
+}
+
+impl Operation {
+    #[inline]
+    pub fn answer(
+        self,
+        scene: &Scene,
+        inputs: Arguments<'_, Value>,
+        answers: &mut Answers,
+    ) -> Checked {
+        if let Some(run) = self.way.run {
+            return run(scene, Given::new(inputs), answers);
+        }
+        let (marks, slack) = self.predicate.marks_of(inputs)?;
+        answers.succeed_if(
+            marks
+                .iter()
+                .all(|mark| mark.lies_within(FARTHEST) && scene.holds(mark, slack.min(FARTHEST))),
+        );
+        Ok(())
+    }
+}

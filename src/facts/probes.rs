@@ -1,0 +1,183 @@
+//! Predicates that test the ink between known points, and the compound shapes built on them.
+
+use kurbo::{Line, Point};
+use smallvec::smallvec;
+
+use super::predicate::{Marks, Predicate, Way};
+use super::value::{Checked, Given};
+use crate::ink::geometry::{Curve, distance, heading};
+use crate::ink::scene::{Mark, mark};
+
+pub static PROBES: &[Predicate] = &[
+    Predicate {
+        call: "lead(Frame, From, Direction, Length)",
+        phrase: "a lead {Length} long leaves {From}, going {Direction}",
+        doc: "A wire may carry it on, or turn it after its first stretch. Its outer end is a port.",
+        ways: &[Way::probe("++++", 9)],
+        marks: Some(|mut given| {
+            let (frame, from) = (given.frame()?, given.place()?);
+            Ok(smallvec![Mark::Lead(Line::new(
+                from.point,
+                frame.moved(from, given.stride()?).point
+            ))])
+        }),
+    },
+    Predicate {
+        call: "thick(Frame, From, To, Width)",
+        phrase: "a stroke about {Width} wide runs from {From} to {To}",
+        doc: "",
+        ways: &[Way::probe("++++", 7)],
+        marks: Some(|mut given| {
+            let (frame, [from, to]) = (given.frame()?, given.points()?);
+            Ok(smallvec![Mark::Thick(
+                Curve::line(from, to),
+                given.number()? * frame.scale()
+            )])
+        }),
+    },
+    Predicate {
+        call: "stops(From, End)",
+        phrase: "the stroke from {From} goes no farther than {End}",
+        doc: "",
+        ways: &[Way::probe("++", 20)],
+        marks: Some(|mut given| {
+            given
+                .points()
+                .map(|[from, end]| smallvec![Mark::Stop(Line::new(from, end))])
+        }),
+    },
+    Predicate {
+        call: "continues(From, Past)",
+        phrase: "the stroke from {From} carries on past {Past}",
+        doc: "For half its length again.",
+        ways: &[Way::probe("++", 10)],
+        marks: Some(|mut given| {
+            let [from, past] = given.points()?;
+            Ok(smallvec![Mark::Lead(Line::new(
+                past,
+                past + heading(from, past) * (distance(from, past) / 2.0)
+            ))])
+        }),
+    },
+    Predicate {
+        call: "clear(From, To)",
+        phrase: "no stroke runs from {From} to {To}",
+        doc: "Strokes and lettering may cross.",
+        ways: &[Way::probe("++", 25)],
+        marks: Some(|mut given| {
+            given
+                .points()
+                .map(|[from, to]| smallvec![Mark::Clear(Curve::line(from, to))])
+        }),
+    },
+    Predicate {
+        call: "solid(Corners)",
+        phrase: "the polygon {Corners} is filled",
+        doc: "The corners lie where an outline drawn with the pen would turn.",
+        ways: &[Way::probe("+", 6)],
+        marks: Some(|mut given| Ok(smallvec![Mark::Solid(given.polygon()?)])),
+    },
+    Predicate {
+        call: "hollow(Corners)",
+        phrase: "the polygon {Corners} is not filled",
+        doc: "",
+        ways: &[Way::probe("+", 30)],
+        marks: Some(|mut given| Ok(smallvec![Mark::Hollow(given.polygon()?)])),
+    },
+    Predicate {
+        call: "disc(Centre, Rim)",
+        phrase: "a filled circle about {Centre} reaches {Rim}",
+        doc: "",
+        ways: &[Way::probe("++", 6)],
+        marks: Some(|mut given| {
+            given
+                .points()
+                .map(|[centre, rim]| smallvec![Mark::disc(centre, distance(centre, rim))])
+        }),
+    },
+    Predicate {
+        call: "zigzag(From, To, Peak, Peaks)",
+        phrase: "a zigzag with {Peaks} peaks, the first at {Peak}, runs from {From} to {To}",
+        doc: "",
+        ways: &[Way::probe("++++", 15)],
+        marks: Some(|given| pattern(given, mark::zigzag)),
+    },
+    Predicate {
+        call: "coil(From, To, Crest, Turns)",
+        phrase: "a coil of {Turns} arcs, rising to {Crest}, runs from {From} to {To}",
+        doc: "",
+        ways: &[Way::probe("++++", 15)],
+        marks: Some(|given| pattern(given, mark::coil)),
+    },
+    Predicate {
+        call: "row_of_strokes(From, To, Last, Count)",
+        phrase: "{Count} strokes like that from {From} to {To} stand evenly spaced, the last starting at {Last}",
+        doc: "Side by side they are hatching, and end to end a dashed line.",
+        ways: &[Way::probe("++++", 15)],
+        marks: Some(|given| pattern(given, mark::repeats)),
+    },
+];
+
+pub static COMPOUNDS: &[Predicate] = &[
+    compound(
+        "triangle(A, B, C)",
+        "a triangle has the corners {A}, {B} and {C}",
+        "Listed in all six orders.",
+    ),
+    compound(
+        "rectangle(A, B, C, D)",
+        "a rectangle has the corners {A}, {B}, {C} and {D}",
+        "Listed in all eight orders.",
+    ),
+    compound(
+        "parallelogram(A, B, C, D)",
+        "a parallelogram has the corners {A}, {B}, {C} and {D}",
+        "A diamond is one.",
+    ),
+    compound(
+        "spur(From, End)",
+        "a stroke runs from {From} and ends at {End}",
+        "",
+    ),
+    compound(
+        "bar(From, To)",
+        "a bar runs from {From} to {To}, and no farther either way",
+        "",
+    ),
+    compound(
+        "plate(Frame, From, To, Width)",
+        "a bar about {Width} wide runs from {From} to {To}, and no farther",
+        "",
+    ),
+    compound(
+        "arrowhead(Barb, Tip, Other)",
+        "an open arrowhead points to {Tip}, with barbs at {Barb} and {Other}",
+        "",
+    ),
+    compound(
+        "at_least(Count, Goals)",
+        "at least {Count} of {Goals} hold",
+        "Lets a symbol lack a part.",
+    ),
+];
+
+const fn compound(call: &'static str, phrase: &'static str, doc: &'static str) -> Predicate {
+    Predicate {
+        call,
+        phrase,
+        doc,
+        ways: &[],
+        marks: None,
+    }
+}
+
+/// The strokes of a pattern that three points and a count fix.
+fn pattern<I: Iterator<Item = Curve>>(
+    mut given: Given,
+    curves: fn(Point, Point, Point, usize) -> I,
+) -> Checked<Marks> {
+    let [from, to, third] = given.points()?;
+    Ok(curves(from, to, third, given.count()?)
+        .map(Mark::Stroke)
+        .collect())
+}

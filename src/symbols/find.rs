@@ -1,0 +1,130 @@
+//! A symbol found on a sheet, as users see it.
+
+use kurbo::{Affine, Point, Rect};
+
+use super::measure::Measured;
+use super::traits::Traits;
+use super::{Rules, Sheet};
+use crate::ink::scene::Mark;
+
+/// One symbol. Positions are in the file's units.
+#[derive(Clone, Debug)]
+pub struct Find {
+    pub label: String,
+    /// The upright box round its ink, leads included.
+    pub bounds: Rect,
+    /// How far the example is turned, in degrees clockwise, after any mirroring.
+    pub angle: f64,
+    /// Whether the example is flipped left to right.
+    pub mirrored: bool,
+    /// Its size over the example's.
+    pub scale: f64,
+    /// From 0 to 1.
+    pub score: f64,
+    pub sure: bool,
+    /// The ink that its proof relied on.
+    pub marks: Vec<Mark>,
+}
+
+impl Find {
+    /// The outer end of each lead.
+    pub fn ports(&self) -> impl Iterator<Item = Point> + '_ {
+        self.marks.iter().filter_map(|mark| {
+            if let Mark::Lead(line) = mark {
+                Some(line.p1)
+            } else {
+                None
+            }
+        })
+    }
+}
+
+impl Rules {
+    /// The finds that measured answers stand for, from the top down.
+    pub(super) fn finds<'a>(
+        &self,
+        measured: impl Iterator<Item = &'a Measured>,
+        sheet: &Sheet,
+    ) -> Vec<Find> {
+        let mut finds: Vec<Find> = measured.map(|one| self.find(one, sheet)).collect();
+        // Whole pixels, so that symbols in one row are listed from left to right.
+        let position =
+            |find: &Find| (find.bounds.center().to_vec2() * sheet.pixels_per_unit / 4.0).round();
+        finds.sort_by_key(|find| (position(find).y as i64, position(find).x as i64));
+        finds
+    }
+
+    pub(super) fn find(&self, measured: &Measured, sheet: &Sheet) -> Find {
+        let class = self.rules[measured.rule].class;
+        let (traits, marks, score) = (
+            &self.classes[class],
+            measured.marks(),
+            measured.score.total(),
+        );
+        let claimed = sheet.scene.bounds_of(&marks);
+        let bounds = traits.extent.map_or(claimed, |extent| {
+            claimed.union(measured.map.transform_rect_bbox(extent))
+        });
+        let (angle, mirrored) = pose(measured.map, traits);
+        Find {
+            label: self.label(class).to_owned(),
+            bounds: sheet.to_units().transform_rect_bbox(bounds),
+            angle,
+            mirrored,
+            scale: measured.scale() / sheet.zoom,
+            score,
+            sure: score >= self.settings.sure_score,
+            marks: marks
+                .iter()
+                .map(|mark| mark.mapped(sheet.to_units()))
+                .collect(),
+        }
+    }
+}
+
+/// The angle and hand of `map`. Of the poses that look the same, it is the least turned and not mirrored.
+fn pose(map: Affine, traits: &Traits) -> (f64, bool) {
+    /// A symbol that is upright but for a little skew has a small negative angle, not a large one.
+    const SKEW: f64 = 10.0;
+    let map = match traits.mirror {
+        Some(axis) if map.determinant() < 0.0 => {
+            map * Affine::rotate(2.0 * axis.to_radians()) * Affine::FLIP_Y
+        }
+        _ => map,
+    };
+    let mirrored = map.determinant() < 0.0;
+    let [a, b, c, d, ..] = if mirrored { map * Affine::FLIP_X } else { map }.as_coeffs();
+    let period = 360.0 / traits.turns.unwrap_or(1.0).max(1.0);
+    (
+        ((b - c).atan2(a + d).to_degrees() + SKEW).rem_euclid(period) - SKEW,
+        mirrored,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_symbol_that_mirrors_itself_is_reported_as_turned() {
+        let flipped = Affine::FLIP_X.then_rotate(30_f64.to_radians());
+        let rounded = |(angle, mirrored): (f64, bool)| (angle.round(), mirrored);
+        let diode = Traits {
+            mirror: Some(0.0),
+            ..Traits::default()
+        };
+
+        assert_eq!(rounded(pose(flipped, &Traits::default())), (30.0, true));
+        assert_eq!(rounded(pose(flipped, &diode)), (210.0, false));
+        assert_eq!(
+            rounded(pose(
+                flipped,
+                &Traits {
+                    turns: Some(2.0),
+                    ..diode
+                }
+            )),
+            (30.0, false)
+        );
+    }
+}

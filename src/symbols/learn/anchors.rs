@@ -1,0 +1,299 @@
+//! The search for anchors: short clauses that say where a symbol may be, and how it lies.
+//!
+//! Each shape that a generator lists in the example is a candidate. Those that are found again in the
+//! most trials, for the least work on a sheet, are kept.
+
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
+
+use kurbo::Point;
+
+use super::construct::rounded;
+use super::figure::Figure;
+use super::part::{Kind, distance_to, points_along};
+use super::saturate::Lister;
+use super::trials::Trial;
+use crate::facts::{self, Drawn, Value};
+use crate::ink::geometry::{angle_at, distance, polygon};
+use crate::ink::scene::{Frame, Mark};
+use crate::logic::induce::coverage::cover;
+use crate::logic::induce::theory::{Offer, choose};
+use crate::logic::plan::{Plan, Proof, Tables};
+use crate::logic::syntax::parse_term;
+
+const MOST_ANCHORS: usize = 3;
+/// Candidates are listed in this many trials, since no one tracing shows them all.
+const TRIALS_LISTED: usize = 2;
+const STEPS: u64 = 1_000_000;
+
+/// A generator that anchors may use.
+struct Source {
+    lister: Lister,
+    /// How many of its points pin the frame.
+    pins: usize,
+    /// How many candidates it may put forward.
+    quota: usize,
+    /// What trying it on a whole sheet costs, counted in trials that it must cover to be worth that.
+    cost: f64,
+}
+
+static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
+    let source = |name, arity, pins, quota, cost| Source {
+        lister: Lister::new(name, arity),
+        pins,
+        quota,
+        cost,
+    };
+    vec![
+        source("rectangle", 4, 3, 4, 0.1),
+        source("triangle", 3, 3, 4, 0.1),
+        source("circle", 2, 2, 5, 0.15),
+        source("bar", 2, 2, 3, 0.35),
+        source("corner", 3, 3, 12, 0.25),
+        source("arc", 3, 3, 3, 0.3),
+        source("gap", 2, 2, 2, 0.45),
+        source("stroke", 2, 2, 3, 2.5),
+    ]
+});
+
+/// A shape of the figure, by its points.
+#[derive(Clone, Debug)]
+pub struct Anchor {
+    source: usize,
+    points: Vec<Point>,
+}
+
+impl Anchor {
+    pub fn literals(&self, grain: f64) -> [String; 2] {
+        let source = &SOURCES[self.source];
+        let name = |index: usize| {
+            if index < source.pins {
+                ["A", "B", "C"][index]
+            } else {
+                "_"
+            }
+        };
+        let mut arguments: Vec<String> = (0..self.points.len())
+            .map(|index| name(index).to_owned())
+            .collect();
+        if let ("corner", &[one, vertex, other]) = (source.lister.name, &self.points[..]) {
+            arguments.push(
+                angle_at(one, vertex, other)
+                    .to_degrees()
+                    .round()
+                    .to_string(),
+            );
+            arguments.push(
+                ((100.0 * distance(one, vertex) / distance(other, vertex)).round() / 100.0)
+                    .to_string(),
+            );
+        }
+        let pin = |(index, point): (usize, &Point)| {
+            format!(
+                "at({}, {}, {})",
+                name(index),
+                rounded(point.x, grain),
+                rounded(point.y, grain)
+            )
+        };
+        let pins: Vec<String> = self
+            .points
+            .iter()
+            .take(source.pins)
+            .enumerate()
+            .map(pin)
+            .collect();
+        [
+            format!("{}({})", source.lister.name, arguments.join(", ")),
+            format!("frame([{}], Frame)", pins.join(", ")),
+        ]
+    }
+
+    /// How widely its points are spread. The wider, the better it fixes the frame.
+    fn span(&self) -> f64 {
+        let centre = polygon::centre(&self.points);
+        let shortest = polygon::sides(&self.points)
+            .map(|(from, to)| distance(from, to))
+            .fold(f64::INFINITY, f64::min);
+        self.points
+            .iter()
+            .map(|&point| distance(point, centre))
+            .sum::<f64>()
+            / self.points.len() as f64
+            + 0.3 * shortest
+    }
+
+    /// Three points make three corners, which differ by their vertex. Other shapes do not depend on order.
+    fn is_same(&self, other: &Self, reach: f64) -> bool {
+        let is_corner = SOURCES[self.source].lister.name == "corner";
+        self.shared(other, reach) == self.points.len()
+            && (!is_corner || distance(self.points[1], other.points[1]) <= reach)
+    }
+
+    /// How many of its points are also points of `other`.
+    fn shared(&self, other: &Self, reach: f64) -> usize {
+        self.points
+            .iter()
+            .filter(|&&own| {
+                other
+                    .points
+                    .iter()
+                    .any(|&point| distance(own, point) <= reach)
+            })
+            .count()
+    }
+}
+
+/// The anchors that together find `figure` in the most trials.
+pub fn search(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
+    let candidates = candidates(figure, trials);
+    let trials: Vec<(&Trial, Tables<Drawn>)> = trials
+        .iter()
+        .map(|trial| (trial, Tables::default()))
+        .collect();
+    let (body, definitions) = (figure.body(), facts::shapes());
+    let mut landmarks = points_along(&body, figure.size() / 8.0);
+    landmarks.extend(
+        figure
+            .parts
+            .iter()
+            .filter(|part| part.kind == Kind::Lead)
+            .map(|lead| lead.line().middle()),
+    );
+    let marks = figure.marks();
+    let offer = |anchor: &Anchor| {
+        let clause = parse_term(&format!(
+            "anchor(Frame) :- {}",
+            anchor.literals(figure.grain()).join(", ")
+        ))
+        .ok();
+        let plan = clause.and_then(|clause| Plan::<Drawn>::compile(&clause, &definitions).ok());
+        let covers = cover(&trials, |(trial, tables)| {
+            let mut found = false;
+            let mut check = |proof: &Proof<'_, Drawn>| {
+                found = matches!(proof.variable(0), Value::Frame(frame) if lies_on(frame, trial, &landmarks, &marks));
+                if found {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            plan.as_ref()
+                .and_then(|plan| plan.run(&trial.scene, tables, STEPS, &mut check).ok());
+            found.into()
+        });
+        // A small anchor leaves the far parts loosely placed, so that much else passes for them.
+        let looseness = (figure.size() / anchor.span() / 12.0).powi(2);
+        Offer {
+            covers,
+            cost: SOURCES[anchor.source].cost + looseness.min(4.0),
+        }
+    };
+    let offers: Vec<Offer> = candidates.iter().map(offer).collect();
+    let mut chosen = choose(&offers, MOST_ANCHORS);
+    // No trial foresees every mishap, so there is always a second anchor on other ink if one is sound.
+    if let [only] = chosen[..] {
+        let is_sound = |&other: &usize| {
+            let apart = candidates[other].shared(&candidates[only], 3.0 * figure.grain())
+                < candidates[other].points.len();
+            apart
+                && 2 * offers[other].covers.count_ones(..) >= trials.len()
+                && offers[other].cost < 2.0
+        };
+        let worth = |other: &usize| {
+            let is_alike = candidates[*other].source == candidates[only].source;
+            offers[*other].covers.count_ones(..) as f64
+                - 4.0 * offers[*other].cost
+                - if is_alike { 4.0 } else { 0.0 }
+        };
+        chosen.extend(
+            (0..offers.len())
+                .filter(is_sound)
+                .min_by(|one, other| worth(other).total_cmp(&worth(one))),
+        );
+    }
+    chosen
+        .into_iter()
+        .map(|index| candidates[index].clone())
+        .collect()
+}
+
+/// Whether `frame` puts the figure where it truly is, or in a pose that looks the same.
+fn lies_on(frame: &Frame, trial: &Trial, landmarks: &[Point], marks: &[Mark]) -> bool {
+    let (back, scale) = (trial.truth.inverse(), trial.scale());
+    (0.88..1.14).contains(&(frame.scale() / scale))
+        && landmarks.iter().all(|&landmark| {
+            let place = frame.trusted(frame.map * landmark);
+            distance_to(marks, back * place.point) * scale
+                <= 0.8 * place.slack + 0.5 * trial.scene.pen()
+        })
+}
+
+/// The widest shapes of each kind that lie on the figure.
+fn candidates(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
+    let reach = 3.0 * figure.grain();
+    let (body, ideal) = (
+        figure.body(),
+        figure.parts.iter().flat_map(|part| &part.points),
+    );
+    let ports: Vec<Point> = figure
+        .parts
+        .iter()
+        .filter(|part| part.kind == Kind::Lead)
+        .map(|lead| lead.points[1])
+        .collect();
+    let ideal: Vec<Point> = ideal
+        .copied()
+        .filter(|point| !ports.contains(point))
+        .collect();
+    let snapped = |point: Point| {
+        let nearest = ideal
+            .iter()
+            .copied()
+            .min_by(|&one, &other| distance(one, point).total_cmp(&distance(other, point)));
+        nearest
+            .filter(|&nearest| distance(nearest, point) <= reach)
+            .or(Some(point).filter(|&point| distance_to(&body, point) <= 2.0 * reach))
+    };
+    let (mut kept, poses) = (Vec::<Anchor>::new(), figure.symmetry().maps());
+    for (source, Source { lister, quota, .. }) in SOURCES.iter().enumerate() {
+        let mut listed: Vec<Anchor> = (trials.iter().take(TRIALS_LISTED))
+            .flat_map(|trial| {
+                let back = trial.truth.inverse();
+                let on_figure = move |points: Vec<Point>| {
+                    points
+                        .into_iter()
+                        .map(|point| snapped(back * point))
+                        .collect::<Option<_>>()
+                };
+                lister.list(&trial.scene).into_iter().filter_map(on_figure)
+            })
+            .map(|points| Anchor { source, points })
+            .filter(|anchor| {
+                polygon::sides(&anchor.points).all(|(from, to)| distance(from, to) > reach)
+            })
+            .collect();
+        listed.sort_by(|one, other| other.span().total_cmp(&one.span()));
+        let first = kept.len();
+        for anchor in listed {
+            // An anchor finds the symbol in every pose, so its own images would add nothing.
+            let mut images = poses.iter().map(|&pose| Anchor {
+                source,
+                points: anchor.points.iter().map(|&point| pose * point).collect(),
+            });
+            let is_new = images.all(|image| {
+                kept[first..]
+                    .iter()
+                    .all(|other| !image.is_same(other, reach))
+            });
+            let neighbours = kept[first..]
+                .iter()
+                .filter(|other| distance(other.points[1], anchor.points[1]) <= reach)
+                .count();
+            if is_new && neighbours < 3 && kept.len() - first < *quota {
+                kept.push(anchor);
+            }
+        }
+    }
+    kept
+}

@@ -1,0 +1,176 @@
+//! A figure with its anchors: one clause of `symbol/2`, and the text that it is written as.
+
+use std::fmt::Write;
+
+use kurbo::Rect;
+
+use super::anchors::{self, Anchor};
+use super::clause::literals;
+use super::figure::{Figure, Symmetry};
+use super::part::{Kind, Part};
+use super::sentence::{phrase, summary};
+use super::trials::{Mishap, Trial};
+use crate::ink::geometry::polygon;
+use crate::ink::scene::Mark;
+use crate::logic::syntax::quote_atom;
+use crate::symbols::Traits;
+use crate::symbols::measure::{forgiven_share, tight_slack};
+
+/// A literal is kept if it holds this well in this share of the unmarred trials.
+const STABLE: (f64, f64) = (0.85, 0.8);
+/// Comments wrap at this column.
+const WIDTH: usize = 100;
+/// A body of up to this many plain strokes has this play of scale. A richer one may be any size.
+const SCALE_PLAY: [(usize, f64); 3] = [(4, 1.15), (6, 1.4), (9, 2.0)];
+const CLUTTER: f64 = 0.3;
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub figure: Figure,
+    pub anchors: Vec<Anchor>,
+    /// The class that each of the figure's last parts tells it from.
+    rivals: Vec<String>,
+}
+
+/// Whether what `part` says holds in nearly all the unmarred trials.
+pub fn is_stable(part: &Part, figure: &Figure, trials: &[Trial]) -> bool {
+    let (marks, clean) = (part.marks(), || {
+        trials.iter().filter(|trial| trial.mishap == Mishap::None)
+    });
+    let holds = |trial: &&Trial| {
+        let slack = tight_slack(&trial.scene, trial.truth.transform_rect_bbox(figure.extent));
+        marks.iter().all(|mark| {
+            forgiven_share(&trial.scene.read(&mark.mapped(trial.truth), slack)) >= STABLE.0
+        })
+    };
+    clean().filter(holds).count() as f64 >= STABLE.1 * clean().count() as f64
+}
+
+impl Definition {
+    /// Generalises `figure` over its trials, and finds its anchors. `None` if nothing of it is stable.
+    pub fn learn(mut figure: Figure, trials: &[Trial]) -> Option<Self> {
+        let stable = |part: &Part| {
+            std::iter::successors(Some(part.clone()), Part::weakened)
+                .find(|part| is_stable(part, &figure, trials))
+        };
+        figure.parts = figure.parts.iter().filter_map(stable).collect();
+        figure.parts.first().filter(|first| first.is_body())?;
+        let anchors = anchors::search(&figure, trials);
+        (!anchors.is_empty()).then_some(Self {
+            figure,
+            anchors,
+            rivals: Vec::new(),
+        })
+    }
+
+    /// Adds a literal that `rival` fails.
+    pub fn add_difference(&mut self, part: Part, rival: &str) {
+        self.figure.parts.push(part);
+        self.rivals.push(rival.to_owned());
+    }
+
+    /// How many literals the clause has.
+    pub fn length(&self) -> usize {
+        1 + literals(&self.figure).iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// How many plain strokes the body amounts to. The more, the less likely it is to occur by chance.
+    pub fn richness(&self) -> usize {
+        let strokes = |mark: &Mark| match mark {
+            Mark::Solid(_) => 3,
+            Mark::Stroke(curve) if curve.is_circle() => 3,
+            Mark::Stroke(curve) if !curve.is_line() => 2,
+            _ => 1,
+        };
+        self.figure.body().iter().map(strokes).sum()
+    }
+
+    pub fn traits(&self) -> Traits {
+        let figure = &self.figure;
+        let Symmetry { turns, mirror, .. } = figure.symmetry();
+        let claimed = polygon::bounds(figure.marks().iter().flat_map(Mark::outline))
+            .inflate(figure.pen, figure.pen);
+        let extent = figure.extent.round();
+        Traits {
+            pen: Some((figure.pen * 10.0).round().max(1.0) / 10.0),
+            scale_play: Some(
+                SCALE_PLAY
+                    .iter()
+                    .find(|(most, _)| self.richness() <= *most)
+                    .map_or(4.0, |&(_, play)| play),
+            ),
+            clutter: Some(CLUTTER),
+            turns: (turns > 1).then_some(turns as f64),
+            mirror,
+            extent: (claimed.intersect(figure.extent).area() < 0.8 * figure.extent.area()).then(
+                || {
+                    Rect::new(
+                        extent.x0 + 0.0,
+                        extent.y0 + 0.0,
+                        extent.x1 + 0.0,
+                        extent.y1 + 0.0,
+                    )
+                },
+            ),
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        summary(&self.figure)
+    }
+
+    /// The clause and its anchors. `variant` counts the definitions of one class from 0.
+    pub fn clauses(&self, class: &str, variant: usize) -> String {
+        let class = quote_atom(class);
+        let key = if variant == 0 {
+            class.to_string()
+        } else {
+            format!("form({class}, {})", variant + 1)
+        };
+        let mut text = format!("symbol({class}, Frame) :-\n    anchor({key}, Frame)");
+        for (index, literals) in literals(&self.figure).into_iter().enumerate() {
+            let is_more_leads = index > 0
+                && self.figure.parts[index - 1..=index]
+                    .iter()
+                    .all(|part| part.kind == Kind::Lead);
+            let heading = match self.figure.parts[index].kind {
+                _ if is_more_leads => String::new(),
+                Kind::Lead => "    % leads\n".to_owned(),
+                Kind::Clear | Kind::Hollow => {
+                    let rival = &self.rivals[index + self.rivals.len() - self.figure.parts.len()];
+                    comment(
+                        &format!("unlike {rival}, {}", phrase(&self.figure, index)),
+                        "    ",
+                    )
+                }
+                _ => comment(&phrase(&self.figure, index), "    "),
+            };
+            write!(text, ",\n{heading}    {}", literals.join(",\n    ")).ok();
+        }
+        text += ".\n";
+        for anchor in &self.anchors {
+            writeln!(
+                text,
+                "anchor({key}, Frame) :-\n    {}.",
+                anchor.literals(self.figure.grain()).join(",\n    ")
+            )
+            .ok();
+        }
+        text
+    }
+}
+
+/// `text` as comment lines. Whatever it holds, it cannot end the comment.
+pub fn comment(text: &str, indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text
+        .split(|letter: char| letter.is_whitespace() || letter.is_control())
+        .filter(|word| !word.is_empty())
+    {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
+            _ => lines.push(format!("{indent}% {word}")),
+        }
+    }
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}

@@ -1,0 +1,122 @@
+//! One picture of a symbol, cleaned and enlarged so that its smallest parts can be traced.
+
+use std::path::PathBuf;
+
+use image::imageops::{self, FilterType};
+use image::{GrayImage, Luma};
+use kurbo::{Affine, Rect};
+
+use super::{LearnError, Problem};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::read::{Page, threshold};
+use crate::ink::scene::Scene;
+use crate::ink::trace::{self, components, pen_width};
+
+/// An example is enlarged until its pen is this wide, or it is this long.
+const FINE_PEN: f64 = 6.0;
+const FINE_LENGTH: f64 = 900.0;
+/// A symbol is at least this many pixels long, and this many of its pen.
+const LEAST_LENGTH: f64 = 6.0;
+const LEAST_PENS: f64 = 10.0;
+/// More lettering than this share of the ink is no tag: it is the symbol.
+const MOST_LETTERING: f64 = 0.6;
+
+/// A picture of one symbol of a class.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub class: String,
+    /// For messages.
+    pub path: PathBuf,
+    pub page: Page,
+}
+
+/// An example's ink, traced at a size that suits the tracer.
+pub struct Study {
+    pub scene: Scene,
+    /// From the scene's pixels to the rule's units, which are the example's own pixels.
+    pub to_units: Affine,
+    /// The box round all the ink, in the scene's pixels.
+    pub bounds: Rect,
+}
+
+impl Example {
+    pub fn fault(&self, problem: Problem) -> LearnError {
+        LearnError::Example {
+            path: self.path.clone(),
+            problem,
+        }
+    }
+
+    pub(super) fn study(&self) -> Result<Study, LearnError> {
+        let (ink, bounds) =
+            without_specks(threshold(&self.page.grey)).ok_or_else(|| self.fault(Problem::Blank))?;
+        let length = bounds.size().max_side();
+        if length < LEAST_LENGTH {
+            return Err(self.fault(Problem::TooSmall));
+        }
+        let pen = pen_width(&ink).min(length / LEAST_PENS).max(1.0);
+        let zoom = (FINE_PEN / pen).min((FINE_LENGTH / length).max(2.5 / pen));
+        let crop = bounds.inflate(3.0 * pen, 3.0 * pen).expand();
+        let (ink, bounds) = without_specks(threshold(&enlarged(&self.page.grey, crop, zoom)))
+            .ok_or_else(|| self.fault(Problem::Blank))?;
+
+        let pen = pen_width(&ink)
+            .min(bounds.size().max_side() / LEAST_PENS)
+            .max(1.0);
+        let (mut lettering, mut words) = trace::lettering(&ink, pen);
+        if lettering.count() as f64 > MOST_LETTERING * ink.count() as f64 {
+            (lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());
+        }
+        let scene = Scene::new(trace::trace_graphics(ink, lettering, words, pen));
+        Ok(Study {
+            scene,
+            to_units: Affine::scale(1.0 / (zoom * self.page.zoom)),
+            bounds,
+        })
+    }
+}
+
+impl Study {
+    /// The rule's units to one of the scene's pixels.
+    pub fn unit(&self) -> f64 {
+        self.to_units.as_coeffs()[0]
+    }
+}
+
+/// The ink without dust, and the box round it. `None` if there is none.
+fn without_specks(mut ink: Bitmap) -> Option<(Bitmap, Rect)> {
+    let (components, pen) = (components(&ink), pen_width(&ink));
+    let largest = components.iter().map(|component| component.area).max()?;
+    let least = (1.5 * pen * pen).min(0.02 * largest as f64);
+    let (kept, specks): (Vec<_>, Vec<_>) = components
+        .iter()
+        .partition(|component| component.area as f64 >= least);
+    specks.iter().for_each(|speck| speck.paint(&mut ink, false));
+    kept.iter()
+        .map(|component| component.bounds)
+        .reduce(|all, next| all.union(next))
+        .map(|bounds| (ink, bounds))
+}
+
+/// The part `crop` of a picture, `zoom` times as large. Beyond the picture's edge is its paper.
+fn enlarged(grey: &GrayImage, crop: Rect, zoom: f64) -> GrayImage {
+    let (right, bottom) = (grey.width() - 1, grey.height() - 1);
+    let border = (0..=right)
+        .flat_map(|x| [(x, 0), (x, bottom)])
+        .chain((0..=bottom).flat_map(|y| [(0, y), (right, y)]));
+    let mut border: Vec<u8> = border.map(|(x, y)| grey.get_pixel(x, y)[0]).collect();
+    border.sort_unstable();
+    let mut padded = GrayImage::from_pixel(
+        crop.width() as u32,
+        crop.height() as u32,
+        Luma([border[border.len() / 2]]),
+    );
+    imageops::replace(&mut padded, grey, -crop.x0 as i64, -crop.y0 as i64);
+    let size = (crop.size() * zoom).round();
+    imageops::resize(
+        &padded,
+        size.width as u32,
+        size.height as u32,
+        FilterType::CatmullRom,
+    )
+}

@@ -1,0 +1,182 @@
+//! One example with its trials and its definition, and testing that definition by running it.
+
+use kurbo::Point;
+
+use super::definition::{Definition, is_stable};
+use super::figure::Figure;
+use super::negatives::differences;
+use super::part::{distance_to, points_along};
+use super::trials::{TRIALS, Trial, trial};
+use super::{Example, LearnError, Problem};
+use crate::ink::geometry::{distance, polygon};
+use crate::ink::scene::{Mark, Scene};
+use crate::logic::induce::coverage::Verdict;
+use crate::logic::plan::Tables;
+use crate::logic::syntax::quote_atom;
+use crate::symbols::Rules;
+use crate::symbols::measure::Measured;
+
+/// A picture with more parts than this is a drawing, not a symbol.
+pub const MOST_PARTS: usize = 150;
+/// A rule that explains less of a rival than this simply loses to it wherever both hold.
+const NEARLY_ALL: f64 = 0.8;
+/// A symmetric rule needs one literal for each way in which it fits the rival.
+const MOST_SEPARATING: usize = 4;
+
+pub struct Lesson<'a> {
+    pub example: &'a Example,
+    pub definition: Definition,
+    pub trials: Vec<Trial>,
+}
+
+/// How a definition fares on the example of another class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rivalry {
+    Apart,
+    /// It holds of a part of the rival.
+    Within,
+    /// It holds of the whole rival.
+    Twin,
+}
+
+impl<'a> Lesson<'a> {
+    pub fn of(example: &'a Example) -> Result<Self, LearnError> {
+        let study = example.study()?;
+        if study.scene.drawing().strokes.len() > 4 * MOST_PARTS {
+            return Err(example.fault(Problem::TooRich));
+        }
+        let figure = Figure::of(&study).ok_or_else(|| example.fault(Problem::Shapeless))?;
+        if figure.parts.len() > MOST_PARTS {
+            return Err(example.fault(Problem::TooRich));
+        }
+        let trials: Vec<Trial> = (0..TRIALS)
+            .map(|number| trial(&study, &figure, number))
+            .collect();
+        let definition =
+            Definition::learn(figure, &trials).ok_or_else(|| example.fault(Problem::Shapeless))?;
+        Ok(Self {
+            example,
+            definition,
+            trials,
+        })
+    }
+
+    /// The middle of the symbol's body in one of its trials.
+    fn middle(&self, trial: &Trial) -> Point {
+        middle(
+            &self
+                .definition
+                .figure
+                .body()
+                .iter()
+                .map(|mark| mark.mapped(trial.truth))
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// The definition, with literals added that tell it from the `rivals` that it would be taken for.
+    pub fn separated(&self, rivals: &[&Lesson]) -> Definition {
+        let mut definition = self.definition.clone();
+        let mut tester = Tester::new(&definition);
+        for rival in rivals {
+            for _ in 0..MOST_SEPARATING {
+                let Some((Rivalry::Twin, found)) = tester.rivalry(rival) else {
+                    break;
+                };
+                let (own, laid_over) = (
+                    &definition.figure,
+                    found.map.inverse() * rival.trials[0].truth,
+                );
+                let mut offers = differences(own, &rival.definition.figure, laid_over).into_iter();
+                let Some(part) = offers.find(|part| is_stable(part, own, &self.trials)) else {
+                    break;
+                };
+                definition.add_difference(part, &rival.example.class);
+                tester = Tester::new(&definition);
+            }
+        }
+        definition
+    }
+}
+
+fn middle(marks: &[Mark]) -> Point {
+    polygon::bounds(
+        marks
+            .iter()
+            .filter(|mark| mark.is_body())
+            .flat_map(Mark::outline),
+    )
+    .center()
+}
+
+/// One definition as rules of its own. It is tested as `spot` will run it, from its text.
+pub struct Tester {
+    rules: Rules,
+    play: f64,
+}
+
+impl Tester {
+    pub fn new(definition: &Definition) -> Self {
+        const CLASS: &str = "tested";
+        let traits = definition.traits();
+        let text = format!(
+            "{}traits({}, {traits}).\n",
+            definition.clauses(CLASS, 0),
+            quote_atom(CLASS)
+        );
+        let rules = Rules::parse(CLASS, &text).expect("the learner writes well-formed rules");
+        Self {
+            rules,
+            play: traits.scale_play.unwrap_or(f64::INFINITY),
+        }
+    }
+
+    pub fn finds(&self, scene: &Scene) -> Option<Vec<Measured>> {
+        self.rules
+            .measured(scene, &Tables::default(), self.rules.settings.least_score)
+            .ok()
+    }
+
+    /// Whether it finds the whole symbol of `lesson` in one of its trials.
+    pub fn covers(&self, lesson: &Lesson, trial: &Trial) -> Verdict {
+        let Some(finds) = self.finds(&trial.scene) else {
+            return Verdict::OutOfSteps;
+        };
+        let size = lesson.definition.figure.size() * trial.scale();
+        let is_it = |found: &Measured| {
+            distance(middle(&found.marks()), lesson.middle(trial)) <= 0.15 * size
+                && explained(found, lesson, trial) >= NEARLY_ALL
+        };
+        finds.iter().any(is_it).into()
+    }
+
+    /// The find that explains most of `rival`, among those of a size that a sheet would allow.
+    pub fn rivalry(&self, rival: &Lesson) -> Option<(Rivalry, Measured)> {
+        let trial = &rival.trials[0];
+        let is_in_scale =
+            |found: &Measured| (found.scale() / trial.scale()).ln().abs() <= (1.1 * self.play).ln();
+        let shares = self
+            .finds(&trial.scene)?
+            .into_iter()
+            .filter(is_in_scale)
+            .map(|found| (explained(&found, rival, trial), found));
+        let (share, found) = shares.min_by(|one, other| other.0.total_cmp(&one.0))?;
+        Some((
+            if share >= NEARLY_ALL {
+                Rivalry::Twin
+            } else {
+                Rivalry::Within
+            },
+            found,
+        ))
+    }
+}
+
+/// The share of the lesson's strokes and outlines that lie on what `found` claims.
+fn explained(found: &Measured, lesson: &Lesson, trial: &Trial) -> f64 {
+    let figure = &lesson.definition.figure;
+    let (points, marks) = (points_along(&figure.marks(), figure.pen), found.marks());
+    let is_claimed =
+        |&&point: &&Point| distance_to(&marks, trial.truth * point) <= 1.5 * trial.scene.pen();
+    points.iter().filter(is_claimed).count() as f64 / points.len().max(1) as f64
+}

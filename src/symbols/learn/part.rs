@@ -1,0 +1,195 @@
+//! The parts that an example is made of, each of which becomes one literal.
+
+use kurbo::{Affine, Line, Point};
+
+use crate::ink::geometry::{Arc, Curve, distance, polygon};
+use crate::ink::scene::{Mark, mark};
+
+/// What a part is. Each says what its points are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// The ends of its base, and its tip.
+    Triangle,
+    Rectangle,
+    Parallelogram,
+    /// The centre, and a point of the rim.
+    Circle,
+    Disc,
+    /// Its corners. A triangle's tip is last.
+    Solid,
+    /// An end, the middle and the other end.
+    Arc,
+    /// Two ends, and the first peak.
+    Zigzag(usize),
+    /// Two ends, and the first crest.
+    Coil(usize),
+    /// The ends of the first stroke, and the start of the last.
+    Row(usize),
+    /// A barb, the tip and the other barb.
+    Arrowhead,
+    Stroke,
+    /// A stroke that stops at its second point.
+    Spur,
+    /// A stroke that stops at both ends.
+    Bar,
+    /// A stroke of this width.
+    Thick(f64),
+    /// A bar of this width.
+    Plate(f64),
+    /// Its root and its outer end.
+    Lead,
+    /// Where a rival has a stroke.
+    Clear,
+    /// Where a rival is filled.
+    Hollow,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub kind: Kind,
+    pub points: Vec<Point>,
+}
+
+impl Part {
+    pub fn new(kind: Kind, points: impl Into<Vec<Point>>) -> Self {
+        Self {
+            kind,
+            points: points.into(),
+        }
+    }
+
+    /// A stroke, an arc or a circle.
+    pub fn along(curve: Curve) -> Self {
+        let [from, to] = curve.ends();
+        match curve {
+            Curve::Line(_) => Self::new(Kind::Stroke, [from, to]),
+            Curve::Arc(arc) if arc.is_circle() => Self::new(Kind::Circle, [arc.centre, from]),
+            Curve::Arc(_) => Self::new(Kind::Arc, [from, curve.middle(), to]),
+        }
+    }
+
+    /// The line between the first two points.
+    pub fn line(&self) -> Curve {
+        Curve::line(self.points[0], self.points[1])
+    }
+
+    /// What its literal will say about the ink.
+    pub fn marks(&self) -> Vec<Mark> {
+        let points = &self.points[..];
+        let stop = |from: usize, end: usize| Mark::Stop(Line::new(points[from], points[end]));
+        let strokes = |curves: &mut dyn Iterator<Item = Curve>| curves.map(Mark::Stroke).collect();
+        match self.kind {
+            Kind::Triangle | Kind::Rectangle | Kind::Parallelogram => polygon::sides(points)
+                .map(|(from, to)| Mark::stroke(from, to))
+                .collect(),
+            Kind::Circle => vec![Mark::Stroke(Curve::Arc(Arc::circle(
+                points[0],
+                distance(points[0], points[1]),
+            )))],
+            Kind::Disc => vec![Mark::disc(points[0], distance(points[0], points[1]))],
+            Kind::Solid => vec![Mark::Solid(points.to_vec())],
+            Kind::Arc => vec![Mark::Stroke(mark::bow(points[0], points[1], points[2]))],
+            Kind::Zigzag(peaks) => {
+                strokes(&mut mark::zigzag(points[0], points[1], points[2], peaks))
+            }
+            Kind::Coil(turns) => strokes(&mut mark::coil(points[0], points[1], points[2], turns)),
+            Kind::Row(count) => strokes(&mut mark::repeats(points[0], points[1], points[2], count)),
+            Kind::Arrowhead => vec![
+                Mark::Stroke(self.line()),
+                Mark::stroke(points[1], points[2]),
+                stop(1, 0),
+                stop(1, 2),
+            ],
+            Kind::Stroke => vec![Mark::Stroke(self.line())],
+            Kind::Spur => vec![Mark::Stroke(self.line()), stop(0, 1)],
+            Kind::Bar => vec![Mark::Stroke(self.line()), stop(0, 1), stop(1, 0)],
+            Kind::Thick(width) => vec![Mark::Thick(self.line(), width)],
+            Kind::Plate(width) => vec![Mark::Thick(self.line(), width), stop(0, 1), stop(1, 0)],
+            Kind::Lead => vec![Mark::Lead(Line::new(points[0], points[1]))],
+            Kind::Clear => vec![Mark::Clear(self.line())],
+            Kind::Hollow => vec![Mark::Hollow(points.to_vec())],
+        }
+    }
+
+    /// The next weaker thing that can be said of the same ink.
+    pub fn weakened(&self) -> Option<Self> {
+        let kind = match self.kind {
+            Kind::Plate(width) => Kind::Thick(width),
+            Kind::Spur | Kind::Bar | Kind::Thick(_) => Kind::Stroke,
+            _ => return None,
+        };
+        Some(Self::new(kind, self.points.clone()))
+    }
+
+    pub fn mapped(&self, map: Affine) -> Self {
+        let scale = map.determinant().abs().sqrt();
+        let kind = match self.kind {
+            Kind::Thick(width) => Kind::Thick(width * scale),
+            Kind::Plate(width) => Kind::Plate(width * scale),
+            other => other,
+        };
+        Self {
+            kind,
+            points: self.points.iter().map(|&point| map * point).collect(),
+        }
+    }
+
+    /// How far `point` is from its ink.
+    pub fn distance(&self, point: Point) -> f64 {
+        let half = if let Kind::Thick(width) | Kind::Plate(width) = self.kind {
+            width / 2.0
+        } else {
+            0.0
+        };
+        (distance_to(&self.marks(), point) - half).max(0.0)
+    }
+
+    /// The diagonal of its box.
+    pub fn size(&self) -> f64 {
+        polygon::bounds(self.marks().iter().flat_map(Mark::outline))
+            .size()
+            .to_vec2()
+            .hypot()
+    }
+
+    pub fn is_straight(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Stroke | Kind::Spur | Kind::Bar | Kind::Thick(_) | Kind::Plate(_)
+        )
+    }
+
+    /// Whether it is ink of the symbol's own, not a lead or paper.
+    pub fn is_body(&self) -> bool {
+        !matches!(self.kind, Kind::Lead | Kind::Clear | Kind::Hollow)
+    }
+}
+
+pub fn marks_of(parts: &[Part]) -> Vec<Mark> {
+    parts.iter().flat_map(Part::marks).collect()
+}
+
+/// How far `point` is from the nearest ink of `marks`.
+pub fn distance_to(marks: &[Mark], point: Point) -> f64 {
+    marks
+        .iter()
+        .map(|mark| mark.distance(point))
+        .fold(f64::INFINITY, f64::min)
+}
+
+/// Points about `spacing` apart all along the strokes and outlines of `marks`.
+pub fn points_along(marks: &[Mark], spacing: f64) -> Vec<Point> {
+    let curves = marks.iter().flat_map(|mark| match mark {
+        Mark::Solid(corners) => polygon::sides(corners)
+            .map(|(from, to)| Curve::line(from, to))
+            .collect(),
+        _ => Vec::from_iter(mark.curve()),
+    });
+    curves
+        .flat_map(|curve| {
+            curve
+                .samples((curve.length() / spacing) as usize + 1)
+                .map(|(point, _)| point)
+        })
+        .collect()
+}

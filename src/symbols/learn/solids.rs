@@ -1,0 +1,130 @@
+//! Giving each thick part of an example the simplest shape that fits it.
+
+use std::f64::consts::PI;
+
+use kurbo::{Line, Point, Vec2};
+
+use super::part::{Kind, Part};
+use crate::ink::geometry::{Curve, Moments, distance, heading, polygon};
+use crate::ink::trace::{ThickPart, tolerance};
+
+/// How much larger than a part the triangle or the quadrangle round it may be. Its tips were rounded off.
+const SPARE_AREA: [(usize, f64); 2] = [(3, 1.3), (4, 1.12)];
+
+/// The disc, triangle or quadrangle that `thick` is, if any.
+pub fn simple_shape(thick: &ThickPart, pen: f64) -> Option<Part> {
+    let round = thick
+        .outline
+        .iter()
+        .copied()
+        .collect::<Moments>()
+        .circle()
+        .filter(|&circle| {
+            let off: f64 = thick
+                .outline
+                .iter()
+                .map(|&point| Curve::Arc(circle).aside(point))
+                .sum();
+            off / (thick.outline.len() as f64) < 0.06 * circle.radius
+                && (thick.area / (PI * circle.radius.powi(2))) > 0.85
+        });
+    if let Some(circle) = round {
+        return Some(Part::new(
+            Kind::Disc,
+            [
+                circle.centre,
+                circle.centre + Vec2::new(circle.radius - pen / 2.0, 0.0),
+            ],
+        ));
+    }
+    let hull = polygon::hull(thick.outline.clone());
+    SPARE_AREA.into_iter().find_map(|(count, spare)| {
+        let corners = enclosing(hull.clone(), count)?;
+        (polygon::signed_area(&corners) <= spare * thick.area).then(|| {
+            Part::new(
+                Kind::Solid,
+                inset(&laid_on(&corners, &thick.outline), pen / 2.0),
+            )
+        })
+    })
+}
+
+/// A polygon that follows the outline of `thick`, whatever it is.
+pub fn outline_shape(thick: &ThickPart, pen: f64) -> Part {
+    let play = (2.0 * tolerance(pen)).max(0.03 * thick.bounds.size().max_side());
+    let mut corners = Vec::new();
+    let mut waiting = vec![&thick.outline[..]];
+    while let Some(stretch) = waiting.pop() {
+        match polygon::farthest_from_chord(stretch) {
+            (cut, deviation) if deviation > play => {
+                waiting.extend([&stretch[cut..], &stretch[..=cut]])
+            }
+            _ => corners.push(stretch[0]),
+        }
+    }
+    Part::new(Kind::Solid, inset(&corners, pen / 3.0))
+}
+
+/// A small polygon of `count` corners round a convex one: sides are dropped, those that add least first.
+fn enclosing(mut corners: Vec<Point>, count: usize) -> Option<Vec<Point>> {
+    while corners.len() > count {
+        let at = |index: usize| corners[index % corners.len()];
+        let drops = (0..corners.len()).filter_map(|index| {
+            let (before, from, to, after) =
+                (at(index), at(index + 1), at(index + 2), at(index + 3));
+            let apex = Line::new(before, from).crossing_point(Line::new(to, after))?;
+            ((from - before).cross(after - to) > 0.0)
+                .then(|| (index, apex, polygon::signed_area(&[from, apex, to])))
+        });
+        let (index, apex, _) = drops.min_by(|one, other| one.2.total_cmp(&other.2))?;
+        let length = corners.len();
+        corners[(index + 1) % length] = apex;
+        corners.remove((index + 2) % length);
+    }
+    Some(corners)
+}
+
+/// The polygon with each side fitted to the middle of its stretch of `outline`, where no tip is rounded.
+fn laid_on(corners: &[Point], outline: &[Point]) -> Vec<Point> {
+    let sides: Vec<Curve> = polygon::sides(corners)
+        .map(|(from, to)| Curve::line(from, to))
+        .collect();
+    let fitted = sides.iter().map(|side| {
+        let is_own = |&&point: &&Point| {
+            (0.2..0.8).contains(&(side.along(point) / side.length()))
+                && sides
+                    .iter()
+                    .all(|other| other.aside(point) >= side.aside(point))
+        };
+        let own: Moments = outline.iter().filter(is_own).copied().collect();
+        own.refit(side)
+            .filter(|_| own.count() >= 6)
+            .unwrap_or(*side)
+    });
+    let fitted: Vec<Curve> = fitted.collect();
+    let corner = |(index, &old): (usize, &Point)| {
+        let crossings = fitted[index].crossings(&fitted[(index + fitted.len() - 1) % fitted.len()]);
+        crossings
+            .first()
+            .copied()
+            .filter(|&new| distance(new, old) < 0.3 * sides[index].length())
+            .unwrap_or(old)
+    };
+    corners.iter().enumerate().map(corner).collect()
+}
+
+/// A clockwise polygon with each side moved inward.
+fn inset(corners: &[Point], depth: f64) -> Vec<Point> {
+    let at = |index: usize| corners[index % corners.len()];
+    let moved = |index: usize| {
+        let (before, corner, after) = (at(index + corners.len() - 1), at(index), at(index + 1));
+        let (one, other) = (
+            heading(before, corner).turn_90(),
+            heading(corner, after).turn_90(),
+        );
+        let mitre = (one + other) * depth / (1.0 + one.dot(other)).max(0.1);
+        let room = 0.4 * distance(before, corner).min(distance(corner, after));
+        corner + mitre * (room / mitre.hypot()).min(1.0)
+    };
+    (0..corners.len()).map(moved).collect()
+}
