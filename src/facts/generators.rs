@@ -45,6 +45,10 @@ pub static GENERATORS: &[Predicate] = &[
             Way::generator("---", 200, |scene, _, answers| {
                 list_corners(scene, answers, scene.corners())
             }),
+            Way::generator("-+-", 20, |scene, mut given, answers| {
+                let corners = scene.vertex_at(given.place()?).into_iter().flat_map(|vertex| scene.corners_at(vertex));
+                list(scene, answers, corners.map(|Corner { nodes: [one, _, other], .. }| [scene.point(one), scene.point(other)]))
+            }),
             Way::probe("+++", 12),
         ],
         marks: Some(arms),
