@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::predicate::{Answers, Marks, Predicate, Way};
 use super::value::{Checked, Given, Value};
-use crate::ink::geometry::{Arc, Curve, distance};
+
 use crate::ink::scene::{Corner, Mark, Scene, mark};
 
 /// How far a listed corner may be from the angle, in degrees, and the ratio that were asked for.
@@ -46,8 +46,20 @@ pub static GENERATORS: &[Predicate] = &[
                 list_corners(scene, answers, scene.corners())
             }),
             Way::generator("-+-", 20, |scene, mut given, answers| {
-                let corners = scene.vertex_at(given.place()?).into_iter().flat_map(|vertex| scene.corners_at(vertex));
-                list(scene, answers, corners.map(|Corner { nodes: [one, _, other], .. }| [scene.point(one), scene.point(other)]))
+                let corners = scene
+                    .vertex_at(given.place()?)
+                    .into_iter()
+                    .flat_map(|vertex| scene.corners_at(vertex));
+                list(
+                    scene,
+                    answers,
+                    corners.map(
+                        |Corner {
+                             nodes: [one, _, other],
+                             ..
+                         }| [scene.point(one), scene.point(other)],
+                    ),
+                )
             }),
             Way::probe("+++", 12),
         ],
@@ -100,10 +112,7 @@ pub static GENERATORS: &[Predicate] = &[
         ],
         marks: Some(|mut given| {
             let [centre, rim] = given.points()?;
-            Ok(smallvec![Mark::Stroke(Curve::Arc(Arc::circle(
-                centre,
-                distance(centre, rim).max(0.1)
-            )))])
+            Ok(smallvec![Mark::Stroke(mark::circle(centre, rim))])
         }),
     },
     Predicate {

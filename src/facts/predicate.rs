@@ -150,11 +150,9 @@ impl Operation {
             return run(scene, Given::new(inputs), answers);
         }
         let (marks, slack) = self.predicate.marks_of(inputs)?;
-        answers.succeed_if(
-            marks
-                .iter()
-                .all(|mark| mark.lies_within(FARTHEST) && scene.holds(mark, slack.min(FARTHEST))),
-        );
+        answers.succeed_if(marks.iter().all(|mark| {
+            mark.lies_within(FARTHEST) && scene.probe().holds(mark, slack.min(FARTHEST))
+        }));
         Ok(())
     }
 }

@@ -36,6 +36,32 @@ pub static PROBES: &[Predicate] = &[
         }),
     },
     Predicate {
+        call: "thick_arc(Frame, From, Via, To, Width)",
+        phrase: "an arc about {Width} wide runs from {From} through {Via} to {To}",
+        doc: "",
+        ways: &[Way::probe("+++++", 7)],
+        marks: Some(|mut given| {
+            let (frame, [from, via, to]) = (given.frame()?, given.points()?);
+            Ok(smallvec![Mark::Thick(
+                mark::bow(from, via, to),
+                given.number()? * frame.scale()
+            )])
+        }),
+    },
+    Predicate {
+        call: "ring(Frame, Centre, Rim, Width)",
+        phrase: "a circle about {Centre}, drawn about {Width} wide, passes through {Rim}",
+        doc: "",
+        ways: &[Way::probe("++++", 7)],
+        marks: Some(|mut given| {
+            let (frame, [centre, rim]) = (given.frame()?, given.points()?);
+            Ok(smallvec![Mark::Thick(
+                mark::circle(centre, rim),
+                given.number()? * frame.scale()
+            )])
+        }),
+    },
+    Predicate {
         call: "stops(From, End)",
         phrase: "the stroke from {From} goes no farther than {End}",
         doc: "",

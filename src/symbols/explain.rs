@@ -73,7 +73,7 @@ impl Rules {
             WORST_NEAR_MISS.min(self.settings.least_score),
         )?;
         let winners = self.settle(&mut measured, scene);
-        let is_here = |one: &&Measured| scene.bounds_of(&one.marks()).contains(point);
+        let is_here = |one: &&Measured| scene.probe().bounds_of(&one.marks()).contains(point);
         let nearness = |one: &&Measured| {
             one.marks()
                 .iter()
@@ -260,7 +260,11 @@ impl Visitor<Drawn> for Search<'_> {
             if matches!(claim.mark, Mark::Stop(_)) {
                 0.3
             } else {
-                self.scene.read(&claim.mark, self.scene.pen()).share.powi(4)
+                self.scene
+                    .probe()
+                    .read(&claim.mark, self.scene.pen())
+                    .share
+                    .powi(4)
             }
         };
         let off_centre = bounds.center().distance(self.point) / (1.0 + reach);

@@ -61,7 +61,7 @@ impl Rules {
             measured.marks(),
             measured.score.total(),
         );
-        let claimed = sheet.scene.bounds_of(&marks);
+        let claimed = sheet.scene.probe().bounds_of(&marks);
         let bounds = traits.extent.map_or(claimed, |extent| {
             claimed.union(measured.map.transform_rect_bbox(extent))
         });

@@ -5,12 +5,14 @@ use kurbo::{Affine, Rect};
 use super::candidates::{Candidate, Claim};
 use super::traits::Traits;
 use crate::ink::geometry::{norm, polygon};
-use crate::ink::scene::{Account, Mark, Reading, Scene};
+use crate::ink::scene::{Account, Mark, Probe, Reading, Scene};
 
 /// A stroke may lack this many pixels of its length at no cost: ends and corners are never exact.
 const FORGIVEN_LENGTH: f64 = 1.5;
 /// A symbol may be this much longer one way than its example before that costs it.
 const FREE_STRETCH: f64 = 1.1;
+/// A symbol's pen is expected to be at most this many times the sheet's.
+const BOLDEST: f64 = 2.0;
 /// A pixel that should be ink and is not weighs as much as this many that are explained.
 const MISSING_WEIGHT: f64 = 2.0;
 
@@ -77,7 +79,13 @@ impl Measured {
             .iter()
             .map(|claim| (claim.mark.clone(), claim.slack))
             .collect();
-        let refit = scene.refit(&loose);
+        // Symbols are often drawn with a heavier pen than the wires and lettering that set the sheet's.
+        let own_pen = traits.pen.unwrap_or(0.0) * candidate.frame.scale();
+        let probe = Probe {
+            scene,
+            pen: own_pen.clamp(scene.pen(), BOLDEST * scene.pen()),
+        };
+        let refit = probe.refit(&loose);
         let marks: Vec<Mark> = loose.iter().map(|(mark, _)| mark.mapped(refit)).collect();
         let slack = tight_slack(scene, polygon::bounds(marks.iter().flat_map(Mark::outline)));
         let claims: Vec<(Claim, Reading)> = (candidate.claims.iter().zip(&marks))
@@ -88,7 +96,7 @@ impl Measured {
                         slack,
                         literal: claim.literal,
                     },
-                    scene.read(mark, slack),
+                    probe.read(mark, slack),
                 )
             })
             .collect();
@@ -112,7 +120,9 @@ impl Measured {
             0.4,
             2.0,
         ) * falling(stretch, FREE_STRETCH, 1.6)
-            * falling(mean(|reading| reading.buried), 0.2, 0.8);
+            * traits.crowding.map_or(1.0, |usual| {
+                falling(mean(|reading| reading.crowded) - usual, 0.3, 0.9)
+            });
         let weakest = readings().map(forgiven_share).fold(1.0, f64::min);
         let mut score = Score {
             whole: mean(|reading| reading.share),
@@ -122,7 +132,7 @@ impl Measured {
             size: 1.0,
         };
 
-        let account = (score.total() >= least).then(|| scene.account(&marks));
+        let account = (score.total() >= least).then(|| probe.account(&marks));
         if let (Some(account), Some(clutter)) = (&account, traits.clutter) {
             let stray = account.stray as f64 / account.explained.max(1) as f64;
             score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9);
@@ -155,7 +165,7 @@ impl Measured {
             .map(|(_, reading)| (1.0 - reading.share) * reading.length * pen)
             .sum();
         let explained = self.account.as_ref().map_or(0, |account| account.explained) as f64;
-        (explained - MISSING_WEIGHT * missing) * (self.score.shape * self.score.size).sqrt()
+        (explained - MISSING_WEIGHT * missing) * self.score.total().sqrt()
     }
 }
 

@@ -25,7 +25,7 @@ impl Default for Settings {
             least_score: 0.6,
             sure_score: 0.8,
             most_shared: 0.35,
-            heaviest_pen: 2.5,
+            heaviest_pen: 3.5,
         }
     }
 }
@@ -74,6 +74,8 @@ pub struct Traits {
     pub scale_play: Option<f64>,
     /// How much unexplained ink may lie within the body, as a share of the explained ink.
     pub clutter: Option<f64>,
+    /// The share of its strokes that usually runs into other ink. Much more is a sign of a fill or bold lettering.
+    pub crowding: Option<f64>,
     /// How many times the symbol looks the same in one full turn.
     pub turns: Option<f64>,
     /// The direction of a line in which the symbol mirrors itself, in degrees.
@@ -83,11 +85,12 @@ pub struct Traits {
 }
 
 impl Traits {
-    fn numbers(&mut self) -> [(&'static str, &mut Option<f64>); 5] {
+    fn numbers(&mut self) -> [(&'static str, &mut Option<f64>); 6] {
         [
             ("pen", &mut self.pen),
             ("scale_play", &mut self.scale_play),
             ("clutter", &mut self.clutter),
+            ("crowding", &mut self.crowding),
             ("turns", &mut self.turns),
             ("mirror", &mut self.mirror),
         ]

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, BezPath, Line, Point};
 
-use crate::ink::geometry::{Arc, Curve, polygon};
+use crate::ink::geometry::{Arc, Curve, distance, polygon};
 
 /// One testable statement about ink, in pixels.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +45,15 @@ impl Mark {
     /// Whether the mark is ink of the symbol's own, not a wire or a statement about paper.
     pub fn is_body(&self) -> bool {
         matches!(self, Self::Stroke(_) | Self::Thick(..) | Self::Solid(_))
+    }
+
+    /// How far its ink reaches from its centre line, beyond what any pen would.
+    pub fn half_width(&self) -> f64 {
+        if let Self::Thick(_, width) = self {
+            width / 2.0
+        } else {
+            0.0
+        }
     }
 
     /// Points that bound the ink that the mark asks for.
@@ -141,7 +150,15 @@ pub fn repeats(from: Point, to: Point, last: Point, count: usize) -> impl Iterat
     (0..count).map(move |copy| Curve::Line(Line::new(from, to) + pitch * copy as f64))
 }
 
+pub fn circle(centre: Point, rim: Point) -> Curve {
+    Curve::Arc(Arc::circle(centre, distance(centre, rim).max(0.1)))
+}
+
 /// The arc through three points, or the line if they are in line.
 pub fn bow(from: Point, via: Point, to: Point) -> Curve {
-    Arc::through(from, via, to).map_or(Curve::line(from, to), Curve::Arc)
+    const LEAST_RISE: f64 = 0.2;
+    let chord = Curve::line(from, to);
+    Arc::through(from, via, to)
+        .filter(|_| chord.aside(via) >= LEAST_RISE)
+        .map_or(chord, Curve::Arc)
 }

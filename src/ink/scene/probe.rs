@@ -7,7 +7,7 @@ use crate::ink::geometry::{Curve, distance, heading, polygon};
 use crate::ink::trace::{Section, is_inked, section};
 
 /// The share of a mark that must be there for it to hold.
-pub const HOLDS: f64 = 0.75;
+const HOLDS: f64 = 0.75;
 /// A quick test takes this many samples at most, a measure four times as many.
 const QUICK_SAMPLES: usize = 12;
 
@@ -18,15 +18,52 @@ pub struct Reading {
     pub share: f64,
     /// The length of stroke or outline that was tested.
     pub length: f64,
-    /// The share that lies deep in a fill, where any stroke would seem to be.
-    pub buried: f64,
+    /// The share that lies in ink much wider than a stroke, where any stroke would seem to be.
+    pub crowded: f64,
     /// The mean distance from the mark to the middle of its ink.
     pub offset: f64,
 }
 
+/// The ink of a scene, as seen by someone who expects strokes of a certain width.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe<'a> {
+    pub scene: &'a Scene,
+    pub pen: f64,
+}
+
 impl Scene {
+    /// A probe that expects the scene's own pen.
+    pub fn probe(&self) -> Probe<'_> {
+        Probe {
+            scene: self,
+            pen: self.pen(),
+        }
+    }
+}
+
+impl Probe<'_> {
+    /// What stands for `mark` in a file that has no fills or pen widths: its outline or its centre line.
+    fn bare_curves(&self, mark: &Mark) -> Option<Vec<Curve>> {
+        match mark {
+            _ if self.scene.drawing().fills_known => None,
+            Mark::Thick(curve, _) => Some(vec![*curve]),
+            Mark::Solid(corners) => Some(
+                polygon::sides(corners)
+                    .map(|(from, to)| Curve::line(from, to))
+                    .collect(),
+            ),
+            Mark::Hollow(_) => Some(Vec::new()),
+            _ => None,
+        }
+    }
+
     /// Whether `mark` holds, if each of its points may be `slack` from where it is given.
     pub fn holds(&self, mark: &Mark, slack: f64) -> bool {
+        if let Some(curves) = self.bare_curves(mark) {
+            return curves
+                .iter()
+                .all(|curve| self.runs_along(curve, slack + mark.half_width()));
+        }
         match mark {
             Mark::Stroke(curve) => self.runs_along(curve, slack),
             Mark::Lead(line) => self.runs_along(&self.lead_root(*line), slack),
@@ -41,13 +78,30 @@ impl Scene {
                 .overrun(*line, slack)
                 .is_none_or(|overrun| overrun <= self.stop_play(*line) + slack),
             Mark::Clear(_) | Mark::Hollow(_) => {
-                self.read(mark, 0.0).share >= 0.5 || slack > 2.0 * self.pen()
+                self.read(mark, 0.0).share >= 0.5 || slack > 2.0 * self.pen
             }
         }
     }
 
     /// Measures `mark`, counting ink within `slack` of it.
     pub fn read(&self, mark: &Mark, slack: f64) -> Reading {
+        if let Some(curves) = self.bare_curves(mark) {
+            let readings = curves
+                .iter()
+                .map(|curve| self.read_curve(curve, slack + 0.5 + mark.half_width()));
+            return readings.fold(
+                Reading {
+                    share: 1.0,
+                    ..Reading::default()
+                },
+                |all, next| Reading {
+                    share: (all.share * all.length + next.share * next.length)
+                        / (all.length + next.length).max(1e-9),
+                    length: all.length + next.length,
+                    ..all
+                },
+            );
+        }
         let only = |share: f64| Reading {
             share: share.clamp(0.0, 1.0),
             ..Reading::default()
@@ -62,7 +116,8 @@ impl Scene {
                     .min(self.thick_share(curve, *width, slack) / 0.6);
                 Reading {
                     share,
-                    buried: 0.0,
+                    crowded: 0.0,
+                    offset: 0.0,
                     ..reading
                 }
             }
@@ -74,7 +129,7 @@ impl Scene {
             Mark::Clear(curve) => {
                 let inked = curve
                     .samples(QUICK_SAMPLES)
-                    .filter(|&(point, _)| is_inked(self.ink(), point));
+                    .filter(|&(point, _)| is_inked(self.scene.ink(), point));
                 only(3.0 * (0.95 - inked.count() as f64 / QUICK_SAMPLES as f64))
             }
             Mark::Hollow(corners) => only(4.0 * (1.0 - self.filled_share(corners))),
@@ -84,7 +139,7 @@ impl Scene {
     /// The section of the ink at a sample of a curve.
     #[inline]
     pub fn cut(&self, (point, tangent): (Point, Vec2), slack: f64, reach: f64) -> Option<Section> {
-        section(self.ink(), point, tangent.turn_90(), slack, reach)
+        section(self.scene.ink(), point, tangent.turn_90(), slack, reach)
     }
 
     /// The stretch of a lead that must be there: drawings differ in how soon a wire may turn.
@@ -93,7 +148,7 @@ impl Scene {
         whole.stretch(
             0.0,
             (0.6 * whole.length())
-                .max(4.0 * self.pen())
+                .max(4.0 * self.pen)
                 .min(whole.length()),
         )
     }
@@ -116,16 +171,14 @@ impl Scene {
     fn read_curve(&self, curve: &Curve, slack: f64) -> Reading {
         let length = curve.length();
         let count = ((length / 1.2) as usize).clamp(2, 4 * QUICK_SAMPLES);
-        let deep = 2.0 * self.pen() + 1.0;
-        let (mut inked, mut buried, mut clean, mut offset) = (0.0, 0.0, 0.0_f64, 0.0);
+        let deep = 2.0 * self.pen + 1.0;
+        let (mut inked, mut clean, mut offset) = (0.0, 0.0_f64, 0.0);
         for cut in curve
             .samples(count)
             .filter_map(|sample| self.cut(sample, slack, deep + 1.0))
         {
             inked += 1.0;
-            if cut.high.min(-cut.low) > deep {
-                buried += 1.0;
-            } else if cut.width() <= deep {
+            if cut.width() <= deep {
                 clean += 1.0;
                 offset += cut.middle().abs();
             }
@@ -133,14 +186,14 @@ impl Scene {
         Reading {
             share: inked / count as f64,
             length,
-            buried: buried / count as f64,
+            crowded: (inked - clean) / count as f64,
             offset: offset / clean.max(1.0),
         }
     }
 
     /// The share of `curve` where the ink is about `width` wide.
     fn thick_share(&self, curve: &Curve, width: f64, slack: f64) -> f64 {
-        let (least, most) = (0.62 * width, 1.5 * width + self.pen());
+        let (least, most) = (0.62 * width, 1.5 * width + self.pen);
         let cuts = curve
             .samples(QUICK_SAMPLES)
             .filter_map(|sample| self.cut(sample, slack, most));
@@ -151,7 +204,7 @@ impl Scene {
 
     /// A solid needs ink inside, and paper outside along some of its outline.
     fn read_solid(&self, corners: &[Point], slack: f64) -> Reading {
-        let edge = self.pen() / 2.0;
+        let edge = self.pen / 2.0;
         let (mut count, mut inked, mut exposed, mut offset) = (0.0_f64, 0.0, 0.0_f64, 0.0);
         for sample in rim_samples(corners, 1.5) {
             count += 1.0;
@@ -174,7 +227,7 @@ impl Scene {
         Reading {
             share,
             length,
-            buried: 0.0,
+            crowded: 0.0,
             offset: offset / exposed.max(1.0),
         }
     }
@@ -194,7 +247,10 @@ impl Scene {
             .filter(|&point| polygon::contains(corners, point))
             .chain(inner_points(corners));
         let (inked, count) = inside.fold((0, 0), |(inked, count), point| {
-            (inked + usize::from(is_inked(self.ink(), point)), count + 1)
+            (
+                inked + usize::from(is_inked(self.scene.ink(), point)),
+                count + 1,
+            )
         });
         inked as f64 / f64::from(count.max(1))
     }
@@ -202,22 +258,22 @@ impl Scene {
     fn is_near_ink(&self, point: Point, slack: f64) -> bool {
         [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0)]
             .into_iter()
-            .any(|normal| section(self.ink(), point, normal, slack.max(0.0), 0.0).is_some())
+            .any(|normal| section(self.scene.ink(), point, normal, slack.max(0.0), 0.0).is_some())
     }
 
     /// How far a stroke may run past where it should stop.
     fn stop_play(&self, line: Line) -> f64 {
-        (0.12 * distance(line.p0, line.p1)).max(self.pen() + 1.5)
+        (0.12 * distance(line.p0, line.p1)).max(self.pen + 1.5)
     }
 
     /// How far the stroke along `line` runs past its end, if there is a stroke at all.
     pub fn overrun(&self, line: Line, slack: f64) -> Option<f64> {
         let (way, length) = (heading(line.p0, line.p1), distance(line.p0, line.p1));
-        let back = (0.25 * length).min(slack + 2.0 * self.pen());
+        let back = (0.25 * length).min(slack + 2.0 * self.pen);
         let start = line.p1 - way * back;
-        let cut = self.cut((start, way), slack, 3.0 * self.pen())?;
+        let cut = self.cut((start, way), slack, 3.0 * self.pen)?;
         // Follow the stroke's own middle, unless something crosses it here.
-        let is_clean = cut.width() < 3.0 * self.pen();
+        let is_clean = cut.width() < 3.0 * self.pen;
         let start = start
             + way.turn_90()
                 * if is_clean {
@@ -230,7 +286,7 @@ impl Scene {
             step <= farthest && self.cut((start + way * step, way), 0.6, 0.0).is_some()
         };
         let run = (1..).map(f64::from).take_while(inked).last().unwrap_or(0.0);
-        Some(run + 0.5 - back - cut.width().min(3.0 * self.pen()) / 2.0)
+        Some(run + 0.5 - back - cut.width().min(3.0 * self.pen) / 2.0)
     }
 }
 

@@ -3,13 +3,13 @@
 use kurbo::{Affine, Point, Vec2};
 
 use super::probe::rim_samples;
-use super::{Mark, Scene};
+use super::{Mark, Probe};
 use crate::ink::geometry::{Curve, Registration, heading, norm, polygon};
 
 /// Each round trusts this share of the first slack, and resists stretching this much.
 const ROUNDS: [(f64, f64); 3] = [(1.0, 0.3), (0.5, 0.05), (0.25, 0.03)];
 
-impl Scene {
+impl Probe<'_> {
     /// The map that best lays `marks` on the ink. Each mark comes with its slack.
     pub fn refit(&self, marks: &[(Mark, f64)]) -> Affine {
         let bounds = polygon::bounds(marks.iter().flat_map(|(mark, _)| mark.outline()));
@@ -31,7 +31,7 @@ impl Scene {
 
     fn pull(&self, registration: &mut Registration, mark: &Mark, slack: f64) {
         // Far ink is likelier to belong to something else, so it pulls less.
-        let doubt = slack + self.pen() / 2.0;
+        let doubt = slack + self.pen / 2.0;
         let mut pull = |point: Point, way: Vec2, amount: f64, weight: f64| {
             registration.pull(
                 point,
@@ -56,34 +56,28 @@ impl Scene {
                 }
             }
         };
-        let widest = 2.2 * self.pen() + 1.0;
+        let widest = 2.2 * self.pen + 1.0;
         match mark {
             Mark::Stroke(curve) => follow(*curve, widest, 1.0),
-            Mark::Thick(curve, width) => follow(*curve, 1.5 * width + self.pen(), 1.0),
+            Mark::Thick(curve, width) => follow(*curve, 1.5 * width + self.pen, 1.0),
             Mark::Lead(line) => follow(self.lead_root(*line), widest, 0.5),
+            Mark::Solid(corners) if !self.scene.drawing().fills_known => {
+                polygon::sides(corners)
+                    .for_each(|(from, to)| follow(Curve::line(from, to), widest, 1.0));
+            }
             Mark::Solid(corners) => {
                 for sample in rim_samples(corners, 3.0) {
-                    let Some(cut) = self.cut(sample, slack, slack + self.pen() + 2.0) else {
+                    let Some(cut) = self.cut(sample, slack, slack + self.pen + 2.0) else {
                         continue;
                     };
-                    if cut.high <= slack + self.pen() {
-                        pull(
-                            sample.0,
-                            sample.1.turn_90(),
-                            cut.high - self.pen() / 2.0,
-                            3.0,
-                        );
+                    if cut.high <= slack + self.pen {
+                        pull(sample.0, sample.1.turn_90(), cut.high - self.pen / 2.0, 3.0);
                     }
                 }
             }
             Mark::Stop(line) => {
                 if let Some(overrun) = self.overrun(*line, slack) {
-                    pull(
-                        line.p1,
-                        heading(line.p0, line.p1),
-                        overrun,
-                        2.0 * self.pen(),
-                    );
+                    pull(line.p1, heading(line.p0, line.p1), overrun, 2.0 * self.pen);
                 }
             }
             Mark::Clear(_) | Mark::Hollow(_) => {}

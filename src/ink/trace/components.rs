@@ -17,6 +17,24 @@ pub struct Component {
 }
 
 impl Component {
+    /// The mean width of its strokes: twice its area over the length of its outline.
+    pub fn stroke_width(&self) -> f64 {
+        let mut shared = 0;
+        let rows: Vec<_> = self.runs.chunk_by(|one, other| one.0 == other.0).collect();
+        for pair in rows.windows(2) {
+            for ((_, above), (_, below)) in pair[0]
+                .iter()
+                .flat_map(|above| pair[1].iter().map(move |below| (above, below)))
+            {
+                shared += above
+                    .end
+                    .min(below.end)
+                    .saturating_sub(above.start.max(below.start));
+            }
+        }
+        self.area as f64 / (self.runs.len() + self.area - shared) as f64
+    }
+
     pub fn paint(&self, bitmap: &mut Bitmap, ink: bool) {
         for (y, run) in &self.runs {
             bitmap.set_run(*y, run.clone(), ink);

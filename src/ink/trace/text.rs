@@ -8,6 +8,9 @@ use crate::ink::geometry::{BoxIndex, quantile};
 
 /// Letters are between these many pen widths tall.
 const HEIGHT_IN_PENS: (f64, f64) = (2.5, 18.0);
+/// The letters of a heading may be this tall, if they are as much bolder as they are taller.
+const HEADING_IN_PENS: f64 = 80.0;
+const HEADING_IN_OWN_PENS: f64 = 11.0;
 /// The widest gap within a word, as a share of its height.
 const WIDEST_GAP: f64 = 0.7;
 /// Fewer shaped components in a row may as well be the halves of a symbol.
@@ -73,9 +76,15 @@ fn rows(components: &[Component], pen: f64, upward: bool) -> Vec<Row> {
     let letters: Vec<(usize, Rect)> =
         (components.iter().map(|component| upright(component.bounds)))
             .enumerate()
-            .filter(|(_, rect)| {
-                (HEIGHT_IN_PENS.0..HEIGHT_IN_PENS.1).contains(&(rect.height() / pen))
-                    && rect.width() < 2.2 * rect.height()
+            .filter(|&(number, rect)| {
+                let (height, component) = (rect.height(), &components[number]);
+                let is_heading = || {
+                    height < HEADING_IN_PENS * pen
+                        && height < HEADING_IN_OWN_PENS * component.stroke_width()
+                };
+                rect.width() < 2.2 * height
+                    && height >= HEIGHT_IN_PENS.0 * pen
+                    && (height < HEIGHT_IN_PENS.1 * pen || is_heading())
             })
             .collect();
     let index = BoxIndex::new(letters.iter().map(|(_, rect)| *rect));

@@ -183,8 +183,8 @@ impl<'a, V: Vocabulary> Compiler<'a, V> {
                     (true, _) => (0, mode.cost),
                     (false, false) => (1, 0),
                     (false, true) if mode.pattern.contains('+') => (2, mode.cost),
-// Nothing ties it to the goals before, so the writer knows best where to start.
-(false, true) => (3, 0),
+                    // Nothing ties it to the goals before, so the writer knows best where to start.
+                    (false, true) => (3, 0),
                 };
                 choices.push((rank, index, *mode));
             }

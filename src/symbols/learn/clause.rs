@@ -53,6 +53,15 @@ impl Writer<'_> {
             .collect::<Vec<_>>()
             .join(", ");
         let literal = match part.kind {
+            kind if let Some(width) = part.width => {
+                let name = match kind {
+                    Kind::Circle => "ring",
+                    Kind::Arc => "thick_arc",
+                    Kind::Bar => "plate",
+                    _ => "thick",
+                };
+                format!("{name}(Frame, {names}, {})", rounded(width, grain))
+            }
             Kind::Triangle => format!("triangle({names})"),
             Kind::Rectangle => format!("rectangle({names})"),
             Kind::Parallelogram => format!("parallelogram({names})"),
@@ -69,8 +78,7 @@ impl Writer<'_> {
             Kind::Spur => format!("spur({names})"),
             Kind::Bar => format!("bar({names})"),
             Kind::Clear => format!("clear({names})"),
-            Kind::Thick(width) => format!("thick(Frame, {names}, {})", rounded(width, grain)),
-            Kind::Plate(width) => format!("plate(Frame, {names}, {})", rounded(width, grain)),
+
             Kind::Lead => {
                 let (word, unit) = direction(part.points[1] - part.points[0], 2.0 * grain);
                 let length = rounded(
@@ -183,10 +191,10 @@ fn noun(part: &Part) -> &'static str {
         Kind::Zigzag(_) => "Zigzag",
         Kind::Coil(_) => "Coil",
         Kind::Row(_) => "Row",
-        Kind::Stroke | Kind::Thick(_) | Kind::Arrowhead | Kind::Lead => "Line",
+        Kind::Stroke | Kind::Arrowhead | Kind::Lead => "Line",
         Kind::Spur => "Spur",
         Kind::Bar => "Bar",
-        Kind::Plate(_) => "Plate",
+
         Kind::Clear | Kind::Hollow => "Paper",
     }
 }

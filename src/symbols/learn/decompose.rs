@@ -9,7 +9,7 @@ use super::saturate::Lister;
 use super::solids::{outline_shape, simple_shape};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, distance, polygon};
-use crate::ink::scene::{Mark, Scene};
+use crate::ink::scene::Scene;
 use crate::ink::trace::{Stroke, ThickPart, is_inked, least_thickness, roughness};
 
 /// A closed shape is named only if this share of its ink is not yet explained.
@@ -84,7 +84,7 @@ fn closed_shapes(scene: &Scene) -> Vec<Part> {
             && shape
                 .marks()
                 .iter()
-                .all(|mark| scene.read(mark, 0.15 * scene.pen()).share >= 0.94)
+                .all(|mark| scene.probe().read(mark, 0.15 * scene.pen()).share >= 0.94)
     });
     shapes
 }
@@ -97,13 +97,16 @@ struct Cover<'a> {
 
 impl Cover<'_> {
     fn take(&mut self, part: Part) {
-        self.scene.ink_of(&part.marks()).stamp(&mut self.explained);
+        self.scene
+            .probe()
+            .ink_of(&part.marks())
+            .stamp(&mut self.explained);
         self.parts.push(part);
     }
 
     /// How many of the pixels of `part` are not yet explained, and what share that is.
     fn fresh(&self, part: &Part) -> (f64, f64) {
-        let ink = self.scene.ink_of(&part.marks());
+        let ink = self.scene.probe().ink_of(&part.marks());
         let fresh = (ink.count() - ink.count_in(&self.explained)) as f64;
         (fresh, fresh / ink.count().max(1) as f64)
     }
@@ -112,7 +115,13 @@ impl Cover<'_> {
     fn take_best(&mut self, offers: Vec<Part>, least: f64) {
         let mut offers: Vec<_> = offers
             .into_iter()
-            .map(|part| (self.scene.ink_of(&part.marks()), self.fit(&part), part))
+            .map(|part| {
+                (
+                    self.scene.probe().ink_of(&part.marks()),
+                    self.fit(&part),
+                    part,
+                )
+            })
             .collect();
         loop {
             let fresh = |ink: &crate::ink::scene::Patch| {
@@ -135,7 +144,7 @@ impl Cover<'_> {
         let offsets = part
             .marks()
             .iter()
-            .map(|mark| self.scene.read(mark, 0.0).offset)
+            .map(|mark| self.scene.probe().read(mark, 0.0).offset)
             .fold(0.0, f64::max);
         1.0 - offsets / self.scene.pen()
     }
@@ -157,18 +166,15 @@ impl Cover<'_> {
             .filter(|stroke| evenness(scene, stroke) >= 0.7)
             .collect();
         for bar in bars {
-            let mut part = Part::along(bar.curve);
-            if bar.curve.is_line() {
-                part.kind = Kind::Thick(bar.width);
-            }
+            let part = Part {
+                width: Some(bar.width),
+                ..Part::along(bar.curve)
+            };
             if self.fresh(&part).1 > 0.5 {
-                scene
-                    .ink_of(&[Mark::Thick(bar.curve, bar.width)])
-                    .stamp(&mut self.explained);
-                self.parts.push(part);
+                self.take(part);
             }
         }
-        let is_filled = |part: &Part| scene.read(&part.marks()[0], 0.3 * pen).share >= 0.85;
+        let is_filled = |part: &Part| scene.probe().read(&part.marks()[0], 0.3 * pen).share >= 0.85;
         for thick in &scene.drawing().thick_parts {
             if !self.is_a_fill(thick) {
                 continue;
@@ -289,6 +295,7 @@ fn evenness(scene: &Scene, stroke: &Stroke) -> f64 {
     const CUTS: usize = 24;
     let width = |sample: (Point, Vec2)| {
         scene
+            .probe()
             .cut(sample, 0.0, 2.0 * stroke.width)
             .map_or(0.0, |cut| cut.width())
     };

@@ -10,7 +10,7 @@ use super::figure::{Figure, Symmetry};
 use super::part::{Kind, Part};
 use super::sentence::{phrase, summary};
 use super::trials::{Mishap, Trial};
-use crate::ink::geometry::polygon;
+use crate::ink::geometry::{polygon, quantile};
 use crate::ink::scene::Mark;
 use crate::logic::syntax::quote_atom;
 use crate::symbols::Traits;
@@ -28,6 +28,7 @@ const CLUTTER: f64 = 0.3;
 pub struct Definition {
     pub figure: Figure,
     pub anchors: Vec<Anchor>,
+    crowding: f64,
     /// The class that each of the figure's last parts tells it from.
     rivals: Vec<String>,
 }
@@ -40,10 +41,30 @@ pub fn is_stable(part: &Part, figure: &Figure, trials: &[Trial]) -> bool {
     let holds = |trial: &&Trial| {
         let slack = tight_slack(&trial.scene, trial.truth.transform_rect_bbox(figure.extent));
         marks.iter().all(|mark| {
-            forgiven_share(&trial.scene.read(&mark.mapped(trial.truth), slack)) >= STABLE.0
+            forgiven_share(&trial.scene.probe().read(&mark.mapped(trial.truth), slack)) >= STABLE.0
         })
     };
     clean().filter(holds).count() as f64 >= STABLE.1 * clean().count() as f64
+}
+
+/// The share of the figure's strokes that runs into other ink, in the middling trial.
+fn crowding(figure: &Figure, trials: &[Trial]) -> f64 {
+    let marks = figure.marks();
+    let share = |trial: &Trial| {
+        let readings = marks
+            .iter()
+            .map(|mark| trial.scene.probe().read(&mark.mapped(trial.truth), 1.0));
+        let (crowded, length) = readings.fold((0.0, 1e-9), |(crowded, length), next| {
+            (crowded + next.crowded * next.length, length + next.length)
+        });
+        crowded / length
+    };
+    let mut shares: Vec<f64> = trials
+        .iter()
+        .filter(|trial| trial.mishap == Mishap::None)
+        .map(share)
+        .collect();
+    (20.0 * quantile(&mut shares, 0.5).unwrap_or(0.0)).round() / 20.0
 }
 
 impl Definition {
@@ -56,9 +77,11 @@ impl Definition {
         figure.parts = figure.parts.iter().filter_map(stable).collect();
         figure.parts.first().filter(|first| first.is_body())?;
         let anchors = anchors::search(&figure, trials);
+        let crowding = crowding(&figure, trials);
         (!anchors.is_empty()).then_some(Self {
             figure,
             anchors,
+            crowding,
             rivals: Vec::new(),
         })
     }
@@ -100,6 +123,7 @@ impl Definition {
                     .map_or(4.0, |&(_, play)| play),
             ),
             clutter: Some(CLUTTER),
+            crowding: Some(self.crowding),
             turns: (turns > 1).then_some(turns as f64),
             mirror,
             extent: (claimed.intersect(figure.extent).area() < 0.8 * figure.extent.area()).then(

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Line, Point};
 
-use crate::ink::geometry::{Arc, Curve, distance, polygon};
+use crate::ink::geometry::{Curve, distance, polygon};
 use crate::ink::scene::{Mark, mark};
 
 /// What a part is. Each says what its points are.
@@ -32,10 +32,7 @@ pub enum Kind {
     Spur,
     /// A stroke that stops at both ends.
     Bar,
-    /// A stroke of this width.
-    Thick(f64),
-    /// A bar of this width.
-    Plate(f64),
+
     /// Its root and its outer end.
     Lead,
     /// Where a rival has a stroke.
@@ -48,6 +45,8 @@ pub enum Kind {
 pub struct Part {
     pub kind: Kind,
     pub points: Vec<Point>,
+    /// The width of a stroke, a bar, an arc or a circle that is much wider than the pen.
+    pub width: Option<f64>,
 }
 
 impl Part {
@@ -55,6 +54,7 @@ impl Part {
         Self {
             kind,
             points: points.into(),
+            width: None,
         }
     }
 
@@ -76,19 +76,20 @@ impl Part {
     /// What its literal will say about the ink.
     pub fn marks(&self) -> Vec<Mark> {
         let points = &self.points[..];
+        let drawn = |curve: Curve| {
+            self.width
+                .map_or(Mark::Stroke(curve), |width| Mark::Thick(curve, width))
+        };
         let stop = |from: usize, end: usize| Mark::Stop(Line::new(points[from], points[end]));
         let strokes = |curves: &mut dyn Iterator<Item = Curve>| curves.map(Mark::Stroke).collect();
         match self.kind {
             Kind::Triangle | Kind::Rectangle | Kind::Parallelogram => polygon::sides(points)
                 .map(|(from, to)| Mark::stroke(from, to))
                 .collect(),
-            Kind::Circle => vec![Mark::Stroke(Curve::Arc(Arc::circle(
-                points[0],
-                distance(points[0], points[1]),
-            )))],
+            Kind::Circle => vec![drawn(mark::circle(points[0], points[1]))],
             Kind::Disc => vec![Mark::disc(points[0], distance(points[0], points[1]))],
             Kind::Solid => vec![Mark::Solid(points.to_vec())],
-            Kind::Arc => vec![Mark::Stroke(mark::bow(points[0], points[1], points[2]))],
+            Kind::Arc => vec![drawn(mark::bow(points[0], points[1], points[2]))],
             Kind::Zigzag(peaks) => {
                 strokes(&mut mark::zigzag(points[0], points[1], points[2], peaks))
             }
@@ -100,11 +101,10 @@ impl Part {
                 stop(1, 0),
                 stop(1, 2),
             ],
-            Kind::Stroke => vec![Mark::Stroke(self.line())],
+            Kind::Stroke => vec![drawn(self.line())],
             Kind::Spur => vec![Mark::Stroke(self.line()), stop(0, 1)],
-            Kind::Bar => vec![Mark::Stroke(self.line()), stop(0, 1), stop(1, 0)],
-            Kind::Thick(width) => vec![Mark::Thick(self.line(), width)],
-            Kind::Plate(width) => vec![Mark::Thick(self.line(), width), stop(0, 1), stop(1, 0)],
+            Kind::Bar => vec![drawn(self.line()), stop(0, 1), stop(1, 0)],
+
             Kind::Lead => vec![Mark::Lead(Line::new(points[0], points[1]))],
             Kind::Clear => vec![Mark::Clear(self.line())],
             Kind::Hollow => vec![Mark::Hollow(points.to_vec())],
@@ -113,35 +113,32 @@ impl Part {
 
     /// The next weaker thing that can be said of the same ink.
     pub fn weakened(&self) -> Option<Self> {
-        let kind = match self.kind {
-            Kind::Plate(width) => Kind::Thick(width),
-            Kind::Spur | Kind::Bar | Kind::Thick(_) => Kind::Stroke,
-            _ => return None,
-        };
-        Some(Self::new(kind, self.points.clone()))
+        match self.kind {
+            Kind::Spur | Kind::Bar => Some(Self {
+                kind: Kind::Stroke,
+                ..self.clone()
+            }),
+            _ => self.width.map(|_| Self {
+                width: None,
+                ..self.clone()
+            }),
+        }
     }
 
     pub fn mapped(&self, map: Affine) -> Self {
-        let scale = map.determinant().abs().sqrt();
-        let kind = match self.kind {
-            Kind::Thick(width) => Kind::Thick(width * scale),
-            Kind::Plate(width) => Kind::Plate(width * scale),
-            other => other,
-        };
+        let width = self
+            .width
+            .map(|width| width * map.determinant().abs().sqrt());
         Self {
-            kind,
+            kind: self.kind,
             points: self.points.iter().map(|&point| map * point).collect(),
+            width,
         }
     }
 
     /// How far `point` is from its ink.
     pub fn distance(&self, point: Point) -> f64 {
-        let half = if let Kind::Thick(width) | Kind::Plate(width) = self.kind {
-            width / 2.0
-        } else {
-            0.0
-        };
-        (distance_to(&self.marks(), point) - half).max(0.0)
+        (distance_to(&self.marks(), point) - self.width.unwrap_or(0.0) / 2.0).max(0.0)
     }
 
     /// The diagonal of its box.
@@ -152,11 +149,13 @@ impl Part {
             .hypot()
     }
 
+    /// Whether it is of this kind, and drawn with the common pen.
+    pub fn is_plain(&self, kind: Kind) -> bool {
+        self.kind == kind && self.width.is_none()
+    }
+
     pub fn is_straight(&self) -> bool {
-        matches!(
-            self.kind,
-            Kind::Stroke | Kind::Spur | Kind::Bar | Kind::Thick(_) | Kind::Plate(_)
-        )
+        matches!(self.kind, Kind::Stroke | Kind::Spur | Kind::Bar)
     }
 
     /// Whether it is ink of the symbol's own, not a lead or paper.

@@ -4,11 +4,11 @@ use kurbo::Point;
 
 use super::ends::is_free;
 use super::part::{Kind, Part, distance_to, marks_of, points_along};
-use crate::ink::geometry::{angle_at, distance};
+use crate::ink::geometry::{Curve, Moments, angle_at, distance};
 
 /// Replaces the parts that make a pattern by the pattern.
 pub fn gather_patterns(parts: &mut Vec<Part>, pen: f64) {
-    for propose in [zigzags, coils, rows, arrowheads] {
+    for propose in [whole_arcs, zigzags, coils, rows, arrowheads] {
         while let Some((members, pattern)) = propose(parts, pen)
             .into_iter()
             .filter(|(members, pattern)| stands_for(pattern, members, parts, pen))
@@ -56,7 +56,7 @@ fn ends(part: &Part) -> [Point; 2] {
 
 /// Every path of two or more parts of one kind, end to end: its members and the points it passes.
 fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)> {
-    let of_kind = || (0..parts.len()).filter(|&index| parts[index].kind == kind);
+    let of_kind = || (0..parts.len()).filter(|&index| parts[index].is_plain(kind));
     let both_ways = |index: usize| {
         let [from, to] = ends(&parts[index]);
         [(index, from, to), (index, to, from)]
@@ -86,6 +86,47 @@ fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)>
     paths
 }
 
+/// An arc that was traced in two pieces.
+fn whole_arcs(parts: &[Part], pen: f64) -> Vec<Proposal> {
+    let mut arcs = Vec::new();
+    for (first, arc) in parts
+        .iter()
+        .enumerate()
+        .filter(|(_, part)| part.is_plain(Kind::Arc))
+    {
+        for (second, other) in parts
+            .iter()
+            .enumerate()
+            .filter(|&(second, _)| second != first)
+        {
+            let points = points_along(&marks_of(&[arc.clone(), other.clone()]), pen);
+            for (own, others) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                let (joint, is_piece) = (
+                    ends(arc)[own],
+                    other.is_plain(Kind::Arc) || other.is_plain(Kind::Stroke),
+                );
+                if is_piece
+                    && distance(joint, ends(other)[others]) <= 2.5 * pen
+                    && let Some(circle) = Moments::from_iter(points.iter().copied()).circle()
+                {
+                    let whole = Curve::Arc(circle.between(
+                        ends(arc)[1 - own],
+                        joint,
+                        ends(other)[1 - others],
+                    ));
+                    if points
+                        .iter()
+                        .all(|&point| whole.distance(point) <= 0.4 * pen)
+                    {
+                        arcs.push((vec![first, second], Part::along(whole)));
+                    }
+                }
+            }
+        }
+    }
+    arcs
+}
+
 fn zigzags(parts: &[Part], pen: f64) -> Vec<Proposal> {
     let long = paths(parts, Kind::Stroke, 1.5 * pen)
         .into_iter()
@@ -103,7 +144,7 @@ fn zigzags(parts: &[Part], pen: f64) -> Vec<Proposal> {
 fn coils(parts: &[Part], pen: f64) -> Vec<Proposal> {
     let coil = |(members, points): (Vec<usize>, Vec<Point>)| {
         let (turns, last) = (members.len(), points[members.len()]);
-        let axis = crate::ink::geometry::Curve::line(points[0], last);
+        let axis = Curve::line(points[0], last);
         let crest = parts[members[0]].points[1];
         let rise = crest - axis.at(axis.along(crest)).0;
         (
@@ -126,7 +167,7 @@ fn coils(parts: &[Part], pen: f64) -> Vec<Proposal> {
 
 fn rows(parts: &[Part], pen: f64) -> Vec<Proposal> {
     let strokes: Vec<usize> = (0..parts.len())
-        .filter(|&index| parts[index].kind == Kind::Stroke)
+        .filter(|&index| parts[index].is_plain(Kind::Stroke))
         .collect();
     let middle = |index: usize| parts[index].line().middle();
     let mut rows = Vec::new();
@@ -172,13 +213,13 @@ fn arrowheads(parts: &[Part], pen: f64) -> Vec<Proposal> {
     for (first, one) in parts
         .iter()
         .enumerate()
-        .filter(|(_, part)| part.kind == Kind::Stroke)
+        .filter(|(_, part)| part.is_plain(Kind::Stroke))
     {
         for (second, other) in parts
             .iter()
             .enumerate()
             .take(first)
-            .filter(|(_, part)| part.kind == Kind::Stroke)
+            .filter(|(_, part)| part.is_plain(Kind::Stroke))
         {
             for (own, others) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
                 let (barb, other_barb) = (one.points[1 - own], other.points[1 - others]);

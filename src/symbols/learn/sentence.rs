@@ -108,6 +108,10 @@ fn noun(part: &Part) -> &'static str {
         .map(|(from, to)| distance(from, to))
         .collect();
     match (part.kind, sides.len()) {
+        (Kind::Circle, _) if part.width.is_some() => "thick ring",
+        (Kind::Arc, _) if part.width.is_some() => "thick arc",
+        (Kind::Bar, _) if part.width.is_some() => "thick bar",
+        (Kind::Stroke, _) if part.width.is_some() => "thick stroke",
         (Kind::Triangle, _) => "triangle",
         (Kind::Rectangle, _) if (0.93..1.07).contains(&(sides[0] / sides[1])) => "square",
         (Kind::Rectangle, _) => "rectangle",
@@ -124,9 +128,9 @@ fn noun(part: &Part) -> &'static str {
         (Kind::Row(_), _) => "row",
         (Kind::Arrowhead, _) => "open arrowhead",
         (Kind::Stroke | Kind::Spur | Kind::Clear | Kind::Hollow, _) => "stroke",
-        (Kind::Thick(_), _) => "thick stroke",
+
         (Kind::Bar, _) => "bar",
-        (Kind::Plate(_), _) => "thick bar",
+
         (Kind::Lead, _) => "lead",
     }
 }

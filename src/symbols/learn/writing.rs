@@ -88,6 +88,7 @@ fn in_common(one: Traits, other: Traits) -> Traits {
         pen: greater(one.pen, other.pen),
         scale_play: greater(one.scale_play, other.scale_play),
         clutter: greater(one.clutter, other.clutter),
+        crowding: greater(one.crowding, other.crowding),
         turns: one.turns.filter(|_| one.turns == other.turns),
         mirror: one.mirror.filter(|_| one.mirror == other.mirror),
         extent: one.extent.filter(|_| one.extent == other.extent),
