@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Error, message};
+pub use crate::ink::geometry::rounded;
 use crate::ink::read::{Page, read};
 use crate::symbols::Rules;
 
@@ -19,10 +20,4 @@ pub fn rules(path: &Path) -> Result<Rules, Error> {
     let text =
         std::fs::read_to_string(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
     Ok(Rules::parse(&path.display().to_string(), &text)?)
-}
-
-/// `value` with no more decimals than mean anything.
-pub fn rounded(value: f64, decimals: i32) -> f64 {
-    let factor = 10_f64.powi(decimals);
-    (value * factor).round() / factor + 0.0
 }

@@ -2,6 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::parts::{Property, describe};
+use super::relations::{Holds, Reach, relate};
 use super::value::{Checked, Given, Value};
 use crate::ink::scene::{Mark, Scene};
 use crate::logic::plan::{Arguments, Mode, Rows};
@@ -34,38 +36,72 @@ pub struct Way {
     pub pattern: &'static str,
     cost: u32,
     enumerates: bool,
-    /// Without it, the answer is whether the predicate's marks hold.
-    run: Option<Run>,
+    method: Method,
+}
+
+/// How a mode is answered.
+#[derive(Clone, Copy, Debug)]
+enum Method {
+    Run(Run),
+    /// By whether the predicate's marks hold.
+    Marks,
+    Property(Property),
+    Relation(Holds, Reach),
 }
 
 impl Way {
     /// Lists primitives.
     pub const fn generator(pattern: &'static str, cost: u32, run: Run) -> Self {
-        Self {
-            pattern,
-            cost,
-            enumerates: true,
-            run: Some(run),
-        }
+        Self::by(Method::Run(run), pattern, cost, true)
     }
 
     /// Works something out from its inputs, in next to no time.
     pub const fn function(pattern: &'static str, run: Run) -> Self {
-        Self {
-            pattern,
-            cost: 1,
-            enumerates: false,
-            run: Some(run),
-        }
+        Self::by(Method::Run(run), pattern, 1, false)
     }
 
     /// Tests the predicate's marks against the ink.
     pub const fn probe(pattern: &'static str, cost: u32) -> Self {
+        Self::by(Method::Marks, pattern, cost, false)
+    }
+
+    /// The modes of a predicate that says something about its first argument, a part. The patterns
+    /// are those without the part and with it.
+    pub const fn property([listing, given]: [&'static str; 2], property: Property) -> [Self; 2] {
+        let method = Method::Property(property);
+        [
+            Self::by(method, listing, 100, true),
+            Self::by(method, given, 2, false),
+        ]
+    }
+
+    /// The modes of a relation between neighbours, which the index finds.
+    pub const fn local_relation(holds: Holds, reach: Reach) -> [Self; 4] {
+        let method = Method::Relation(holds, reach);
+        [
+            Self::by(method, "--", 400, true),
+            Self::by(method, "+-", 20, true),
+            Self::by(method, "-+", 20, true),
+            Self::by(method, "++", 15, false),
+        ]
+    }
+
+    /// The modes of a relation that holds at any distance. It would hold of too many pairs to list.
+    pub const fn relation(holds: Holds) -> [Self; 3] {
+        let method = Method::Relation(holds, Reach::Anywhere);
+        [
+            Self::by(method, "+-", 500, true),
+            Self::by(method, "-+", 500, true),
+            Self::by(method, "++", 10, false),
+        ]
+    }
+
+    const fn by(method: Method, pattern: &'static str, cost: u32, enumerates: bool) -> Self {
         Self {
             pattern,
             cost,
-            enumerates: false,
-            run: None,
+            enumerates,
+            method,
         }
     }
 }
@@ -146,9 +182,17 @@ impl Operation {
         inputs: Arguments<'_, Value>,
         answers: &mut Answers,
     ) -> Checked {
-        if let Some(run) = self.way.run {
-            return run(scene, Given::new(inputs), answers);
+        let (given, pattern) = (Given::new(inputs), self.way.pattern);
+        match self.way.method {
+            Method::Run(run) => run(scene, given, answers),
+            Method::Marks => self.probe(scene, inputs, answers),
+            Method::Property(property) => describe(scene, given, answers, property),
+            Method::Relation(holds, reach) => relate(scene, pattern, given, answers, holds, reach),
         }
+    }
+
+    #[inline]
+    fn probe(self, scene: &Scene, inputs: Arguments<'_, Value>, answers: &mut Answers) -> Checked {
         let (marks, slack) = self.predicate.marks_of(inputs)?;
         answers.succeed_if(marks.iter().all(|mark| {
             mark.lies_within(FARTHEST) && scene.probe().holds(mark, slack.min(FARTHEST))

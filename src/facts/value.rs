@@ -2,8 +2,13 @@
 
 use kurbo::{Point, Vec2};
 
-use crate::ink::scene::{Frame, Place};
+use crate::ink::geometry::distance;
+use crate::ink::scene::direction::Model;
+use crate::ink::scene::{Frame, Kind, Place};
+use crate::ink::shape::form::Form;
+use crate::ink::shape::shading::Style;
 use crate::logic::plan::Arguments;
+use crate::logic::syntax::TermRef;
 
 /// The words for directions, as the symbol's example shows it, with their degrees clockwise from right.
 pub const DIRECTIONS: [(&str, f64); 6] = [
@@ -24,6 +29,10 @@ pub enum Value {
     Number(f64),
     Place(Place),
     Frame(Frame),
+    /// A position among the scene's parts. The whole drawing is the first.
+    Part(usize),
+    /// An atom that the table knows, such as a kind of part.
+    Word(&'static str),
 }
 
 impl Default for Value {
@@ -33,13 +42,52 @@ impl Default for Value {
 }
 
 impl Value {
+    /// The value of an atomic term, if it is the same in every drawing.
+    pub fn constant(term: TermRef<'_>) -> Option<Self> {
+        let Some(atom) = term.as_atom() else {
+            return term
+                .as_number()
+                .filter(|number| number.is_finite())
+                .map(Self::Number);
+        };
+        if atom == Kind::Drawing.name() {
+            return Some(Self::Part(0));
+        }
+        let mut words = (names(&Kind::NAMED).chain(names(&Model::NAMED)))
+            .chain(names(&Form::NAMED))
+            .chain(names(&Style::NAMED));
+        let direction = || DIRECTIONS.iter().find(|(word, _)| *word == atom);
+        (words.find(|&word| word == atom).map(Self::Word))
+            .or_else(|| direction().map(|&(_, degrees)| Self::Number(degrees)))
+    }
+
     /// Whether the two could stand for the same thing.
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Place(one), Self::Place(other)) => one.meets(*other),
+            // A frame that was written as a term has been rounded.
+            (Self::Frame(one), Self::Frame(other)) => {
+                let lands_alike = |own: Point| distance(one.map * own, other.map * own) < 0.05;
+                [(0.0, 0.0), (50.0, 0.0), (0.0, 50.0)]
+                    .map(Point::from)
+                    .into_iter()
+                    .all(lands_alike)
+            }
             _ => self == other,
         }
     }
+}
+
+pub fn names<T>(named: &[(T, &'static str)]) -> impl Iterator<Item = &'static str> {
+    named.iter().map(|&(_, name)| name)
+}
+
+/// What `word` stands for.
+pub fn meaning<T: Copy>(named: &[(T, &str)], word: &str) -> Option<T> {
+    named
+        .iter()
+        .find(|(_, name)| *name == word)
+        .map(|&(meaning, _)| meaning)
 }
 
 /// An argument was not of the kind named here.
@@ -122,6 +170,21 @@ impl<'a> Given<'a> {
         }
     }
 
+    /// The position of a part.
+    pub fn part(&mut self) -> Checked<usize> {
+        match self.take() {
+            Some(Value::Part(number)) => Ok(*number),
+            _ => Err(Expected("part")),
+        }
+    }
+
+    pub fn word(&mut self) -> Option<&'static str> {
+        match self.take() {
+            Some(Value::Word(word)) => Some(word),
+            _ => None,
+        }
+    }
+
     pub fn count(&mut self) -> Checked<usize> {
         let count = self
             .number()
@@ -135,7 +198,12 @@ impl<'a> Given<'a> {
     /// A direction and then a distance.
     #[inline]
     pub fn stride(&mut self) -> Checked<Vec2> {
+        Ok(self.direction()? * self.number()?)
+    }
+
+    #[inline]
+    pub fn direction(&mut self) -> Checked<Vec2> {
         let degrees = self.number().map_err(|_| Expected("direction"))?;
-        Ok(Vec2::from_angle(degrees.to_radians()) * self.number()?)
+        Ok(Vec2::from_angle(degrees.to_radians()))
     }
 }

@@ -245,7 +245,7 @@ impl Visitor<Drawn> for Search<'_> {
                 match value {
                     Value::Place(place) => points.push(place.point),
                     Value::Frame(own) => frame = Some(*own),
-                    Value::Number(_) => {}
+                    _ => {}
                 }
             }
         });

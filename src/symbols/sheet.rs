@@ -2,6 +2,7 @@
 
 use kurbo::{Affine, Size};
 
+use crate::facts::Notation;
 use crate::ink::read::{Page, threshold};
 use crate::ink::scene::Scene;
 
@@ -18,12 +19,21 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(page: &Page) -> Self {
-        let scene = Scene::of_ink(threshold(&page.grey));
+        let mut scene = Scene::of_ink(threshold(&page.grey));
+        scene.pixels_per_unit = page.pixels_per_unit;
         Self {
             scene,
             pixels_per_unit: page.pixels_per_unit,
             size: page.size,
             zoom: page.zoom,
+        }
+    }
+
+    /// How the scene's values are written as terms.
+    pub fn notation(&self) -> Notation<'_> {
+        Notation {
+            scene: &self.scene,
+            to_units: self.to_units(),
         }
     }
 

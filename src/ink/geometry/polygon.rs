@@ -38,12 +38,15 @@ pub fn bounds(points: impl IntoIterator<Item = Point>) -> Rect {
         .unwrap_or_default()
 }
 
+/// Whether a side crosses the ray that runs to the right from `point`.
+pub fn crosses_ray(from: Point, to: Point, point: Point) -> bool {
+    (from.y > point.y) != (to.y > point.y)
+        && ((to - from).cross(point - from) > 0.0) == (to.y > from.y)
+}
+
 pub fn contains(corners: &[Point], point: Point) -> bool {
-    let crosses = |&(from, to): &(Point, Point)| {
-        (from.y > point.y) != (to.y > point.y)
-            && ((to - from).cross(point - from) > 0.0) == (to.y > from.y)
-    };
-    sides(corners).filter(crosses).count() % 2 == 1
+    let crossed = sides(corners).filter(|&(from, to)| crosses_ray(from, to, point));
+    crossed.count() % 2 == 1
 }
 
 /// The distance from `point` to the outline: positive inside, negative outside.
