@@ -1,7 +1,10 @@
 //! The Prolog system, as its users meet it.
 
+mod compiler;
+mod embedding;
 mod syntax;
 
+use glyphlog::logic::engine::{Machine, Program};
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded(cases: u32) -> Config {
@@ -10,5 +13,37 @@ fn seeded(cases: u32) -> Config {
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         ..Config::default()
+    }
+}
+
+fn program(text: &str) -> Program {
+    let mut program = Program::new();
+    assert_eq!(program.consult_text("test.pl", text).unwrap(), []);
+    program
+}
+
+/// The answers as `X = 1, Y = 2 ; X = 3, Y = 4`, ending in any error's message.
+fn answers(machine: &mut Machine, goal: &str) -> String {
+    let mut lines = Vec::new();
+    for answer in machine.query(goal).unwrap() {
+        lines.push(answer.map_or_else(
+            |stop| stop.to_string(),
+            |answer| {
+                let shown = answer.bindings().filter(|(name, _)| !name.starts_with('_'));
+                let bindings: Vec<_> = shown
+                    .map(|(name, value)| format!("{name} = {value}"))
+                    .collect();
+                if bindings.is_empty() {
+                    "true".into()
+                } else {
+                    bindings.join(", ")
+                }
+            },
+        ));
+    }
+    if lines.is_empty() {
+        "false".into()
+    } else {
+        lines.join(" ; ")
     }
 }

@@ -1,0 +1,68 @@
+% Control: exceptions, clean-up, and calling goals in other ways.
+
+false :- fail.
+
+otherwise.
+
+repeat.
+repeat :- repeat.
+
+halt :- halt(0).
+
+not(Goal) :- \+ Goal.
+
+ignore(Goal) :- ( call(Goal) -> true ; true ).
+
+% As one goal, so that it is compiled once and not once for each solution.
+forall(Condition, Action) :- call(\+ (Condition, \+ Action)).
+
+apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
+
+'^'(_, Goal) :- call(Goal).
+
+catch(Goal, Catcher, Recovery) :-
+    '$catch'(Catcher, Exited, Caught),
+    (   Caught == true
+    ->  call(Recovery)
+    ;   call(Goal),
+        '$exit_catch'(Exited)
+    ).
+
+% The goal runs once.
+setup_call_cleanup(Setup, Goal, Cleanup) :-
+    once(Setup),
+    (   catch(Goal, Ball, Thrown = true)
+    ->  ignore(Cleanup),
+        ( Thrown == true -> throw(Ball) ; true )
+    ;   ignore(Cleanup),
+        fail
+    ).
+
+call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
+
+assertion(Goal) :- ( \+ Goal -> throw(error(assertion_failed(Goal), _)) ; true ).
+
+% Lambdas: Free/[X1, ...]>>Goal. Each call works on a copy, which shares only the Free variables.
+'>>'(P, G) :- '$lambda'(P, G, []).
+'>>'(P, G, A) :- '$lambda'(P, G, [A]).
+'>>'(P, G, A, B) :- '$lambda'(P, G, [A, B]).
+'>>'(P, G, A, B, C) :- '$lambda'(P, G, [A, B, C]).
+'>>'(P, G, A, B, C, D) :- '$lambda'(P, G, [A, B, C, D]).
+'>>'(P, G, A, B, C, D, E) :- '$lambda'(P, G, [A, B, C, D, E]).
+'>>'(P, G, A, B, C, D, E, F) :- '$lambda'(P, G, [A, B, C, D, E, F]).
+
+'$lambda'(Head, Goal, Arguments) :-
+    (   nonvar(Head), Head = Free/Declared
+    ->  copy_term(Free-Declared-Goal, Free-Parameters-Copy)
+    ;   copy_term(Head-Goal, Parameters-Copy)
+    ),
+    ( is_list(Parameters) -> true ; must_be(list, Parameters) ),
+    '$bind_parameters'(Parameters, Arguments, Copy).
+
+'$bind_parameters'([], Rest, Goal) :- ( Rest == [] -> call(Goal) ; apply(Goal, Rest) ).
+'$bind_parameters'([Parameter|Parameters], Arguments, Goal) :-
+    (   Arguments = [Argument|Rest]
+    ->  Parameter = Argument,
+        '$bind_parameters'(Parameters, Rest, Goal)
+    ;   domain_error(lambda_parameters, [Parameter|Parameters]>>Goal)
+    ).

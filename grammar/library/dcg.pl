@@ -1,0 +1,63 @@
+% What happens to a term between reading and storing: term_expansion/2, grammar rules and =>.
+
+'$expand'(Term, Clauses) :- expand_term(Term, Expanded), ( is_list(Expanded) -> Clauses = Expanded ; Clauses = [Expanded] ).
+
+expand_term(Term, Expanded) :-
+    (   '$predicate_properties'(term_expansion(_, _), _), call(term_expansion, Term, Own)
+    ->  true
+    ;   Own = Term
+    ),
+    ( is_list(Own) -> maplist('$translate', Own, Expanded) ; '$translate'(Own, Expanded) ).
+
+'$translate'(Term, Clause) :-
+    (   var(Term) -> Clause = Term
+    ;   Term = (_ --> _) -> dcg_translate_rule(Term, Clause)
+    ;   Term = (Left => Body) -> '$single_sided'(Left, Body, Clause)
+    ;   Clause = Term
+    ).
+
+% The head may bind nothing in the call, and the rule commits once its guard holds.
+'$single_sided'(Left, Body, (Call :- subsumes_term(Head, Call), Head = Call, Guard, !, Body)) :-
+    ( nonvar(Left), Left = (Head, Guard) -> true ; Head = Left, Guard = true ),
+    must_be(callable, Head),
+    functor(Head, Name, Arity),
+    functor(Call, Name, Arity).
+
+dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
+    (   nonvar(Left), Left = (Symbol, Pushback)
+    ->  '$nonterminal'(Symbol, Start, End, Head),
+        '$grammar_body'(Body, Start, Middle, Parse),
+        '$grammar_body'(Pushback, End, Middle, Push),
+        Goal = (Parse, Push)
+    ;   '$nonterminal'(Left, Start, End, Head),
+        '$grammar_body'(Body, Start, End, Goal)
+    ).
+
+'$nonterminal'(Symbol, Start, End, Goal) :-
+    must_be(callable, Symbol),
+    Symbol =.. Parts,
+    append(Parts, [Start, End], Longer),
+    Goal =.. Longer.
+
+'$grammar_body'(Body, S, E, phrase(Body, S, E)) :- var(Body), !.
+'$grammar_body'((A, B), S, E, (P, Q)) :- !, '$grammar_body'(A, S, M, P), '$grammar_body'(B, M, E, Q).
+'$grammar_body'((A -> B), S, E, (P -> Q)) :- !, '$grammar_body'(A, S, M, P), '$grammar_body'(B, M, E, Q).
+'$grammar_body'((A *-> B), S, E, (P *-> Q)) :- !, '$grammar_body'(A, S, M, P), '$grammar_body'(B, M, E, Q).
+'$grammar_body'((A ; B), S, E, (P ; Q)) :- !, '$grammar_body'(A, S, E, P), '$grammar_body'(B, S, E, Q).
+'$grammar_body'('|'(A, B), S, E, Goal) :- !, '$grammar_body'((A ; B), S, E, Goal).
+'$grammar_body'(\+ A, S, E, (\+ P, S = E)) :- !, '$grammar_body'(A, S, _, P).
+'$grammar_body'({Goal}, S, E, (Goal, S = E)) :- !.
+'$grammar_body'(!, S, E, (!, S = E)) :- !.
+'$grammar_body'(_:Body, S, E, Goal) :- !, '$grammar_body'(Body, S, E, Goal).
+'$grammar_body'(Text, S, E, Goal) :- string(Text), !, string_codes(Text, Codes), '$grammar_body'(Codes, S, E, Goal).
+'$grammar_body'(List, S, E, S = Whole) :- ( List == [] ; List = [_|_] ), !, must_be(list, List), append(List, E, Whole).
+'$grammar_body'(Symbol, S, E, Goal) :- '$nonterminal'(Symbol, S, E, Goal).
+
+phrase(Body, List) :- phrase(Body, List, []).
+phrase(Body, List, Rest) :-
+    ( var(Body) -> instantiation_error(Body) ; true ),
+    ( List \= [], List \= [_|_] -> type_error(list, List) ; true ),
+    '$grammar_body'(Body, Start, End, Goal),
+    Start = List,
+    End = Rest,
+    call(Goal).

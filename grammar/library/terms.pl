@@ -1,0 +1,48 @@
+% Terms and numbers, where a relation runs in several directions.
+
+arg(Position, Term, Argument) :-
+    (   var(Position)
+    ->  must_be(compound, Term),
+        functor(Term, _, Arity),
+        between(1, Arity, Position),
+        '$arg'(Position, Term, Argument)
+    ;   '$arg'(Position, Term, Argument)
+    ).
+
+compound_name_arity(Term, Name, Arity) :- ( var(Term) -> true ; must_be(compound, Term) ), functor(Term, Name, Arity).
+
+compound_name_arguments(Term, Name, Arguments) :-
+    ( var(Term) -> true ; must_be(compound, Term) ),
+    Term =.. [Name|Arguments].
+
+numbervars(Term) :- numbervars(Term, 0, _).
+
+term_variables(Term, Variables, Tail) :- term_variables(Term, Found), append(Found, Tail, Variables).
+
+sub_term(Term, Term).
+sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, Argument).
+
+variant(A, B) :- A =@= B.
+
+'?='(A, B) :- ( A == B -> true ; A \= B ).
+
+rational(Term) :- integer(Term).
+
+succ(Number, Next) :-
+    (   integer(Number), Number >= 0, var(Next)
+    ->  Next is Number + 1
+    ;   ( var(Number) -> true ; '$natural'(Number) ),
+        '$natural'(Next),
+        Next > 0,
+        Number is Next - 1
+    ).
+
+'$natural'(Number) :- must_be(integer, Number), ( Number < 0 -> type_error(not_less_than_zero, Number) ; true ).
+
+plus(A, B, Sum) :- ( var(A) -> A is Sum - B ; var(B) -> B is Sum - A ; Sum is A + B ).
+
+abs(Number, Absolute) :- Absolute is abs(Number).
+
+truncate(Number, Whole) :- Whole is truncate(Number).
+
+divmod(Dividend, Divisor, Quotient, Remainder) :- Quotient is Dividend div Divisor, Remainder is Dividend mod Divisor.

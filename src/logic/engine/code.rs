@@ -1,0 +1,287 @@
+//! The instruction set.
+//!
+//! Instructions work on registers only. Every variable lives on the heap, so a frame holds nothing
+//! but the values that must outlast a call, and no pointer ever leads into a frame.
+
+use std::cmp::Ordering;
+use std::ptr::NonNull;
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::arithmetic::{Binary, Unary};
+use super::builtins::{Builtin, Deterministic, MOST_ARGUMENTS};
+use super::store::{Cell, Functor, Heap, Tag};
+
+pub type Register = u16;
+/// A position in a frame.
+pub type Slot = u16;
+/// A distance from the next instruction.
+pub type Offset = i32;
+/// In place of an offset, makes a test that fails backtrack.
+pub const BACKTRACK: Offset = Offset::MIN;
+
+/// What stands at one argument of a compound.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    /// A variable's first occurrence, which goes to this register.
+    Fresh(Register),
+    Known(Register),
+    Constant(Cell),
+}
+
+/// A few copies, made in order, each from its second number to its first.
+#[derive(Clone, Copy, Default)]
+pub struct Transfers {
+    count: u8,
+    pairs: [(u16, u16); 6],
+}
+
+impl Transfers {
+    /// Adds a copy, unless there is no room.
+    pub fn add(&mut self, to: u16, from: u16) -> bool {
+        let Some(pair) = self.pairs.get_mut(usize::from(self.count)) else {
+            return false;
+        };
+        *pair = (to, from);
+        self.count += 1;
+        true
+    }
+
+    /// There is always at least one.
+    #[inline(always)]
+    pub fn for_each(&self, mut copy: impl FnMut(u16, u16)) {
+        for (done, &(to, from)) in (1..).zip(&self.pairs) {
+            copy(to, from);
+            if done == self.count {
+                break;
+            }
+        }
+    }
+}
+
+/// The kinds of term that a type test accepts, as bits.
+#[derive(Clone, Copy)]
+pub struct Types(u16);
+
+impl Types {
+    const VARIABLE: u16 = 1 << Tag::Reference as u16;
+    const COMPOUND: u16 = 1 << Tag::Structure as u16 | 1 << Tag::List as u16;
+    const STRING: u16 = 1 << Tag::Boxed as u16;
+    const ATOM: u16 = 1 << Tag::Atom as u16;
+    const INTEGER: u16 = 1 << Tag::Integer as u16;
+    const FLOAT: u16 = 1 << 8;
+
+    pub fn tested_by(name: &str) -> Option<Types> {
+        Some(Types(match name {
+            "var" => Self::VARIABLE,
+            "nonvar" => !Self::VARIABLE,
+            "atom" => Self::ATOM,
+            "integer" => Self::INTEGER,
+            "float" => Self::FLOAT,
+            "number" => Self::INTEGER | Self::FLOAT,
+            "atomic" => Self::INTEGER | Self::FLOAT | Self::ATOM | Self::STRING,
+            "compound" => Self::COMPOUND,
+            "callable" => Self::COMPOUND | Self::ATOM,
+            _ => return None,
+        }))
+    }
+
+    #[inline(always)]
+    pub fn include(self, heap: &Heap, term: Cell) -> bool {
+        let kind = match term.tag() {
+            Tag::Boxed if heap.as_float(term).is_some() => Self::FLOAT,
+            Tag::Boxed if heap.is_big_integer(term) => Self::INTEGER,
+            tag => 1 << tag as u16,
+        };
+        self.0 & kind != 0
+    }
+}
+
+/// The outcomes that a comparison accepts, as bits: less, equal, greater, unordered.
+#[derive(Clone, Copy)]
+pub struct Orders(u8);
+
+impl Orders {
+    pub fn tested_by(name: &str) -> Option<Orders> {
+        Some(Orders(match name {
+            "<" => 0b0001,
+            "=:=" => 0b0010,
+            "=<" => 0b0011,
+            ">" => 0b0100,
+            ">=" => 0b0110,
+            "=\\=" => 0b1101,
+            _ => return None,
+        }))
+    }
+
+    #[inline(always)]
+    pub fn include(self, order: Option<Ordering>) -> bool {
+        self.0 >> order.map_or(3, |order| order as i8 + 1) & 1 != 0
+    }
+}
+
+#[repr(u8)]
+#[rustfmt::skip]
+pub enum Instruction {
+    /// From register to register.
+    Move(Transfers),
+    /// From register to slot.
+    Save(Transfers),
+    /// From slot to register.
+    Restore(Transfers),
+
+    Constant { to: Register, value: Cell },
+    Variable { to: Register },
+    /// Builds a ground term by copying its image.
+    Image { to: Register, image: Box<[Cell]> },
+    Cons { to: Register, head: Register, tail: Register },
+    Build { to: Register, functor: Functor, parts: Box<[Part]> },
+
+    Unify { left: Register, right: Register },
+    MatchConstant { from: Register, value: Cell },
+    /// Unifies with a list cell whose head and tail are both fresh.
+    SplitList { from: Register, head: Register, tail: Register },
+    /// Unifies with a list cell whose head is known and whose tail is fresh.
+    ExtendList { from: Register, head: Register, tail: Register },
+    Match { from: Register, functor: Functor, parts: Box<[Part]> },
+
+    Evaluate { to: Register, from: Register },
+    Add { to: Register, left: Register, right: Register },
+    AddConstant { to: Register, left: Register, right: Cell },
+    Subtract { to: Register, left: Register, right: Register },
+    Multiply { to: Register, left: Register, right: Register },
+    Unary { to: Register, from: Register, function: Unary },
+    Binary { to: Register, left: Register, right: Register, function: &'static Binary },
+    BinaryConstant { to: Register, left: Register, right: Cell, function: &'static Binary },
+
+    Compare { accepts: Orders, left: Register, right: Register, otherwise: Offset },
+    CompareConstant { accepts: Orders, left: Register, otherwise: Offset, right: Cell },
+    TypeTest { accepts: Types, from: Register, otherwise: Offset },
+    Identical { expected: bool, left: Register, right: Register, otherwise: Offset },
+    Builtin { args: [Register; MOST_ARGUMENTS], run: Deterministic, builtin: &'static Builtin },
+
+    /// Makes a frame, and saves registers into it.
+    Allocate { size: Slot, saves: Option<Transfers> },
+    /// `live` lists the slots that the rest of the clause reads, for the collector.
+    Call { arity: u16, predicate: Predicate, live: Box<[Slot]> },
+    /// A last call, after dropping the frame if there is one.
+    Execute { has_frame: bool, arity: u16, predicate: Predicate },
+    Proceed,
+    /// Drops the frame and proceeds.
+    Return,
+    Jump { to: Offset },
+
+    /// Jumps by the principal functor of a register.
+    Switch { from: Register, variable: Offset, list: Offset, other: Offset, cases: Box<[(Cell, Offset)]> },
+    /// Jumps to `to` under a guard: until `Commit` or `Neck`, a failure resumes at `otherwise`.
+    Try { to: Offset, otherwise: Offset },
+    /// Drops the guard.
+    Commit,
+    /// Turns the guard into a choice point.
+    Neck { arity: u16 },
+    /// Pushes a choice point within a clause.
+    Branch { otherwise: Offset, live: Box<[Slot]> },
+    /// Notes how many choice points there are.
+    Mark { to: Register },
+    Cut { from: Register },
+    /// Disables the first choice point above the mark, and keeps the later ones.
+    SoftCut { from: Register },
+    Fail,
+
+    /// Does nothing, but a tabled call captures its continuation up to here.
+    Delimiter,
+    /// Leaves the machine with an answer, or with none.
+    Exit { proved: bool },
+}
+
+/// The address of an instruction.
+///
+/// A machine keeps alive all code that it has entered until its outermost query ends, and all code
+/// ends in a jump. So an address is valid for as long as a frame or a choice point can hold it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Address(NonNull<Instruction>);
+
+static FIXED: [Instruction; 3] = [
+    Instruction::Fail,
+    Instruction::Exit { proved: true },
+    Instruction::Exit { proved: false },
+];
+
+impl Address {
+    pub fn start(code: &[Instruction]) -> Address {
+        Address(NonNull::from(code).cast())
+    }
+
+    #[inline(always)]
+    pub fn fail() -> Address {
+        Address::start(&FIXED)
+    }
+
+    pub fn exit(proved: bool) -> Address {
+        Address::fail().plus(if proved { 1 } else { 2 })
+    }
+
+    #[inline(always)]
+    pub fn instruction<'code>(self) -> &'code Instruction {
+        // SAFETY: see the type's documentation.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    pub fn plus(self, offset: Offset) -> Address {
+        // SAFETY: the compiler emits only offsets that stay within one piece of code.
+        Address(unsafe { self.0.offset(offset as isize) })
+    }
+
+    /// The slots that matter to a frame which resumes here.
+    pub fn live_slots<'code>(self) -> &'code [Slot] {
+        match self.plus(-1).instruction() {
+            Instruction::Call { live, .. } | Instruction::Branch { live, .. } => live,
+            _ => &[],
+        }
+    }
+
+    #[inline(always)]
+    pub fn to_word(self) -> Cell {
+        Cell(self.0.as_ptr().expose_provenance() as u64)
+    }
+
+    /// The inverse of [`Address::to_word`].
+    #[inline(always)]
+    pub fn from_word(word: Cell) -> Address {
+        // SAFETY: the word was made from an address, which is not null.
+        Address(unsafe {
+            NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(word.0 as usize))
+        })
+    }
+}
+
+/// Whose definitions a call sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// The program's first, then foreign predicates, then the system's.
+    User,
+    /// Only the system's, so that no program can break the library by redefining a part of it.
+    System,
+}
+
+/// A small number for a functor in a scope. Each machine links it to a definition of its own, which
+/// lets machines share code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Predicate(pub u32);
+
+static PREDICATES: LazyLock<RwLock<IndexSet<(Functor, Scope), FxBuildHasher>>> =
+    LazyLock::new(RwLock::default);
+
+impl Predicate {
+    pub fn new(functor: Functor, scope: Scope) -> Predicate {
+        let mut predicates = PREDICATES.write().unwrap_or_else(PoisonError::into_inner);
+        Predicate(predicates.insert_full((functor, scope)).0 as u32)
+    }
+
+    pub fn identity(self) -> (Functor, Scope) {
+        PREDICATES.read().unwrap_or_else(PoisonError::into_inner)[self.0 as usize]
+    }
+}
