@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use super::progress::Progress;
+use super::selection::Selection;
 use super::{Error, Status, message};
+use crate::ink::read::Page;
 
 /// Runs `work` on the files in parallel, and hands each result to `emit` in the files' order.
 ///
@@ -20,15 +22,53 @@ pub fn run<T: Send>(
     activity: &'static str,
     files: &[PathBuf],
     work: impl Fn(&Path) -> Result<T, Error> + Sync,
+    emit: impl FnMut(&Path, T) -> Result<(), Error>,
+) -> Result<Status, Error> {
+    let work = |file: &Path, give: Give<T>| {
+        give(work(file));
+        Ok(())
+    };
+    stream(activity, files, work, emit)
+}
+
+/// As [`run`], for each chosen page of each file. A page that fails does not stop the next.
+pub fn pages<T: Send>(
+    activity: &'static str,
+    files: &[PathBuf],
+    selection: &Selection,
+    work: impl Fn(&Path, Page) -> Result<T, Error> + Sync,
+    emit: impl FnMut(&Path, T) -> Result<(), Error>,
+) -> Result<Status, Error> {
+    let work = |file: &Path, give: Give<T>| {
+        selection
+            .pages(file)?
+            .all(|page| give(page.and_then(|page| work(file, page))));
+        Ok(())
+    };
+    stream(activity, files, work, emit)
+}
+
+/// Hands over one result, and tells whether more are wanted.
+type Give<'a, T> = &'a dyn Fn(Result<T, Error>) -> bool;
+
+fn stream<T: Send>(
+    activity: &'static str,
+    files: &[PathBuf],
+    work: impl Fn(&Path, Give<T>) -> Result<(), Error> + Sync,
     mut emit: impl FnMut(&Path, T) -> Result<(), Error>,
 ) -> Result<Status, Error> {
     let progress = Progress::start(activity, files.len());
     let work = &work;
     rayon::in_place_scope_fifo(|scope| {
         let mut starts = files.iter().map(|file| {
-            let (sender, receiver) = mpsc::sync_channel(1);
-            // Sending fails only when the batch has ended, and then nobody wants the result.
-            scope.spawn_fifo(move |_| drop(sender.send(without_panic(file, work))));
+            let (sender, receiver) = mpsc::channel();
+            scope.spawn_fifo(move |_| {
+                // Sending fails only when the batch has ended, and then nobody wants the result.
+                let give = |result| sender.send(result).is_ok();
+                if let Err(error) = without_panic(file, |file| work(file, &give)) {
+                    give(Err(error));
+                }
+            });
             (file, receiver)
         });
         let mut in_hand: VecDeque<_> = starts
@@ -37,11 +77,13 @@ pub fn run<T: Send>(
             .collect();
         let mut status = Status::Done;
         while let Some((file, receiver)) = in_hand.pop_front() {
-            match receiver.recv()? {
-                Ok(result) => emit(file, result)?,
-                Err(error) => {
-                    message::error(error);
-                    status = Status::Error;
+            for result in receiver {
+                match result {
+                    Ok(result) => emit(file, result)?,
+                    Err(error) => {
+                        message::error(error);
+                        status = Status::Error;
+                    }
                 }
             }
             progress.advance();

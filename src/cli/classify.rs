@@ -6,7 +6,9 @@ use serde::Serialize;
 
 use super::drawing::{self, rounded};
 use super::output::stdout;
+use super::selection::Selection;
 use super::{Error, Status, batch, inputs};
+use crate::ink::read::Page;
 use crate::report::rows::{Format, Rows};
 use crate::symbols::Sheet;
 
@@ -24,11 +26,15 @@ pub struct Classify {
     /// How to print the names
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
+
+    #[command(flatten)]
+    selection: Selection,
 }
 
 #[derive(Serialize)]
 struct Row<'a> {
     file: String,
+    page: usize,
     label: Option<&'a str>,
     score: f64,
 }
@@ -36,21 +42,23 @@ struct Row<'a> {
 impl Classify {
     pub fn run(self) -> Result<Status, Error> {
         let rules = drawing::rules(&self.rules)?;
-        let work = |path: &Path| {
+        let work = |path: &Path, page: Page| {
             let named = rules
-                .classify(&Sheet::new(&drawing::page(path)?))
+                .classify(&Sheet::new(&page))
                 .map_err(|cause| format!("{}: {cause}", path.display()))?;
             let (label, score) = named.unzip();
             Ok(Row {
                 file: path.display().to_string(),
+                page: page.number,
                 label,
                 score: rounded(score.unwrap_or(0.0), 3),
             })
         };
         let mut rows = Rows::new(self.format, stdout());
-        let status = batch::run(
+        let status = batch::pages(
             "classifying",
             &inputs::drawings(&self.files)?,
+            &self.selection,
             work,
             |_, row| Ok(rows.write([row])?),
         )?;

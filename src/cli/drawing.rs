@@ -2,18 +2,15 @@
 
 use std::path::Path;
 
-use super::{Error, message};
+use super::Error;
+use super::selection::Selection;
 pub use crate::ink::geometry::rounded;
-use crate::ink::read::{Page, read};
+use crate::ink::read::Page;
 use crate::symbols::Rules;
 
-/// Reads a drawing, and says what in it could not be read.
+/// Reads the whole of a drawing's first page, and says what in it could not be read.
 pub fn page(path: &Path) -> Result<Page, Error> {
-    let page = read(path)?;
-    for warning in &page.warnings {
-        message::warning(path, warning);
-    }
-    Ok(page)
+    Selection::default().page(path)
 }
 
 pub fn rules(path: &Path) -> Result<Rules, Error> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use kurbo::Point;
 
 use super::output::stdout;
+use super::selection::Selection;
 use super::{Error, Status, drawing};
 use crate::report::explanation::{in_english, rows};
 use crate::report::rows::{Format, Rows};
@@ -21,7 +22,7 @@ pub struct Explain {
     /// The drawing
     file: PathBuf,
 
-    /// A point of the symbol, in the file's units from the top left
+    /// A point of the symbol, in the file's units, as `spot` gives them
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     at: Point,
 
@@ -32,6 +33,9 @@ pub struct Explain {
     /// A table is a page in English; JSONL and CSV give a row for each literal
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
+
+    #[command(flatten)]
+    selection: Selection,
 }
 
 fn point(text: &str) -> Result<Point, &'static str> {
@@ -63,14 +67,16 @@ impl Explain {
             )
             .into());
         }
-        let sheet = Sheet::new(&drawing::page(&self.file)?);
-        let (Point { x, y }, size) = (self.at, sheet.size);
-        if !size.to_rect().contains(self.at) {
+        let sheet = Sheet::new(&self.selection.page(&self.file)?);
+        let (Point { x, y }, bounds) = (self.at, sheet.bounds);
+        if !bounds.contains(self.at) {
             return Err(format!(
-                "{}: {x},{y} is off the page, which is {} by {}",
+                "{}: {x},{y} is off the page, which runs from {},{} to {},{}",
                 self.file.display(),
-                size.width,
-                size.height
+                bounds.x0,
+                bounds.y0,
+                bounds.x1,
+                bounds.y1
             )
             .into());
         }

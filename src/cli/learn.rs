@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::output::{OutputFile, stdout};
 use super::progress::Progress;
-use super::{Error, Status, drawing, inputs, message};
+use super::selection::Selection;
+use super::{Error, Status, inputs, message};
 use crate::report::rows::{Format, Rows};
 use crate::symbols::learn::{Cover, Example, learn};
 
@@ -25,6 +26,9 @@ pub struct Learn {
     /// How to print each clause's cover
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
+
+    #[command(flatten)]
+    selection: Selection,
 }
 
 impl Learn {
@@ -35,7 +39,7 @@ impl Learn {
             Ok(Example {
                 class: self.class_of(path),
                 path: path.clone(),
-                page: drawing::page(path)?,
+                page: self.selection.page(path)?,
             })
         };
         let examples: Vec<Result<Example, Error>> = files.par_iter().map(read).collect();

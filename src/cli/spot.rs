@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kurbo::{BezPath, Size};
+use kurbo::{Affine, BezPath, Size};
 use serde::Serialize;
 
 use super::drawing::{self, rounded};
 use super::output::{OutputFile, stdout};
+use super::selection::Selection;
 use super::{Error, Status, batch, inputs, message};
+use crate::ink::read::Page;
 use crate::report::overlay::{self, overlay};
 use crate::report::rows::{Format, Rows};
 use crate::symbols::{Find, Sheet};
@@ -35,6 +37,9 @@ pub struct Spot {
     /// List each find in the table too
     #[arg(long)]
     list: bool,
+
+    #[command(flatten)]
+    selection: Selection,
 }
 
 impl Spot {
@@ -42,8 +47,12 @@ impl Spot {
         let rules = drawing::rules(&self.rules)?;
         let files = inputs::drawings(&self.files)?;
         let overlays = self.overlays(&files)?;
-        let work = |path: &Path| {
-            let page = drawing::page(path)?;
+        let work = |path: &Path, page: Page| {
+            let place = Place {
+                number: page.number,
+                page_size: page.page_size,
+                size: page.size,
+            };
             let sheet = Sheet::new(&page);
             // Only an overlay needs the grey pixels again.
             let picture = overlays.get(path).map(|output| (output, page));
@@ -51,43 +60,62 @@ impl Spot {
                 .spot(&sheet)
                 .map_err(|cause| format!("{}: {cause}", path.display()))?;
             if let Some((output, page)) = picture {
-                output.write(overlay(
-                    &page,
-                    &finds.iter().enumerate().map(mark).collect::<Vec<_>>(),
-                ))?;
+                let to_picture = page
+                    .to_units()
+                    .inverse()
+                    .then_scale(page.pixels_per_unit.recip());
+                let marks: Vec<_> = finds
+                    .iter()
+                    .enumerate()
+                    .map(|(index, find)| mark(index, find, to_picture))
+                    .collect();
+                OutputFile::claim(&self.selection.output_of(page.number, output), &files)?
+                    .write(overlay(&page, &marks))?;
             }
-            Ok((finds, sheet.size))
+            Ok((finds, place))
         };
         let mut rows = Rows::new(self.format, stdout());
         let is_count = matches!(self.format, Format::Table) && !self.list;
-        let status = batch::run("spotting", &files, work, |path, (finds, size)| {
-            let file = path.display().to_string();
-            if is_count {
-                rows.write(
-                    rules
-                        .classes
-                        .keys()
-                        .map(|label| Count::of(&file, label, &finds)),
-                )?;
-            } else {
-                rows.write(
-                    finds
-                        .iter()
-                        .enumerate()
-                        .map(|(index, find)| Row::of(&file, size, index, find)),
-                )?;
-            }
-            if finds.is_empty() {
-                message::warning(path, "no symbol was found; `glyphlog explain` says why not");
-            }
-            Ok(())
-        })?;
+        let status = batch::pages(
+            "spotting",
+            &files,
+            &self.selection,
+            work,
+            |path, (finds, place)| {
+                let file = path.display().to_string();
+                if is_count {
+                    rows.write(
+                        rules
+                            .classes
+                            .keys()
+                            .map(|label| Count::of(&file, place.number, label, &finds)),
+                    )?;
+                } else {
+                    rows.write(
+                        finds
+                            .iter()
+                            .enumerate()
+                            .map(|(index, find)| Row::of(&file, place, index, find)),
+                    )?;
+                }
+                if finds.is_empty() {
+                    message::warning(
+                        path,
+                        format!(
+                            "no symbol was found on page {}; `glyphlog explain` says why not",
+                            place.number
+                        ),
+                    );
+                }
+                Ok(())
+            },
+        )?;
         rows.finish()?;
         Ok(status)
     }
 
     /// Where the overlay of each file goes.
-    fn overlays<'a>(&self, files: &'a [PathBuf]) -> Result<BTreeMap<&'a Path, OutputFile>, Error> {
+    fn overlays<'a>(&self, files: &'a [PathBuf]) -> Result<BTreeMap<&'a Path, PathBuf>, Error> {
         let Some(target) = &self.overlay else {
             return Ok(BTreeMap::new());
         };
@@ -122,25 +150,37 @@ impl Spot {
             } else {
                 target.clone()
             };
-            Ok((file.as_path(), OutputFile::claim(&path, &inputs)?))
+            OutputFile::claim(&path, &inputs)?;
+            Ok((file.as_path(), path))
         };
         files.iter().map(claim).collect()
     }
 }
 
+/// The page that some finds are on.
+#[derive(Clone, Copy)]
+struct Place {
+    number: usize,
+    page_size: Option<Size>,
+    /// Of the part that was read.
+    size: Size,
+}
+
 #[derive(Serialize)]
 struct Count<'a> {
     file: &'a str,
+    page: usize,
     label: &'a str,
     count: usize,
     doubtful: usize,
 }
 
 impl<'a> Count<'a> {
-    fn of(file: &'a str, label: &'a str, finds: &[Find]) -> Self {
+    fn of(file: &'a str, page: usize, label: &'a str, finds: &[Find]) -> Self {
         let own = || finds.iter().filter(|find| find.label == label);
         Self {
             file,
+            page,
             label,
             count: own().count(),
             doubtful: own().filter(|find| !find.sure).count(),
@@ -152,7 +192,7 @@ impl<'a> Count<'a> {
 struct Row<'a> {
     file: &'a str,
     page: usize,
-    page_size: [f64; 2],
+    page_size: Option<[f64; 2]>,
     id: usize,
     label: &'a str,
     #[serde(rename = "box")]
@@ -165,14 +205,16 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn of(file: &'a str, size: Size, index: usize, find: &'a Find) -> Self {
+    fn of(file: &'a str, place: Place, index: usize, find: &'a Find) -> Self {
         // Five figures of the page's size, whatever its units are.
-        let decimals = (4 - size.max_side().log10().floor() as i32).max(1);
+        let decimals = (4 - place.size.max_side().log10().floor() as i32).max(1);
         let kurbo::Rect { x0, y0, x1, y1 } = find.bounds;
         Self {
             file,
-            page: 1,
-            page_size: [size.width, size.height].map(|length| rounded(length, decimals + 2)),
+            page: place.number,
+            page_size: place
+                .page_size
+                .map(|size| [size.width, size.height].map(|length| rounded(length, decimals + 2))),
             id: index + 1,
             label: &find.label,
             bounds: [x0, y0, x1, y1].map(|coordinate| rounded(coordinate, decimals)),
@@ -185,7 +227,7 @@ impl<'a> Row<'a> {
     }
 }
 
-fn mark((index, find): (usize, &Find)) -> overlay::Mark {
+fn mark(index: usize, find: &Find, to_picture: Affine) -> overlay::Mark {
     let Find {
         label,
         bounds,
@@ -197,7 +239,7 @@ fn mark((index, find): (usize, &Find)) -> overlay::Mark {
     let centre = bounds.center();
     overlay::Mark {
         label: label.clone(),
-        bounds: *bounds,
+        bounds: to_picture.transform_rect_bbox(*bounds),
         sure: find.sure,
         tooltip: format!(
             "{} {label}\nscore {score:.2}, turned {:.0}°{hand}\nat {:.1},{:.1}",
@@ -209,7 +251,7 @@ fn mark((index, find): (usize, &Find)) -> overlay::Mark {
         ink: find
             .marks
             .iter()
-            .filter_map(|mark| mark.path())
+            .filter_map(|mark| Some(to_picture * mark.path()?))
             .collect::<Vec<BezPath>>(),
     }
 }

@@ -48,8 +48,9 @@ impl Rules {
     ) -> Vec<Find> {
         let mut finds: Vec<Find> = measured.map(|one| self.find(one, sheet)).collect();
         // Whole pixels, so that symbols in one row are listed from left to right.
-        let position =
-            |find: &Find| (find.bounds.center().to_vec2() * sheet.pixels_per_unit / 4.0).round();
+        let position = |find: &Find| {
+            ((sheet.to_units().inverse() * find.bounds.center()).to_vec2() / 4.0).round()
+        };
         finds.sort_by_key(|find| (position(find).y as i64, position(find).x as i64));
         finds
     }

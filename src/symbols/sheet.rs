@@ -1,30 +1,36 @@
 //! A page that is traced and ready for rules.
 
-use kurbo::{Affine, Size};
+use kurbo::{Affine, Rect};
 
 use crate::facts::Notation;
 use crate::ink::read::{Page, threshold};
 use crate::ink::scene::Scene;
+use crate::ink::trace::{Drawing, trace};
 
 /// A traced page, and how its pixels relate to its file's units.
 #[derive(Debug)]
 pub struct Sheet {
     pub scene: Scene,
-    pub pixels_per_unit: f64,
-    /// In the file's units.
-    pub size: Size,
+    to_units: Affine,
+    /// What was read of the page, in the file's coordinates.
+    pub bounds: Rect,
     /// Pixels to one pixel of a legend drawn at the same physical size.
     pub zoom: f64,
 }
 
 impl Sheet {
     pub fn new(page: &Page) -> Self {
-        let mut scene = Scene::of_ink(threshold(&page.grey));
+        let drawing = Drawing {
+            fills_known: page.fills_known,
+            ..trace(threshold(&page.grey))
+        };
+        let mut scene = Scene::new(drawing);
         scene.pixels_per_unit = page.pixels_per_unit;
+        let to_units = page.to_units();
         Self {
             scene,
-            pixels_per_unit: page.pixels_per_unit,
-            size: page.size,
+            to_units,
+            bounds: to_units.transform_rect_bbox((page.size * page.pixels_per_unit).to_rect()),
             zoom: page.zoom,
         }
     }
@@ -39,6 +45,6 @@ impl Sheet {
 
     /// The map from pixels to the file's units.
     pub fn to_units(&self) -> Affine {
-        Affine::scale(1.0 / self.pixels_per_unit)
+        self.to_units
     }
 }

@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
+use kurbo::Rect;
+
 use super::MAX_PIXELS;
 
 /// A file that could not be read, and why.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {fault}", path.display())]
+#[error("{}: {}{fault}", path.display(), page.map(|number| format!("page {number}: ")).unwrap_or_default())]
 pub struct ReadError {
     /// The file, as it was named.
     pub path: PathBuf,
+    /// The page at fault, in a file that has several.
+    pub page: Option<usize>,
     /// What is wrong with it.
     pub fault: Fault,
 }
@@ -27,8 +31,35 @@ pub enum Fault {
     #[error("the file is empty")]
     Empty,
     /// The file is in no format that is read.
-    #[error("this is not a PNG, JPEG or SVG file; export the drawing as one of those")]
+    #[error(
+        "this is not a PNG, JPEG, TIFF, BMP, SVG, PDF, DXF or VEC file; export the drawing as one of those"
+    )]
     UnknownFormat,
+    /// The file is in AutoCAD's own format.
+    #[error("DWG is not read; save the drawing as DXF, or plot it to PDF")]
+    Dwg,
+    /// A PDF file needs a password.
+    #[error(
+        "the PDF is encrypted; save a copy without its password, as with `qpdf --decrypt --password=...`"
+    )]
+    Encrypted,
+    /// The page that was asked for is past the last.
+    #[error("there is no page {wanted}; the file has {count}")]
+    NoSuchPage {
+        /// Counts from 1.
+        wanted: usize,
+        /// How many pages there are.
+        count: usize,
+    },
+    /// The region that was asked for misses the drawing.
+    #[error("the region is off the drawing, which runs from {},{} to {},{}", .0.x0, .0.y0, .0.x1, .0.y1)]
+    RegionOff(Rect),
+    /// A vector file expands to more than is drawn.
+    #[error("{0}; split the drawing, or export it as a picture")]
+    TooComplex(String),
+    /// The file uses a part of its format that is not read.
+    #[error("{0} is not read; export the drawing another way")]
+    Unsupported(String),
     /// The file stops before its picture does.
     #[error("the file ends before the picture does; it may have been cut short in copying")]
     Truncated,
@@ -43,9 +74,9 @@ pub enum Fault {
         /// Pixels down.
         height: u32,
     },
-    /// The decoder refused the picture.
-    #[error("the picture is damaged: {0}")]
-    Damaged(image::ImageError),
+    /// The decoder refused the file.
+    #[error("the file is damaged: {0}; export or copy it again")]
+    Damaged(String),
     /// An SVG file is in another encoding.
     #[error("the text is not UTF-8: {0}")]
     NotUtf8(#[from] std::str::Utf8Error),
@@ -61,13 +92,23 @@ pub enum Fault {
     },
 }
 
+impl Fault {
+    /// The part of `region` that lies on the drawing.
+    pub(super) fn unless_apart(region: Rect, drawing: Rect) -> Result<Rect, Self> {
+        let part = region.intersect(drawing);
+        (part.area() > 0.0)
+            .then_some(part)
+            .ok_or(Self::RegionOff(drawing))
+    }
+}
+
 impl From<image::ImageError> for Fault {
     fn from(error: image::ImageError) -> Self {
         match error {
             image::ImageError::IoError(io) if io.kind() == std::io::ErrorKind::UnexpectedEof => {
                 Self::Truncated
             }
-            other => Self::Damaged(other),
+            other => Self::Damaged(other.to_string()),
         }
     }
 }

@@ -1,59 +1,91 @@
-//! PNG and JPEG to grey pixels.
+//! Pictures to grey pixels.
 
 use std::io::Cursor;
 
-use image::{ColorType, DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{ColorType, DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, imageops};
+use kurbo::{Point, Size};
 
-use super::{Fault, MAX_PIXELS};
+use super::colour::{Colour, Rgb, luma};
+use super::{Choice, Fault, Filter, MAX_PIXELS, Page};
 
-/// Decodes a picture, lays it over white, and turns it as its EXIF orientation says.
-pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<GrayImage, Fault> {
-    let mut decoder = open(bytes, format)?;
-    let (width, height) = decoder.dimensions();
-    let orientation = decoder.orientation()?;
-    let colour = decoder.color_type();
-    let mut samples = vec![0; decoder.total_bytes() as usize];
-    decoder.read_image(&mut samples)?;
-    match colour {
-        ColorType::L8 => {}
-        ColorType::La8 => to_grey::<2, 1>(&mut samples),
-        ColorType::Rgb8 => to_grey::<3, 1>(&mut samples),
-        ColorType::Rgba8 => to_grey::<4, 1>(&mut samples),
-        ColorType::L16 => to_grey::<1, 2>(&mut samples),
-        ColorType::La16 => to_grey::<2, 2>(&mut samples),
-        ColorType::Rgb16 => to_grey::<3, 2>(&mut samples),
-        ColorType::Rgba16 => to_grey::<4, 2>(&mut samples),
-        _ => return Err(Fault::UnknownFormat),
-    }
-    let grey =
-        GrayImage::from_raw(width, height, samples).expect("one byte is left for each pixel");
-    let mut picture = DynamicImage::from(grey);
-    picture.apply_orientation(orientation);
-    Ok(picture.into_luma8())
-}
-
-/// A decoder for a picture that is whole and within the limit.
-pub fn open(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, Fault> {
+/// Decodes a PNG or JPEG picture, and turns it as its EXIF orientation says.
+pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Fault> {
     if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
         return Err(Fault::Truncated);
     }
-    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
-    let (width, height) = decoder.dimensions();
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    check_size(decoder.dimensions())?;
+    let orientation = decoder.orientation()?;
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}
+
+/// Refuses a picture that is past the limit, before any memory is taken for it.
+pub fn check_size((width, height): (u32, u32)) -> Result<(), Fault> {
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(Fault::TooLarge { width, height });
     }
-    Ok(decoder)
+    Ok(())
 }
 
-/// How light a colour looks, by the weights that JPEG uses.
-pub fn luma([red, green, blue]: [u8; 3]) -> u8 {
-    ((77 * u16::from(red) + 150 * u16::from(green) + 29 * u16::from(blue) + 128) >> 8) as u8
+/// The part of a picture that the filter asks for.
+pub fn page(picture: DynamicImage, filter: &Filter) -> Result<Page, Fault> {
+    let mut page = Page::from(grey(picture, &filter.colours));
+    page.warnings = filter.missing_layers(&[]);
+    if let Some(region) = filter.region {
+        let part = Fault::unless_apart(region, page.size.to_rect())?.expand();
+        let (Point { x, y }, Size { width, height }) = (part.origin(), part.size());
+        page.grey = imageops::crop_imm(&page.grey, x as u32, y as u32, width as u32, height as u32)
+            .to_image();
+        (page.corner, page.size) = (part.origin(), part.size());
+    }
+    Ok(page)
+}
+
+/// The picture laid over white, with paper in place of the colours that are not kept.
+pub fn grey(picture: DynamicImage, colours: &Choice<Colour>) -> GrayImage {
+    if colours.keeps_all() {
+        return match picture {
+            DynamicImage::ImageLuma8(grey) => grey,
+            other => levels(other, luma),
+        };
+    }
+    levels(picture, |rgb| {
+        let own = Colour::of_pixel(rgb);
+        let is_kept =
+            colours.keeps(|&named| named == own || (named, own) == (Colour::Grey, Colour::Black));
+        // The darkest channel, so that yellow is ink when it is asked for.
+        let darkest = rgb.into_iter().fold(u8::MAX, u8::min);
+        if is_kept { darkest } else { u8::MAX }
+    })
+}
+
+fn levels(picture: DynamicImage, level: impl Fn(Rgb) -> u8) -> GrayImage {
+    let (width, height, layout) = (picture.width(), picture.height(), picture.color());
+    let reduce = match layout {
+        ColorType::L8 => to_grey::<1, 1>,
+        ColorType::La8 => to_grey::<2, 1>,
+        ColorType::Rgb8 => to_grey::<3, 1>,
+        ColorType::Rgba8 => to_grey::<4, 1>,
+        ColorType::L16 => to_grey::<1, 2>,
+        ColorType::La16 => to_grey::<2, 2>,
+        ColorType::Rgb16 => to_grey::<3, 2>,
+        ColorType::Rgba16 => to_grey::<4, 2>,
+        _ => return levels(picture.into_rgba8().into(), level),
+    };
+    let mut samples = picture.into_bytes();
+    reduce(&mut samples, level);
+    GrayImage::from_raw(width, height, samples).expect("one byte is left for each pixel")
 }
 
 /// Leaves one grey byte for each pixel of `CHANNELS` samples of `BYTES` bytes.
 ///
 /// It works in place, because a second copy of a large sheet takes hundreds of megabytes.
-fn to_grey<const CHANNELS: usize, const BYTES: usize>(samples: &mut Vec<u8>) {
+fn to_grey<const CHANNELS: usize, const BYTES: usize>(
+    samples: &mut Vec<u8>,
+    level: impl Fn(Rgb) -> u8,
+) {
     let high_byte = if cfg!(target_endian = "little") {
         BYTES - 1
     } else {
@@ -63,11 +95,7 @@ fn to_grey<const CHANNELS: usize, const BYTES: usize>(samples: &mut Vec<u8>) {
     for index in 0..pixels {
         let pixel = &samples[index * CHANNELS * BYTES..][..CHANNELS * BYTES];
         let channel = |number: usize| pixel[number * BYTES + high_byte];
-        let grey = if CHANNELS < 3 {
-            channel(0)
-        } else {
-            luma([0, 1, 2].map(channel))
-        };
+        let grey = level(if CHANNELS < 3 { [0; 3] } else { [0, 1, 2] }.map(channel));
         let alpha = if CHANNELS.is_multiple_of(2) {
             channel(CHANNELS - 1)
         } else {
@@ -100,6 +128,10 @@ mod tests {
     use image::{ImageEncoder, RgbaImage};
 
     use super::*;
+
+    fn decode(bytes: &[u8], format: ImageFormat) -> Result<GrayImage, Fault> {
+        Ok(grey(super::decode(bytes, format)?, &Choice::default()))
+    }
 
     fn through_png(picture: DynamicImage) -> Vec<u8> {
         let mut file = Cursor::new(Vec::new());

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::io::Cursor;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use image::ImageReader;
 use kurbo::Size;
+use rustc_hash::FxHashMap;
 use usvg::roxmltree::{self, TextPos};
 use usvg::{Font, FontData, FontKey, ImageHrefResolver, ImageKind, Tree};
 
@@ -23,6 +24,8 @@ pub struct Document {
     pub tree: Tree,
     /// The page in user units.
     pub size: Size,
+    /// The name of each group that is a layer, by its id.
+    pub layers: FxHashMap<String, Arc<str>>,
     pub warnings: BTreeSet<String>,
 }
 
@@ -78,8 +81,22 @@ pub fn parse(text: &str) -> Result<Document, Fault> {
     Ok(Document {
         size: user_size(root, css_size(&tree)),
         tree,
+        layers: layers(&xml),
         warnings: std::mem::take(&mut warnings.lock().expect("no holder panics")),
     })
+}
+
+/// The groups that Inkscape, and the programs that follow it, mark as layers.
+fn layers(xml: &roxmltree::Document) -> FxHashMap<String, Arc<str>> {
+    const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
+    xml.descendants()
+        .filter(|node| node.attribute((INKSCAPE, "groupmode")) == Some("layer"))
+        .filter_map(|node| {
+            let id = node.attribute("id")?;
+            let name = node.attribute((INKSCAPE, "label")).unwrap_or(id);
+            Some((id.to_owned(), name.into()))
+        })
+        .collect()
 }
 
 /// Whether a picture's header can be read. usvg drops it without a word if not.

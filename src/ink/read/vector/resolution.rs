@@ -4,9 +4,6 @@ use kurbo::Size;
 
 use super::survey::Survey;
 
-/// Pixels in one CSS pixel at 300 dpi, the resolution of most scans and exports.
-pub const USUAL_SCALE: f64 = 300.0 / 96.0;
-
 /// The widths in pixels at which a pen traces well. Thinner ones break up, and wider ones only
 /// cost time.
 const PEN_PIXELS: (f64, f64) = (1.5, 8.0);
@@ -21,11 +18,11 @@ const MAX_DRAWN_PIXELS: f64 = 150e6;
 /// Bounds a page that is one long strip.
 const MAX_SIDE: f64 = 60_000.0;
 
-/// Pixels in one CSS pixel, for a page of this size.
-pub fn choose(size: Size, survey: &Survey) -> f64 {
+/// Pixels in one unit, for a page of this size that has `usual_scale` of them at 300 dpi.
+pub fn choose(size: Size, usual_scale: f64, survey: &Survey) -> f64 {
     let scale_for = |pixels: f64| (pixels / size.area()).sqrt();
-    let mut scale = survey.scan_scale.unwrap_or(USUAL_SCALE);
-    if let Some(pen) = survey.thin_pen() {
+    let mut scale = survey.scan_scale.unwrap_or(usual_scale);
+    if let Some(pen) = survey.thin_pen {
         let (thinnest, widest) = PEN_PIXELS;
         scale = scale.max((thinnest / pen).min(scale_for(MAX_RAISED_PIXELS)));
         if survey.scan_scale.is_none() {

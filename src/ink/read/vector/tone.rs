@@ -1,8 +1,7 @@
 //! Colours to the grey levels that tell ink from paper.
 
-use usvg::{Color, Paint, Stop};
-
-use crate::ink::read::raster::luma;
+use super::Style;
+use crate::ink::read::colour::{Rgb, luma};
 
 /// A colour at least this light is a tint on the paper, like the yellow inside a KiCad symbol.
 const PALE: u8 = 190;
@@ -12,6 +11,15 @@ const PALE: u8 = 190;
 pub enum Role {
     Fill,
     Stroke,
+}
+
+impl Role {
+    pub fn of(style: &Style) -> Self {
+        match style {
+            Style::Fill(_) => Self::Fill,
+            Style::Stroke(_) => Self::Stroke,
+        }
+    }
 }
 
 /// How a document's colours become grey.
@@ -28,7 +36,7 @@ pub enum Toning {
 
 impl Toning {
     /// The toning for a page whose ground has this colour.
-    pub fn for_ground(colour: [u8; 3]) -> Self {
+    pub fn for_ground(colour: Rgb) -> Self {
         if luma(colour) < 128 {
             Self::Negative
         } else {
@@ -37,7 +45,7 @@ impl Toning {
     }
 
     /// The grey that a pen or a fill leaves.
-    pub fn level(self, colour: [u8; 3], role: Role) -> u8 {
+    pub fn level(self, colour: Rgb, role: Role) -> u8 {
         let level = match (self, role) {
             (Self::Plain, _) => return luma(colour),
             (Self::Negative, _) => {
@@ -49,27 +57,4 @@ impl Toning {
         };
         if level >= PALE { u8::MAX } else { level }
     }
-}
-
-/// The one colour and the opacity that stand for a paint, or `None` for a pattern.
-pub fn flat_colour(paint: &Paint) -> Option<([u8; 3], f32)> {
-    match paint {
-        Paint::Color(colour) => Some((channels(*colour), 1.0)),
-        Paint::LinearGradient(gradient) => Some(mean_colour(gradient.stops())),
-        Paint::RadialGradient(gradient) => Some(mean_colour(gradient.stops())),
-        Paint::Pattern(_) => None,
-    }
-}
-
-/// A gradient is drawn flat, since cutting it at some level would make an edge that nobody drew.
-fn mean_colour(stops: &[Stop]) -> ([u8; 3], f32) {
-    let mean =
-        |part: &dyn Fn(&Stop) -> f32| stops.iter().map(part).sum::<f32>() / stops.len() as f32;
-    let colour =
-        [0, 1, 2].map(|channel| mean(&|stop| channels(stop.color())[channel].into()) as u8);
-    (colour, mean(&|stop| stop.opacity().get()))
-}
-
-fn channels(colour: Color) -> [u8; 3] {
-    [colour.red, colour.green, colour.blue]
 }

@@ -4,9 +4,9 @@
 //! from one distance. That is several times faster than making an outline and filling it.
 
 use kurbo::PathEl;
-use tiny_skia::{LineCap, LineJoin, Path, PathSegment, Pixmap, Point, Stroke, Transform};
+use tiny_skia::{LineCap, LineJoin, Path, Pixmap, Point, Stroke, Transform};
 
-use super::survey::mean_scale;
+use super::skia::{elements, mean_scale};
 
 /// Past this width in pixels, neighbouring segments overlap so much that an outline is faster.
 const WIDEST: f32 = 16.0;
@@ -46,8 +46,7 @@ impl RoundPen {
     /// Draws `path` in black.
     pub fn draw(self, path: &Path, transform: Transform, canvas: &mut Pixmap) {
         let (mut start, mut last) = (Point::zero(), Point::zero());
-        let elements = path.segments().map(|segment| element(segment, transform));
-        kurbo::flatten(elements, FLATNESS, |element| {
+        kurbo::flatten(elements(path, transform), FLATNESS, |element| {
             let next = element
                 .end_point()
                 .map_or(start, |end| Point::from_xy(end.x as f32, end.y as f32));
@@ -96,22 +95,6 @@ impl RoundPen {
 fn darken(pixel: &mut [u8; 4], coverage: u8) {
     let level = pixel[0].min(!coverage);
     *pixel = [level, level, level, pixel[3].max(coverage)];
-}
-
-fn element(segment: PathSegment, transform: Transform) -> PathEl {
-    let place = |mut point: Point| {
-        transform.map_point(&mut point);
-        kurbo::Point::new(point.x.into(), point.y.into())
-    };
-    match segment {
-        PathSegment::MoveTo(end) => PathEl::MoveTo(place(end)),
-        PathSegment::LineTo(end) => PathEl::LineTo(place(end)),
-        PathSegment::QuadTo(control, end) => PathEl::QuadTo(place(control), place(end)),
-        PathSegment::CubicTo(first, second, end) => {
-            PathEl::CurveTo(place(first), place(second), place(end))
-        }
-        PathSegment::Close => PathEl::ClosePath,
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,51 @@
+//! Paints a page one band of rows at a time.
+//!
+//! tiny-skia paints only in RGBA, so a band keeps its memory small and in cache. Bands have a fixed
+//! height, which makes the pixels the same for any number of threads.
+
+use image::GrayImage;
+use kurbo::{Affine, Size};
+use rayon::prelude::*;
+use tiny_skia::Pixmap;
+
+use super::Item;
+use super::paint::{Painter, part_within};
+use super::tone::Toning;
+
+const BAND_ROWS: u32 = 64;
+
+/// Paints the items over white, in a picture of `size` pixels.
+pub fn paint(items: &[Item], to_pixels: Affine, size: Size, toning: Toning) -> GrayImage {
+    let [width, height] = [size.width, size.height].map(|pixels| (pixels as u32).max(1));
+    let mut by_band = vec![Vec::new(); height.div_ceil(BAND_ROWS) as usize];
+    for item in items {
+        if let Some(area) = part_within(item.bounds, to_pixels, (width, height)) {
+            let [first, last] =
+                [area.top(), area.bottom() - 1].map(|row| row as usize / BAND_ROWS as usize);
+            by_band[first..=last]
+                .iter_mut()
+                .for_each(|band| band.push(item));
+        }
+    }
+
+    let mut grey = GrayImage::new(width, height);
+    let new_canvas = || Pixmap::new(width, BAND_ROWS).expect("the width is bounded and not zero");
+    let bands = grey
+        .par_chunks_mut((width * BAND_ROWS) as usize)
+        .zip(by_band);
+    bands
+        .enumerate()
+        .for_each_init(new_canvas, |canvas, (band, (levels, items))| {
+            let top = f64::from(band as u32 * BAND_ROWS);
+            let painter = Painter {
+                view: to_pixels.then_translate((0.0, -top).into()),
+                toning,
+            };
+            canvas.data_mut().fill(u8::MAX);
+            painter.items(items, canvas);
+            for (level, &pixel) in levels.iter_mut().zip(canvas.data().as_chunks::<4>().0) {
+                *level = u32::from_le_bytes(pixel) as u8;
+            }
+        });
+    grey
+}
