@@ -4,7 +4,7 @@ use kurbo::{Point, Vec2};
 use smallvec::SmallVec;
 
 use super::predicate::{Answers, Predicate, Way};
-use super::value::{Checked, Expected, Value};
+use super::value::{Checked, Expected, Given, Value};
 use crate::ink::geometry::{Curve, angle_at, distance, heading};
 use crate::ink::scene::{Frame, Place};
 
@@ -14,19 +14,17 @@ pub static CONSTRUCTORS: &[Predicate] = &[
         phrase: "{Frame} is placed by {Pins}",
         doc: "Each pin is `at(Point, X, Y)`, where X and Y are the symbol's own coordinates, y down. \
               It fails if the points have other proportions. Two pins give a frame of each hand.",
-        ways: &[Way::function("+-", |_, mut given, answers| {
-            let mut pins = SmallVec::<[_; 4]>::new();
-            while given.left() > 0 {
-                pins.push((given.place()?, Point::new(given.number()?, given.number()?)));
-            }
-            if pins.len() < 2 {
-                return Err(Expected("list of two or more pins"));
-            }
-            let frames = [false, true]
-                .into_iter()
-                .filter_map(|mirrored| Frame::pinned(&pins, mirrored));
-            frames.for_each(|frame| answers.push([Value::Frame(frame)]));
-            Ok(())
+        ways: &[Way::function("+-", |_, given, answers| {
+            pinned(given, answers)
+        })],
+        marks: None,
+    },
+    Predicate {
+        call: "frame(Pins, Stretch, Frame)",
+        phrase: "{Frame} is placed by {Pins}, stretched by at most {Stretch}",
+        doc: "With three or more pins, one of the symbol's axes may be up to `Stretch` times the other.",
+        ways: &[Way::function("++-", |_, given, answers| {
+            pinned(given, answers)
         })],
         marks: None,
     },
@@ -210,6 +208,43 @@ pub static CONSTRUCTORS: &[Predicate] = &[
         marks: None,
     },
 ];
+
+fn pinned(mut given: Given, answers: &mut Answers) -> Checked {
+    let mut pins = SmallVec::<[_; 4]>::new();
+    while given.left() > 1 {
+        pins.push((given.place()?, Point::new(given.number()?, given.number()?)));
+    }
+    let stretch = if given.left() == 1 {
+        given.number()?
+    } else {
+        1.0
+    };
+    if pins.len() < 2 {
+        return Err(Expected("list of two or more pins"));
+    }
+    // Three pins that are not in line fix the hand.
+    let hand = |of: fn(&(Place, Point)) -> Point| {
+        (of(&pins[1]) - of(&pins[0])).cross(of(&pins[pins.len() - 1]) - of(&pins[0]))
+    };
+    let (own, seen) = (hand(|pin| pin.1), hand(|pin| pin.0.point));
+    for mirrored in [false, true]
+        .into_iter()
+        .filter(|&mirrored| own == 0.0 || mirrored == (own * seen < 0.0))
+    {
+        let stretched = if stretch > 1.0 {
+            Frame::pinned(&pins, mirrored, stretch)
+        } else {
+            None
+        };
+        for frame in Frame::pinned(&pins, mirrored, 1.0)
+            .into_iter()
+            .chain(stretched)
+        {
+            answers.push([Value::Frame(frame)]);
+        }
+    }
+    Ok(())
+}
 
 fn name<const N: usize>(answers: &mut Answers, places: [Place; N]) -> Checked {
     answers.push(places.map(Value::Place));

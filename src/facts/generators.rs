@@ -10,7 +10,7 @@ use super::value::{Checked, Given, Value};
 use crate::ink::scene::{Corner, Mark, Scene, mark};
 
 /// How far a listed corner may be from the angle, in degrees, and the ratio that were asked for.
-const CORNER_PLAY: (f64, f64) = (12.0, 1.22);
+const CORNER_PLAY: (f64, f64) = (14.0, 1.45);
 
 pub static GENERATORS: &[Predicate] = &[
     Predicate {
@@ -121,6 +121,19 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "A part that sits in a wire leaves such a gap, whatever it looks like.",
         ways: &[Way::generator("--", 60, |scene, _, answers| {
             list(scene, answers, scene.gaps().iter().copied())
+        })],
+        marks: None,
+    },
+    Predicate {
+        call: "stub(End, Behind)",
+        phrase: "a stroke comes from {Behind} and ends at {End}",
+        doc: "Lists each end with points at a range of distances behind it. It gives a frame to a symbol \
+              too small to be traced, at the price of trying every size.",
+        ways: &[Way::generator("--", 300, |scene, _, answers| {
+            scene
+                .stubs()
+                .for_each(|places| answers.push(places.map(Value::Place)));
+            Ok(())
         })],
         marks: None,
     },

@@ -49,7 +49,7 @@ fn measures(find: &Find, score: &Score) -> String {
         weakest,
         shape,
         tidiness,
-        size,
+        style,
     } = score;
     let kurbo::Rect { x0, y0, x1, y1 } = find.bounds;
     let (hand, angle) = (
@@ -58,7 +58,7 @@ fn measures(find: &Find, score: &Score) -> String {
     );
     format!(
         "It lies from {x0:.1},{y0:.1} to {x1:.1},{y1:.1}, {hand}turned {angle}°, at {:.2} times the example's size.\n\
-         Score {:.2} = ink {whole:.2} × weakest part {weakest:.2} × shape {shape:.2} × tidiness {tidiness:.2} × size {size:.2}\n",
+         Score {:.2} = ink {whole:.2} × weakest part {weakest:.2} × shape {shape:.2} × tidiness {tidiness:.2} × style {style:.2}\n",
         find.scale, find.score
     )
 }

@@ -104,17 +104,15 @@ impl Rules {
             .filter(is_here)
             .filter(|one| is_wanted(&self.rules[one.rule]));
         let promise = |one: &&Measured| {
-            one.score.total()
-                * one
-                    .claims
-                    .iter()
-                    .map(|(_, reading)| reading.length)
-                    .sum::<f64>()
-                    .sqrt()
+            one.score.total().max(
+                0.3 * Score {
+                    style: 1.0,
+                    ..one.score
+                }
+                .total(),
+            ) * one.length().sqrt()
         };
-        let weak = misses
-            .filter(|one| one.score.total() >= WORST_NEAR_MISS)
-            .max_by(|one, other| promise(one).total_cmp(&promise(other)));
+        let weak = misses.max_by(|one, other| promise(one).total_cmp(&promise(other)));
         if let Some(miss) = weak {
             let (find, score) = (self.find(miss, sheet), miss.score);
             let shared = |one: &&Measured| {
@@ -174,7 +172,7 @@ impl Rules {
                 .iter()
                 .filter(|(claim, _)| claim.literal == literal);
             Status::Holds(
-                own.map(|(_, reading)| forgiven_share(reading))
+                own.map(|(_, reading)| forgiven_share(reading, measured.length()))
                     .reduce(f64::min),
             )
         })

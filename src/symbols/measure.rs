@@ -7,10 +7,11 @@ use super::traits::Traits;
 use crate::ink::geometry::{norm, polygon};
 use crate::ink::scene::{Account, Mark, Probe, Reading, Scene};
 
+/// A part may lie this share of the symbol's size from its place. That shows as misfit, not as missing ink.
+const FLEX: f64 = 0.025;
 /// A stroke may lack this many pixels of its length at no cost: ends and corners are never exact.
 const FORGIVEN_LENGTH: f64 = 1.5;
-/// A symbol may be this much longer one way than its example before that costs it.
-const FREE_STRETCH: f64 = 1.1;
+
 /// A symbol's pen is expected to be at most this many times the sheet's.
 const BOLDEST: f64 = 2.0;
 /// A pixel that should be ink and is not weighs as much as this many that are explained.
@@ -25,15 +26,15 @@ pub struct Score {
     pub weakest: f64,
     /// Falls as the ink lies off the claims, as the symbol is stretched, or as it sinks into a fill.
     pub shape: f64,
-    /// Falls as unexplained ink within the body nears the class's `clutter`, and passes it.
+    /// Falls with unexplained ink in and on the body, and with parts that lie on pieces of letters.
     pub tidiness: f64,
-    /// Falls as the size leaves the class's `scale_play` about the sheet's scales.
-    pub size: f64,
+    /// Falls as its scale, stretch or exactness leaves that of the sheet's other finds.
+    pub style: f64,
 }
 
 impl Score {
     pub fn total(&self) -> f64 {
-        self.whole * self.weakest * self.shape * self.tidiness * self.size
+        self.whole * self.weakest * self.shape * self.tidiness * self.style
     }
 }
 
@@ -44,6 +45,8 @@ pub struct Measured {
     pub rule: usize,
     pub map: Affine,
     pub claims: Vec<(Claim, Reading)>,
+    /// How far its ink lies from its claims, where 1 is about a pixel on a small symbol.
+    pub misfit: f64,
     pub score: Score,
     /// Only taken when the score could still be enough.
     pub account: Option<Account>,
@@ -56,10 +59,11 @@ pub fn tight_slack(scene: &Scene, bounds: Rect) -> f64 {
         .max(0.6)
 }
 
-/// The share of a claim that counts as there.
-pub fn forgiven_share(reading: &Reading) -> f64 {
+/// The share of a claim that counts as there. The more ink a symbol has, the likelier a flaw in some part.
+pub fn forgiven_share(reading: &Reading, whole_length: f64) -> f64 {
     if reading.length > 0.0 {
-        (reading.share + (FORGIVEN_LENGTH / reading.length).min(0.25)).min(1.0)
+        (reading.share + ((FORGIVEN_LENGTH + 0.01 * whole_length) / reading.length).min(0.35))
+            .min(1.0)
     } else {
         reading.share
     }
@@ -87,7 +91,13 @@ impl Measured {
         };
         let refit = probe.refit(&loose);
         let marks: Vec<Mark> = loose.iter().map(|(mark, _)| mark.mapped(refit)).collect();
-        let slack = tight_slack(scene, polygon::bounds(marks.iter().flat_map(Mark::outline)));
+        let bounds = polygon::bounds(
+            marks
+                .iter()
+                .filter(|mark| mark.is_body())
+                .flat_map(Mark::outline),
+        );
+        let slack = tight_slack(scene, bounds).max(FLEX * norm(bounds.size().to_vec2()));
         let claims: Vec<(Claim, Reading)> = (candidate.claims.iter().zip(&marks))
             .map(|(claim, mark)| {
                 (
@@ -113,34 +123,39 @@ impl Measured {
                 / length
         };
         let map = refit * candidate.frame.map;
-        let (radii, _) = kurbo::Ellipse::from_affine(map).radii_and_rotation();
-        let stretch = radii.x.max(radii.y) / radii.x.min(radii.y);
-        let shape = falling(
-            mean(|reading| reading.offset) / (slack + 0.25 * scene.pen()),
-            0.4,
-            2.0,
-        ) * falling(stretch, FREE_STRETCH, 1.6)
+        let whole = mean(|reading| reading.share);
+        let misfit = body_offset(&claims) / (tight_slack(scene, bounds) + 0.25 * scene.pen())
+            + 1.5 * (1.0 - whole);
+        let play = traits.scale_play.unwrap_or(2.0);
+        let shape = falling(misfit / play, 0.35, 1.8)
+            * traits
+                .stretch
+                .map_or(1.0, |most| falling(stretch(map), most, most + 0.3))
             * traits.crowding.map_or(1.0, |usual| {
                 falling(mean(|reading| reading.crowded) - usual, 0.3, 0.9)
             });
-        let weakest = readings().map(forgiven_share).fold(1.0, f64::min);
+        let weakest = readings()
+            .map(|reading| forgiven_share(reading, length))
+            .fold(1.0, f64::min);
         let mut score = Score {
-            whole: mean(|reading| reading.share),
+            whole,
             weakest,
             shape,
             tidiness: 1.0,
-            size: 1.0,
+            style: 1.0,
         };
 
         let account = (score.total() >= least).then(|| probe.account(&marks));
         if let (Some(account), Some(clutter)) = (&account, traits.clutter) {
-            let stray = account.stray as f64 / account.explained.max(1) as f64;
-            score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9);
+            let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
+            score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9)
+                * falling(account.borrowed / length, 0.0, 0.4).max(0.5);
         }
         Self {
             rule,
             map,
             claims,
+            misfit,
             score,
             account,
         }
@@ -151,6 +166,11 @@ impl Measured {
             .iter()
             .map(|(claim, _)| claim.mark.clone())
             .collect()
+    }
+
+    /// The length of all its strokes and outlines.
+    pub fn length(&self) -> f64 {
+        self.claims.iter().map(|(_, reading)| reading.length).sum()
     }
 
     pub fn scale(&self) -> f64 {
@@ -167,6 +187,24 @@ impl Measured {
         let explained = self.account.as_ref().map_or(0, |account| account.explained) as f64;
         (explained - MISSING_WEIGHT * missing) * self.score.total().sqrt()
     }
+}
+
+/// The mean distance from the body's claims to their ink. Leads are left out: they always fit.
+fn body_offset(claims: &[(Claim, Reading)]) -> f64 {
+    let readings = claims
+        .iter()
+        .filter(|(claim, _)| claim.mark.is_body())
+        .map(|(_, reading)| reading);
+    let (sum, length) = readings.fold((0.0, 1e-9), |(sum, length), next| {
+        (sum + next.offset * next.length, length + next.length)
+    });
+    sum / length
+}
+
+/// How many times longer `map` makes things one way than the other.
+pub fn stretch(map: Affine) -> f64 {
+    let (radii, _) = kurbo::Ellipse::from_affine(map).radii_and_rotation();
+    radii.x.max(radii.y) / radii.x.min(radii.y)
 }
 
 /// 1 up to `start`, then falling evenly to 0 at `end`. Anything that is no number gives 0.

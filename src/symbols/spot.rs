@@ -3,16 +3,20 @@
 use rayon::prelude::*;
 
 use super::measure::Measured;
-use super::scale::{Scales, Vote};
+use super::norms::{Norms, Vote};
 use super::{Find, Rules, Sheet};
 use crate::facts::Drawn;
 use crate::ink::bitmap::Bitmap;
+
 use crate::ink::scene::Scene;
 use crate::logic::plan::Tables;
 use crate::logic::syntax::SourceError;
 
 /// The play of a class that may be drawn at any size, for weighing its vote on the scale.
 const WIDEST_PLAY: f64 = 3.0;
+
+/// A find with less stroke than this many pens is too easily met by chance to have a full vote.
+const SMALL_IN_PENS: f64 = 40.0;
 
 impl Rules {
     /// The symbols on a sheet, from the top down.
@@ -55,25 +59,35 @@ impl Rules {
             .collect())
     }
 
-    /// Scores the size of each answer against the sheet's scales, and gives the positions of those that count.
+    /// Scores the style of each answer against the sheet's norms, and gives the positions of those that count.
     pub(super) fn settle(&self, measured: &mut [Measured], scene: &Scene) -> Vec<usize> {
         let play = |one: &Measured| self.classes[self.rules[one.rule].class].scale_play;
-        let scales = Scales::of(
-            self.compete(measured, scene)
-                .into_iter()
-                .filter_map(|winner| {
-                    let one = &measured[winner];
-                    // A class is given play because it is hard to mistake, so it is the better witness too.
-                    let weight = play(one)?.min(WIDEST_PLAY) * one.score.total().powi(4);
-                    Some(Vote {
-                        class: self.rules[one.rule].class,
-                        scale: one.scale(),
-                        weight,
-                    })
-                }),
-        );
-        for one in measured.iter_mut() {
-            one.score.size = play(one).map_or(1.0, |play| scales.agreement(one.scale(), play));
+        let vote = |one: &Measured| {
+            // A class is given play because it is hard to mistake, so it is the better witness too.
+            let weight = play(one)?.min(WIDEST_PLAY)
+                * one.score.total().powi(4)
+                * (one.length() / scene.pen() / SMALL_IN_PENS)
+                    .min(1.0)
+                    .powi(2);
+            Some(Vote {
+                class: self.rules[one.rule].class,
+                style: one.into(),
+                weight,
+            })
+        };
+        let winners = self.compete(measured, scene);
+        // The first round silences the mistakes, which would otherwise vouch for each other.
+        for _ in 0..2 {
+            let norms = Norms::of(
+                &winners
+                    .iter()
+                    .filter_map(|&winner| vote(&measured[winner]))
+                    .collect::<Vec<_>>(),
+            );
+            for one in measured.iter_mut() {
+                one.score.style =
+                    play(one).map_or(1.0, |play| norms.agreement((&*one).into(), play));
+            }
         }
         self.compete(measured, scene)
     }

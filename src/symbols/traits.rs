@@ -72,6 +72,8 @@ pub struct Traits {
     pub pen: Option<f64>,
     /// How many times larger or smaller than the rest of its sheet the symbol may be drawn.
     pub scale_play: Option<f64>,
+    /// How many times longer one way than the example it may be, on a sheet whose symbols are stretched.
+    pub stretch: Option<f64>,
     /// How much unexplained ink may lie within the body, as a share of the explained ink.
     pub clutter: Option<f64>,
     /// The share of its strokes that usually runs into other ink. Much more is a sign of a fill or bold lettering.
@@ -85,10 +87,11 @@ pub struct Traits {
 }
 
 impl Traits {
-    fn numbers(&mut self) -> [(&'static str, &mut Option<f64>); 6] {
+    fn numbers(&mut self) -> [(&'static str, &mut Option<f64>); 7] {
         [
             ("pen", &mut self.pen),
             ("scale_play", &mut self.scale_play),
+            ("stretch", &mut self.stretch),
             ("clutter", &mut self.clutter),
             ("crowding", &mut self.crowding),
             ("turns", &mut self.turns),

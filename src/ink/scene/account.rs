@@ -1,9 +1,13 @@
 //! Which pixels a set of marks explains, and which it leaves unexplained.
 
-use kurbo::Rect;
+use kurbo::{Point, Rect, Vec2};
 
 use super::{Mark, Patch, Probe};
 use crate::ink::geometry::{Curve, polygon, quantile};
+use crate::ink::trace::section;
+
+/// Ink this many pens outside a body's hull counts as hanging on it.
+const RIM_IN_PENS: f64 = 3.0;
 
 /// The ink in and about one symbol.
 #[derive(Clone, Debug)]
@@ -14,13 +18,17 @@ pub struct Account {
     pub explained: usize,
     /// How many pixels within the body's hull are not marks, lettering or strokes passing through.
     pub stray: usize,
+    /// How many such pixels lie just outside the hull, walls and dots aside.
+    pub attached: usize,
+    /// The length of the marks that lie on a piece of a letter. A part that only looks like a letter is all explained.
+    pub borrowed: f64,
 }
 
 impl Probe<'_> {
     pub fn account(&self, marks: &[Mark]) -> Account {
         let body_marks = || marks.iter().filter(|mark| mark.is_body());
         let mut drawn = Patch::new(self.scene.ink(), self.reach_of(marks));
-        let mut inside = drawn.clone();
+        let (mut inside, mut rim) = (drawn.clone(), drawn.clone());
         body_marks().for_each(|mark| self.draw(&mut drawn, mark));
         let body = drawn.clone().filtered(self.scene.ink(), true);
         marks
@@ -29,13 +37,22 @@ impl Probe<'_> {
             .for_each(|mark| self.draw(&mut drawn, mark));
         let explained = drawn.count_in(self.scene.ink());
 
+        let curves = marks.iter().filter_map(Mark::curve);
+        let borrowed = curves
+            .filter(|curve| self.borrows_lettering(curve, &drawn))
+            .map(|curve| curve.length())
+            .sum();
+
         let hull = polygon::hull(body_marks().flat_map(Mark::outline).collect());
         inside.fill(&hull);
+        polygon::sides(&hull)
+            .for_each(|(from, to)| rim.draw(&Curve::line(from, to), 2.0 * RIM_IN_PENS * self.pen));
         let bounds = polygon::bounds(hull.iter().copied());
         let clearance = 2.0 * self.pen;
+        let margin = RIM_IN_PENS * self.pen;
         for stroke in self
             .scene
-            .strokes_near(bounds)
+            .strokes_near(bounds.inflate(margin, margin))
             .filter(|stroke| !stroke.is_edge && stroke.curve.is_line())
         {
             if stroke
@@ -53,15 +70,37 @@ impl Probe<'_> {
                 drawn.draw(&near, stroke.width + 2.0);
             }
         }
-        let stray = inside
-            .without(&drawn)
-            .filtered(&self.scene.drawing().lettering, false)
-            .count_in(self.scene.ink());
+        let drawing = self.scene.drawing();
+        let unexplained = |patch: Patch| {
+            patch
+                .without(&drawn)
+                .filtered(&drawing.lettering, false)
+                .count_in(&drawing.ink)
+        };
+        let attached = unexplained(rim.without(&inside).filtered(&drawing.thick, false));
+        let stray = unexplained(inside);
         Account {
             body,
             explained,
             stray,
+            attached,
+            borrowed,
         }
+    }
+
+    fn borrows_lettering(&self, curve: &Curve, explained: &Patch) -> bool {
+        const SAMPLES: usize = 8;
+        let lettering = &self.scene.drawing().lettering;
+        let is_lettered = |&(point, tangent): &(Point, Vec2)| {
+            section(lettering, point, tangent.turn_90(), 1.0, 0.0).is_some()
+        };
+        if curve.samples(SAMPLES).filter(is_lettered).count() * 2 < SAMPLES {
+            return false;
+        }
+        let mut around = explained.clone().without(explained);
+        around.draw(curve, 5.0 * self.pen);
+        let near = around.count_in(lettering);
+        3 * around.without(explained).count_in(lettering) > near
     }
 
     /// The ink that `marks` explain.
@@ -84,12 +123,12 @@ impl Probe<'_> {
     }
 
     fn reach_of(&self, marks: &[Mark]) -> Rect {
-        let margin = 2.0 * self.pen + 2.0;
+        let margin = RIM_IN_PENS * self.pen + 2.0;
         self.bounds_of(marks).inflate(margin, margin)
     }
 
     /// Adds to `patch` the pixels that the ink of `mark` may cover.
-    fn draw(&self, patch: &mut Patch, mark: &Mark) {
+    pub fn draw(&self, patch: &mut Patch, mark: &Mark) {
         let margin = 1.0_f64.max(0.35 * self.pen);
         if let Mark::Solid(corners) = mark {
             patch.fill(corners);

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use kurbo::{Point, Rect, Vec2};
 use petgraph::graph::NodeIndex;
 
-use super::Scene;
+use super::{Place, Scene};
 use crate::ink::geometry::{Curve, angle_at, distance, heading, norm};
 use crate::ink::trace::Stroke;
 
@@ -181,6 +181,29 @@ impl Scene {
                 }
             }
             gaps
+        })
+    }
+
+    /// The end of each straight stroke, with points at distances behind it that step up evenly.
+    pub fn stubs(&self) -> impl Iterator<Item = [Place; 2]> + '_ {
+        const STEP: f64 = 1.22;
+        const LENGTHS_IN_PENS: (f64, i32) = (5.0, 7);
+        let wires = self
+            .drawing()
+            .strokes
+            .iter()
+            .filter(|stroke| stroke.curve.is_line() && !stroke.is_edge);
+        let ends = wires
+            .filter(|stroke| stroke.curve.length() >= self.shortest())
+            .flat_map(|stroke| {
+                let [first, last] = stroke.curve.ends();
+                [(first, heading(first, last)), (last, heading(last, first))]
+            });
+        ends.flat_map(move |(end, back)| {
+            (0..LENGTHS_IN_PENS.1).map(move |step| {
+                let length = LENGTHS_IN_PENS.0 * self.pen() * STEP.powi(step);
+                [self.traced(end), self.traced(end + back * length)]
+            })
         })
     }
 

@@ -3,8 +3,8 @@
 use kurbo::{Line, Point, Vec2};
 
 use super::{Mark, Scene};
-use crate::ink::geometry::{Curve, distance, heading, polygon};
-use crate::ink::trace::{Section, is_inked, section};
+use crate::ink::geometry::{Curve, distance, heading, polygon, quantile};
+use crate::ink::trace::{Section, is_inked, section, usual_break};
 
 /// The share of a mark that must be there for it to hold.
 const HOLDS: f64 = 0.75;
@@ -71,7 +71,7 @@ impl Probe<'_> {
                 self.runs_along(curve, slack) && self.thick_share(curve, *width, slack) >= 0.5
             }
             Mark::Solid(corners) => {
-                inner_points(corners).all(|point| self.is_near_ink(point, slack - 1.0))
+                inner_points(corners).all(|point| self.is_near_ink(point, slack))
             }
             // Loosely placed, a statement about paper holds if it does anywhere within the slack.
             Mark::Stop(line) => self
@@ -108,7 +108,14 @@ impl Probe<'_> {
         };
         match mark {
             Mark::Stroke(curve) => self.read_curve(curve, slack),
-            Mark::Lead(line) => self.read_curve(&self.lead_root(*line), slack + 0.5),
+            Mark::Lead(line) => {
+                let [root, whole] = [self.lead_root(*line), Curve::Line(*line)]
+                    .map(|curve| self.read_curve(&curve, slack + 0.5));
+                Reading {
+                    share: root.share.max(whole.share),
+                    ..root
+                }
+            }
             Mark::Thick(curve, width) => {
                 let reading = self.read_curve(curve, slack);
                 let share = reading
@@ -117,7 +124,7 @@ impl Probe<'_> {
                 Reading {
                     share,
                     crowded: 0.0,
-                    offset: 0.0,
+                    offset: self.thick_offset(curve, *width, slack),
                     ..reading
                 }
             }
@@ -143,7 +150,7 @@ impl Probe<'_> {
     }
 
     /// The stretch of a lead that must be there: drawings differ in how soon a wire may turn.
-    pub fn lead_root(&self, lead: Line) -> Curve {
+    fn lead_root(&self, lead: Line) -> Curve {
         let whole = Curve::Line(lead);
         whole.stretch(
             0.0,
@@ -161,8 +168,9 @@ impl Probe<'_> {
         } else {
             (0.5 * slack).min(0.25 * length)
         };
-        let count = ((length / 3.0) as usize).clamp(2, QUICK_SAMPLES);
-        let allowed = (count as f64 * (1.0 - HOLDS)) as usize;
+        let count = ((length / 2.0) as usize).clamp(2, QUICK_SAMPLES);
+        let allowed =
+            (count as f64 * (usual_break(self.pen) / length).clamp(1.0 - HOLDS, 0.5)) as usize;
         let mut misses = (curve.stretch(trim, length - trim).samples(count))
             .filter(|&sample| self.cut(sample, slack, 0.0).is_none());
         misses.nth(allowed).is_none()
@@ -173,6 +181,7 @@ impl Probe<'_> {
         let count = ((length / 1.2) as usize).clamp(2, 4 * QUICK_SAMPLES);
         let deep = 2.0 * self.pen + 1.0;
         let (mut inked, mut clean, mut offset) = (0.0, 0.0_f64, 0.0);
+
         for cut in curve
             .samples(count)
             .filter_map(|sample| self.cut(sample, slack, deep + 1.0))
@@ -202,9 +211,21 @@ impl Probe<'_> {
             / QUICK_SAMPLES as f64
     }
 
-    /// A solid needs ink inside, and paper outside along some of its outline.
+    /// How far the edges of the ink along `curve` lie from those of a stroke of `width`, junctions aside.
+    fn thick_offset(&self, curve: &Curve, width: f64, slack: f64) -> f64 {
+        let cuts = curve
+            .samples(QUICK_SAMPLES)
+            .filter_map(|sample| self.cut(sample, slack, 2.0 * width));
+        let mut offsets: Vec<f64> = cuts
+            .map(|cut| cut.middle().abs().max(0.25 * (cut.width() - width).abs()))
+            .collect();
+        quantile(&mut offsets, 0.5).unwrap_or(0.0)
+    }
+
+    /// A solid needs ink inside. It is crowded where it has no paper outside, which a stroke on its edge has.
     fn read_solid(&self, corners: &[Point], slack: f64) -> Reading {
         let edge = self.pen / 2.0;
+
         let (mut count, mut inked, mut exposed, mut offset) = (0.0_f64, 0.0, 0.0_f64, 0.0);
         for sample in rim_samples(corners, 1.5) {
             count += 1.0;
@@ -218,16 +239,14 @@ impl Probe<'_> {
             }
         }
         let count = count.max(1.0);
-        let share = (inked / count)
-            .min(self.filled_share(corners).powi(2))
-            .min(0.4 + 1.5 * exposed / count);
+        let share = (inked / count).min(self.filled_share(corners).powi(2));
         let length = polygon::sides(corners)
             .map(|(from, to)| distance(from, to))
             .sum();
         Reading {
             share,
             length,
-            crowded: 0.0,
+            crowded: 1.3 * (inked - exposed) / count,
             offset: offset / exposed.max(1.0),
         }
     }

@@ -7,7 +7,7 @@ use super::{Mark, Probe};
 use crate::ink::geometry::{Curve, Registration, heading, norm, polygon};
 
 /// Each round trusts this share of the first slack, and resists stretching this much.
-const ROUNDS: [(f64, f64); 3] = [(1.0, 0.3), (0.5, 0.05), (0.25, 0.03)];
+const ROUNDS: [(f64, f64); 3] = [(1.0, 0.1), (0.5, 0.02), (0.25, 0.01)];
 
 impl Probe<'_> {
     /// The map that best lays `marks` on the ink. Each mark comes with its slack.
@@ -60,7 +60,7 @@ impl Probe<'_> {
         match mark {
             Mark::Stroke(curve) => follow(*curve, widest, 1.0),
             Mark::Thick(curve, width) => follow(*curve, 1.5 * width + self.pen, 1.0),
-            Mark::Lead(line) => follow(self.lead_root(*line), widest, 0.5),
+            Mark::Lead(line) => follow(Curve::Line(*line), widest, 0.5),
             Mark::Solid(corners) if !self.scene.drawing().fills_known => {
                 polygon::sides(corners)
                     .for_each(|(from, to)| follow(Curve::line(from, to), widest, 1.0));

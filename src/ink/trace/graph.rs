@@ -24,8 +24,12 @@ struct Meeting {
 }
 
 /// The junction graph, and for each stroke its vertices from start to end.
-pub fn junctions(strokes: &[Stroke], pen: f64) -> (JunctionGraph, Vec<Vec<NodeIndex>>) {
-    let meetings = meetings(strokes, pen);
+pub fn junctions(
+    strokes: &[Stroke],
+    pen: f64,
+    longest_break: f64,
+) -> (JunctionGraph, Vec<Vec<NodeIndex>>) {
+    let meetings = meetings(strokes, pen, longest_break);
     let radius = 1.0 + 0.6 * pen;
     let around = |point: Point| Rect::from_points(point, point).inflate(radius, radius);
     let index = BoxIndex::new(
@@ -71,7 +75,7 @@ pub fn junctions(strokes: &[Stroke], pen: f64) -> (JunctionGraph, Vec<Vec<NodeIn
     (graph, stations)
 }
 
-fn meetings(strokes: &[Stroke], pen: f64) -> Vec<Meeting> {
+fn meetings(strokes: &[Stroke], pen: f64, longest_break: f64) -> Vec<Meeting> {
     let index = index_of(strokes, least_thickness(pen));
     let mut meetings = Vec::new();
     let mut ends_met = vec![[false; 2]; strokes.len()];
@@ -98,11 +102,9 @@ fn meetings(strokes: &[Stroke], pen: f64) -> Vec<Meeting> {
                     let past_ends = [-along, along - stroke.curve.length()];
                     (number, past_ends, blur(stroke, crossed, sine, pen))
                 });
-                if sine < FLATTEST
-                    || sides
-                        .iter()
-                        .any(|(_, past, blur)| past[0].max(past[1]) > *blur)
-                {
+                // One of the two may fall short by a break.
+                let short = sides.map(|(_, past, blur)| (past[0].max(past[1]) - blur).max(0.0));
+                if sine < FLATTEST || short[0] + short[1] > longest_break / 2.0 {
                     continue;
                 }
                 for (number, past_ends, blur) in sides {

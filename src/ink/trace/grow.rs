@@ -18,7 +18,7 @@ pub const WIDEST_IN_PENS: f64 = 9.0;
 const MOST_CUTS: usize = 200;
 
 /// The stroke that `seed` is part of, or `None` if the ink there has no even width.
-pub fn grow(ink: &Bitmap, seed: Curve, pen: f64) -> Option<Stroke> {
+pub fn grow(ink: &Bitmap, seed: Curve, pen: f64, longest_break: f64) -> Option<Stroke> {
     let cuts = (seed.length() as usize).clamp(3, MOST_CUTS);
     let widest = WIDEST_IN_PENS * pen;
     let sections: Vec<(Point, Section)> = seed
@@ -34,6 +34,7 @@ pub fn grow(ink: &Bitmap, seed: Curve, pen: f64) -> Option<Stroke> {
     let mut growth = Growth {
         ink,
         pen,
+        longest_break,
         curve: seed,
         width,
         middles: Moments::default(),
@@ -66,6 +67,7 @@ pub fn grow(ink: &Bitmap, seed: Curve, pen: f64) -> Option<Stroke> {
 struct Growth<'a> {
     ink: &'a Bitmap,
     pen: f64,
+    longest_break: f64,
     curve: Curve,
     width: f64,
     middles: Moments,
@@ -113,12 +115,18 @@ impl Growth<'_> {
     fn run_on(&mut self, way: f64, leg: f64) -> (f64, bool) {
         let end = if way > 0.0 { self.curve.length() } else { 0.0 };
         let longest_junction = 8.0 * self.pen + 2.0 * self.width;
+        let longest_break = self.longest_break.min(0.5 * self.curve.length());
         let off_centre = 0.6_f64.max(0.12 * self.width);
         let (mut last_even, mut last_inked, mut bad_steps) = (0.0, 0.0, 0.0);
         for step in (1..).map(f64::from) {
             let (point, tangent) = self.curve.at(end + way * step);
             let normal = tangent.turn_90();
-            let Some(cut) = section(self.ink, point, normal, 0.4, self.width + 2.0) else {
+            let Some(cut) = section(self.ink, point, normal, 0.5, self.width + 2.0) else {
+                if step - last_even <= longest_break + self.width
+                    && self.carries_on(end + way * step, way, longest_break)
+                {
+                    continue;
+                }
                 break;
             };
             let is_even = self.is_even(cut);
@@ -147,6 +155,16 @@ impl Growth<'_> {
         )
     }
 
+    /// Whether the same stroke is there again at most `reach` after a break at `along`.
+    fn carries_on(&self, along: f64, way: f64, reach: f64) -> bool {
+        let is_stroke = |step: usize| {
+            let (point, tangent) = self.curve.at(along + way * step as f64);
+            section(self.ink, point, tangent.turn_90(), 0.5, self.width + 2.0)
+                .is_some_and(|cut| cut.width() <= self.width + self.unevenness())
+        };
+        (1..=reach as usize).any(|start| (start..start + 2 * self.pen as usize + 2).all(is_stroke))
+    }
+
     /// The curve, as a whole circle if its ends all but meet.
     fn closed(&self) -> Curve {
         match self.curve {
@@ -162,6 +180,25 @@ impl Growth<'_> {
 
 /// Inks a stroke of `width` with square ends along `curve`.
 pub fn paint(bitmap: &mut Bitmap, curve: &Curve, width: f64) {
+    // Spans along rows and columns would leave holes in a wide, tight arc.
+    if let Curve::Arc(arc) = *curve
+        && width > 4.0_f64.max(0.2 * arc.radius)
+    {
+        let passes = (width / 2.0).ceil() as usize;
+        for radius in (0..=passes)
+            .map(|pass| arc.radius + (width - 3.0) * (pass as f64 / passes as f64 - 0.5))
+        {
+            paint(
+                bitmap,
+                &Curve::Arc(Arc {
+                    radius: radius.max(0.5),
+                    ..arc
+                }),
+                3.0,
+            );
+        }
+        return;
+    }
     let half = width / 2.0;
     let whole = curve.stretch(-half, curve.length() + half);
     let spacing = if curve.is_line() { 1.0 } else { 0.6 };

@@ -10,7 +10,7 @@ use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::Curve;
 
 /// Traces `ink`. A bend that is neither surely round nor surely a corner gives both readings.
-pub fn centre_lines(ink: &Bitmap, pen: f64) -> Vec<Stroke> {
+pub fn centre_lines(ink: &Bitmap, pen: f64, longest_break: f64) -> Vec<Stroke> {
     let tolerance = tolerance(pen);
     let chains = skeleton_chains(skeleton(ink, (WIDEST_IN_PENS * pen / 2.0) as usize + 2));
     let mut seeds: Vec<Piece> = chains
@@ -31,7 +31,7 @@ pub fn centre_lines(ink: &Bitmap, pen: f64) -> Vec<Stroke> {
         if fresh * 5 <= seed.points.len() || (fresh as f64) < pen.max(2.0) {
             continue;
         }
-        let Some(stroke) = grow(ink, seed.curve, pen) else {
+        let Some(stroke) = grow(ink, seed.curve, pen, longest_break) else {
             continue;
         };
         let claims_ink = match stroke.curve {

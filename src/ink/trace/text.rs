@@ -15,8 +15,6 @@ const HEADING_IN_OWN_PENS: f64 = 11.0;
 const WIDEST_GAP: f64 = 0.7;
 /// Fewer shaped components in a row may as well be the halves of a symbol.
 const LETTERS_IN_A_WORD: usize = 3;
-/// With this many letters in words, a lone component of their height is a letter too.
-const LETTERS_TO_SET_A_HEIGHT: usize = 20;
 
 /// A word or a lone letter.
 #[derive(Clone, Debug)]
@@ -27,7 +25,7 @@ pub struct Word {
 }
 
 /// The words among `components`. No component is in two.
-pub fn words(components: &[Component], pen: f64) -> Vec<Word> {
+pub fn words(components: &[Component], pen: f64, enough: usize) -> Vec<Word> {
     let mut taken = vec![false; components.len()];
     let mut rows = rows(components, pen, false);
     rows.extend(self::rows(components, pen, true));
@@ -37,12 +35,12 @@ pub fn words(components: &[Component], pen: f64) -> Vec<Word> {
     let mut heights: Vec<f64> = in_words
         .flat_map(|row| vec![row.height; row.shaped])
         .collect();
-    let usual = quantile(&mut heights, 0.5).filter(|_| heights.len() >= LETTERS_TO_SET_A_HEIGHT);
+    let usual = quantile(&mut heights, 0.5).filter(|_| heights.len() >= enough);
     let is_usual = |height: f64| usual.is_some_and(|usual| (0.7..1.15).contains(&(height / usual)));
 
     let mut words = Vec::new();
     for mut row in rows {
-        if row.shaped >= LETTERS_IN_A_WORD || (row.shaped > 0 && is_usual(row.height)) {
+        if row.shaped >= LETTERS_IN_A_WORD || (row.is_narrow && is_usual(row.height)) {
             row.members
                 .retain(|&member| !std::mem::replace(&mut taken[member], true));
             let boxes = row.members.iter().map(|&member| components[member].bounds);
@@ -62,6 +60,8 @@ struct Row {
     /// How many members are more than a bar or a dot, which hatching and dashes are made of.
     shaped: usize,
     height: f64,
+    /// Whether no member is wider than a letter. Only in a word can letters be told to have run together.
+    is_narrow: bool,
 }
 
 /// Groups components that could follow each other in a word, read across or else upward.
@@ -105,6 +105,7 @@ fn rows(components: &[Component], pen: f64, upward: bool) -> Vec<Row> {
             members: Vec::new(),
             shaped: 0,
             height: 0.0,
+            is_narrow: true,
         })
         .collect();
     for (letter, &(number, rect)) in letters.iter().enumerate() {
@@ -112,6 +113,7 @@ fn rows(components: &[Component], pen: f64, upward: bool) -> Vec<Row> {
         let is_shaped = rect.width() > 0.3 * rect.height()
             && (components[number].area as f64) < 0.8 * rect.area();
         row.members.push(number);
+        row.is_narrow &= rect.width() <= 1.1 * rect.height();
         row.shaped += usize::from(is_shaped);
         row.height = row.height.max(rect.height());
     }

@@ -29,8 +29,8 @@ pub fn least_thickness(pen: f64) -> f64 {
     (2 * radius(pen) + 1) as f64
 }
 
-/// The thick parts of `ink`, and their edges.
-pub fn thick_parts(ink: &Bitmap, pen: f64) -> (Vec<ThickPart>, Vec<Stroke>) {
+/// The pixels of the thick parts of `ink`, those parts, and their edges.
+pub fn thick_parts(ink: &Bitmap, pen: f64) -> (Bitmap, Vec<ThickPart>, Vec<Stroke>) {
     let thick = opened(ink, radius(pen));
     let least = least_thickness(pen);
     let (mut parts, mut edges) = (Vec::new(), Vec::new());
@@ -59,7 +59,7 @@ pub fn thick_parts(ink: &Bitmap, pen: f64) -> (Vec<ThickPart>, Vec<Stroke>) {
             });
         }
     }
-    (parts, edges)
+    (thick, parts, edges)
 }
 
 /// Turns a closed outline so that it does not start in the middle of a side.

@@ -10,20 +10,22 @@ use kurbo::Point;
 
 use super::construct::rounded;
 use super::figure::Figure;
-use super::part::{Kind, distance_to, points_along};
+use super::part::{Kind, Part, distance_to, points_along};
 use super::saturate::Lister;
 use super::trials::Trial;
 use crate::facts::{self, Drawn, Value};
-use crate::ink::geometry::{angle_at, distance, polygon};
+use crate::ink::geometry::{angle_at, distance, heading, polygon};
 use crate::ink::scene::{Frame, Mark};
 use crate::logic::induce::coverage::cover;
 use crate::logic::induce::theory::{Offer, choose};
 use crate::logic::plan::{Plan, Proof, Tables};
 use crate::logic::syntax::parse_term;
 
-const MOST_ANCHORS: usize = 3;
+const MOST_ANCHORS: usize = 4;
 /// Candidates are listed in this many trials, since no one tracing shows them all.
 const TRIALS_LISTED: usize = 2;
+/// A body under this many pens across may be too small to trace.
+const SMALL_IN_PENS: f64 = 25.0;
 const STEPS: u64 = 1_000_000;
 
 /// A generator that anchors may use.
@@ -49,9 +51,10 @@ static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
         source("triangle", 3, 3, 4, 0.1),
         source("circle", 2, 2, 5, 0.15),
         source("bar", 2, 2, 3, 0.35),
-        source("corner", 3, 3, 12, 0.25),
+        source("corner", 3, 3, 20, 0.25),
         source("arc", 3, 3, 3, 0.3),
         source("gap", 2, 2, 2, 0.45),
+        source("stub", 2, 2, 4, 1.5),
         source("stroke", 2, 2, 3, 2.5),
     ]
 });
@@ -64,8 +67,13 @@ pub struct Anchor {
 }
 
 impl Anchor {
-    pub fn literals(&self, grain: f64) -> [String; 2] {
-        let source = &SOURCES[self.source];
+    pub fn literals(&self, figure: &Figure) -> [String; 2] {
+        let (source, grain) = (&SOURCES[self.source], figure.grain());
+        let stretch = if source.pins > 2 {
+            format!("{}, ", figure.play().stretch)
+        } else {
+            String::new()
+        };
         let name = |index: usize| {
             if index < source.pins {
                 ["A", "B", "C"][index]
@@ -105,7 +113,7 @@ impl Anchor {
             .collect();
         [
             format!("{}({})", source.lister.name, arguments.join(", ")),
-            format!("frame([{}], Frame)", pins.join(", ")),
+            format!("frame([{}], {stretch}Frame)", pins.join(", ")),
         ]
     }
 
@@ -164,7 +172,7 @@ pub fn search(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
     let offer = |anchor: &Anchor| {
         let clause = parse_term(&format!(
             "anchor(Frame) :- {}",
-            anchor.literals(figure.grain()).join(", ")
+            anchor.literals(figure).join(", ")
         ))
         .ok();
         let plan = clause.and_then(|clause| Plan::<Drawn>::compile(&clause, &definitions).ok());
@@ -191,26 +199,36 @@ pub fn search(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
     };
     let offers: Vec<Offer> = candidates.iter().map(offer).collect();
     let mut chosen = choose(&offers, MOST_ANCHORS);
-    // No trial foresees every mishap, so there is always a second anchor on other ink if one is sound.
-    if let [only] = chosen[..] {
-        let is_sound = |&other: &usize| {
-            let apart = candidates[other].shared(&candidates[only], 3.0 * figure.grain())
-                < candidates[other].points.len();
-            apart
-                && 2 * offers[other].covers.count_ones(..) >= trials.len()
-                && offers[other].cost < 2.0
-        };
+    // No trial foresees every mishap, so there are spare anchors on other ink, as long as they are sound.
+    let least = if figure.parts.iter().filter(|part| part.is_body()).count() > 2 {
+        MOST_ANCHORS
+    } else {
+        MOST_ANCHORS - 1
+    };
+    while chosen.len() < least {
         let worth = |other: &usize| {
-            let is_alike = candidates[*other].source == candidates[only].source;
-            offers[*other].covers.count_ones(..) as f64
-                - 4.0 * offers[*other].cost
-                - if is_alike { 4.0 } else { 0.0 }
+            let (own, offer) = (&candidates[*other], &offers[*other]);
+            let likeness = |&known: &usize| {
+                let shared = own.shared(&candidates[known], 0.1 * figure.size()) as f64
+                    / own.points.len() as f64;
+                shared * shared
+                    + if own.source == candidates[known].source {
+                        0.15
+                    } else {
+                        0.0
+                    }
+            };
+            offer.covers.count_ones(..) as f64 / trials.len() as f64
+                - 0.1 * offer.cost
+                - 0.4 * chosen.iter().map(likeness).fold(0.0, f64::max)
         };
-        chosen.extend(
-            (0..offers.len())
-                .filter(is_sound)
-                .min_by(|one, other| worth(other).total_cmp(&worth(one))),
-        );
+        let best = (0..offers.len())
+            .filter(|other| !chosen.contains(other))
+            .min_by(|one, other| worth(other).total_cmp(&worth(one)));
+        let Some(best) = best.filter(|best| worth(best) > 0.2) else {
+            break;
+        };
+        chosen.push(best);
     }
     chosen
         .into_iter()
@@ -232,6 +250,11 @@ fn lies_on(frame: &Frame, trial: &Trial, landmarks: &[Point], marks: &[Mark]) ->
 /// The widest shapes of each kind that lie on the figure.
 fn candidates(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
     let reach = 3.0 * figure.grain();
+    let leads: Vec<&Part> = figure
+        .parts
+        .iter()
+        .filter(|part| part.kind == Kind::Lead)
+        .collect();
     let (body, ideal) = (
         figure.body(),
         figure.parts.iter().flat_map(|part| &part.points),
@@ -259,12 +282,22 @@ fn candidates(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
     for (source, Source { lister, quota, .. }) in SOURCES.iter().enumerate() {
         let mut listed: Vec<Anchor> = (trials.iter().take(TRIALS_LISTED))
             .flat_map(|trial| {
-                let back = trial.truth.inverse();
-                let on_figure = move |points: Vec<Point>| {
-                    points
+                let (back, leads) = (trial.truth.inverse(), &leads);
+                let on_figure = move |points: Vec<Point>| match (lister.name, &points[..]) {
+                    // The second point of a stub is only a size to try, so any will do that is like the body's.
+                    ("stub", &[end, behind]) => {
+                        let (end, way) = (snapped(back * end)?, heading(back * end, back * behind));
+                        let along = |lead: &&&Part| {
+                            lead.line().aside(end) <= reach && lead.line().at(0.0).1.dot(way) > 0.98
+                        };
+                        let way = leads.iter().find(along)?.line().at(0.0).1;
+                        (figure.size() < SMALL_IN_PENS * figure.pen)
+                            .then(|| vec![end, end + way * figure.size().min(10.0 * figure.pen)])
+                    }
+                    _ => points
                         .into_iter()
                         .map(|point| snapped(back * point))
-                        .collect::<Option<_>>()
+                        .collect(),
                 };
                 lister.list(&trial.scene).into_iter().filter_map(on_figure)
             })
@@ -290,7 +323,7 @@ fn candidates(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
                 .iter()
                 .filter(|other| distance(other.points[1], anchor.points[1]) <= reach)
                 .count();
-            if is_new && neighbours < 3 && kept.len() - first < *quota {
+            if is_new && neighbours < 2 && kept.len() - first < *quota {
                 kept.push(anchor);
             }
         }

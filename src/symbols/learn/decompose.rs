@@ -228,9 +228,9 @@ impl Cover<'_> {
     fn rest_of(&mut self, number: usize) {
         let (scene, pen) = (self.scene, self.scene.pen());
         let stroke = scene.drawing().strokes[number];
-        if stroke.is_edge
-            || (!stroke.curve.is_line() && roughness(scene.ink(), &stroke) > 0.11 * pen)
-        {
+        let is_doubtful_arc =
+            || stroke.curve.length() < 4.5 * pen || roughness(scene.ink(), &stroke) > 0.11 * pen;
+        if stroke.is_edge || (!stroke.curve.is_line() && is_doubtful_arc()) {
             return;
         }
         let stations: Vec<f64> = scene.drawing().stations[number]
@@ -246,7 +246,7 @@ impl Cover<'_> {
             let (from, to) = (stretch[0] as f64, stretch[stretch.len() - 1] as f64);
             let end = |at: f64, way: f64| self.end_near(stroke.curve, &stations, at, way);
             let curve = stroke.curve.stretch(end(from, -1.0), end(to, 1.0));
-            if curve.length() >= 1.2 * pen {
+            if curve.length() >= if curve.is_line() { 1.2 } else { 3.5 } * pen {
                 self.take(Part::along(curve));
             }
         }

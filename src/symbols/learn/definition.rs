@@ -20,9 +20,8 @@ use crate::symbols::measure::{forgiven_share, tight_slack};
 const STABLE: (f64, f64) = (0.85, 0.8);
 /// Comments wrap at this column.
 const WIDTH: usize = 100;
-/// A body of up to this many plain strokes has this play of scale. A richer one may be any size.
-const SCALE_PLAY: [(usize, f64); 3] = [(4, 1.15), (6, 1.4), (9, 2.0)];
-const CLUTTER: f64 = 0.3;
+/// Values are often lettered inside a symbol, and may touch its outline.
+const CLUTTER: f64 = 0.6;
 
 #[derive(Clone, Debug)]
 pub struct Definition {
@@ -35,13 +34,19 @@ pub struct Definition {
 
 /// Whether what `part` says holds in nearly all the unmarred trials.
 pub fn is_stable(part: &Part, figure: &Figure, trials: &[Trial]) -> bool {
-    let (marks, clean) = (part.marks(), || {
-        trials.iter().filter(|trial| trial.mishap == Mishap::None)
-    });
+    // Ink that a small copy blurs is still there, but what is said of ends and widths must survive that.
+    let is_fair = |trial: &&Trial| {
+        trial.mishap == Mishap::None
+            || (trial.mishap == Mishap::Shrunk && part.weakened().is_some())
+    };
+    let (marks, clean) = (part.marks(), || trials.iter().filter(is_fair));
     let holds = |trial: &&Trial| {
         let slack = tight_slack(&trial.scene, trial.truth.transform_rect_bbox(figure.extent));
         marks.iter().all(|mark| {
-            forgiven_share(&trial.scene.probe().read(&mark.mapped(trial.truth), slack)) >= STABLE.0
+            forgiven_share(
+                &trial.scene.probe().read(&mark.mapped(trial.truth), slack),
+                0.0,
+            ) >= STABLE.0
         })
     };
     clean().filter(holds).count() as f64 >= STABLE.1 * clean().count() as f64
@@ -97,17 +102,6 @@ impl Definition {
         1 + literals(&self.figure).iter().map(Vec::len).sum::<usize>()
     }
 
-    /// How many plain strokes the body amounts to. The more, the less likely it is to occur by chance.
-    pub fn richness(&self) -> usize {
-        let strokes = |mark: &Mark| match mark {
-            Mark::Solid(_) => 3,
-            Mark::Stroke(curve) if curve.is_circle() => 3,
-            Mark::Stroke(curve) if !curve.is_line() => 2,
-            _ => 1,
-        };
-        self.figure.body().iter().map(strokes).sum()
-    }
-
     pub fn traits(&self) -> Traits {
         let figure = &self.figure;
         let Symmetry { turns, mirror, .. } = figure.symmetry();
@@ -116,12 +110,8 @@ impl Definition {
         let extent = figure.extent.round();
         Traits {
             pen: Some((figure.pen * 10.0).round().max(1.0) / 10.0),
-            scale_play: Some(
-                SCALE_PLAY
-                    .iter()
-                    .find(|(most, _)| self.richness() <= *most)
-                    .map_or(4.0, |&(_, play)| play),
-            ),
+            scale_play: Some(figure.play().scale),
+            stretch: Some(figure.play().stretch),
             clutter: Some(CLUTTER),
             crowding: Some(self.crowding),
             turns: (turns > 1).then_some(turns as f64),
@@ -176,7 +166,7 @@ impl Definition {
             writeln!(
                 text,
                 "anchor({key}, Frame) :-\n    {}.",
-                anchor.literals(self.figure.grain()).join(",\n    ")
+                anchor.literals(&self.figure).join(",\n    ")
             )
             .ok();
         }

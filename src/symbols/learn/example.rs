@@ -10,7 +10,7 @@ use super::{LearnError, Problem};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::read::{Page, threshold};
 use crate::ink::scene::Scene;
-use crate::ink::trace::{self, components, pen_width};
+use crate::ink::trace::{self, Component, components, pen_width};
 
 /// An example is enlarged until its pen is this wide, or it is this long.
 const FINE_PEN: f64 = 6.0;
@@ -18,6 +18,12 @@ const FINE_LENGTH: f64 = 900.0;
 /// A symbol is at least this many pixels long, and this many of its pen.
 const LEAST_LENGTH: f64 = 6.0;
 const LEAST_PENS: f64 = 10.0;
+/// A rough picture is blurred by this share of its pen.
+const SMOOTHING: f64 = 0.3;
+/// A symbol that is mostly fills or bold outline hides its thin pen, so thinner ones are tried too.
+const PEN_GUESSES: [f64; 3] = [1.0, 0.72, 0.5];
+/// One word shows what the other letters of a tag look like.
+const LETTERS_IN_A_TAG: usize = 3;
 /// More lettering than this share of the ink is no tag: it is the symbol.
 const MOST_LETTERING: f64 = 0.6;
 
@@ -47,33 +53,77 @@ impl Example {
         }
     }
 
-    pub(super) fn study(&self) -> Result<Study, LearnError> {
-        let (ink, bounds) =
-            without_specks(threshold(&self.page.grey)).ok_or_else(|| self.fault(Problem::Blank))?;
+    /// The example traced in a few ways, since no one way suits both fine and rough pictures.
+    pub(super) fn studies(&self) -> Result<Vec<Study>, LearnError> {
+        let blank = || self.fault(Problem::Blank);
+        let mut ink = threshold(&self.page.grey);
+        let cut_off = cut_off_neighbours(&ink);
+        cut_off
+            .iter()
+            .for_each(|neighbour| neighbour.paint(&mut ink, false));
+        let (ink, bounds) = without_specks(ink).ok_or_else(blank)?;
         let length = bounds.size().max_side();
         if length < LEAST_LENGTH {
             return Err(self.fault(Problem::TooSmall));
         }
         let pen = pen_width(&ink).min(length / LEAST_PENS).max(1.0);
         let zoom = (FINE_PEN / pen).min((FINE_LENGTH / length).max(2.5 / pen));
-        let crop = bounds.inflate(3.0 * pen, 3.0 * pen).expand();
-        let (ink, bounds) = without_specks(threshold(&enlarged(&self.page.grey, crop, zoom)))
-            .ok_or_else(|| self.fault(Problem::Blank))?;
+        let fine = enlarged(
+            &self.page.grey,
+            &cut_off,
+            bounds.inflate(3.0 * pen, 3.0 * pen).expand(),
+            zoom,
+        );
+        let smooth = imageops::fast_blur(&fine, (SMOOTHING * pen * zoom) as f32);
 
-        let pen = pen_width(&ink)
-            .min(bounds.size().max_side() / LEAST_PENS)
-            .max(1.0);
-        let (mut lettering, mut words) = trace::lettering(&ink, pen);
-        if lettering.count() as f64 > MOST_LETTERING * ink.count() as f64 {
-            (lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());
+        let mut studies = Vec::new();
+        for (ink, bounds) in [fine, smooth]
+            .iter()
+            .filter_map(|grey| without_specks(threshold(grey)))
+        {
+            let pen = pen_width(&ink)
+                .min(bounds.size().max_side() / LEAST_PENS)
+                .max(1.0);
+            let (mut lettering, mut words) = trace::lettering(&ink, pen, LETTERS_IN_A_TAG);
+            if lettering.count() as f64 > MOST_LETTERING * ink.count() as f64 {
+                (lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());
+            }
+            studies.extend(PEN_GUESSES.map(|guess| {
+                let drawing = trace::trace_graphics(
+                    ink.clone(),
+                    lettering.clone(),
+                    words.clone(),
+                    (guess * pen).max(1.0),
+                    0.0,
+                );
+                Study {
+                    scene: Scene::new(drawing),
+                    to_units: Affine::scale(1.0 / (zoom * self.page.zoom)),
+                    bounds,
+                }
+            }));
         }
-        let scene = Scene::new(trace::trace_graphics(ink, lettering, words, pen));
-        Ok(Study {
-            scene,
-            to_units: Affine::scale(1.0 / (zoom * self.page.zoom)),
-            bounds,
-        })
+        if studies.is_empty() {
+            Err(blank())
+        } else {
+            Ok(studies)
+        }
     }
+}
+
+/// Scraps of other things that the picture's edge cuts through, where the symbol itself is clear of it.
+fn cut_off_neighbours(ink: &Bitmap) -> Vec<Component> {
+    let (page, mut components) = (
+        Rect::new(0.0, 0.0, ink.width() as f64, ink.height() as f64),
+        components(ink),
+    );
+    let is_cut = |component: &Component| !page.contains_rect(component.bounds.inflate(0.5, 0.5));
+    let largest = components.iter().max_by_key(|component| component.area);
+    let most = largest
+        .filter(|largest| !is_cut(largest))
+        .map_or(0, |largest| largest.area / 5);
+    components.retain(|component| is_cut(component) && component.area <= most);
+    components
 }
 
 impl Study {
@@ -98,20 +148,34 @@ fn without_specks(mut ink: Bitmap) -> Option<(Bitmap, Rect)> {
         .map(|bounds| (ink, bounds))
 }
 
-/// The part `crop` of a picture, `zoom` times as large. Beyond the picture's edge is its paper.
-fn enlarged(grey: &GrayImage, crop: Rect, zoom: f64) -> GrayImage {
+/// The part `crop` of a picture, `zoom` times as large. Paper lies beyond its edge and over `unwanted`.
+fn enlarged(grey: &GrayImage, unwanted: &[Component], crop: Rect, zoom: f64) -> GrayImage {
     let (right, bottom) = (grey.width() - 1, grey.height() - 1);
     let border = (0..=right)
         .flat_map(|x| [(x, 0), (x, bottom)])
         .chain((0..=bottom).flat_map(|y| [(0, y), (right, y)]));
     let mut border: Vec<u8> = border.map(|(x, y)| grey.get_pixel(x, y)[0]).collect();
     border.sort_unstable();
-    let mut padded = GrayImage::from_pixel(
-        crop.width() as u32,
-        crop.height() as u32,
-        Luma([border[border.len() / 2]]),
-    );
+    let paper = |area: Rect| {
+        GrayImage::from_pixel(
+            area.width() as u32,
+            area.height() as u32,
+            Luma([border[border.len() / 2]]),
+        )
+    };
+    let mut padded = paper(crop);
     imageops::replace(&mut padded, grey, -crop.x0 as i64, -crop.y0 as i64);
+    for area in unwanted
+        .iter()
+        .map(|component| component.bounds.inflate(1.0, 1.0))
+    {
+        imageops::replace(
+            &mut padded,
+            &paper(area),
+            (area.x0 - crop.x0) as i64,
+            (area.y0 - crop.y0) as i64,
+        );
+    }
     let size = (crop.size() * zoom).round();
     imageops::resize(
         &padded,

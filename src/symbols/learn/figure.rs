@@ -10,7 +10,13 @@ use super::example::Study;
 use super::part::{Kind, Part, distance_to, marks_of, points_along};
 use super::patterns::gather_patterns;
 use crate::ink::geometry::{distance, polygon};
-use crate::ink::scene::Mark;
+use crate::ink::scene::{Mark, Patch, Probe};
+use crate::ink::trace::{opened, subtract};
+
+/// A stroke is only called thick if it is this many times the common pen.
+const BOLD: f64 = 2.2;
+/// A picture with more strokes than this is a drawing, not a symbol.
+pub const MOST_STROKES: usize = 400;
 
 /// What one example shows.
 #[derive(Clone, Debug)]
@@ -24,10 +30,76 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// The figure that explains an example best for its length, with the study that it came from.
+    pub fn best(studies: &[Study]) -> Option<(Self, &Study)> {
+        let costs = studies.iter().enumerate().filter_map(|(rank, study)| {
+            let mut figure = Self::of(study)?;
+            let bold = BOLD * studies[0].scene.pen() * study.unit();
+            figure
+                .parts
+                .iter_mut()
+                .for_each(|part| part.width = part.width.filter(|&width| width >= bold));
+            // The plain reading wins unless another is clearly better.
+            Some((
+                figure.cost(study, &studies[0]) + if rank == 0 { 0.0 } else { 2.0 },
+                figure,
+                study,
+            ))
+        });
+        costs
+            .min_by(|one, other| one.0.total_cmp(&other.0))
+            .map(|(_, figure, study)| (figure, study))
+    }
+
+    /// The length of a description: its points, and the ink of the `plain` study that it gets wrong.
+    fn cost(&self, study: &Study, plain: &Study) -> f64 {
+        let (scene, pen) = (&plain.scene, plain.scene.pen());
+        let mut drawn = Patch::new(scene.ink(), plain.bounds.inflate(pen, pen));
+        let marks: Vec<Mark> = self
+            .marks()
+            .iter()
+            .map(|mark| mark.mapped(self.from_study.inverse()))
+            .collect();
+        let mut rest = scene.ink().clone();
+        marks.iter().for_each(|mark| {
+            Probe {
+                scene,
+                pen: study.scene.pen(),
+            }
+            .draw(&mut drawn, mark)
+        });
+        let mut explained = scene.drawing().lettering.clone();
+        drawn.stamp(&mut explained);
+        subtract(&mut rest, &explained);
+        // A ragged edge leaves slivers that no description could or should explain.
+        let unexplained = opened(&rest, (0.15 * pen).round().max(1.0) as usize).count() as f64;
+        let missing: f64 = marks
+            .iter()
+            .map(|mark| scene.probe().read(mark, 0.0))
+            .map(|reading| (1.0 - reading.share) * reading.length * pen)
+            .sum();
+        let points: usize = self
+            .parts
+            .iter()
+            .map(|part| {
+                if part.kind == Kind::Lead {
+                    2
+                } else {
+                    1 + part.points.len()
+                }
+            })
+            .sum();
+        points as f64 + 4.0 * (unexplained + missing) / (pen * pen)
+    }
+
     /// The figure of `study`, or `None` if it has no body.
-    pub fn of(study: &Study) -> Option<Self> {
+    fn of(study: &Study) -> Option<Self> {
+        if study.scene.drawing().strokes.len() > MOST_STROKES {
+            return None;
+        }
         let pen = study.scene.pen();
         let mut parts = decompose(&study.scene);
+        parts.retain(|part| !is_part_of_a_tag(part, &study.scene.drawing().words));
         gather_patterns(&mut parts, pen);
         let named = name_ends(&parts, pen);
         let mut parts = in_reading_order(
@@ -71,6 +143,26 @@ impl Figure {
         (0.45 * self.pen).max(0.006 * self.size())
     }
 
+    /// The richer the body, the less likely it is to occur by chance, and the more it may vary.
+    pub fn play(&self) -> Play {
+        let least = (0.05 * self.size()).max(3.3 * self.pen);
+        let strokes = |mark: &Mark| match (mark, mark.curve()) {
+            (Mark::Solid(corners), _) if polygon::signed_area(corners).abs() >= least * least => 3,
+            (_, Some(curve)) if curve.length() >= least => {
+                1 + usize::from(!curve.is_line()) + usize::from(curve.is_circle())
+            }
+            _ => 0,
+        };
+        let richness: usize = self.body().iter().map(strokes).sum();
+        let (scale, stretch) = match richness {
+            ..=4 => (1.1, 1.25),
+            5..=6 => (1.4, 1.5),
+            7..=9 => (1.8, 1.5),
+            _ => (2.5, 1.5),
+        };
+        Play { scale, stretch }
+    }
+
     pub fn symmetry(&self) -> Symmetry {
         let marks = self.marks();
         let points = points_along(&marks, self.pen.max(self.size() / 60.0));
@@ -92,6 +184,13 @@ impl Figure {
             mirror,
         }
     }
+}
+
+/// How many times larger or smaller than its sheet's other symbols, and how stretched, a find may be.
+#[derive(Clone, Copy, Debug)]
+pub struct Play {
+    pub scale: f64,
+    pub stretch: f64,
 }
 
 /// The poses in which a figure looks the same.
@@ -122,6 +221,18 @@ impl Symmetry {
 
 fn reflection(centre: Point, degrees: f64) -> Affine {
     Affine::reflect(centre, Vec2::from_angle(degrees.to_radians()))
+}
+
+/// Whether `part` stands in line with a word and is no taller: a dash, or a letter that touches the symbol.
+fn is_part_of_a_tag(part: &Part, words: &[Rect]) -> bool {
+    let bounds = polygon::bounds(part.marks().iter().flat_map(Mark::outline));
+    words.iter().any(|word| {
+        let height = word.height();
+        bounds.size().max_side() < 1.3 * height
+            && word
+                .inflate(1.3 * height, 0.15 * height)
+                .contains_rect(bounds)
+    })
 }
 
 /// The largest shape first, then each time the part that is most plainly tied to those before, leads last.

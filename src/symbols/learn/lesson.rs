@@ -3,7 +3,7 @@
 use kurbo::Point;
 
 use super::definition::{Definition, is_stable};
-use super::figure::Figure;
+use super::figure::{Figure, MOST_STROKES};
 use super::negatives::differences;
 use super::part::{distance_to, points_along};
 use super::trials::{TRIALS, Trial, trial};
@@ -41,16 +41,19 @@ pub enum Rivalry {
 
 impl<'a> Lesson<'a> {
     pub fn of(example: &'a Example) -> Result<Self, LearnError> {
-        let study = example.study()?;
-        if study.scene.drawing().strokes.len() > 4 * MOST_PARTS {
-            return Err(example.fault(Problem::TooRich));
-        }
-        let figure = Figure::of(&study).ok_or_else(|| example.fault(Problem::Shapeless))?;
+        let studies = example.studies()?;
+        let is_crowded = studies[0].scene.drawing().strokes.len() > MOST_STROKES;
+        let problem = if is_crowded {
+            Problem::TooRich
+        } else {
+            Problem::Shapeless
+        };
+        let (figure, study) = Figure::best(&studies).ok_or_else(|| example.fault(problem))?;
         if figure.parts.len() > MOST_PARTS {
             return Err(example.fault(Problem::TooRich));
         }
         let trials: Vec<Trial> = (0..TRIALS)
-            .map(|number| trial(&study, &figure, number))
+            .map(|number| trial(study, &figure, number))
             .collect();
         let definition =
             Definition::learn(figure, &trials).ok_or_else(|| example.fault(Problem::Shapeless))?;

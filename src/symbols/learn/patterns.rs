@@ -8,7 +8,7 @@ use crate::ink::geometry::{Curve, Moments, angle_at, distance};
 
 /// Replaces the parts that make a pattern by the pattern.
 pub fn gather_patterns(parts: &mut Vec<Part>, pen: f64) {
-    for propose in [whole_arcs, zigzags, coils, rows, arrowheads] {
+    for propose in [whole_lines, whole_arcs, zigzags, coils, rows, arrowheads] {
         while let Some((members, pattern)) = propose(parts, pen)
             .into_iter()
             .filter(|(members, pattern)| stands_for(pattern, members, parts, pen))
@@ -36,7 +36,7 @@ fn stands_for(pattern: &Part, members: &[usize], parts: &[Part], pen: f64) -> bo
             .map(|&member| parts[member].clone())
             .collect::<Vec<_>>(),
     );
-    let pattern = pattern.marks();
+    let (is_line, pattern) = (pattern.is_straight(), pattern.marks());
     [(&members, &pattern), (&pattern, &members)]
         .into_iter()
         .all(|(one, other)| {
@@ -46,7 +46,7 @@ fn stands_for(pattern: &Part, members: &[usize], parts: &[Part], pen: f64) -> bo
                 .filter(|&&point| distance_to(other, point) > 0.45 * pen)
                 .count()
                 * 8
-                <= points.len()
+                <= points.len() + 16 * usize::from(is_line)
         })
 }
 
@@ -84,6 +84,23 @@ fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)>
         }
     }
     paths
+}
+
+/// A stroke that the tip of a fill cut in two.
+fn whole_lines(parts: &[Part], pen: f64) -> Vec<Proposal> {
+    let pairs = paths(parts, Kind::Stroke, 4.0 * pen)
+        .into_iter()
+        .filter(|(members, _)| members.len() == 2);
+    let is_whole = |(_, points): &(Vec<usize>, Vec<Point>)| {
+        Curve::line(points[0], points[2]).distance(points[1]) <= 0.3 * pen
+            && parts
+                .iter()
+                .any(|part| part.distance(points[1]) <= 0.3 * pen)
+    };
+    pairs
+        .filter(is_whole)
+        .map(|(members, points)| (members, Part::new(Kind::Stroke, [points[0], points[2]])))
+        .collect()
 }
 
 /// An arc that was traced in two pieces.

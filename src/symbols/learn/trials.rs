@@ -13,10 +13,10 @@ use super::part::{Kind, points_along};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, heading, polygon};
 use crate::ink::scene::{Mark, Scene};
-use crate::ink::trace::{is_inked, paint};
+use crate::ink::trace::{is_inked, paint, pen_width, subtract, trace_graphics, usual_break};
 
 /// How many positives are made of each example.
-pub const TRIALS: usize = 24;
+pub const TRIALS: usize = 36;
 /// A large example is tried at this length in pixels, if its pen can bear it.
 const USUAL_LENGTH: f64 = 160.0;
 const THINNEST_PEN: f64 = 1.7;
@@ -29,9 +29,24 @@ pub enum Mishap {
     Crossed,
     /// Lettering touches it.
     Lettered,
+    /// The scanner has left a break in it.
+    Broken,
+    /// It is drawn so small that its pen is heavy for it.
+    Shrunk,
+    /// It is longer one way.
+    Stretched,
     /// It stands against a wall, or if it has leads, a wire runs close by.
     Crowded,
 }
+
+/// Their number shares no factor with those of the angles, hands and pens that they are combined with.
+const MISHAPS: [Mishap; 13] = {
+    use Mishap::*;
+    [
+        None, None, Lettered, Shrunk, Crossed, None, Crowded, Broken, Stretched, None, Shrunk,
+        Crowded, Shrunk,
+    ]
+};
 
 /// A small sheet with the symbol on it.
 pub struct Trial {
@@ -68,8 +83,23 @@ pub fn trial(study: &Study, figure: &Figure, number: usize) -> Trial {
     } else {
         between(0.0, TAU)
     };
-    let pose = Affine::rotate(angle)
-        * Affine::scale_non_uniform(if number % 2 == 1 { -scale } else { scale }, scale);
+    let mishap = MISHAPS[number % MISHAPS.len()];
+    let scale = if mishap == Mishap::Shrunk {
+        usual * between(0.62, 0.8)
+    } else {
+        scale
+    };
+    let stretch = if mishap == Mishap::Stretched {
+        figure
+            .play()
+            .stretch
+            .powf(if number % 4 < 2 { 0.3 } else { -0.3 })
+    } else {
+        1.0
+    };
+    let hand = if number % 2 == 1 { -1.0 } else { 1.0 };
+    let pose =
+        Affine::rotate(angle) * Affine::scale_non_uniform(hand * scale * stretch, scale / stretch);
     let (pen, margin) = (figure.pen * scale, 14.0 * figure.pen * scale);
     let area = pose
         .transform_rect_bbox(figure.extent)
@@ -78,15 +108,27 @@ pub fn trial(study: &Study, figure: &Figure, number: usize) -> Trial {
         .then_translate(Vec2::new(between(0.0, 1.0), between(0.0, 1.0)) - area.origin().to_vec2());
 
     let mut ink = Bitmap::new(area.width() as usize + 1, area.height() as usize + 1);
-    let boldness = if number < 3 {
+    let boldness = if mishap == Mishap::Shrunk {
+        1
+    } else if number < 3 {
         0
     } else {
         [0, 1, 0, 2, 0][number % 5]
     };
+    // Fine line work is often plotted with a pen that is heavy for its size.
+    let spread = [
+        0.25,
+        0.35,
+        if figure.size() > 50.0 * figure.pen {
+            0.45 * pen
+        } else {
+            0.55
+        },
+    ][boldness];
     copy(
         study.scene.ink(),
         truth * figure.from_study,
-        boldness,
+        spread,
         &mut ink,
     );
     let mut wire = |from: Point, to: Point, width: f64| {
@@ -97,6 +139,9 @@ pub fn trial(study: &Study, figure: &Figure, number: usize) -> Trial {
         let way = heading(lead.points[0], lead.points[1]);
         let bend = lead.points[1] + way * figure.pen * between(2.0, 20.0);
         wire(lead.points[1], bend, thin);
+        if number % 8 == 7 {
+            wire(lead.points[1], lead.points[1] + way * 0.1, 4.0 * pen);
+        }
         if between(0.0, 1.0) < 0.4 {
             wire(
                 bend,
@@ -106,21 +151,12 @@ pub fn trial(study: &Study, figure: &Figure, number: usize) -> Trial {
         }
     }
 
-    let mishap = [
-        Mishap::None,
-        Mishap::None,
-        Mishap::Lettered,
-        Mishap::Crossed,
-        Mishap::None,
-        Mishap::Crowded,
-        Mishap::Lettered,
-    ][number % 7];
     let body = figure.body();
     let spots = points_along(&body, figure.pen);
     let spot = spots[(between(0.0, spots.len() as f64) as usize).min(spots.len() - 1)];
     let square = Vec2::from_angle(FRAC_PI_2 * between(0.0, 4.0).floor());
     match mishap {
-        Mishap::None => {}
+        Mishap::None | Mishap::Broken | Mishap::Shrunk | Mishap::Stretched => {}
         Mishap::Crossed => wire(spot - square * reach, spot + square * reach, thin),
         Mishap::Lettered => {
             let outward = heading(polygon::centre(&spots), spot);
@@ -151,26 +187,37 @@ pub fn trial(study: &Study, figure: &Figure, number: usize) -> Trial {
             );
         }
     }
+    if mishap == Mishap::Broken {
+        let mut flaw = Bitmap::new(ink.width(), ink.height());
+        paint(
+            &mut flaw,
+            &Curve::line(truth * spot, truth * spot + Vec2::new(0.1, 0.0)),
+            1.5 * pen,
+        );
+        subtract(&mut ink, &flaw);
+    }
     let (lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());
-    let own_pen = crate::ink::trace::pen_width(&ink)
-        .clamp(0.7 * pen, 1.5 * pen)
-        .max(1.0);
+    let own_pen = pen_width(&ink).clamp(0.7 * pen, 2.2 * pen).max(1.0);
     Trial {
-        scene: Scene::new(crate::ink::trace::trace_graphics(
-            ink, lettering, words, own_pen,
+        scene: Scene::new(trace_graphics(
+            ink,
+            lettering,
+            words,
+            own_pen,
+            usual_break(own_pen),
         )),
         truth,
         mishap,
     }
 }
 
-/// Draws `source` through `map`. A `boldness` of 1 or 2 spreads the ink as a scan does.
-fn copy(source: &Bitmap, map: Affine, boldness: usize, target: &mut Bitmap) {
+/// Draws `source` through `map`. A `reach` over a quarter of a pixel spreads the ink as a scan does.
+fn copy(source: &Bitmap, map: Affine, reach: f64, target: &mut Bitmap) {
     let back = map.inverse();
-    let reach = [0.25, 0.35, 0.55][boldness];
+
     let around = [(-1.0, -0.4), (0.4, -1.0), (1.0, 0.4), (-0.4, 1.0)]
         .map(|(x, y)| back * Point::new(x * reach, y * reach) - back * Point::ZERO);
-    let needed = if boldness == 0 { 3 } else { 1 };
+    let needed = if reach < 0.3 { 3 } else { 1 };
     let (width, height) = (target.width(), target.height());
     for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
         let centre = back * Point::new(x as f64 + 0.5, y as f64 + 0.5);

@@ -87,6 +87,7 @@ fn in_common(one: Traits, other: Traits) -> Traits {
     Traits {
         pen: greater(one.pen, other.pen),
         scale_play: greater(one.scale_play, other.scale_play),
+        stretch: greater(one.stretch, other.stretch),
         clutter: greater(one.clutter, other.clutter),
         crowding: greater(one.crowding, other.crowding),
         turns: one.turns.filter(|_| one.turns == other.turns),

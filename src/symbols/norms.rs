@@ -1,0 +1,181 @@
+//! How a sheet draws its symbols, as its own finds show: at what scales, how stretched and how exactly.
+//!
+//! A sheet plotted from the legend's library fits it to a fraction of a pixel, so there a loose fit is
+//! some other shape. On a sheet in another style, every fit is loose.
+
+use std::collections::BTreeMap;
+
+use super::measure::{Measured, falling};
+
+/// Scales are counted in steps of this much in their logarithm.
+const STEP: f64 = 0.02;
+/// A find supports the scales up to this many steps from its own.
+const SPREAD: i32 = 4;
+/// A scale is the sheet's if it has this share of the support that the commonest has.
+const LEAST_SUPPORT: f64 = 0.35;
+/// How much farther than its play, in the logarithm, a find must be for its score to reach 0.
+const FADE: f64 = 0.22;
+
+/// What a find shows of how it was drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub scale: f64,
+    pub stretch: f64,
+    pub misfit: f64,
+}
+
+impl From<&Measured> for Style {
+    fn from(measured: &Measured) -> Self {
+        Self {
+            scale: measured.scale(),
+            stretch: super::measure::stretch(measured.map),
+            misfit: measured.misfit,
+        }
+    }
+}
+
+/// One find's word on its sheet.
+pub struct Vote {
+    pub class: usize,
+    pub style: Style,
+    pub weight: f64,
+}
+
+pub struct Norms {
+    /// Logarithms. Details differ from the main drawing, so there may be several.
+    scales: Vec<f64>,
+    /// How far, in the logarithm, the finds lie from the middling scale for the most part.
+    scatter: f64,
+    stretch: f64,
+    misfit: f64,
+}
+
+impl Norms {
+    pub fn of(votes: &[Vote]) -> Self {
+        let middle = usual(votes, 0.5, |style| style.scale);
+        Self {
+            scales: scales(votes),
+            scatter: usual(votes, 0.8, |style| (style.scale / middle).ln().abs()),
+            stretch: usual(votes, 0.5, |style| style.stretch),
+            misfit: usual(votes, 0.5, |style| style.misfit),
+        }
+    }
+
+    /// 1 for a find that is drawn like the rest, give or take its class's `play`, and falling to 0 beyond.
+    pub fn agreement(&self, style: Style, play: f64) -> f64 {
+        let play = play.max(1.0);
+        let apart = self
+            .scales
+            .iter()
+            .map(|own| (style.scale.ln() - own).abs())
+            .reduce(f64::min)
+            .unwrap_or(0.0);
+        let free_scale = play.ln() + (self.scatter - 0.05).clamp(0.0, 3.0 * play.ln());
+        // A small symbol's proportions are only known to a pixel or so.
+        let free_stretch = 1.18 + 4.0 * (self.stretch - 1.0);
+        // Stretching lets a wrong shape fit better than it should.
+        let misfit = style.misfit + 0.5 * (style.stretch - self.stretch.powi(3) - 0.05).max(0.0);
+        let free_misfit = (0.05 + 1.25 * self.misfit) * play;
+        falling(apart, free_scale, free_scale + FADE)
+            * falling(style.stretch, free_stretch, free_stretch + 0.3)
+            * falling(misfit, free_misfit, 1.8 * free_misfit)
+    }
+}
+
+/// The value of a measure that `share` of the votes lie below. Many finds of a class may be one mistake repeated, so they share a vote.
+fn usual(votes: &[Vote], share: f64, measure: impl Fn(Style) -> f64) -> f64 {
+    let mut totals = BTreeMap::<usize, f64>::new();
+    votes
+        .iter()
+        .for_each(|vote| *totals.entry(vote.class).or_default() += vote.weight);
+    let shared = |vote: &Vote| {
+        (
+            measure(vote.style),
+            vote.weight / totals[&vote.class].max(1.0).powf(0.75),
+        )
+    };
+    let mut weighted: Vec<(f64, f64)> = votes.iter().map(shared).collect();
+    weighted.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let mut left = weighted.iter().map(|(_, weight)| weight).sum::<f64>() * share;
+    let passes_share = |&(_, weight): &(f64, f64)| {
+        left -= weight;
+        left <= 0.0
+    };
+    weighted
+        .into_iter()
+        .find(passes_share)
+        .map_or(1.0, |(value, _)| value)
+}
+
+fn scales(votes: &[Vote]) -> Vec<f64> {
+    let mut by_class = BTreeMap::<(i32, usize), f64>::new();
+    for vote in votes {
+        let step = (vote.style.scale.ln() / STEP).round() as i32;
+        for apart in -SPREAD..=SPREAD {
+            let nearness = 1.0 - f64::from(apart.abs()) / f64::from(SPREAD + 1);
+            *by_class.entry((step + apart, vote.class)).or_default() +=
+                (vote.weight * nearness).powi(2);
+        }
+    }
+    let mut support = BTreeMap::<i32, f64>::new();
+    for ((step, _), squares) in by_class {
+        *support.entry(step).or_default() += squares.powf(0.25).min(squares);
+    }
+    let most = support.values().copied().fold(0.0, f64::max);
+    let at = |step: i32| support.get(&step).copied().unwrap_or(0.0);
+    let is_peak =
+        |&&step: &&i32| at(step) >= (LEAST_SUPPORT * most).max(at(step - 1)).max(at(step + 1));
+    support
+        .keys()
+        .filter(is_peak)
+        .map(|&step| f64::from(step) * STEP)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const EXACT: Style = Style {
+        scale: 1.0,
+        stretch: 1.0,
+        misfit: 0.2,
+    };
+
+    fn votes(style: Style, classes: impl Iterator<Item = usize>) -> Vec<Vote> {
+        classes
+            .map(|class| Vote {
+                class,
+                style,
+                weight: 1.5,
+            })
+            .collect()
+    }
+
+    #[test]
+    fn one_class_repeated_does_not_outvote_several_that_agree() {
+        let large = Style {
+            scale: 3.0,
+            ..EXACT
+        };
+        let mut all = votes(EXACT, 0..8);
+        all.extend(votes(large, [9; 20].into_iter()));
+        let norms = Norms::of(&all);
+        assert_eq!(
+            [EXACT, large].map(|style| norms.agreement(style, 1.2)),
+            [1.0, 0.0]
+        );
+    }
+
+    #[test]
+    fn a_loose_fit_counts_only_on_a_sheet_of_loose_fits() {
+        let loose = Style {
+            misfit: 0.8,
+            ..EXACT
+        };
+        assert_eq!(
+            [EXACT, loose].map(|usual| Norms::of(&votes(usual, 0..4)).agreement(loose, 1.2)),
+            [0.0, 1.0]
+        );
+    }
+}
