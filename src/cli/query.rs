@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use serde_json::{Map, Value};
 
 use super::output::stdout;
-use super::{Error, Status, message};
-use crate::logic::engine::{Answer, LoadError, Machine, Program, Stop};
-use crate::logic::syntax::{Operators, WriteOptions, write_term};
+use super::{Error, Status, drawing, message};
+use crate::facts::{self, Notation, Question};
+use crate::logic::engine::{self, LoadError, Machine, Program, Stop};
+use crate::logic::syntax::{Operators, Reader, TermRef, WriteOptions, write_term};
 use crate::report::rows::{Format, Rows};
+use crate::symbols::Sheet;
 
 /// A table is printed after this many rows, so that endless answers still show.
 const TABLE_LENGTH: usize = 1000;
@@ -26,6 +28,10 @@ pub struct Query {
     #[arg(short, long, value_name = "FILE.pl")]
     load: Vec<PathBuf>,
 
+    /// A drawing for the drawing predicates to answer about
+    #[arg(short, long, value_name = "DRAWING")]
+    drawing: Option<PathBuf>,
+
     /// Let the loaded files read, write and delete other files
     #[arg(long)]
     allow_io: bool,
@@ -37,13 +43,19 @@ pub struct Query {
 
 impl Query {
     pub fn run(self) -> Result<Status, Error> {
-        let mut program = Program::new();
+        let page = self.drawing.as_deref().map(drawing::page).transpose()?;
+        let sheet = page.map(|page| Sheet::new(&page));
+        let notation = sheet.as_ref().map(Sheet::notation);
+        let mut program = notation.map_or_else(Program::new, |_| facts::program());
         program.allow_io = self.allow_io;
         let mut machine = Machine::new(&program);
+        if let Some(notation) = notation {
+            notation.define_on(&mut machine);
+        }
         if self.format != Format::Table {
             machine.write_to(io::stderr());
         }
-        let outcome = self.answer(&mut machine);
+        let outcome = self.answer(&mut machine, notation);
         report_warnings(&mut machine);
         // Files that the goal left open are flushed here.
         drop(machine);
@@ -53,38 +65,31 @@ impl Query {
         }
     }
 
-    fn answer(&self, machine: &mut Machine) -> Result<Status, Error> {
+    fn answer(&self, machine: &mut Machine, drawing: Option<Notation>) -> Result<Status, Error> {
         for file in &self.load {
             machine.consult_file(file)?;
             report_warnings(machine);
         }
-        let operators = machine.program().dialect.operators.clone();
-        let mut query = machine.query(&self.goal)?;
-        let mut rows = Rows::new(self.format, stdout());
-        let mut count = 0;
-        let outcome = loop {
-            let next = query.next().transpose();
-            if query.flush_output()? && self.format == Format::Table {
-                writeln!(stdout())?;
-            }
-            let Ok(Some(answer)) = next else { break next };
-            let row = shown_bindings(&answer, &operators);
-            count += 1;
-            if self.format == Format::Table && row.is_empty() {
-                writeln!(stdout(), "true")?;
-            } else {
-                rows.write([row])?;
-            }
-            if self.format == Format::Table && count % TABLE_LENGTH == 0 {
-                std::mem::replace(&mut rows, Rows::new(self.format, stdout())).finish()?;
-            }
+        let dialect = machine.program().dialect.clone();
+        let goal = Reader::new("query", &self.goal).single_term(&dialect)?;
+        let mut printer = Printer {
+            format: self.format,
+            operators: &dialect.operators,
+            rows: Rows::new(self.format, Box::new(stdout())),
+            count: 0,
         };
-        rows.finish()?;
+        let planned = drawing
+            .and_then(|drawing| Some((drawing, Question::plan(goal.root(), machine.program())?)));
+        let outcome = match planned {
+            Some((drawing, question)) => question.ask(drawing, |bindings| printer.print(bindings)),
+            None => printer.print_all(machine.solve(goal.root())),
+        };
+        printer.rows.finish()?;
         outcome?;
-        if count == 0 && self.format == Format::Table {
+        if printer.count == 0 && self.format == Format::Table {
             writeln!(stdout(), "false")?;
         }
-        Ok(if count == 0 {
+        Ok(if printer.count == 0 {
             Status::NoAnswer
         } else {
             Status::Done
@@ -92,15 +97,47 @@ impl Query {
     }
 }
 
-fn shown_bindings(answer: &Answer, operators: &Operators) -> Map<String, Value> {
-    let options = WriteOptions {
-        operators,
-        ..WriteOptions::writeq()
-    };
-    let shown = answer.bindings().filter(|(name, _)| !name.starts_with('_'));
-    shown
-        .map(|(name, value)| (name.into(), write_term(value, &options).into()))
-        .collect()
+/// Prints answers as they come, whether from the machine or from a plan.
+struct Printer<'a> {
+    format: Format,
+    operators: &'a Operators,
+    rows: Rows<Box<dyn Write>>,
+    count: usize,
+}
+
+impl Printer<'_> {
+    fn print_all(&mut self, mut query: engine::Query) -> Result<(), Error> {
+        loop {
+            let next = query.next().transpose();
+            if query.flush_output()? && self.format == Format::Table {
+                writeln!(stdout())?;
+            }
+            let Some(answer) = next? else { return Ok(()) };
+            self.print(&mut answer.bindings())?;
+        }
+    }
+
+    fn print(&mut self, bindings: &mut dyn Iterator<Item = (&str, TermRef)>) -> Result<(), Error> {
+        let options = WriteOptions {
+            operators: self.operators,
+            ..WriteOptions::writeq()
+        };
+        let shown = bindings.filter(|(name, _)| !name.starts_with('_'));
+        let row: Map<String, Value> = shown
+            .map(|(name, value)| (name.into(), write_term(value, &options).into()))
+            .collect();
+        self.count += 1;
+        if self.format == Format::Table && row.is_empty() {
+            writeln!(stdout(), "true")?;
+        } else {
+            self.rows.write([row])?;
+        }
+        if self.format == Format::Table && self.count.is_multiple_of(TABLE_LENGTH) {
+            std::mem::replace(&mut self.rows, Rows::new(self.format, Box::new(stdout())))
+                .finish()?;
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn report_warnings(machine: &mut Machine) {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Drawn, Notation, predicate, shapes};
+use crate::logic::engine::Program;
 use crate::logic::plan::{Halt, Plan, Proof, Tables};
 use crate::logic::syntax::{Term, TermRef};
 
@@ -17,8 +18,9 @@ pub struct Question {
 }
 
 impl Question {
-    /// None if the goal needs the machine.
-    pub fn plan(goal: TermRef<'_>) -> Option<Self> {
+    /// None if the goal needs the machine, as it does once `program` redefines any drawing predicate.
+    pub fn plan(goal: TermRef<'_>, program: &Program) -> Option<Self> {
+        let is_in_table = |&(name, arity): &(&str, usize)| predicate(name, arity).is_some();
         // The planner would take a point that is written out for a list of two numbers.
         let is_written_out = |term: TermRef<'_>| {
             term.args().len() > 0 && matches!(term.functor(), Some(("p" | "frame", _)))
@@ -29,7 +31,9 @@ impl Question {
             });
             is_known && !call.args().flat_map(TermRef::subterms).any(is_written_out)
         };
-        if !goal.conjuncts().into_iter().all(is_pure) {
+        if program.predicates().iter().any(is_in_table)
+            || !goal.conjuncts().into_iter().all(is_pure)
+        {
             return None;
         }
         let clause = |head: Term| Term::clause(head, [goal.to_term()]);
@@ -47,19 +51,23 @@ impl Question {
         })
     }
 
-    /// Shows `visit` each answer, as the name and value of each variable.
-    pub fn ask(
+    /// Shows `visit` each answer, as the name and value of each variable, until it gives an error.
+    pub fn ask<Error: From<String>>(
         &self,
         notation: Notation<'_>,
-        mut visit: impl FnMut(Vec<(&str, Term)>) -> ControlFlow<()>,
-    ) -> Result<(), String> {
+        mut visit: impl FnMut(&mut dyn Iterator<Item = (&str, TermRef<'_>)>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut visited = Ok(());
         let mut answer = |proof: &Proof<'_, Drawn>| {
-            let bindings = self.variables.iter();
-            visit(
-                bindings
-                    .map(|(name, index)| (name.as_str(), notation.term(proof.variable(*index))))
-                    .collect(),
-            )
+            let (names, values): (Vec<_>, Vec<_>) = (self.variables.iter())
+                .map(|(name, index)| (name.as_str(), notation.term(proof.variable(*index))))
+                .unzip();
+            visited = visit(&mut names.into_iter().zip(values.iter().map(Term::root)));
+            if visited.is_ok() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
         let outcome = self
             .plan
@@ -67,6 +75,7 @@ impl Question {
         outcome.map_err(|halt| match halt {
             Halt::Error { cause, .. } => cause,
             Halt::OutOfSteps => "a compound shape has too many answers to list".to_owned(),
-        })
+        })?;
+        visited
     }
 }

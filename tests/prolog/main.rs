@@ -1,6 +1,7 @@
 //! The Prolog system, as its users meet it.
 
 mod compiler;
+mod drawings;
 mod embedding;
 mod syntax;
 
