@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | A traced point | `p(X, Y)` |
 //! | Any other point | `p(X, Y, Slack)` |
-//! | A frame | `frame(Origin, Degrees, Scale, Hand, fit(Hub, Spread))` |
+//! | A frame | `frame(Origin, right(X, Y), down(X, Y), fit(Hub, Spread))`, with a step along each of its axes |
 //! | A part | `circle_12`, or `drawing` |
 
 use kurbo::{Affine, Point};
@@ -13,9 +13,6 @@ use super::value::Value;
 use crate::ink::geometry::rounded;
 use crate::ink::scene::{Frame, Kind, Place, Scene};
 use crate::logic::syntax::{NodeId, Term, TermBuilder, TermRef};
-
-/// A frame's hand: as its example was drawn, or mirrored.
-const HANDS: [&str; 2] = ["plain", "mirrored"];
 
 /// How the values of one scene are written.
 #[derive(Clone, Copy, Debug)]
@@ -68,12 +65,9 @@ impl Notation<'_> {
         self.to_units.determinant().abs().sqrt()
     }
 
-    /// Rounds a length in the file's units to a hundredth of a pixel or finer.
-    fn length(&self, units: f64, builder: &mut TermBuilder) -> NodeId {
-        builder.float(rounded(
-            units,
-            (2.0 - self.units_per_pixel().log10()).ceil() as i32,
-        ))
+    /// Enough to tell a hundredth of a pixel in the file's units.
+    fn decimals(&self) -> i32 {
+        (2.0 - self.units_per_pixel().log10()).ceil() as i32
     }
 
     fn build_place(&self, place: Place, builder: &mut TermBuilder) -> NodeId {
@@ -86,7 +80,7 @@ impl Notation<'_> {
         };
         let args: Vec<_> = lengths[..count]
             .iter()
-            .map(|&units| self.length(units, builder))
+            .map(|&units| builder.float(rounded(units, self.decimals())))
             .collect();
         builder.compound("p", &args)
     }
@@ -104,9 +98,10 @@ impl Notation<'_> {
     }
 
     fn build_frame(&self, frame: &Frame, builder: &mut TermBuilder) -> NodeId {
-        let upright = frame.map * hand(frame.is_mirrored());
-        let [cosine, sine, ..] = upright.as_coeffs();
-        let scale = frame.scale() * self.units_per_pixel();
+        let [a, b, c, d, ..] = (self.to_units * frame.map).as_coeffs();
+        // A symbol is hundreds of its own units wide, so these need more decimals.
+        let [a, b, c, d] =
+            [a, b, c, d].map(|step| builder.float(rounded(step, self.decimals() + 3)));
         let hub = Place {
             point: frame.hub,
             slack: frame.slack,
@@ -117,40 +112,28 @@ impl Notation<'_> {
         ];
         let args = [
             self.build_place(self.scene.traced(frame.origin()), builder),
-            builder.float(rounded(sine.atan2(cosine).to_degrees(), 4)),
-            builder.float(rounded(scale, 6 - scale.log10() as i32)),
-            builder.atom(HANDS[usize::from(frame.is_mirrored())]),
+            builder.compound("right", &[a, b]),
+            builder.compound("down", &[c, d]),
             builder.compound("fit", &fit),
         ];
         builder.compound("frame", &args)
     }
 
     fn frame(&self, term: TermRef<'_>) -> Option<Frame> {
-        let [origin, degrees, scale, side, fit] = term.args_of("frame")?;
-        let [hub, spread] = fit.args_of("fit")?;
-        let mirrored = HANDS.iter().position(|&own| side.as_atom() == Some(own))? == 1;
-        let (hub, scale) = (
-            self.place(hub)?,
-            number(scale).filter(|&scale| scale > 0.0)?,
+        let [origin, right, down, fit] = term.args_of("frame")?;
+        let ([a, b], [c, d]) = (
+            right.args_of("right")?.map(number),
+            down.args_of("down")?.map(number),
         );
-        let map = hand(mirrored)
-            .then_scale(scale / self.units_per_pixel())
-            .then_rotate(number(degrees)?.to_radians())
-            .then_translate(self.place(origin)?.point.to_vec2());
+        let [hub, spread] = fit.args_of("fit")?;
+        let (origin, hub) = (self.place(origin)?.point, self.place(hub)?);
+        let axes = self.to_units.inverse() * Affine::new([a?, b?, c?, d?, 0.0, 0.0]);
         Some(Frame {
-            map,
+            map: axes.with_translation(origin.to_vec2()),
             hub: hub.point,
             slack: hub.slack,
             spread: number(spread)?.abs(),
         })
-    }
-}
-
-fn hand(mirrored: bool) -> Affine {
-    if mirrored {
-        Affine::FLIP_X
-    } else {
-        Affine::IDENTITY
     }
 }
 
@@ -180,7 +163,8 @@ mod tests {
             let notation = Notation { scene: &scene, to_units };
             let first = scene.traced(Point::new(x, y));
             let second = scene.traced(first.point + kurbo::Vec2::from_angle(turn) * length);
-            let frame = Frame::pinned(&[(first, Point::ZERO), (second, Point::new(60.0, 80.0))], mirrored).unwrap();
+            let frame = Frame::pinned(&[(first, Point::ZERO), (second, Point::new(60.0, 80.0))], mirrored, 1.0).unwrap();
+            let frame = Frame { map: frame.map.pre_scale_non_uniform(1.0, 1.3), ..frame };
 
             for value in [Value::Place(first), Value::Place(frame.trusted(second.point)), Value::Frame(frame)] {
                 let term = parse_term(&notation.term(&value).to_string()).unwrap();

@@ -49,7 +49,10 @@ fn places_of(call: &str) -> Vec<String> {
 fn the_example_queries_find_the_lamp_the_box_and_the_capacitor() {
     assert_eq!(places_of("thick_in_circle(_P, _)"), ["80 100"]);
     assert_eq!(places_of("rectangle_of_corners(_P, _, _, _)"), ["280 60"]);
-    assert_eq!(places_of("parallel_pair(_P, _)"), ["490 100", "510 100"]);
+    assert_eq!(
+        places_of("parallel_pair(_P, _), tallness(_P, _T), _T > 0.9"),
+        ["490 100", "510 100"]
+    );
 }
 
 #[test]
