@@ -2,6 +2,16 @@
 
 use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::fingerprint::fingerprint;
+use super::join::Join;
+use super::literal::{Literal, first, members, parts, select};
+use super::relations::Relations;
+use super::value::{Tuple, Value};
+
+/// The most bits of remembered covers. Past it they are all forgotten.
+const REMEMBERED_BITS: usize = 1 << 31;
 
 /// What testing one clause on one example showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +20,20 @@ pub enum Verdict {
     Failed,
     /// Not a failure, so it never justifies pruning.
     OutOfSteps,
+    /// The proof threw an exception.
+    Raised,
+}
+
+impl Verdict {
+    /// How a positive is judged.
+    pub fn is_covered(self) -> bool {
+        self == Self::Covered
+    }
+
+    /// How a negative is judged: a clause must fail on it, and not loop or throw.
+    pub fn is_not_failed(self) -> bool {
+        self != Self::Failed
+    }
 }
 
 impl From<bool> for Verdict {
@@ -25,6 +49,171 @@ pub fn cover<Example: Sync>(
 ) -> FixedBitSet {
     let verdicts: Vec<Verdict> = examples.par_iter().map(&test).collect();
     let mut covered = FixedBitSet::with_capacity(examples.len());
-    covered.extend((0..examples.len()).filter(|&example| verdicts[example] == Verdict::Covered));
+    covered.extend((0..examples.len()).filter(|&example| verdicts[example].is_covered()));
     covered
+}
+
+/// The examples that agree on some of the head's variables, and so on any body that reads only those.
+struct Grouping {
+    group_of: Vec<u32>,
+    /// By group: the last test that reached it, and its verdict.
+    verdicts: Vec<(u64, Verdict)>,
+}
+
+/// What is known of the cover of one part. An example may be in neither set.
+struct Known {
+    passed: FixedBitSet,
+    failed: FixedBitSet,
+}
+
+/// Tests bodies on a list of examples, each given as the values of the head's variables.
+pub struct Tester {
+    arity: usize,
+    count: usize,
+    values: Vec<Value>,
+    /// Which verdicts count as covering.
+    counts: fn(Verdict) -> bool,
+    groupings: Vec<(u64, Grouping)>,
+    tests: u64,
+    known: FxHashMap<u64, Known>,
+}
+
+impl Tester {
+    pub fn new(arity: usize, examples: &[Tuple], counts: fn(Verdict) -> bool) -> Self {
+        Self {
+            arity,
+            count: examples.len(),
+            values: examples.iter().flatten().copied().collect(),
+            counts,
+            groupings: Vec::new(),
+            tests: 0,
+            known: FxHashMap::default(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn example(&self, position: usize) -> &[Value] {
+        &self.values[position * self.arity..][..self.arity]
+    }
+
+    pub fn all(&self) -> FixedBitSet {
+        everything(self.count)
+    }
+
+    fn grouping(&mut self, variables: u64) -> Option<usize> {
+        if variables == first(self.arity) {
+            return None;
+        }
+        let known = (self.groupings.iter()).position(|grouping| grouping.0 == variables);
+        known.or_else(|| {
+            let mut groups = FxHashMap::default();
+            let group_of = (0..self.count).map(|position| {
+                let example = self.example(position);
+                let key: Tuple = members(variables).map(|column| example[column]).collect();
+                let next = groups.len() as u32;
+                *groups.entry(key).or_insert(next)
+            });
+            let group_of = group_of.collect();
+            let verdicts = vec![(0, Verdict::Failed); groups.len()];
+            self.groupings
+                .push((variables, Grouping { group_of, verdicts }));
+            Some(self.groupings.len() - 1)
+        })
+    }
+
+    /// Tells `report` the verdict of `body` on each of `examples`, for as long as it returns true.
+    pub fn scan(
+        &mut self,
+        relations: &mut Relations,
+        body: &[&Literal],
+        examples: impl Iterator<Item = usize>,
+        mut report: impl FnMut(usize, Verdict) -> bool,
+    ) {
+        let mut join = Join::new(relations, body, self.arity);
+        let grouping = self.grouping(join.head_variables());
+        let mut grouping = grouping.map(|grouping| &mut self.groupings[grouping].1);
+        self.tests += 1;
+        for position in examples {
+            let example = &self.values[position * self.arity..][..self.arity];
+            let verdict = match &mut grouping {
+                None => join.test(relations, example),
+                Some(Grouping { group_of, verdicts }) => {
+                    let last = &mut verdicts[group_of[position] as usize];
+                    if last.0 != self.tests {
+                        *last = (self.tests, join.test(relations, example));
+                    }
+                    last.1
+                }
+            };
+            if !report(position, verdict) || relations.solver.is_stopped() {
+                return;
+            }
+        }
+    }
+
+    /// Keeps those of `examples` that `body` covers.
+    pub fn narrow(
+        &mut self,
+        relations: &mut Relations,
+        body: &[&Literal],
+        examples: &mut FixedBitSet,
+    ) {
+        for part in parts(body, self.arity) {
+            self.narrow_by_part(relations, &select(body, part), examples, usize::MAX);
+        }
+    }
+
+    /// Keeps those of `examples` that `part` covers, testing only where that is not yet known.
+    ///
+    /// Gives up and returns false once more than `most` are covered.
+    pub fn narrow_by_part(
+        &mut self,
+        relations: &mut Relations,
+        part: &[&Literal],
+        examples: &mut FixedBitSet,
+        most: usize,
+    ) -> bool {
+        let key = fingerprint(part, self.arity);
+        if let Some(known) = self.known.get(&key) {
+            examples.difference_with(&known.failed);
+            if examples.is_subset(&known.passed) {
+                return examples.count_ones(..) <= most;
+            }
+        }
+        let mut known = self.known.remove(&key).unwrap_or_else(|| Known {
+            passed: FixedBitSet::with_capacity(self.count),
+            failed: FixedBitSet::with_capacity(self.count),
+        });
+        let mut covered = examples.intersection_count(&known.passed);
+        if covered <= most {
+            let mut untested = examples.clone();
+            untested.difference_with(&known.passed);
+            let counts = self.counts;
+            self.scan(relations, part, untested.ones(), |position, verdict| {
+                if counts(verdict) {
+                    known.passed.insert(position);
+                    covered += 1;
+                } else {
+                    known.failed.insert(position);
+                }
+                covered <= most
+            });
+        }
+        examples.intersect_with(&known.passed);
+        if self.known.len() * (2 * self.count + 1024) > REMEMBERED_BITS {
+            self.known.clear();
+        }
+        self.known.insert(key, known);
+        covered <= most
+    }
+}
+
+/// The set of all of `count` examples.
+pub fn everything(count: usize) -> FixedBitSet {
+    let mut all = FixedBitSet::with_capacity(count);
+    all.insert_range(..);
+    all
 }

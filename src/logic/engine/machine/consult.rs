@@ -31,7 +31,11 @@ impl From<SourceError> for LoadError {
     }
 }
 
+/// Gives the term to load in place of one that was read, if any, and may add warnings.
+type Rewriter = Box<dyn FnMut(&Source, Term, &mut Vec<SourceError>) -> Option<Term>>;
+
 pub struct Loader {
+    rewriter: Option<Rewriter>,
     pub origin: Origin,
     /// The files being loaded, outermost first: each as it was named, and in canonical form.
     files: Vec<(PathBuf, PathBuf)>,
@@ -43,6 +47,7 @@ pub struct Loader {
 impl Default for Loader {
     fn default() -> Self {
         Self {
+            rewriter: None,
             origin: Origin::User,
             files: Vec::new(),
             seen: FxHashSet::default(),
@@ -97,6 +102,15 @@ impl Machine<'_> {
         outcome
     }
 
+    /// Passes every term that is consulted from now on through `rewrite`, which gives the term to
+    /// load in its place, if any, and may add warnings.
+    pub fn rewrite_with(
+        &mut self,
+        rewrite: impl FnMut(&Source, Term, &mut Vec<SourceError>) -> Option<Term> + 'static,
+    ) {
+        self.loader.rewriter = Some(Box::new(rewrite));
+    }
+
     /// The warnings that loading has given since the last call.
     pub fn take_warnings(&mut self) -> Vec<SourceError> {
         std::mem::take(&mut self.loader.warnings)
@@ -144,6 +158,11 @@ impl Machine<'_> {
             Reader::new(&source.name, &source.text).starting_at(script_line.map_or(0, str::len));
         let mut deferred = Vec::new();
         while let Some(term) = reader.next_clause(&self.program.dialect).transpose()? {
+            let rewritten = match &mut self.loader.rewriter {
+                Some(rewrite) => rewrite(source, term, &mut self.loader.warnings),
+                None => Some(term),
+            };
+            let Some(term) = rewritten else { continue };
             let root = term.root();
             match root.args_of(":-").or_else(|| root.args_of("?-")) {
                 Some([goal]) if matches!(goal.functor(), Some(("initialization", 1))) => {

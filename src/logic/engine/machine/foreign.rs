@@ -6,12 +6,14 @@ use rustc_hash::FxBuildHasher;
 use super::choice::Alternative;
 use super::{Flow, Machine, Root};
 use crate::logic::engine::code::Address;
+use crate::logic::engine::database::Program;
 use crate::logic::engine::error::{ForeignError, Raise};
 use crate::logic::engine::store::Functor;
 use crate::logic::syntax::{Term, TermBuilder, TermRef};
 
 type Solutions<'a> = Box<dyn Iterator<Item = Term> + 'a>;
-type Definition<'a> = Box<dyn FnMut(TermRef<'_>) -> Result<Solutions<'a>, ForeignError> + 'a>;
+type Definition<'a> =
+    Box<dyn FnMut(TermRef<'_>, &Program) -> Result<Solutions<'a>, ForeignError> + 'a>;
 
 #[derive(Default)]
 pub struct Foreigners<'a> {
@@ -47,8 +49,20 @@ impl<'a> Machine<'a> {
     ) where
         Found: IntoIterator<Item = Term, IntoIter: 'a>,
     {
+        self.define_reflective(name, arity, move |goal, _| solve(goal));
+    }
+
+    /// Like [`Machine::define_foreign`], for a predicate that reads the program as it then stands.
+    pub fn define_reflective<Found>(
+        &mut self,
+        name: &str,
+        arity: usize,
+        mut solve: impl FnMut(TermRef<'_>, &Program) -> Result<Found, ForeignError> + 'a,
+    ) where
+        Found: IntoIterator<Item = Term, IntoIter: 'a>,
+    {
         let definition: Definition<'a> =
-            Box::new(move |goal| Ok(Box::new(solve(goal)?.into_iter())));
+            Box::new(move |goal, program| Ok(Box::new(solve(goal, program)?.into_iter())));
         self.foreigners
             .definitions
             .insert(Functor::named(name, arity), definition);
@@ -80,7 +94,7 @@ impl<'a> Machine<'a> {
             .foreigners
             .last_goal
             .insert(self.heap.export_with(self.registers[0], builder));
-        let solutions = self.foreigners.definitions[number](goal.root())
+        let solutions = self.foreigners.definitions[number](goal.root(), &self.program)
             .map_err(|error| Raise::from(error).within(functor.name(), functor.arity()))?;
         self.foreigners.close_from(self.choices.len());
         self.take_solution(solutions)

@@ -1,0 +1,41 @@
+% Aleph's declarations and commands, as goals. A declaration is kept with the place that gave it.
+
+:- op(500, fy, #).
+:- op(500, fy, *).
+
+mode(Recall, Mode) :- '$declare'(mode(Recall, Mode)).
+modeh(Recall, Mode) :- '$declare'(modeh(Recall, Mode)).
+modeb(Recall, Mode) :- '$declare'(modeb(Recall, Mode)).
+determination(Target, Used) :- '$declare'(determination(Target, Used)).
+lazy_evaluate(Predicate) :- '$declare'(lazy_evaluate(Predicate)).
+set(Setting, Value) :- '$declare'(set(Setting, Value)).
+aleph_set(Setting, Value) :- set(Setting, Value).
+
+'$declare'(Declaration) :- assertz('$aleph'(Declaration, goal)).
+
+setting(Setting, Value) :-
+    findall(Found, '$aleph'(set(Setting, Found), _), Values),
+    last(Values, Value).
+
+read_all(Stem) :-
+    atom_concat(Stem, '.b', Background),
+    consult(Background),
+    atom_concat(Stem, '.f', Positives),
+    consult(Positives),
+    atom_concat(Stem, '.n', Negatives),
+    catch(consult(Negatives), error(existence_error(source_sink, _), _), true).
+
+induce :-
+    '$induce'(_, Text),
+    write(Text).
+
+induce(Clauses) :-
+    '$induce'(Clauses, _).
+
+% The clause under test, for the bodies of `false` constraints.
+hypothesis(Head, Body, Label) :-
+    b_getval('$hypothesis', hypothesis(Head, Body, Label)).
+
+'$violated'(Hypothesis) :-
+    b_setval('$hypothesis', Hypothesis),
+    '$false'.

@@ -1,0 +1,457 @@
+//! Branch and bound over the clauses that take their literals from one bottom clause.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::{BTreeSet, BinaryHeap};
+
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
+
+use super::bottom::{Bottom, Entry};
+use super::hooks::{Hooks, evaluate_lazily, is_pruned, violates_constraint};
+use super::settings::{Settings, Strategy};
+use super::target::Target;
+use crate::logic::induce::learned::Examples;
+use crate::logic::induce::literal::{Body, Literal, part_around, select};
+use crate::logic::induce::relations::Relations;
+use crate::logic::syntax::Term;
+
+/// The best clause of a search.
+pub struct Found {
+    pub head: Literal,
+    pub body: Vec<Literal>,
+    pub is_recursive: bool,
+    pub merit: Merit,
+}
+
+#[derive(Clone, Copy)]
+pub struct Merit {
+    pub score: f64,
+    /// The positives and the negatives covered.
+    pub covered: [usize; 2],
+    pub length: usize,
+}
+
+impl Merit {
+    pub fn beats(&self, other: &Self) -> bool {
+        let tie_break = |merit: &Self| (merit.covered[0], Reverse(merit.length));
+        self.score > other.score
+            || self.score == other.score
+                && self.covered[1] <= other.covered[1]
+                && tie_break(self) > tie_break(other)
+    }
+}
+
+/// The positions of a clause's literals among the bottom clause's entries.
+type Choice = SmallVec<[u32; 6]>;
+
+/// A clause that waits to be refined.
+struct Node {
+    choice: Choice,
+    positives: FixedBitSet,
+    /// Counted only when the node's turn may have come. Until then they are its parent's.
+    negatives: Result<FixedBitSet, usize>,
+}
+
+/// The greatest is refined first.
+#[derive(PartialEq)]
+struct Turn([f64; 2], Reverse<usize>);
+
+impl Eq for Turn {}
+
+impl Ord for Turn {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_key = |key: usize| self.0[key].total_cmp(&other.0[key]);
+        by_key(0).then(by_key(1)).then(self.1.cmp(&other.1))
+    }
+}
+
+impl PartialOrd for Turn {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// What all the searches for one theory share.
+pub struct Context<'a> {
+    pub relations: Relations,
+    pub settings: Settings,
+    pub examples: Examples<'a>,
+    pub hooks: Hooks,
+    /// The clauses so far, those without recursion first.
+    pub theory: Vec<Term>,
+    /// The positives that they do not cover.
+    pub uncovered: FixedBitSet,
+}
+
+impl Context<'_> {
+    pub fn merit(&self, covered: [usize; 2], length: usize) -> Merit {
+        let score = self
+            .settings
+            .score(covered, length, self.examples.map(<[Term]>::len));
+        Merit {
+            score,
+            covered,
+            length,
+        }
+    }
+}
+
+struct Search<'a, 'task> {
+    context: &'a mut Context<'task>,
+    target: &'a mut Target<'task>,
+    bottom: Bottom,
+    nodes: Vec<Node>,
+    queue: BinaryHeap<Turn>,
+    tried: usize,
+    to_beat: Option<Merit>,
+    best: Option<Choice>,
+    limits: &'a mut BTreeSet<&'static str>,
+}
+
+/// The best acceptable clause that beats `to_beat`. `limits` gains the settings that got in the way.
+pub fn best_clause<'task>(
+    context: &mut Context<'task>,
+    target: &mut Target<'task>,
+    bottom: Bottom,
+    to_beat: Option<Merit>,
+    limits: &mut BTreeSet<&'static str>,
+) -> Option<Found> {
+    let [mut positives, negatives] = target
+        .sides
+        .each_ref()
+        .map(|side| side.unifying(&bottom.head));
+    positives.intersect_with(&context.uncovered);
+    let ranks = bottom.entries.len();
+    let mut search = Search {
+        context,
+        target,
+        bottom,
+        // The first node is only a parent for the clause without a body.
+        nodes: vec![Node {
+            choice: Choice::new(),
+            positives,
+            negatives: Ok(negatives),
+        }],
+        queue: BinaryHeap::new(),
+        tried: 0,
+        to_beat,
+        best: None,
+        limits,
+    };
+    search.try_clause(0, Choice::new());
+    while let Some(Turn(_, Reverse(node))) = search.queue.pop()
+        && !search.is_over()
+    {
+        search.visit(node, ranks);
+    }
+    let choice = search.best.take()?;
+    Some(Found {
+        body: literals(&search.bottom.entries, &choice)
+            .into_iter()
+            .cloned()
+            .collect(),
+        is_recursive: search.is_recursive(&choice),
+        merit: search.to_beat?,
+        head: search.bottom.head,
+    })
+}
+
+fn literals<'a>(entries: &'a [Entry], choice: &[u32]) -> Body<'a> {
+    choice
+        .iter()
+        .map(|&entry| &entries[entry as usize].literal)
+        .collect()
+}
+
+impl Search<'_, '_> {
+    fn is_over(&mut self) -> bool {
+        let is_spent = self.tried >= self.context.settings.nodes;
+        self.is_limit(is_spent, "nodes") || self.context.relations.solver.is_stopped()
+    }
+
+    fn is_limit(&mut self, blocks: bool, name: &'static str) -> bool {
+        if blocks {
+            self.limits.insert(name);
+        }
+        blocks
+    }
+
+    fn is_recursive(&self, choice: &[u32]) -> bool {
+        let usage = |&entry: &u32| &self.target.body[self.bottom.entries[entry as usize].usage];
+        choice.iter().any(|entry| usage(entry).is_recursive)
+    }
+
+    fn clause(&self, choice: &[u32]) -> Term {
+        self.context
+            .relations
+            .clause(&self.bottom.head, &literals(&self.bottom.entries, choice))
+    }
+
+    /// Whether a clause that covers so many positives and no negative would be the best.
+    fn could_win(&self, positives: usize, length: usize) -> bool {
+        self.to_beat
+            .is_none_or(|best| self.context.merit([positives, 0], length).beats(&best))
+    }
+
+    fn enqueue(&mut self, node: usize, merit: Merit) {
+        let length = merit.length as f64;
+        let keys = match self.context.settings.strategy {
+            Strategy::ShortestFirst => [-length, merit.score],
+            Strategy::LongestFirst => [length, merit.score],
+            Strategy::BestFirst => [merit.score, -length],
+        };
+        self.queue.push(Turn(keys, Reverse(node)));
+    }
+
+    fn visit(&mut self, node: usize, ranks: usize) {
+        let choice = self.nodes[node].choice.clone();
+        let (positives, length) = (self.nodes[node].positives.count_ones(..), choice.len() + 1);
+        if !self.could_win(positives, length + 1) {
+            return;
+        }
+        match self.nodes[node].negatives {
+            Ok(_) => self.refine(node, &choice, ranks),
+            Err(parent) => {
+                if let Some(negatives) = self.cover(parent, &choice, 1, usize::MAX) {
+                    let merit = self
+                        .context
+                        .merit([positives, negatives.count_ones(..)], length);
+                    self.nodes[node].negatives = Ok(negatives);
+                    self.enqueue(node, merit);
+                }
+            }
+        }
+    }
+
+    /// The variables that may be inputs after these literals.
+    fn bound(&self, choice: &[u32]) -> SmallVec<[u32; 24]> {
+        let body = literals(&self.bottom.entries, choice);
+        let variables = body.iter().flat_map(|literal| literal.variables());
+        variables
+            .chain(self.bottom.inputs.iter().copied())
+            .collect()
+    }
+
+    fn refine(&mut self, node: usize, choice: &Choice, ranks: usize) {
+        let bound = self.bound(choice);
+        let start = choice
+            .last()
+            .map_or(0, |&last| self.bottom.entries[last as usize].rank + 1);
+        for rank in start..ranks {
+            let entries = &self.bottom.entries;
+            let entry = &entries[rank];
+            if !entry.inputs.iter().all(|input| bound.contains(input))
+                || choice
+                    .iter()
+                    .any(|&taken| entries[taken as usize].literal == entry.literal)
+            {
+                continue;
+            }
+            let is_lazy = self.target.body[entry.usage].mode.is_lazy;
+            for added in if is_lazy {
+                self.add_lazy_entries(node, rank)
+            } else {
+                rank..rank + 1
+            } {
+                if self.is_over() {
+                    return;
+                }
+                let mut refined = choice.clone();
+                refined.push(added as u32);
+                if self.is_in_language(&refined) {
+                    self.try_clause(node, refined);
+                }
+            }
+        }
+    }
+
+    fn add_lazy_entries(&mut self, node: usize, rank: usize) -> std::ops::Range<usize> {
+        let (entries, node) = (&mut self.bottom.entries, &self.nodes[node]);
+        let (start, entry) = (entries.len(), entries[rank].clone());
+        if let Ok(negatives) = &node.negatives {
+            let (body, covered) = (
+                literals(entries, &node.choice),
+                [&node.positives, negatives],
+            );
+            let found = evaluate_lazily(
+                &mut self.context.relations,
+                self.target,
+                &entry,
+                &body,
+                covered,
+            );
+            drop(body);
+            entries.extend(found.into_iter().map(|literal| Entry {
+                literal,
+                ..entry.clone()
+            }));
+        }
+        start..entries.len()
+    }
+
+    fn is_in_language(&mut self, choice: &[u32]) -> bool {
+        let Settings {
+            new_variables,
+            repeats,
+            ..
+        } = self.context.settings;
+        if new_variables == usize::MAX && repeats == usize::MAX {
+            return true;
+        }
+        let mut locals: BTreeSet<_> = self.bound(choice).into_iter().collect();
+        locals.retain(|&variable| variable as usize >= self.target.head.slots.len());
+        let predicate = |&entry: &u32| {
+            self.target.body[self.bottom.entries[entry as usize].usage]
+                .mode
+                .predicate()
+        };
+        let last = choice.last().map(predicate);
+        let uses = choice
+            .iter()
+            .filter(|entry| Some(predicate(entry)) == last)
+            .count();
+        !self.is_limit(locals.len() > new_variables, "newvars")
+            && !self.is_limit(uses > repeats, "language")
+    }
+
+    /// What a child of `parent` covers of the positives (side 0) or the negatives (side 1), unless
+    /// that is more than `most`.
+    fn cover(
+        &mut self,
+        parent: usize,
+        choice: &[u32],
+        side: usize,
+        most: usize,
+    ) -> Option<FixedBitSet> {
+        let parent = &self.nodes[parent];
+        let mut covered = [Some(&parent.positives), parent.negatives.as_ref().ok()][side]?.clone();
+        if self.is_recursive(choice) {
+            self.narrow_recursively(choice, side, &mut covered);
+        } else if let Some(last) = choice.len().checked_sub(1) {
+            // The other parts are the parent's, and hold already.
+            let body = literals(&self.bottom.entries, choice);
+            let part = select(
+                &body,
+                part_around(&body, last, self.target.head.slots.len()),
+            );
+            let tester = &mut self.target.sides[side].tester;
+            return (tester.narrow_by_part(&mut self.context.relations, &part, &mut covered, most))
+                .then_some(covered);
+        }
+        (covered.count_ones(..) <= most).then_some(covered)
+    }
+
+    fn narrow_recursively(&mut self, choice: &[u32], side: usize, covered: &mut FixedBitSet) {
+        let clause = self.clause(choice);
+        let Context {
+            relations,
+            settings,
+            examples,
+            theory,
+            ..
+        } = &mut *self.context;
+        let theory = [theory.as_slice(), std::slice::from_ref(&clause)].concat();
+        for position in covered.clone().ones() {
+            let verdict = relations.solver.prove_by(
+                &clause,
+                &theory,
+                &examples[side][position],
+                settings.depth,
+            );
+            covered.set(
+                position,
+                [verdict.is_covered(), verdict.is_not_failed()][side],
+            );
+        }
+    }
+
+    fn try_clause(&mut self, parent: usize, choice: Choice) {
+        if self.context.hooks.prunes {
+            let clause = self.clause(&choice);
+            let is_pruned = is_pruned(&mut self.context.relations.solver, &clause);
+            if self.is_limit(is_pruned, "prune/1") {
+                return;
+            }
+        }
+        self.tried += 1;
+        let Some(positives) = self.cover(parent, &choice, 0, usize::MAX) else {
+            return;
+        };
+        let (count, length) = (positives.count_ones(..), choice.len() + 1);
+        let Settings {
+            min_positives,
+            noise,
+            clause_length,
+            ..
+        } = self.context.settings;
+        if count == 0
+            || self.is_limit(count < min_positives, "minpos")
+            || !self.could_win(count, length)
+        {
+            return;
+        }
+        let negatives = self.cover(parent, &choice, 1, noise);
+        // Where counting was given up, this is the best that the clause could be.
+        let least = negatives
+            .as_ref()
+            .map_or(noise.saturating_add(1), |covered| covered.count_ones(..));
+        let merit = self.context.merit([count, least], length);
+        let is_acceptable = !self.is_limit(least > noise, "noise") && self.consider(&choice, merit);
+        if is_acceptable && least == 0 || !self.could_win(count, length + 1) {
+            return;
+        }
+        if !self.is_limit(length >= clause_length, "clauselength") {
+            self.nodes.push(Node {
+                choice,
+                positives,
+                negatives: negatives.ok_or(parent),
+            });
+            self.enqueue(self.nodes.len() - 1, merit);
+        }
+    }
+
+    /// Keeps a clause if it is the best so far. Returns false if it would be, but is not acceptable.
+    fn consider(&mut self, choice: &Choice, merit: Merit) -> bool {
+        if self.to_beat.is_some_and(|best| !merit.beats(&best)) {
+            return true;
+        }
+        let Merit {
+            score,
+            covered: [positives, negatives],
+            length,
+        } = merit;
+        let Settings {
+            min_accuracy,
+            min_score,
+            ..
+        } = self.context.settings;
+        let bound = self.bound(choice);
+        let binds_outputs = self
+            .bottom
+            .outputs
+            .iter()
+            .all(|output| bound.contains(output));
+        if self.is_limit(!binds_outputs, "the head's outputs")
+            || self.is_limit(
+                (positives as f64 / (positives + negatives) as f64) < min_accuracy,
+                "minacc",
+            )
+            || self.is_limit(score < min_score, "minscore")
+        {
+            return false;
+        }
+        if self.context.hooks.constrains {
+            let (clause, label) = (self.clause(choice), [positives, negatives, length]);
+            let is_violated =
+                violates_constraint(&mut self.context.relations.solver, &clause, label);
+            if self.is_limit(is_violated, "a false constraint") {
+                return false;
+            }
+        }
+        // A test that was cut off has counted too few.
+        if !self.context.relations.solver.is_stopped() {
+            (self.to_beat, self.best) = (Some(merit), Some(choice.clone()));
+        }
+        true
+    }
+}

@@ -1,0 +1,142 @@
+//! Ground terms as small numbers, so that a join compares words and never unifies.
+
+use indexmap::IndexSet;
+use num_bigint::BigInt;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use crate::logic::syntax::{NodeId, Term, TermBuilder, TermRef, View};
+
+/// A ground term. Two values of one [`Values`] are equal exactly when their terms unify.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(pub u32);
+
+/// The arguments of one call or one answer.
+pub type Tuple = SmallVec<[Value; 6]>;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Node {
+    Atom(Box<str>),
+    Integer(i64),
+    BigInteger(BigInt),
+    Float(u64),
+    String(Box<str>),
+    Compound(Value, SmallVec<[Value; 2]>),
+}
+
+/// Every ground term met so far, each once.
+#[derive(Default)]
+pub struct Values {
+    nodes: IndexSet<Node, FxBuildHasher>,
+    /// Finds an atom without copying its name.
+    atoms: FxHashMap<Box<str>, Value>,
+}
+
+impl Values {
+    /// The value of `term`, or `None` if it has a variable.
+    pub fn intern(&mut self, term: TermRef<'_>) -> Option<Value> {
+        if term.args().len() == 0 {
+            return self.intern_layer(term, &mut Vec::new());
+        }
+        let subterms: Vec<_> = term.subterms().collect();
+        let mut built = Vec::new();
+        for subterm in subterms.into_iter().rev() {
+            let value = self.intern_layer(subterm, &mut built)?;
+            built.push(value);
+        }
+        built.pop()
+    }
+
+    /// The values of `terms`, or `None` if one has a variable.
+    pub fn intern_all<'a>(
+        &mut self,
+        terms: impl IntoIterator<Item = TermRef<'a>>,
+    ) -> Option<Tuple> {
+        terms.into_iter().map(|term| self.intern(term)).collect()
+    }
+
+    /// Takes the values of a compound's arguments off `built`, where the first is on top.
+    fn intern_layer(&mut self, term: TermRef<'_>, built: &mut Vec<Value>) -> Option<Value> {
+        let node = match term.view() {
+            View::Variable(_) => return None,
+            View::Atom(name) => return Some(self.atom(name)),
+            View::Integer(number) => Node::Integer(number),
+            View::BigInteger(number) => Node::BigInteger(number.clone()),
+            View::Float(number) => Node::Float(number.to_bits()),
+            View::String(text) => Node::String(text.into()),
+            View::Compound(name, args) => {
+                let args = built.drain(built.len() - args.len()..).rev().collect();
+                Node::Compound(self.atom(name), args)
+            }
+        };
+        Some(self.insert(node))
+    }
+
+    fn insert(&mut self, node: Node) -> Value {
+        Value(self.nodes.insert_full(node).0 as u32)
+    }
+
+    pub fn atom(&mut self, name: &str) -> Value {
+        if let Some(&value) = self.atoms.get(name) {
+            return value;
+        }
+        let value = self.insert(Node::Atom(name.into()));
+        self.atoms.insert(name.into(), value);
+        value
+    }
+
+    pub fn term(&self, value: Value) -> Term {
+        Term::build(|builder| self.build(builder, value))
+    }
+
+    pub fn build(&self, builder: &mut TermBuilder, value: Value) -> NodeId {
+        let mut built = SmallVec::<[NodeId; 8]>::new();
+        let mut pending = SmallVec::<[_; 8]>::from_slice(&[(value, true)]);
+        while let Some((value, entering)) = pending.pop() {
+            let node = match &self.nodes[value.0 as usize] {
+                Node::Atom(name) => builder.atom(name),
+                Node::Integer(number) => builder.integer(*number),
+                Node::BigInteger(number) => builder.big_integer(number.clone()),
+                Node::Float(bits) => builder.float(f64::from_bits(*bits)),
+                Node::String(text) => builder.string(text),
+                Node::Compound(_, args) if entering => {
+                    pending.push((value, false));
+                    pending.extend(args.iter().rev().map(|&arg| (arg, true)));
+                    continue;
+                }
+                Node::Compound(name, args) => {
+                    let Node::Atom(name) = &self.nodes[name.0 as usize] else {
+                        unreachable!("a compound is named by an atom");
+                    };
+                    let first = built.len() - args.len();
+                    let node = builder.compound(name, &built[first..]);
+                    built.truncate(first);
+                    node
+                }
+            };
+            built.push(node);
+        }
+        built[0]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::logic::syntax::parse_term;
+
+    #[test]
+    fn terms_come_back_as_they_went_in_and_only_equal_ones_share_a_value() {
+        let texts = ["a", "\"a\"", "1", "1.0", "f(a, g(1), [b, c])", "f(g(1), a)"];
+        let mut values = Values::default();
+        let mut seen = Vec::new();
+        for term in texts.map(|text| parse_term(text).unwrap()) {
+            let value = values.intern(term.root()).unwrap();
+            assert_eq!(values.term(value), term);
+            assert_eq!(values.intern(term.root()), Some(value));
+            assert!(!seen.contains(&value));
+            seen.push(value);
+        }
+        assert_eq!(values.intern(parse_term("f(_)").unwrap().root()), None);
+    }
+}
