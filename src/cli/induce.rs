@@ -12,7 +12,7 @@ use super::output::{OutputFile, stdout};
 use super::query::report_warnings;
 use super::{Error, Status, message};
 use crate::logic::engine::{Machine, Program};
-use crate::logic::induce::{Examples, Learned, Outcome, top_down};
+use crate::logic::induce::{Examples, Learned, Outcome, by_size, top_down};
 
 /// Learns a theory from an Aleph or a Popper task
 #[derive(Debug, clap::Args)]
@@ -51,7 +51,11 @@ impl Induce {
         let mut machine = Machine::new(&Program::new());
         machine.interrupt_on(stop.clone());
         machine.write_to(io::stderr());
-        self.learn_top_down(&mut machine, &stop)?;
+        if self.task.is_dir() && !self.task.with_added_extension("b").exists() {
+            self.learn_by_size(&mut machine, &stop)?;
+        } else {
+            self.learn_top_down(&mut machine, &stop)?;
+        }
         Ok(Status::Done)
     }
 
@@ -83,6 +87,17 @@ impl Induce {
             message::warning(&self.task, "--noisy is for Popper tasks; use set(noise, N)");
         }
         let learned = task.learn(stop);
+        report(&learned, [&task.positives, &task.negatives], output)
+    }
+
+    fn learn_by_size(&self, machine: &mut Machine, stop: &Arc<AtomicBool>) -> Result<(), Error> {
+        let output = self.claim_output(&by_size::Task::files(&self.task))?;
+        let mut warnings = Vec::new();
+        let task = by_size::Task::load(machine, &self.task, &mut warnings);
+        report_warnings(machine);
+        warn(&warnings);
+        let task = task?;
+        let learned = task.learn(self.noisy, stop);
         report(&learned, [&task.positives, &task.negatives], output)
     }
 

@@ -83,6 +83,10 @@ impl Solver {
         self.mishap.as_ref().map(warn)
     }
 
+    pub fn forget_mishap(&mut self) {
+        self.mishap = None;
+    }
+
     pub fn program(&self) -> &Program {
         self.machine.program()
     }
