@@ -18,7 +18,7 @@ forall(Condition, Action) :- call(\+ (Condition, \+ Action)).
 
 apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
 
-'^'(_, Goal) :- call(Goal).
+'$'(Goal) :- ( call(Goal) -> true ; throw(error(determinism_error(Goal, det, fail, guard), _)) ).
 
 catch(Goal, Catcher, Recovery) :-
     '$catch'(Catcher, Exited, Caught),
@@ -39,6 +39,30 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
     ).
 
 call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
+
+% The goal runs once. If an enclosing limit ran out first, the ball goes on to that one.
+call_with_inference_limit(Goal, Limit, Result) :-
+    must_be(nonneg, Limit),
+    '$swap_deadline'(Outer, 9223372036854775807),
+    '$catch'(Ball, Exited, Caught),
+    (   Caught == true
+    ->  '$inferences'(Now),
+        ( Ball == inference_limit_exceeded, Now > Outer -> throw(Ball) ; true ),
+        '$swap_deadline'(_, Outer),
+        ( Ball == inference_limit_exceeded -> Result = Ball ; throw(Ball) )
+    ;   '$call_until'(Goal, Limit, Outer)
+    ->  '$exit_catch'(Exited),
+        '$swap_deadline'(_, Outer),
+        Result = (!)
+    ;   '$swap_deadline'(_, Outer),
+        fail
+    ).
+
+'$call_until'(Goal, Limit, Outer) :-
+    '$inferences'(Now),
+    Deadline is min(Now + Limit + 1, Outer),
+    '$swap_deadline'(_, Deadline),
+    call(Goal).
 
 assertion(Goal) :- ( \+ Goal -> throw(error(assertion_failed(Goal), _)) ; true ).
 

@@ -40,8 +40,13 @@ abolish(Name, Arity) :- abolish(Name/Arity).
 current_predicate(Qualified) :-
     ( nonvar(Qualified), Qualified = _:Indicator -> true ; Indicator = Qualified ),
     (   Indicator = Name/Arity, ( var(Name) ; atom(Name) ), ( var(Arity) ; integer(Arity) )
-    ->  '$predicates'(Indicators),
-        member(Indicator, Indicators)
+    ->  (   ground(Indicator)
+        ->  Arity >= 0,
+            functor(Head, Name, Arity),
+            '$predicate_properties'(Head, _)
+        ;   '$predicates'(Indicators),
+            member(Indicator, Indicators)
+        )
     ;   Indicator = (_:Name)/Arity
     ->  current_predicate(Name/Arity)
     ;   type_error(predicate_indicator, Indicator)

@@ -17,11 +17,27 @@ expand_term(Term, Expanded) :-
     ).
 
 % The head may bind nothing in the call, and the rule commits once its guard holds.
-'$single_sided'(Left, Body, (Call :- subsumes_term(Head, Call), Head = Call, Guard, !, Body)) :-
+'$single_sided'(Left, Body, (Call :- Tests, Guard, !, Body)) :-
     ( nonvar(Left), Left = (Head, Guard) -> true ; Head = Left, Guard = true ),
     must_be(callable, Head),
-    functor(Head, Name, Arity),
-    functor(Call, Name, Arity).
+    '$matching'(Head, Call, Tests, [], _).
+
+% Tests that the arguments of General, a new term, are instances of those of Pattern.
+'$matching'(Pattern, General, Tests, Seen0, Seen) :-
+    Pattern =.. [Name|Patterns],
+    '$match_each'(Patterns, Arguments, Tests, Seen0, Seen),
+    General =.. [Name|Arguments].
+
+'$match_each'([], [], true, Seen, Seen).
+'$match_each'([Pattern|Patterns], [Argument|Arguments], Tests, Seen0, Seen) :-
+    (   compound(Pattern)
+    ->  '$matching'(Pattern, General, Inner, Seen0, Seen1),
+        Tests = (nonvar(Argument), Argument = General, Inner, Later)
+    ;   var(Pattern), \+ ( member(Other, Seen0), Other == Pattern )
+    ->  Argument = Pattern, Seen1 = [Pattern|Seen0], Tests = Later
+    ;   Seen1 = Seen0, Tests = (Argument == Pattern, Later)
+    ),
+    '$match_each'(Patterns, Arguments, Later, Seen1, Seen).
 
 dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
     (   nonvar(Left), Left = (Symbol, Pushback)

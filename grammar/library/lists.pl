@@ -4,6 +4,8 @@ length(List, Length) :-
     '$skip_list'(List, Known, End),
     (   nonvar(Length), \+ integer(Length)
     ->  throw(error(type_error(integer, Length), context(length/2, _)))
+    ;   nonvar(Length), Length < 0
+    ->  throw(error(domain_error(not_less_than_zero, Length), context(length/2, _)))
     ;   End == []
     ->  Length = Known
     ;   nonvar(End)
@@ -12,8 +14,6 @@ length(List, Length) :-
     ->  resource_error(memory)
     ;   var(Length)
     ->  '$grow_list'(End, Known, Length)
-    ;   Length < 0
-    ->  throw(error(domain_error(not_less_than_zero, Length), context(length/2, _)))
     ;   Missing is Length - Known,
         Missing >= 0,
         '$fresh_list'(Missing, End)
@@ -32,8 +32,6 @@ member(Item, [First|Rest]) :- '$member'(Rest, Item, First).
 
 '$member'(_, Item, Item).
 '$member'([Next|Rest], Item, _) :- '$member'(Rest, Item, Next).
-
-memberchk(Item, [First|Rest]) :- ( Item = First -> true ; memberchk(Item, Rest) ).
 
 append([], Back, Back).
 append([Item|Front], Back, [Item|Whole]) :- append(Front, Back, Whole).
@@ -81,19 +79,16 @@ nth1(Index, List, Item, Rest) :- '$nth'(1, Index, List, Item, Rest).
         '$step'(Steps, List, Item)
     ).
 '$nth'(Base, Index, List, Item, Rest) :-
-    (   var(Index)
-    ->  append(Front, [Item|Back], List),
-        append(Front, Back, Rest),
-        length(Front, Steps),
-        Index is Base + Steps
-    ;   '$steps_to'(Index, Base, Steps),
-        length(Front, Steps),
-        append(Front, [Item|Back], List),
-        append(Front, Back, Rest)
-    ).
+    ( var(Index) -> true ; '$steps_to'(Index, Base, Steps), length(Front, Steps) ),
+    '$take_out'(Front, List, Item, Rest),
+    length(Front, Steps),
+    Index is Base + Steps.
+
+'$take_out'([], [Item|Rest], Item, Rest).
+'$take_out'([First|Front], [First|List], Item, [First|Rest]) :- '$take_out'(Front, List, Item, Rest).
 
 '$steps_to'(Index, Base, Steps) :-
-    ( integer(Index), Index >= 0 -> true ; must_be(nonneg, Index) ),
+    ( integer(Index) -> true ; must_be(integer, Index) ),
     Steps is Index - Base,
     Steps >= 0.
 

@@ -58,13 +58,15 @@ current_prolog_flag(Flag, Value) :-
     findall(Name-Default, '$standard_flag'(Name, Default, _), Defaults),
     append(Changed, Defaults, Both),
     sort(1, @<, Both, Flags),
-    ( atom(Flag) -> memberchk(Flag-Found, Flags), Value = Found ; member(Flag-Value, Flags) ).
+    ( atom(Flag) -> memberchk(Flag-Found, Flags), '$same_setting'(Value, Found) ; member(Flag-Value, Flags) ).
+
+'$same_setting'(Asked, Found) :- ( Asked = Found -> true ; memberchk(Asked-Found, [on-true, off-false, true-on, false-off]) ).
 
 set_prolog_flag(Flag, Value) :-
     must_be(atom, Flag),
     must_be(nonvar, Value),
     (   '$standard_flag'(Flag, _, Allowed), \+ memberchk(Value, Allowed)
-    ->  ( Allowed == [] -> permission_error(modify, flag, Flag) ; domain_error(Flag, Value) )
+    ->  ( Allowed == [] -> permission_error(modify, flag, Flag) ; domain_error(flag_value, Flag+Value) )
     ;   '$set_flag'(Flag, Value)
     ).
 

@@ -37,7 +37,7 @@ succ(Number, Next) :-
         Number is Next - 1
     ).
 
-'$natural'(Number) :- must_be(integer, Number), ( Number < 0 -> type_error(not_less_than_zero, Number) ; true ).
+'$natural'(Number) :- must_be(integer, Number), ( Number < 0 -> domain_error(not_less_than_zero, Number) ; true ).
 
 plus(A, B, Sum) :- ( var(A) -> A is Sum - B ; var(B) -> B is Sum - A ; Sum is A + B ).
 

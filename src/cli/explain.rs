@@ -38,7 +38,7 @@ pub struct Explain {
     selection: Selection,
 }
 
-fn point(text: &str) -> Result<Point, &'static str> {
+pub(super) fn point(text: &str) -> Result<Point, &'static str> {
     let numbers = text
         .split_once(',')
         .and_then(|(x, y)| x.trim().parse::<f64>().ok().zip(y.trim().parse().ok()));

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
+use super::diagnosis::diagnose;
 use super::output::stdout;
 use super::{Error, Status, drawing, message};
 use crate::facts::{self, Notation, Question};
-use crate::logic::engine::{self, LoadError, Machine, Program, Stop};
+use crate::logic::engine::{self, LoadError, Machine, Program, Source, Stop};
 use crate::logic::syntax::{Operators, Reader, TermRef, WriteOptions, write_term};
 use crate::report::rows::{Format, Rows};
 use crate::symbols::Sheet;
@@ -57,12 +58,26 @@ impl Query {
         }
         let outcome = self.answer(&mut machine, notation);
         report_warnings(&mut machine);
-        // Files that the goal left open are flushed here.
-        drop(machine);
-        match outcome.as_ref().err().and_then(halt_status) {
-            Some(status) => std::process::exit(status),
-            None => outcome,
+        let Err(error) = outcome else { return outcome };
+        if let Some(status) = halt_status(&error) {
+            // Files that the goal left open are flushed here.
+            drop(machine);
+            std::process::exit(status);
         }
+        if error.is::<io::Error>() {
+            return Err(error);
+        }
+        let typed = Source {
+            name: "query".into(),
+            text: self.goal,
+        };
+        message::say(&diagnose(
+            &error,
+            &machine,
+            &typed,
+            "It asks about a drawing: name one with -d.",
+        ));
+        Ok(Status::Error)
     }
 
     fn answer(&self, machine: &mut Machine, drawing: Option<Notation>) -> Result<Status, Error> {

@@ -1,9 +1,14 @@
 //! The Prolog system, as its users meet it.
 
+mod command;
 mod compiler;
 mod drawings;
 mod embedding;
+mod language;
+mod limits;
+mod shell;
 mod syntax;
+mod tabling;
 
 use glyphlog::logic::engine::{Machine, Program};
 use proptest::test_runner::{Config, RngSeed};
@@ -47,4 +52,18 @@ fn answers(machine: &mut Machine, goal: &str) -> String {
     } else {
         lines.join(" ; ")
     }
+}
+
+/// Checks each line of `cases`, which is a goal, ` ==> `, and its answers.
+fn check(text: &str, cases: &str) {
+    let program = program(text);
+    let mut wrong = Vec::new();
+    for case in cases.lines().map(str::trim).filter(|case| !case.is_empty()) {
+        let (goal, expected) = case.split_once(" ==> ").unwrap();
+        let found = answers(&mut Machine::new(&program), goal);
+        if found != expected {
+            wrong.push(format!("{goal} ==> {found}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -88,12 +88,21 @@ impl Types {
         }))
     }
 
+    #[inline(never)]
+    fn boxed_kind(heap: &Heap, term: Cell) -> u16 {
+        match heap.as_float(term) {
+            Some(_) => Self::FLOAT,
+            None if heap.is_big_integer(term) => Self::INTEGER,
+            None => Self::STRING,
+        }
+    }
+
     #[inline(always)]
     pub fn include(self, heap: &Heap, term: Cell) -> bool {
-        let kind = match term.tag() {
-            Tag::Boxed if heap.as_float(term).is_some() => Self::FLOAT,
-            Tag::Boxed if heap.is_big_integer(term) => Self::INTEGER,
-            tag => 1 << tag as u16,
+        let kind = if term.tag() == Tag::Boxed {
+            Self::boxed_kind(heap, term)
+        } else {
+            1 << term.tag() as u16
         };
         self.0 & kind != 0
     }
@@ -168,6 +177,8 @@ pub enum Instruction {
     Call { arity: u16, predicate: Predicate, live: Box<[Slot]> },
     /// A last call, after dropping the frame if there is one.
     Execute { has_frame: bool, arity: u16, predicate: Predicate },
+    /// A last call to the procedure that this code belongs to.
+    Recur { has_frame: bool, arity: u16, to: Offset },
     Proceed,
     /// Drops the frame and proceeds.
     Return,

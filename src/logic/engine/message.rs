@@ -55,7 +55,8 @@ fn cause(formal: TermRef<'_>) -> String {
         }
         ("evaluation_error", [_]) if word(0) == "zero divisor" => "division by zero".into(),
         ("evaluation_error", [_]) => format!("arithmetic: {}", word(0)),
-        ("representation_error", [_]) => format!("cannot represent this as {}", word(0)),
+        ("representation_error", [_]) if word(0) == "acyclic term" => "the term is cyclic".into(),
+        ("representation_error", [_]) => format!("beyond the limit of {}", word(0)),
         ("resource_error", [_]) if word(0) == "memory" => {
             "out of memory: the query may recurse or collect without end".into()
         }

@@ -37,6 +37,21 @@ pub fn portray_clause_with(clause: TermRef<'_>, operators: &Operators) -> String
     layout.text + ".\n"
 }
 
+/// The term as `write_canonical/1` prints it: without operators, and with variables named as in
+/// [`portray_clause`].
+pub fn write_canonical(term: TermRef<'_>) -> String {
+    let variable_names = &variable_names(term);
+    write_term(
+        term,
+        &WriteOptions {
+            ignore_ops: true,
+            number_vars: false,
+            variable_names,
+            ..WriteOptions::writeq()
+        },
+    )
+}
+
 fn variable_names(clause: TermRef<'_>) -> Vec<String> {
     let occurrences: Vec<_> = clause.subterms().filter_map(TermRef::as_variable).collect();
     let count = occurrences

@@ -144,6 +144,21 @@ fn push_token<'text>(
     operators: &Operators,
 ) {
     if token == Token::Open('(')
+        && let [
+            ..,
+            (start, Token::Open(opening @ ('[' | '{')), _),
+            (_, Token::Close(closing @ (']' | '}')), end),
+        ] = tokens[..]
+        && end == span.start
+        && (opening == '[') == (closing == ']')
+    {
+        tokens.truncate(tokens.len() - 2);
+        tokens.push((
+            start,
+            Token::FunctorOpen(format!("{opening}{closing}").into()),
+            span.end,
+        ));
+    } else if token == Token::Open('(')
         && let [before @ .., (_, last, end)] = tokens.as_mut_slice()
         && *end == span.start
         && let Token::Name(name) | Token::QuotedName(name) = last

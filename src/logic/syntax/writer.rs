@@ -144,10 +144,7 @@ impl<'a> Writer<'a, '_> {
             }
             self.operation(name, operator, args);
         } else {
-            match name {
-                NIL | "{}" if self.options.quoted => self.token(&quote(name, '\'')),
-                _ => self.name(name),
-            }
+            self.name(name);
             self.text.push('(');
             args.next();
             self.steps

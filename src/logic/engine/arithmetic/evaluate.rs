@@ -67,7 +67,7 @@ fn descend(
         }
         term = args[0];
     }
-    Err(Raise::expected("expression", term))
+    Err(Raise::representation("acyclic_term"))
 }
 
 /// `"a"` and `[0'a]` stand for the code of their one character.

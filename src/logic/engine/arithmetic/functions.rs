@@ -100,20 +100,20 @@ static FUNCTIONS: &[(&str, Function)] = &[
     ("div", binary(|x, y| (y > 0).then(|| x.div_euclid(y)), |x, y| dividing(x, y, BigInt::div_floor))),
     ("mod", binary(|x, y| (y > 0).then(|| x.rem_euclid(y)), |x, y| dividing(x, y, BigInt::mod_floor))),
     ("min", binary(|x, y| Some(x.min(y)), |x, y| Ok(std::cmp::min_by(x, y, Number::standard_order)))),
-    ("max", binary(|x, y| Some(x.max(y)), |x, y| Ok(std::cmp::max_by(x, y, Number::standard_order)))),
+    ("max", binary(|x, y| Some(x.max(y)), maximum)),
     ("/\\", binary(|x, y| Some(x & y), |x, y| exact(x, y, |x, y| x & y))),
     ("\\/", binary(|x, y| Some(x | y), |x, y| exact(x, y, |x, y| x | y))),
     ("xor", binary(|x, y| Some(x ^ y), |x, y| exact(x, y, |x, y| x ^ y))),
     ("<<", binary(|x, y| x.checked_mul((0..63).contains(&y).then(|| 1 << y)?), |x, y| shift(x.into_big()?, y.into_big()?))),
     (">>", binary(|x, y| x.checked_shr(y.try_into().ok()?), |x, y| shift(x.into_big()?, -y.into_big()?))),
-    ("**", binary(small_power, |x, y| raise(x, y, |x, y| on_floats(x, y, f64::powf)))),
-    ("^", binary(small_power, |x, y| raise(x, y, |x, _| Err(x.is_not("float"))))),
+    ("**", binary(small_power, raise)),
+    ("^", binary(small_power, raise)),
     ("gcd", binary(|x, y| (x.min(y) > i64::MIN).then(|| x.gcd(&y)), |x, y| exact(x, y, |x, y| x.gcd(&y)))),
     ("lcm", slow(|x, y| exact(x, y, |x, y| x.lcm(&y)))),
     ("atan2", slow(|y, x| on_floats(y, x, f64::atan2))),
     ("atan", slow(|y, x| on_floats(y, x, f64::atan2))),
     ("copysign", slow(|x, y| on_floats(x, y, f64::copysign))),
-    ("log", slow(|base, x| divide(logarithm(x, f64::ln)?, logarithm(base, f64::ln)?))),
+    ("log", slow(|base, x| divide(on_float(x, f64::ln)?, on_float(base, f64::ln)?))),
     ("+", One(Ok)),
     ("-", One(|x| MULTIPLY.apply(x, Number::Integer(-1)))),
     ("\\", One(|x| Ok((!x.into_big()?).into()))),
@@ -133,12 +133,13 @@ static FUNCTIONS: &[(&str, Function)] = &[
     ("float_fractional_part", One(|x| if x.is_float() { on_float(x, f64::fract) } else { Ok(Number::Integer(0)) })),
     ("sqrt", One(|x| on_float(x, f64::sqrt))),
     ("exp", One(|x| on_float(x, f64::exp))),
-    ("log", One(|x| logarithm(x, f64::ln))),
-    ("log2", One(|x| logarithm(x, f64::log2))),
-    ("log10", One(|x| logarithm(x, f64::log10))),
+    ("log", One(|x| on_float(x, f64::ln))),
+    ("log2", One(|x| on_float(x, f64::log2))),
+    ("log10", One(|x| on_float(x, f64::log10))),
     ("sin", One(|x| on_float(x, f64::sin))),
     ("cos", One(|x| on_float(x, f64::cos))),
     ("tan", One(|x| on_float(x, f64::tan))),
+    ("cot", One(|x| on_float(x, |x| x.tan().recip()))),
     ("asin", One(|x| on_float(x, f64::asin))),
     ("acos", One(|x| on_float(x, f64::acos))),
     ("atan", One(|x| on_float(x, f64::atan))),
@@ -214,11 +215,7 @@ fn small_power(base: i64, exponent: i64) -> Option<i64> {
     base.checked_pow(exponent.try_into().ok()?)
 }
 
-fn raise(
-    base: Number,
-    exponent: Number,
-    fraction: fn(Number, Number) -> Raising<Number>,
-) -> Raising<Number> {
+fn raise(base: Number, exponent: Number) -> Raising<Number> {
     if base.is_float() || exponent.is_float() {
         if is_zero(&base) && exponent.to_float()? < 0.0 {
             return Err(Raise::evaluation("zero_divisor"));
@@ -226,14 +223,7 @@ fn raise(
         return on_floats(base, exponent, f64::powf);
     }
     let whole = power(&base.clone().into_big()?, &exponent.clone().into_big()?)?;
-    whole.map_or_else(|| fraction(base, exponent), Ok)
-}
-
-fn logarithm(input: Number, function: fn(f64) -> f64) -> Raising<Number> {
-    if is_zero(&input) {
-        return Err(Raise::evaluation("undefined"));
-    }
-    on_float(input, function)
+    whole.map_or_else(|| on_floats(base, exponent, f64::powf), Ok)
 }
 
 fn rounded(input: Number, round: fn(f64) -> f64) -> Raising<Number> {
@@ -257,4 +247,11 @@ fn sign(input: Number) -> Raising<Number> {
         Number::Integer(value) => Number::Integer(value.signum()),
         Number::Big(value) => value.signum().into(),
     })
+}
+
+/// Of an integer and the float that equals it, the float wins, as it does in the minimum.
+fn maximum(left: Number, right: Number) -> Raising<Number> {
+    let order = left.compare(&right).filter(|order| order.is_ne());
+    let is_left = order.unwrap_or_else(|| right.standard_order(&left)).is_ge();
+    Ok(if is_left { left } else { right })
 }

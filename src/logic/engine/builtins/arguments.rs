@@ -10,7 +10,14 @@ pub fn atom(term: Cell) -> Raising<Atom> {
     term.as_atom().ok_or_else(|| Raise::expected("atom", term))
 }
 
+#[inline]
 pub fn integer(heap: &Heap, term: Cell) -> Raising<i64> {
+    term.as_small()
+        .map_or_else(|| boxed_integer(heap, term), Ok)
+}
+
+#[cold]
+fn boxed_integer(heap: &Heap, term: Cell) -> Raising<i64> {
     match heap.as_number(term) {
         Some(Number::Integer(value)) => Ok(value),
         Some(Number::Big(_)) => Err(Raise::representation("int64_t")),
@@ -65,17 +72,30 @@ pub fn text(heap: &Heap, term: Cell) -> Raising<Cow<'_, str>> {
 
 /// Like [`text`], but `[]` is the empty list, and so the empty text.
 pub fn spelt_text(heap: &Heap, term: Cell) -> Raising<Cow<'_, str>> {
-    if let Some(text) = atomic_text(heap, term).filter(|_| term != Cell::NIL) {
-        return Ok(text);
+    atomic_text(heap, term)
+        .filter(|_| term != Cell::NIL)
+        .map_or_else(|| listed_text(heap, term), Ok)
+}
+
+/// The text of a list of characters, of a list of codes, or of a string.
+pub fn listed_text(heap: &Heap, term: Cell) -> Raising<Cow<'_, str>> {
+    if let Some(text) = heap.as_string(term) {
+        return Ok(text.into());
     }
-    let letter = |item: Cell| {
-        if item.as_small().is_some() {
-            character_code(heap, item)
-        } else {
-            character(item)
-        }
-    };
-    list(heap, term)?.into_iter().map(letter).collect()
+    let items = list(heap, term)?;
+    let has_codes = items
+        .first()
+        .is_some_and(|first| first.as_small().is_some());
+    items
+        .into_iter()
+        .map(|item| {
+            if has_codes {
+                character_code(heap, item)
+            } else {
+                character(item)
+            }
+        })
+        .collect()
 }
 
 /// The name and the resolved value of each `name(Value)` in a list of options.

@@ -14,6 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     simple("$exit_catch", 1, |machine, [exited, ..]| {
         Ok(machine.exit_catch(exited))
     }),
+    simple("$swap_deadline", 2, swap_deadline),
     control("between", 3, between),
     simple("$bag_open", 0, open_bag),
     simple("$bag_add", 1, add_to_bag),
@@ -31,6 +32,12 @@ fn throw(_: &mut Machine, [ball, ..]: Args) -> Outcome {
 
 fn halt(machine: &mut Machine, [status, ..]: Args) -> Outcome {
     Err(Stop::Halted(integer(&machine.heap, status)? as i32).into())
+}
+
+/// `'$swap_deadline'(Old, New)` sets the inference count past which a ball is thrown.
+fn swap_deadline(machine: &mut Machine, [old, new, ..]: Args) -> Outcome {
+    let before = machine.set_soft_deadline(integer(&machine.heap, new)?.max(0) as u64);
+    Ok(machine.unify_number(old, &Number::Integer(before.try_into().unwrap_or(i64::MAX))))
 }
 
 fn between(machine: &mut Machine) -> Flow {

@@ -57,6 +57,7 @@ fn search(machine: &mut Machine, head: Cell, body: Cell, purpose: Purpose) -> Fl
             machine.try_clauses(position as u32, purpose)
         }
         None if !is_protected(functor) => machine.proceed_if(false),
+        _ if purpose == Purpose::Retract => Err(machine.unmodifiable(functor)),
         _ => Err(Raise::permission(
             "access",
             "private_procedure",

@@ -14,7 +14,7 @@ use crate::logic::engine::arithmetic::evaluate;
 use crate::logic::engine::error::{Raise, Raising};
 use crate::logic::engine::machine::Machine;
 use crate::logic::engine::store::Cell;
-use crate::logic::syntax::{WriteOptions, write_term};
+use crate::logic::syntax::write_canonical;
 
 pub const BUILTINS: &[Builtin] = &[simple("$format", 3, format)];
 
@@ -124,14 +124,7 @@ impl Formatter<'_, '_> {
             'a' if arg.is_variable() => return Err(Raise::instantiation()),
             'w' | 'a' => written(self.machine, arg, false),
             'p' | 'q' => written(self.machine, arg, true),
-            'k' => {
-                let options = WriteOptions {
-                    ignore_ops: true,
-                    number_vars: false,
-                    ..WriteOptions::writeq()
-                };
-                write_term(self.machine.heap.export(arg).root(), &options)
-            }
+            'k' => write_canonical(self.machine.heap.export(arg).root()),
             'W' => {
                 let settings = self.next()?;
                 written_with(self.machine, arg, settings)?

@@ -68,6 +68,7 @@ pub const BUILTINS: &[Builtin] = &[
     simple("term_hash", 2, term_hash),
     simple("setarg", 3, setarg),
     simple("nb_setarg", 3, nb_setarg),
+    simple("memberchk", 2, memberchk),
     simple("$skip_list", 3, skip_list),
     simple("$fresh_list", 2, fresh_list),
 ];
@@ -146,7 +147,11 @@ fn new_functor(machine: &Machine, name: Cell, arity: usize) -> Raising<Option<Fu
 
 /// The address of an argument, counting from 1, if the compound has so many.
 fn argument_address(heap: &Heap, position: Cell, term: Cell) -> Raising<Option<usize>> {
-    let position = integer(heap, position)?;
+    let given = position;
+    let position = integer(heap, given)?;
+    if position < 0 {
+        return Err(Raise::domain("not_less_than_zero", given));
+    }
     let (functor, first) = heap
         .layout(term)
         .ok_or_else(|| Raise::expected("compound", term))?;
@@ -161,6 +166,9 @@ fn arg(machine: &mut Machine, [position, term, value, ..]: Args) -> Outcome {
 }
 
 fn univ(machine: &mut Machine, [term, parts, ..]: Args) -> Outcome {
+    if !matches!(parts.tag(), Tag::Reference | Tag::List) {
+        list(&machine.heap, parts)?;
+    }
     if let Some((functor, args)) = machine.heap.compound(term) {
         let items: Vec<_> = [Cell::atom(functor.atom())]
             .into_iter()
@@ -233,6 +241,28 @@ fn nb_setarg(machine: &mut Machine, [position, term, value, ..]: Args) -> Outcom
     }
     machine.heap.set(address, value);
     Ok(true)
+}
+
+fn memberchk(machine: &mut Machine, [item, list, ..]: Args) -> Outcome {
+    let (key, mut rest) = (machine.heap.key(item), list);
+    for _ in 0..machine.heap.top() {
+        if rest.is_variable() {
+            let tail = machine.heap.variable();
+            let longer = machine.heap.cons(item, tail);
+            return Ok(machine.unify(rest, longer));
+        }
+        let Some([first, tail]) = machine.heap.args_of(rest, Functor::LIST) else {
+            return Ok(false);
+        };
+        let keys_differ = key
+            .zip(machine.heap.key(first))
+            .is_some_and(|(one, other)| one != other);
+        if !keys_differ && tentatively(machine, |machine| machine.unify(item, first)) {
+            return Ok(machine.unify(item, first));
+        }
+        rest = tail;
+    }
+    Err(Raise::expected("list", list))
 }
 
 /// `'$skip_list'(List, Length, End)` counts the list cells up to whatever ends them.

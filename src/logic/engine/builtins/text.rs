@@ -1,7 +1,8 @@
 //! Atoms, strings, and lists of characters and codes.
 
 use super::arguments::{
-    atom, atomic_text, character, character_code, list, natural, spelt_text, text,
+    atom, atomic_text, character, character_code, integer, list, listed_text, natural, spelt_text,
+    text,
 };
 use super::{Args, Builtin, Outcome, simple};
 use crate::logic::engine::error::{Raise, Raising};
@@ -108,7 +109,7 @@ fn number(heap: &mut Heap, text: &str) -> Option<Cell> {
 
 /// Unifies `term` with `text` in the given form. An atomic term matches if it spells the same.
 pub fn unify_text(machine: &mut Machine, term: Cell, form: Form, text: &str) -> Outcome {
-    if !matches!(form, Codes | Chars)
+    if (!matches!(form, Codes | Chars) || machine.heap.as_string(term).is_some())
         && let Some(given) = atomic_text(&machine.heap, term)
     {
         return Ok(given == text);
@@ -126,7 +127,7 @@ fn convert(
 ) -> Outcome {
     if left.is_variable() {
         let read = if matches!(right_form, Codes | Chars) {
-            spelt_text
+            listed_text
         } else {
             text
         };
@@ -147,10 +148,7 @@ fn convert_number(machine: &mut Machine, [value, spelling, ..]: Args, form: Form
             return unify_text(machine, spelling, form, &known.to_string());
         }
     }
-    if machine.heap.as_string(spelling).is_none() {
-        list(&machine.heap, spelling)?;
-    }
-    let content = spelt_text(&machine.heap, spelling)?.into_owned();
+    let content = listed_text(&machine.heap, spelling)?.into_owned();
     let read = number(&mut machine.heap, &content)
         .ok_or_else(|| Raise::worded("syntax_error", "illegal_number"))?;
     Ok(machine.unify(value, read))
@@ -175,6 +173,9 @@ fn char_code(machine: &mut Machine, [letter, code, ..]: Args) -> Outcome {
         let found = Atom::of_character(character_code(&machine.heap, code)?);
         return Ok(machine.unify(letter, Cell::atom(found)));
     }
+    if !code.is_variable() {
+        character_code(&machine.heap, code)?;
+    }
     Ok(machine.unify(code, Cell::count(character(letter)? as usize)))
 }
 
@@ -183,7 +184,7 @@ fn length(machine: &mut Machine, [source, length, ..]: Args) -> Outcome {
         atomic_text(&machine.heap, source).ok_or_else(|| Raise::expected("atom", source))?;
     let count = content.chars().count();
     if !length.is_variable() {
-        natural(&machine.heap, length)?;
+        integer(&machine.heap, length)?;
     }
     Ok(machine.unify(length, Cell::count(count)))
 }
@@ -201,7 +202,7 @@ fn map(
 /// `'$join'(Parts, Separator, Form, Whole)`.
 fn join(machine: &mut Machine, [parts, separator, form, whole, _]: Args) -> Outcome {
     let heap = &machine.heap;
-    let part = |part| atomic_text(heap, part).ok_or_else(|| Raise::expected("atomic", part));
+    let part = |part| atomic_text(heap, part).ok_or_else(|| Raise::expected("atom", part));
     let parts = list(heap, parts)?
         .into_iter()
         .map(part)

@@ -2,6 +2,7 @@
 
 use super::Code;
 use crate::logic::engine::code::{BACKTRACK, Instruction, Offset, Transfers};
+use crate::logic::engine::store::Functor;
 
 /// Stands in an instruction's offset until the code is finished.
 pub type Label = Offset;
@@ -12,6 +13,8 @@ pub struct Assembler {
     positions: Vec<usize>,
     /// A jump lands here, so nothing fuses with what comes before.
     last_landing: usize,
+    /// The predicate that this is the whole code of, and its start.
+    pub procedure: Option<(Functor, Label)>,
 }
 
 impl Assembler {
@@ -80,7 +83,7 @@ fn labels(instruction: &mut Instruction) -> Vec<&mut Label> {
         | Instruction::TypeTest { otherwise, .. }
         | Instruction::Identical { otherwise, .. }
         | Instruction::Branch { otherwise, .. } => vec![otherwise],
-        Instruction::Jump { to } => vec![to],
+        Instruction::Jump { to } | Instruction::Recur { to, .. } => vec![to],
         Instruction::Try { to, otherwise } => vec![to, otherwise],
         Instruction::Switch {
             variable,

@@ -160,14 +160,20 @@ impl Compiler<'_> {
             args.len() as u16,
             Predicate::new(functor, self.analysis.scope),
         );
-        self.code.emit(match live {
-            Some(live) => Instruction::Call {
+        let has_frame = self.path.has_frame;
+        self.code.emit(match (live, self.code.procedure) {
+            (Some(live), _) => Instruction::Call {
                 arity,
                 predicate,
                 live,
             },
-            None => Instruction::Execute {
-                has_frame: self.path.has_frame,
+            (None, Some((own, to))) if own == functor => Instruction::Recur {
+                has_frame,
+                arity,
+                to,
+            },
+            (None, _) => Instruction::Execute {
+                has_frame,
                 arity,
                 predicate,
             },

@@ -9,7 +9,7 @@ use crate::logic::engine::code::{Orders, Scope, Types};
 use crate::logic::engine::store::{Atom, Cell, Functor, Heap};
 
 /// Compiling recurses once for each level of control, so the levels are bounded.
-const DEEPEST_CONTROL: usize = 400;
+const DEEPEST_CONTROL: usize = 1024;
 
 /// The number of a variable, or of a mark that a cut goes back to.
 pub type Variable = usize;
@@ -112,7 +112,7 @@ pub fn is_inlined(functor: Functor) -> bool {
         || core_inline(functor).is_some()
         || matches!(
             (functor.name(), functor.arity()),
-            ("true" | "fail" | "!", 0) | ("once", 1)
+            ("true" | "fail" | "!" | "$", 0) | ("once", 1)
         )
 }
 
@@ -189,7 +189,7 @@ impl<'a> Analysis<'a> {
         Ok(match (functor.name(), args.as_slice()) {
             ("true", []) => Vec::new(),
             ("fail", []) => fail(),
-            ("!", []) => vec![Goal::Cut(mark).into()],
+            ("!" | "$", []) => vec![Goal::Cut(mark).into()],
             ("$delimiter", []) if self.scope == Scope::System => vec![Goal::Delimiter.into()],
             ("\\+", &[goal]) => self.conditional(goal, Goal::Cut, fail(), Vec::new(), depth)?,
             ("once", &[goal]) => self.conditional(goal, Goal::Cut, Vec::new(), fail(), depth)?,

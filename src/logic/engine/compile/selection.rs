@@ -12,15 +12,22 @@ use crate::logic::engine::store::{Cell, Functor, Heap, Tag};
 /// How many arguments are looked at in turn, for one that is bound.
 const MOST_SWITCHES: usize = 3;
 
-/// The code of a clause that an index selects.
-pub fn compile_selected_clause(image: &Heap, arity: usize) -> Result<Code, TooLarge> {
+/// The code of one clause that is no part of a compiled procedure.
+pub fn compile_lone_clause(image: &Heap, arity: usize, entry: Entry) -> Result<Code, TooLarge> {
     let mut code = Assembler::default();
-    compile_clause(&mut code, image, arity, Entry::Selected, Scope::User)?;
+    compile_clause(&mut code, image, arity, entry, Scope::User)?;
     Ok(code.finish())
 }
 
-pub fn compile_procedure(clauses: &[&Heap], arity: usize, scope: Scope) -> Result<Code, TooLarge> {
-    let mut code = Assembler::default();
+pub fn compile_procedure(
+    clauses: &[&Heap],
+    functor: Functor,
+    scope: Scope,
+) -> Result<Code, TooLarge> {
+    let (mut code, arity) = (Assembler::default(), functor.arity());
+    let start = code.label();
+    code.procedure = Some((functor, start));
+    code.place(start);
     if let [only] = clauses {
         compile_clause(&mut code, only, arity, Entry::Last, scope)?;
         return Ok(code.finish());

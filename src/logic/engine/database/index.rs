@@ -1,7 +1,6 @@
 //! Chains of clauses that share a key at one argument.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::procedure::{End, RowNumber};
 use crate::logic::engine::store::{Cell, Heap};
@@ -78,7 +77,7 @@ pub struct Cursor {
 
 /// The bound arguments of a call, with their keys.
 #[derive(Default)]
-pub struct Filter(pub(super) SmallVec<[(usize, Cell); 8]>);
+pub struct Filter(pub(super) Vec<(usize, Cell)>);
 
 impl Filter {
     /// Resolves `args` in place, and notes their keys.

@@ -34,6 +34,7 @@ const TEXTS: &[&str] = embed![
     "lists",
     "ordsets",
     "pairs",
+    "proof",
     "random",
     "solutions",
     "system",
@@ -82,18 +83,22 @@ fn leading_name(line: &str) -> Option<&str> {
 
 impl Name {
     fn compile(&self) -> Vec<(usize, Code)> {
-        let mut images = IndexMap::<usize, Vec<Heap>>::new();
+        let mut images = IndexMap::<Functor, Vec<Heap>>::new();
         let clauses = parse_clauses("library", &self.text[self.clauses.clone()]);
         for clause in clauses.expect("the library is free of syntax errors") {
             let (mut heap, mut image) = (Heap::default(), Heap::default());
             let clause = heap.import(clause.root());
             let functor =
                 clause_image(&heap, clause, &mut image).expect("the library has only clauses");
-            images.entry(functor.arity()).or_default().push(image);
+            images.entry(functor).or_default().push(image);
         }
-        let compile = |(arity, images): (usize, Vec<Heap>)| {
-            let code = compile_procedure(&images.iter().collect::<Vec<_>>(), arity, Scope::System);
-            (arity, code.expect("the library's clauses are small"))
+        let compile = |(functor, images): (Functor, Vec<Heap>)| {
+            let code =
+                compile_procedure(&images.iter().collect::<Vec<_>>(), functor, Scope::System);
+            (
+                functor.arity(),
+                code.expect("the library's clauses are small"),
+            )
         };
         images.into_iter().map(compile).collect()
     }

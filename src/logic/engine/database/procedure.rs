@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::index::{Cursor, Filter, Index, NO_ROW};
 use super::program::SourceClause;
 use crate::logic::engine::code::Scope;
-use crate::logic::engine::compile::{Code, TooLarge, compile_procedure, compile_selected_clause};
+use crate::logic::engine::compile::{
+    Code, Entry, TooLarge, compile_lone_clause, compile_procedure,
+};
 use crate::logic::engine::store::{Atom, Cell, Functor, Heap};
 
 pub type RowNumber = u32;
@@ -42,7 +44,7 @@ impl Clause {
     pub fn code(&self, arity: usize) -> Result<&Code, TooLarge> {
         let code = self
             .code
-            .get_or_init(|| compile_selected_clause(&self.image, arity));
+            .get_or_init(|| compile_lone_clause(&self.image, arity, Entry::Selected));
         code.as_ref().map_err(|&error| error)
     }
 }
@@ -72,6 +74,8 @@ pub struct Procedure {
     order: Index,
     indexes: Box<[OnceLock<Index>]>,
     generation: u64,
+    /// Lets a call read nothing but the keys.
+    is_all_flat: bool,
     /// How many dead rows make compacting worth a try.
     tolerated_dead: usize,
     whole: OnceLock<Option<Code>>,
@@ -89,6 +93,7 @@ impl Procedure {
             order: Index::default(),
             indexes: vec![OnceLock::new(); functor.arity()].into(),
             generation: 0,
+            is_all_flat: true,
             tolerated_dead: 0,
             whole: OnceLock::new(),
         }
@@ -123,7 +128,7 @@ impl Procedure {
     /// The arguments of a fact that has nothing but atoms and small integers.
     #[inline]
     pub fn flat_fact(&self, row: RowNumber) -> Option<&[Cell]> {
-        self.rows[row as usize].is_flat.then(|| self.keys(row))
+        (self.is_all_flat || self.rows[row as usize].is_flat).then(|| self.keys(row))
     }
 
     /// Present for every row but a flat fact that was asserted.
@@ -161,7 +166,7 @@ impl Procedure {
                 .living()
                 .map(|row| Some(&self.clause(row)?.image))
                 .collect();
-            compile_procedure(&images?, self.functor.arity(), Scope::User).ok()
+            compile_procedure(&images?, self.functor, Scope::User).ok()
         };
         self.whole.get_or_init(compile).as_ref()
     }
@@ -181,6 +186,7 @@ impl Procedure {
                 code: OnceLock::new(),
             })
         });
+        self.is_all_flat &= is_flat;
         self.keys
             .extend(args.iter().map(|&arg| image.key(arg).unwrap_or(ANY)));
         self.generation += 1;
@@ -306,11 +312,13 @@ impl Procedure {
     }
 
     /// Takes the next row that passes the filter, and tells whether another follows.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, cursor: &mut Cursor, filter: &Filter) -> Option<(RowNumber, bool)> {
         let index = cursor
             .argument
             .map_or(&self.order, |argument| self.index(argument.into()));
+        let sees_all =
+            cursor.generation == self.generation && self.rows.len() == self.clause_count();
         let mut found = None;
         loop {
             let is_keyed = cursor.open == NO_ROW
@@ -329,7 +337,7 @@ impl Procedure {
                 .0
                 .iter()
                 .all(|&(at, key)| keys[at] == key || keys[at] == ANY)
-                && (row.born..row.died).contains(&cursor.generation)
+                && (sees_all || (row.born..row.died).contains(&cursor.generation))
                 && let Some(earlier) = found.replace(*head)
             {
                 return Some((earlier, true));

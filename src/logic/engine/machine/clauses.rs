@@ -70,13 +70,16 @@ impl Machine<'_> {
     fn try_row(&mut self, position: u32, row: RowNumber, purpose: Purpose, mark: Cell) -> Flow {
         let procedure = &*self.program.procedures[position as usize];
         let arity = procedure.functor.arity();
-        let (matches, body) = match (procedure.flat_fact(row), procedure.clause(row)) {
-            (Some(values), _) => {
+        let (matches, body) = match procedure
+            .flat_fact(row)
+            .ok_or_else(|| procedure.clause(row))
+        {
+            Ok(values) => {
                 let mut pairs = self.registers.first(arity).iter().zip(values);
                 let unify = |(&arg, &value)| self.trail.unify_constant(&mut self.heap, arg, value);
                 (pairs.all(unify), Cell::TRUE)
             }
-            (None, Some(clause)) => {
+            Err(Some(clause)) => {
                 // A fact that may be retracted soon is not worth compiling.
                 let is_fact = clause.image.get(arity) == Cell::TRUE;
                 if purpose == Purpose::Call && !(is_fact && procedure.is_dynamic) {
@@ -94,12 +97,14 @@ impl Machine<'_> {
                 let unify = |at| self.unify(self.registers[at as u16], self.heap.get(base + at));
                 ((0..arity).all(unify), self.heap.get(base + arity))
             }
-            (None, None) => return Ok(Address::fail()),
+            Err(None) => return Ok(Address::fail()),
         };
         let matches =
             matches && (purpose == Purpose::Call || self.unify(self.registers[arity as u16], body));
-        let succeeded =
-            matches && (purpose != Purpose::Retract || self.erase(position as usize, row));
-        self.proceed_if(succeeded)
+        if matches && purpose == Purpose::Retract {
+            self.hide(position as usize, row);
+            self.compact(position as usize);
+        }
+        self.proceed_if(matches)
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Flow, Machine};
 use crate::logic::engine::code::{Address, Scope};
-use crate::logic::engine::compile::{Code, TooLarge, compile_procedure};
+use crate::logic::engine::compile::{Code, Entry, TooLarge, compile_lone_clause};
 use crate::logic::engine::database::{MOST_PARAMETERS, predicate_of};
 use crate::logic::engine::error::{Raise, Raising};
 use crate::logic::engine::store::{Atom, Cell, Functor, Heap};
@@ -100,13 +100,14 @@ fn compile_rule(heap: &Heap, mut roots: Vec<Cell>, body: Cell) -> Result<Code, T
     roots.push(body);
     let mut image = Heap::default();
     heap.unfold_to(&roots, &mut image).map_err(|_| TooLarge)?;
-    compile_procedure(&[&image], roots.len() - 1, Scope::User)
+    compile_lone_clause(&image, roots.len() - 1, Entry::Last)
 }
 
 impl Machine<'_> {
     /// Calls the goal in the first register, with the next `extra` registers as further arguments.
     pub(super) fn meta_call(&mut self, mut extra: usize) -> Flow {
-        loop {
+        // Each turn takes off one `call`, so only a cyclic goal needs more turns than there are cells.
+        for _ in 0..self.heap.top() + MOST_PARAMETERS {
             let goal = self.heap.unqualified(self.registers[0]);
             let (functor, args) = predicate_of(&self.heap, goal)?;
             let functor = Functor::new(functor.atom(), args.len() + extra);
@@ -124,7 +125,6 @@ impl Machine<'_> {
 
             if functor.atom() == Atom::CALL && functor.arity() > 0 {
                 extra = functor.arity() - 1;
-                self.count_retry()?;
             } else if functor.is_control() {
                 let goal = if extra == 0 {
                     goal
@@ -137,5 +137,6 @@ impl Machine<'_> {
                 return self.enter_functor(functor, Scope::User);
             }
         }
+        Err(Raise::representation("acyclic_term"))
     }
 }

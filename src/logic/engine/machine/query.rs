@@ -125,6 +125,7 @@ impl<'a> Machine<'a> {
             (self.stack, self.scratch) = (Stack::new(), Heap::default());
         }
         (self.trail.boundary, self.stack.floor) = (0, 0);
+        self.soft_deadline = u64::MAX;
         self.retired.clear();
         self.skeletons.trim();
         self.foreigners.open.clear();

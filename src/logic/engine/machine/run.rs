@@ -227,6 +227,18 @@ impl Machine<'_> {
                     next = self.skip_switch(next);
                     continue;
                 }
+                Instruction::Recur {
+                    has_frame,
+                    arity,
+                    to,
+                } => {
+                    if has_frame {
+                        self.deallocate();
+                    }
+                    self.count_call(arity)?;
+                    next = self.skip_switch(next.plus(to));
+                    continue;
+                }
                 Instruction::Proceed => {
                     next = self.continuation;
                     continue;

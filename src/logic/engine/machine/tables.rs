@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use fixedbitset::FixedBitSet;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::logic::engine::code::{Address, Slot};
 use crate::logic::engine::store::Cell;
@@ -13,13 +13,21 @@ use crate::logic::engine::store::Cell;
 /// Roughly what a table or a consumer takes beside its terms, in cells.
 const OVERHEAD: usize = 32;
 
+/// The answers that agree in all but their last cell. Such answers tend to be found together, so
+/// a small set for each group stays in the cache where one large set would not.
+struct Group {
+    first_answer: u32,
+    /// The high half of the hash of what they share.
+    hash: u32,
+    other_endings: Option<Box<FxHashSet<Cell>>>,
+}
+
 #[derive(Default)]
 pub struct Table {
     /// The images of the answers, end to end.
     cells: Vec<Cell>,
     ends: Vec<u32>,
-    /// Each answer's number and the high half of its hash, which spares reading the image.
-    distinct: HashTable<(u32, u32)>,
+    distinct: HashTable<Group>,
     /// Under modes: the current answer for each key, and the answers that a better one replaced.
     best: FxHashMap<Box<[Cell]>, usize>,
     replaced: FixedBitSet,
@@ -49,22 +57,40 @@ impl Table {
 
     /// Reserves the next number for `answer`, unless a variant of it is here already.
     fn admit(&mut self, answer: &[Cell]) -> bool {
-        let hash = (FxBuildHasher.hash_one(answer) >> 32) as u32;
+        let Some((&ending, shared)) = answer.split_last() else {
+            return self.ends.is_empty();
+        };
+        let hash = (FxBuildHasher.hash_one(shared) >> 32) as u32;
         let spread = |hash: u32| {
             u64::from(hash)
                 .wrapping_mul(0x9e37_79b9_7f4a_7c15)
                 .rotate_left(26)
         };
-        let is_same = |&(number, other): &(u32, u32)| {
-            other == hash && image(&self.cells, &self.ends, number as usize) == answer
+        let first = |group: &Group| image(&self.cells, &self.ends, group.first_answer as usize);
+        let is_same = |group: &Group| {
+            group.hash == hash
+                && first(group)
+                    .split_last()
+                    .is_some_and(|(_, other)| other == shared)
         };
         match self
             .distinct
-            .entry(spread(hash), is_same, |entry| spread(entry.1))
+            .entry(spread(hash), is_same, |group| spread(group.hash))
         {
-            Entry::Occupied(_) => false,
+            Entry::Occupied(mut group) => {
+                first(group.get()).last() != Some(&ending)
+                    && group
+                        .get_mut()
+                        .other_endings
+                        .get_or_insert_default()
+                        .insert(ending)
+            }
             Entry::Vacant(vacancy) => {
-                vacancy.insert((self.ends.len() as u32, hash));
+                vacancy.insert(Group {
+                    first_answer: self.ends.len() as u32,
+                    hash,
+                    other_endings: None,
+                });
                 true
             }
         }

@@ -52,7 +52,9 @@ impl Machine<'_> {
 
     pub(crate) fn declare_dynamic(&mut self, functor: Functor) -> Raising<usize> {
         let position = self.claim(functor, self.loader.origin)?;
-        self.redefine(position).is_dynamic = true;
+        if !self.program.procedures[position].is_dynamic {
+            self.redefine(position).is_dynamic = true;
+        }
         Ok(position)
     }
 
@@ -129,20 +131,14 @@ impl Machine<'_> {
         self.compact(position);
     }
 
-    /// Removes a clause of a dynamic procedure. Returns false if it was gone already.
-    pub(super) fn erase(&mut self, position: usize, row: RowNumber) -> bool {
-        let was_alive = self.hide(position, row);
-        self.compact(position);
-        was_alive
-    }
-
-    fn hide(&mut self, position: usize, row: RowNumber) -> bool {
+    pub(super) fn hide(&mut self, position: usize, row: RowNumber) {
         let procedure = self.program.procedure_mut(position);
-        self.asserted_cells = self.asserted_cells.saturating_sub(procedure.weight(row));
-        procedure.erase(row)
+        if procedure.erase(row) {
+            self.asserted_cells = self.asserted_cells.saturating_sub(procedure.weight(row));
+        }
     }
 
-    fn compact(&mut self, position: usize) {
+    pub(super) fn compact(&mut self, position: usize) {
         let is_in_use = || {
             self.choices.iter().rev().any(|choice| {
                 matches!(choice.alternative, Alternative::Clauses { procedure, .. } if procedure as usize == position)

@@ -4,6 +4,7 @@ use super::atom::Atom;
 
 /// The low three bits of a cell. The first four kinds hold a heap address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Tag {
     /// Points at another cell, or at itself while it is an unbound variable.
     Reference,
@@ -54,16 +55,8 @@ impl Cell {
 
     #[inline(always)]
     pub fn tag(self) -> Tag {
-        match self.0 & 7 {
-            0 => Tag::Reference,
-            1 => Tag::Structure,
-            2 => Tag::List,
-            3 => Tag::Boxed,
-            4 => Tag::Atom,
-            5 => Tag::Integer,
-            6 => Tag::Functor,
-            _ => Tag::Header,
-        }
+        // SAFETY: each of the eight values is a tag. A `match` here ends up as a jump table.
+        unsafe { std::mem::transmute(self.0 as u8 & 7) }
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use crate::logic::engine::arithmetic::Number;
 use crate::logic::syntax::{NodeId, Term, TermBuilder, TermRef, View};
 
 /// How many nodes more than the heap has cells a shared term may unfold to before it is cut short.
-const UNFOLDING_ALLOWANCE: usize = 1 << 22;
+const UNFOLDING_ALLOWANCE: usize = 1 << 23;
 
 impl Heap {
     /// Builds `term` with fresh variables.

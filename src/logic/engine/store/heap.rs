@@ -79,11 +79,10 @@ impl Heap {
     /// The functor of a resolved compound, and the address of its first argument.
     #[inline(always)]
     pub fn layout(&self, cell: Cell) -> Option<(Functor, usize)> {
-        match cell.tag() {
-            Tag::Structure => Some((Functor(self.get(cell.address())), cell.address() + 1)),
-            Tag::List => Some((Functor::LIST, cell.address())),
-            _ => None,
+        if cell.tag() == Tag::Structure {
+            return Some((Functor(self.get(cell.address())), cell.address() + 1));
         }
+        (cell.tag() == Tag::List).then_some((Functor::LIST, cell.address()))
     }
 
     /// The functor and the unresolved arguments of a resolved compound.
@@ -127,16 +126,24 @@ impl Heap {
     /// What indexing knows of a resolved term: equal terms have equal keys, and a variable has none.
     #[inline(always)]
     pub fn key(&self, cell: Cell) -> Option<Cell> {
-        match cell.tag() {
-            Tag::Reference => None,
-            Tag::Structure => Some(self.get(cell.address())),
-            Tag::List => Some(Functor::LIST.0),
-            Tag::Boxed => Some(Cell::new(
-                Tag::Boxed,
-                FxBuildHasher.hash_one(self.boxed(cell)) as usize,
-            )),
-            _ => Some(cell),
+        if !cell.is_pointer() {
+            Some(cell)
+        } else if cell.is_variable() {
+            None
+        } else {
+            Some(
+                self.layout(cell)
+                    .map_or_else(|| self.boxed_key(cell), |(functor, _)| functor.0),
+            )
         }
+    }
+
+    #[inline(never)]
+    fn boxed_key(&self, cell: Cell) -> Cell {
+        Cell::new(
+            Tag::Boxed,
+            FxBuildHasher.hash_one(self.boxed(cell)) as usize,
+        )
     }
 
     /// The header and raw words of a boxed cell.

@@ -46,21 +46,22 @@ impl Heap {
         let mut scan = start;
         while scan < target.top() {
             let cell = self.resolve(target.get(scan));
-            let copy = match cell.tag() {
-                Tag::Reference => *copies.entry(cell).or_insert(cell.moved_to(scan)),
-                Tag::Header => {
-                    scan += cell.raw_words() + 1;
-                    continue;
-                }
-                _ if !cell.is_pointer() => cell,
-                _ if share => *copies
+            let copy = if cell.tag() == Tag::Header {
+                scan += cell.raw_words() + 1;
+                continue;
+            } else if !cell.is_pointer() {
+                cell
+            } else if cell.is_variable() {
+                *copies.entry(cell).or_insert(cell.moved_to(scan))
+            } else if share {
+                *copies
                     .entry(cell)
-                    .or_insert_with(|| self.copy_block(cell, target)),
-                _ if target.top() - start > limit => {
-                    target.cells.truncate(start);
-                    return false;
-                }
-                _ => self.copy_block(cell, target),
+                    .or_insert_with(|| self.copy_block(cell, target))
+            } else if target.top() - start <= limit {
+                self.copy_block(cell, target)
+            } else {
+                target.cells.truncate(start);
+                return false;
             };
             target.set(scan, copy);
             scan += 1;

@@ -1,7 +1,6 @@
 //! Walks over one term, which end even when it is cyclic.
 
 use std::hash::Hash;
-use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -13,21 +12,21 @@ use super::heap::Heap;
 /// So ordinary terms pay for a counter, and cyclic or heavily shared ones for a set.
 pub struct Visits<Key> {
     unrecorded: usize,
-    seen: FxHashSet<Key>,
+    seen: Option<FxHashSet<Key>>,
 }
 
 impl<Key: Hash + Eq> Visits<Key> {
     pub fn new(heap: &Heap) -> Self {
         Self {
             unrecorded: heap.top(),
-            seen: FxHashSet::default(),
+            seen: None,
         }
     }
 
     #[inline]
     pub fn is_new(&mut self, key: Key) -> bool {
         if self.unrecorded == 0 {
-            return self.seen.insert(key);
+            return self.seen.get_or_insert_default().insert(key);
         }
         self.unrecorded -= 1;
         true
@@ -37,28 +36,29 @@ impl<Key: Hash + Eq> Visits<Key> {
 /// The arguments of two compounds that remain to be walked in step.
 #[derive(Default)]
 pub struct ArgumentPairs {
-    pending: SmallVec<[(Range<usize>, usize); 8]>,
+    /// The next address on either side, and how many arguments are left.
+    current: (usize, usize, usize),
+    outer: SmallVec<[(usize, usize, usize); 8]>,
 }
 
 impl ArgumentPairs {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, left: usize, right: usize, count: usize) {
-        self.pending.push((left..left + count, right));
+        if self.current.2 > 0 {
+            self.outer.push(self.current);
+        }
+        self.current = (left, right, count);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, heap: &Heap) -> Option<(Cell, Cell)> {
-        let (left, right) = self.pending.last_mut()?;
-        let pair = (
-            heap.resolve(heap.get(left.start)),
-            heap.resolve(heap.get(*right)),
-        );
-        left.start += 1;
-        *right += 1;
-        if left.start == left.end {
-            self.pending.pop();
-        }
-        Some(pair)
+        let (left, right, count) = if self.current.2 > 0 {
+            self.current
+        } else {
+            self.outer.pop()?
+        };
+        self.current = (left + 1, right + 1, count - 1);
+        Some((heap.resolve(heap.get(left)), heap.resolve(heap.get(right))))
     }
 }
 

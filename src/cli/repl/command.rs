@@ -1,0 +1,116 @@
+//! The shell's commands, and how a line is told from Prolog.
+
+use std::path::PathBuf;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use crate::cli::Error;
+use crate::cli::learn::Learn;
+use crate::cli::selection::Selection;
+use crate::logic::engine::Program;
+use crate::logic::syntax::Fixity;
+
+const ABOUT: &str = "Type a Prolog goal and end it with a full stop, or give a command.
+After an answer, press ; for the next, a for all, or Enter to stop.";
+
+const EXAMPLES: &str = "Examples:
+  open sheet.png
+  learn legend/ -o rules.pl
+  found(Symbol, diode).
+  draw diodes.svg
+  why not zener at 410,385
+  type(Dot, blackthick), inside(Dot, Ring), type(Ring, circle).";
+
+#[derive(Debug, Parser)]
+#[command(multicall = true, about = ABOUT, long_about = None, after_help = EXAMPLES)]
+#[command(help_template = "{about}\n\n{subcommands}{after-help}")]
+pub enum Command {
+    /// Opens a drawing to ask about
+    Open {
+        drawing: PathBuf,
+        #[command(flatten)]
+        selection: Selection,
+    },
+    /// Loads rules, or any other Prolog
+    Load {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Reads the loaded files again
+    Reload,
+    /// Learns rules from a legend, and loads them
+    #[group(skip)]
+    Learn {
+        #[command(flatten)]
+        learn: Learn,
+        #[arg(skip)]
+        written: PathBuf,
+    },
+    /// Lists the drawing predicates, or describes those that mention a word
+    Vocabulary { word: Option<String> },
+    /// Shows a proof. `why not` shows how far the best attempt came
+    #[command(
+        override_usage = "why [not] GOAL\n       why [not] [CLASS] at X,Y\n       why SYMBOL"
+    )]
+    Why { question: String },
+    /// Draws the last answers over the drawing
+    Draw {
+        #[arg(default_value = "answers.svg")]
+        output: PathBuf,
+    },
+    /// Leaves the shell, as Ctrl-D does
+    #[command(alias = "exit")]
+    Quit,
+}
+
+impl Command {
+    pub fn names() -> Vec<String> {
+        let commands = Self::command();
+        commands
+            .get_subcommands()
+            .map(|command| command.get_name().to_owned())
+            .chain(["help".into()])
+            .collect()
+    }
+
+    /// Whether a line starts with a command's name, and cannot be the start of a goal instead.
+    pub fn starts(line: &str, program: &Program) -> bool {
+        let mut words = without_full_stop(line).split_whitespace();
+        let name = words.next().unwrap_or_default();
+        let is_goal = match words.next() {
+            // A path may start with `/` or `-`, so only an operator that stands alone counts.
+            Some(next) => {
+                next != "/" && program.dialect.operators.get(next, Fixity::Infix).is_some()
+            }
+            None => program.defines(name, 0),
+        };
+        !is_goal && (name == "help" || Self::command().find_subcommand(name).is_some())
+    }
+
+    /// A request for help is a [`clap::Error`] too.
+    pub fn read(line: &str) -> Result<Self, Error> {
+        let line = without_full_stop(line);
+        if let Some(("why", question)) = line.split_once(char::is_whitespace) {
+            return Ok(Self::Why {
+                question: question.trim().into(),
+            });
+        }
+        let words = shlex::split(line).ok_or("a quote is never closed")?;
+        let matches = Self::command().try_get_matches_from(words)?;
+        let mut command = Self::from_arg_matches(&matches)?;
+        if let (Self::Learn { written, .. }, Some((_, given))) =
+            (&mut command, matches.subcommand())
+        {
+            *written = given.get_one("output").cloned().unwrap_or_default();
+        }
+        Ok(command)
+    }
+}
+
+/// Prolog users end commands with a full stop out of habit, but `.` and `..` are folders.
+fn without_full_stop(line: &str) -> &str {
+    let line = line.trim();
+    line.strip_suffix('.')
+        .filter(|rest| !rest.ends_with([' ', '.', '/']))
+        .unwrap_or(line)
+}

@@ -1,0 +1,272 @@
+//! Carries out the user's goals and commands, for as long as one drawing is open.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::atomic::Ordering;
+
+use kurbo::Point;
+
+use super::answers::{self, Solution};
+use super::command::Command;
+use super::found::Finder;
+use super::input::Entry;
+use super::{Drawing, Shell, picture, planned, proof, vocabulary};
+use crate::cli::diagnosis::diagnose;
+use crate::cli::output::{OutputFile, stdout};
+use crate::cli::query::{halt_status, report_warnings};
+use crate::cli::{Error, message};
+use crate::facts::Question;
+use crate::logic::engine::{Machine, Program, Source};
+use crate::logic::syntax::{Reader, TermRef};
+use crate::report::explanation::in_english;
+use crate::report::overlay::overlay;
+
+const NO_DRAWING: &str = "no drawing is open: use `open FILE`";
+
+/// What the shell does after a goal or a command.
+enum Next {
+    Prompt,
+    Open(Box<Drawing>),
+    Quit,
+}
+
+pub struct Session<'a> {
+    shell: &'a mut Shell,
+    machine: Machine<'a>,
+    drawing: Option<(&'a Drawing, Rc<Finder<'a>>)>,
+    last_answers: Vec<Solution>,
+    /// What was typed last, for errors to point into.
+    typed: Source,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(shell: &'a mut Shell, program: &Program, drawing: Option<&'a Drawing>) -> Self {
+        let mut machine = Machine::new(program);
+        machine.interrupt_on(shell.interrupt.clone());
+        let drawing = drawing.map(|drawing| {
+            drawing.sheet.notation().define_on(&mut machine);
+            (drawing, Finder::install(&drawing.sheet, &mut machine))
+        });
+        let typed = Source {
+            name: "input".into(),
+            text: String::new(),
+        };
+        Self {
+            shell,
+            machine,
+            drawing,
+            last_answers: Vec::new(),
+            typed,
+        }
+    }
+
+    pub fn into_program(self) -> Program {
+        self.machine.program().clone()
+    }
+
+    /// Loads `sources`, and then serves the user until they quit or open another drawing.
+    pub fn run(&mut self, sources: Vec<PathBuf>) -> Result<Option<Drawing>, Error> {
+        self.attempt(|session| session.load(sources).map(|()| Next::Prompt))?;
+        while let Some(entry) = self.shell.input.entry(&self.machine)? {
+            match entry {
+                Entry::Goals(text) => self.answer_all(&text)?,
+                Entry::Command(line) => {
+                    match self.attempt(|session| session.obey(Command::read(&line)?))? {
+                        Next::Prompt => {}
+                        Next::Open(drawing) => return Ok(Some(*drawing)),
+                        Next::Quit => break,
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Does some work and reports its error. Only `halt` and a closed output end the session.
+    fn attempt(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<Next, Error>,
+    ) -> Result<Next, Error> {
+        let outcome = work(self);
+        self.shell.interrupt.store(false, Ordering::Relaxed);
+        report_warnings(&mut self.machine);
+        if let Some((_, finder)) = &self.drawing {
+            finder.follow_rules(&mut self.machine);
+        }
+        let Err(error) = outcome else { return outcome };
+        if halt_status(&error).is_some() || error.is::<io::Error>() {
+            return Err(error);
+        }
+        match error.downcast_ref::<clap::Error>() {
+            Some(help) if !help.use_stderr() => write!(stdout(), "{help}")?,
+            usage => {
+                self.shell.has_failed = true;
+                let diagnosis = || {
+                    diagnose(
+                        &error,
+                        &self.machine,
+                        &self.typed,
+                        "It asks about a drawing: open one with `open FILE`.",
+                    )
+                };
+                message::say(&usage.map_or_else(diagnosis, ToString::to_string));
+            }
+        }
+        Ok(Next::Prompt)
+    }
+
+    fn answer_all(&mut self, text: &str) -> Result<(), Error> {
+        self.typed.text = text.into();
+        let mut reader = Reader::new("input", text).without_full_stop();
+        while let Some(goal) = reader.next_clause(&self.machine.program().dialect) {
+            self.attempt(|session| {
+                let goal = goal?;
+                let prompted = goal
+                    .root()
+                    .args_of("?-")
+                    .or_else(|| goal.root().args_of(":-"));
+                session
+                    .answer(prompted.map_or(goal.root(), |[goal]| goal))
+                    .map(|()| Next::Prompt)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, goal: TermRef<'_>) -> Result<(), Error> {
+        let Self {
+            shell,
+            machine,
+            last_answers,
+            ..
+        } = self;
+        let operators = machine.program().dialect.operators.clone();
+        last_answers.clear();
+        if let Some((drawing, _)) = &self.drawing
+            && let Some(question) = Question::plan(goal, machine.program())
+        {
+            let next = planned::answers(question, goal, drawing.sheet.clone(), &shell.interrupt);
+            return answers::show(next, &shell.input, &operators, last_answers);
+        }
+        let mut query = machine.solve(goal).keeping_witnesses();
+        answers::show(
+            || Solution::next_of(&mut query),
+            &shell.input,
+            &operators,
+            last_answers,
+        )
+    }
+
+    fn obey(&mut self, command: Command) -> Result<Next, Error> {
+        self.typed.text.clear();
+        match command {
+            Command::Open { drawing, selection } => {
+                let drawing = Drawing::open(drawing, &selection)?;
+                let strokes = drawing.sheet.scene.drawing().strokes.len();
+                message::say(&format!(
+                    "Opened {}: {strokes} strokes.",
+                    drawing.path.display()
+                ));
+                return Ok(Next::Open(Box::new(drawing)));
+            }
+            Command::Load { files } => self.load(files)?,
+            Command::Reload if self.shell.loaded.is_empty() => {
+                return Err("no file has been loaded".into());
+            }
+            Command::Reload => self.load(self.shell.loaded.clone())?,
+            Command::Learn { learn, written } => {
+                learn.run()?;
+                self.load(vec![written])?;
+            }
+            Command::Vocabulary { word: None } => write!(stdout(), "{}", vocabulary::overview())?,
+            Command::Vocabulary { word: Some(word) } => {
+                write!(stdout(), "{}", vocabulary::describe(&word)?)?
+            }
+            Command::Why { question } => write!(stdout(), "{}", self.why(&question)?)?,
+            Command::Draw { output } => self.draw(&output)?,
+            Command::Quit => return Ok(Next::Quit),
+        }
+        Ok(Next::Prompt)
+    }
+
+    fn load(&mut self, files: Vec<PathBuf>) -> Result<(), Error> {
+        for file in files {
+            // Even one with a mistake in it, so that `reload` picks up the correction.
+            if file.is_file() && !self.shell.loaded.contains(&file) {
+                self.shell.loaded.push(file.clone());
+            }
+            self.machine.consult_file(&file)?;
+            if self.shell.input.is_terminal() {
+                message::say(&format!("Loaded {}.", file.display()));
+            }
+        }
+        Ok(())
+    }
+
+    fn why(&mut self, question: &str) -> Result<String, Error> {
+        let negated = question.strip_prefix("not ").map(str::trim_start);
+        let subject = negated.unwrap_or(question);
+        if let Some((class, at)) = self.place_in(subject) {
+            return self.why_there(class.as_deref(), at);
+        }
+        self.typed.text = subject.into();
+        let goal = Reader::new("input", subject).single_term(&self.machine.program().dialect)?;
+        Ok(proof::explain(&mut self.machine, &goal, negated.is_none())?)
+    }
+
+    /// The class and the point that `[CLASS] at X,Y`, or the name of a found symbol, stands for.
+    fn place_in(&self, subject: &str) -> Option<(Option<String>, Point)> {
+        let spotted = self
+            .drawing
+            .as_ref()
+            .and_then(|(_, finder)| finder.spotted_so_far());
+        if let Some(find) = spotted
+            .as_ref()
+            .and_then(|spotted| spotted.finds.get(subject.trim_matches('\'')))
+        {
+            return Some((Some(find.label.clone()), find.bounds.center()));
+        }
+        let (class, numbers) = subject
+            .rsplit_once("at ")
+            .filter(|(class, _)| class.is_empty() || class.ends_with(' '))?;
+        let class = Some(class.trim().to_owned()).filter(|class| !class.is_empty());
+        Some((class, crate::cli::explain::point(numbers).ok()?))
+    }
+
+    fn why_there(&self, class: Option<&str>, at: Point) -> Result<String, Error> {
+        let (drawing, finder) = self.drawing.as_ref().ok_or(NO_DRAWING)?;
+        let rules = &finder.spotted()?.rules;
+        if let Some(class) = class.filter(|&class| !rules.classes.contains_key(class)) {
+            return Err(format!("the rules have no class {class}").into());
+        }
+        if !drawing.sheet.bounds.contains(at) {
+            return Err(format!("{},{} is off the page", at.x, at.y).into());
+        }
+        Ok(match rules.explain(&drawing.sheet, at, class)? {
+            Some(explanation) => in_english(&explanation, &rules.settings),
+            None => "No rule has a shape to start from there.\n".into(),
+        })
+    }
+
+    fn draw(&self, output: &Path) -> Result<(), Error> {
+        let (drawing, finder) = self.drawing.as_ref().ok_or(NO_DRAWING)?;
+        let marks = picture::marks(
+            &self.last_answers,
+            drawing,
+            finder.spotted_so_far().as_deref(),
+        );
+        if marks.is_empty() {
+            return Err("the last answers hold no symbol, part or point to draw".into());
+        }
+        let inputs = self.shell.loaded.iter().chain([&drawing.path]);
+        OutputFile::claim(output, inputs)?.write(overlay(&drawing.page, &marks))?;
+        let plural = if marks.len() == 1 { "" } else { "s" };
+        message::say(&format!(
+            "Drew {} answer{plural} in {}.",
+            marks.len(),
+            output.display()
+        ));
+        Ok(())
+    }
+}
