@@ -79,7 +79,8 @@ aggregate(Template, Discriminator, Goal, Result) :-
     sort(1, Order, Evaluated, [Best|_]).
 
 % Expressions count by their value, and other terms as they are.
-'$values'(Items, Values) :- catch(maplist(is, Values, Items), error(type_error(_, _), _), Values = Items).
+'$values'(Items, Values) :-
+    catch(maplist(is, Values, Items), error(type_error(_, _), _), Values = Items).
 
 foreach(Generator, Goal) :-
     term_variables(Generator, Own),

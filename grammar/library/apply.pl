@@ -12,7 +12,9 @@ maplist(Goal, As, Bs, Cs, Ds) :- '$map'(As, Bs, Cs, Ds, Goal).
 '$map'([], [], [], _).
 '$map'([A|As], [B|Bs], [C|Cs], Goal) :- call(Goal, A, B, C), '$map'(As, Bs, Cs, Goal).
 '$map'([], [], [], [], _).
-'$map'([A|As], [B|Bs], [C|Cs], [D|Ds], Goal) :- call(Goal, A, B, C, D), '$map'(As, Bs, Cs, Ds, Goal).
+'$map'([A|As], [B|Bs], [C|Cs], [D|Ds], Goal) :-
+    call(Goal, A, B, C, D),
+    '$map'(As, Bs, Cs, Ds, Goal).
 
 foldl(Goal, As, Start, End) :- '$fold'(As, Goal, Start, End).
 foldl(Goal, As, Bs, Start, End) :- '$fold'(As, Bs, Goal, Start, End).
@@ -30,7 +32,9 @@ foldl(Goal, As, Bs, Cs, Start, End) :- '$fold'(As, Bs, Cs, Goal, Start, End).
     '$fold'(As, Bs, Cs, Goal, Next, End).
 
 scanl(_, [], Last, [Last]).
-scanl(Goal, [Item|Items], Now, [Now|Later]) :- call(Goal, Item, Now, Next), scanl(Goal, Items, Next, Later).
+scanl(Goal, [Item|Items], Now, [Now|Later]) :-
+    call(Goal, Item, Now, Next),
+    scanl(Goal, Items, Next, Later).
 
 include(Test, Items, Included) :- partition(Test, Items, Included, _).
 % The directive of the same name.
@@ -58,7 +62,9 @@ convlist(Goal, [Item|Items], Results) :-
     convlist(Goal, Items, Rest).
 
 % Of two elements that compare equal, the first stays.
-predsort(Compare, List, Sorted) :- length(List, Length), '$sort_prefix'(Length, Compare, List, _, Sorted).
+predsort(Compare, List, Sorted) :-
+    length(List, Length),
+    '$sort_prefix'(Length, Compare, List, _, Sorted).
 
 '$sort_prefix'(0, _, Rest, Rest, Sorted) :- !, Sorted = [].
 '$sort_prefix'(1, _, [Item|Rest], Rest, Sorted) :- !, Sorted = [Item].

@@ -44,7 +44,9 @@ del_min_assoc(t(K, V, _, Left, Right), Key, Value, Tree) :-
         '$balance'(K, V, New, Right, Tree)
     ).
 
-del_max_assoc(Tree, Key, Value, Smaller) :- max_assoc(Tree, Key, Value), del_assoc(Key, Tree, _, Smaller).
+del_max_assoc(Tree, Key, Value, Smaller) :-
+    max_assoc(Tree, Key, Value),
+    del_assoc(Key, Tree, _, Smaller).
 
 % Joins two subtrees whose heights differ by at most two.
 '$balance'(K, V, Left, Right, Tree) :-
@@ -76,11 +78,15 @@ del_max_assoc(Tree, Key, Value, Smaller) :- max_assoc(Tree, Key, Value), del_ass
         '$balance'(RK, RV, NewLeft, Outer, Tree)
     ).
 
-'$is_taller'(t(_, _, Height, _, _), Other) :- ( Other = t(_, _, Lower, _, _) -> Height > Lower ; true ).
+'$is_taller'(t(_, _, Height, _, _), Other) :-
+    ( Other = t(_, _, Lower, _, _) -> Height > Lower ; true ).
 
 list_to_assoc(Pairs, Tree) :-
     keysort(Pairs, Sorted),
-    ( sort(1, @<, Sorted, Distinct), same_length(Distinct, Sorted) -> true ; domain_error(unique_key_pairs, Pairs) ),
+    (   sort(1, @<, Sorted, Distinct), same_length(Distinct, Sorted)
+    ->  true
+    ;   domain_error(unique_key_pairs, Pairs)
+    ),
     ord_list_to_assoc(Sorted, Tree).
 
 ord_list_to_assoc(Pairs, Tree) :- length(Pairs, Count), '$plant'(Count, Pairs, [], Tree).
@@ -106,9 +112,11 @@ assoc_to_values(Tree, Values) :- assoc_to_list(Tree, Pairs), pairs_values(Pairs,
 
 gen_assoc(Key, Tree, Value) :- assoc_to_list(Tree, Pairs), member(Key-Value, Pairs).
 
-min_assoc(t(K, V, _, Left, _), Key, Value) :- ( Left == t -> Key = K, Value = V ; min_assoc(Left, Key, Value) ).
+min_assoc(t(K, V, _, Left, _), Key, Value) :-
+    ( Left == t -> Key = K, Value = V ; min_assoc(Left, Key, Value) ).
 
-max_assoc(t(K, V, _, _, Right), Key, Value) :- ( Right == t -> Key = K, Value = V ; max_assoc(Right, Key, Value) ).
+max_assoc(t(K, V, _, _, Right), Key, Value) :-
+    ( Right == t -> Key = K, Value = V ; max_assoc(Right, Key, Value) ).
 
 map_assoc(Goal, Tree) :- assoc_to_values(Tree, Values), maplist(Goal, Values).
 map_assoc(_, t, t).

@@ -84,13 +84,20 @@ flag(Name, Old, Expression) :-
     retractall('$flag'(Name, _)),
     assertz('$flag'(Name, New)).
 
-gensym(Base, Atom) :- flag('$gensym'(Base), Old, Old + 1), Number is Old + 1, atom_concat(Base, Number, Atom).
+gensym(Base, Atom) :-
+    flag('$gensym'(Base), Old, Old + 1),
+    Number is Old + 1,
+    atom_concat(Base, Number, Atom).
 
 recorda(Key, Term) :- recorda(Key, Term, _).
-recorda(Key, Term, '$record'(Number)) :- flag('$records', Number, Number + 1), asserta('$record'(Key, Term, Number)).
+recorda(Key, Term, '$record'(Number)) :-
+    flag('$records', Number, Number + 1),
+    asserta('$record'(Key, Term, Number)).
 
 recordz(Key, Term) :- recordz(Key, Term, _).
-recordz(Key, Term, '$record'(Number)) :- flag('$records', Number, Number + 1), assertz('$record'(Key, Term, Number)).
+recordz(Key, Term, '$record'(Number)) :-
+    flag('$records', Number, Number + 1),
+    assertz('$record'(Key, Term, Number)).
 
 recorded(Key, Term) :- recorded(Key, Term, _).
 recorded(Key, Term, '$record'(Number)) :- clause('$record'(Key, Term, Number), true).

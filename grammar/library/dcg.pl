@@ -1,6 +1,8 @@
 % What happens to a term between reading and storing: term_expansion/2, grammar rules and =>.
 
-'$expand'(Term, Clauses) :- expand_term(Term, Expanded), ( is_list(Expanded) -> Clauses = Expanded ; Clauses = [Expanded] ).
+'$expand'(Term, Clauses) :-
+    expand_term(Term, Expanded),
+    ( is_list(Expanded) -> Clauses = Expanded ; Clauses = [Expanded] ).
 
 expand_term(Term, Expanded) :-
     (   '$predicate_properties'(term_expansion(_, _), _), call(term_expansion, Term, Own)
@@ -56,17 +58,37 @@ dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
     Goal =.. Longer.
 
 '$grammar_body'(Body, S, E, phrase(Body, S, E)) :- var(Body), !.
-'$grammar_body'((A, B), S, E, (P, Q)) :- !, '$grammar_body'(A, S, M, P), '$grammar_body'(B, M, E, Q).
-'$grammar_body'((A -> B), S, E, (P -> Q)) :- !, '$grammar_body'(A, S, M, P), '$grammar_body'(B, M, E, Q).
-'$grammar_body'((A *-> B), S, E, (P *-> Q)) :- !, '$grammar_body'(A, S, M, P), '$grammar_body'(B, M, E, Q).
-'$grammar_body'((A ; B), S, E, (P ; Q)) :- !, '$grammar_body'(A, S, E, P), '$grammar_body'(B, S, E, Q).
+'$grammar_body'((A, B), S, E, (P, Q)) :-
+    !,
+    '$grammar_body'(A, S, M, P),
+    '$grammar_body'(B, M, E, Q).
+'$grammar_body'((A -> B), S, E, (P -> Q)) :-
+    !,
+    '$grammar_body'(A, S, M, P),
+    '$grammar_body'(B, M, E, Q).
+'$grammar_body'((A *-> B), S, E, (P *-> Q)) :-
+    !,
+    '$grammar_body'(A, S, M, P),
+    '$grammar_body'(B, M, E, Q).
+'$grammar_body'((A ; B), S, E, (P ; Q)) :-
+    !,
+    '$grammar_body'(A, S, E, P),
+    '$grammar_body'(B, S, E, Q).
 '$grammar_body'('|'(A, B), S, E, Goal) :- !, '$grammar_body'((A ; B), S, E, Goal).
 '$grammar_body'(\+ A, S, E, (\+ P, S = E)) :- !, '$grammar_body'(A, S, _, P).
 '$grammar_body'({Goal}, S, E, (Goal, S = E)) :- !.
 '$grammar_body'(!, S, E, (!, S = E)) :- !.
 '$grammar_body'(_:Body, S, E, Goal) :- !, '$grammar_body'(Body, S, E, Goal).
-'$grammar_body'(Text, S, E, Goal) :- string(Text), !, string_codes(Text, Codes), '$grammar_body'(Codes, S, E, Goal).
-'$grammar_body'(List, S, E, S = Whole) :- ( List == [] ; List = [_|_] ), !, must_be(list, List), append(List, E, Whole).
+'$grammar_body'(Text, S, E, Goal) :-
+    string(Text),
+    !,
+    string_codes(Text, Codes),
+    '$grammar_body'(Codes, S, E, Goal).
+'$grammar_body'(List, S, E, S = Whole) :-
+    ( List == [] ; List = [_|_] ),
+    !,
+    must_be(list, List),
+    append(List, E, Whole).
 '$grammar_body'(Symbol, S, E, Goal) :- '$nonterminal'(Symbol, S, E, Goal).
 
 phrase(Body, List) :- phrase(Body, List, []).

@@ -21,9 +21,17 @@ must_be(Type, Term) :- ( is_of_type(Type, Term) -> true ; '$complain'(Type, Term
 '$complain'(var, Term) :- !, uninstantiation_error(Term).
 '$complain'(_, Term) :- '$skip_list'(Term, _, End), var(End), !, instantiation_error(Term).
 '$complain'(ground, Term) :- !, instantiation_error(Term).
-'$complain'(list(Type), Term) :- !, must_be(list, Term), member(Item, Term), must_be(Type, Item), fail.
+'$complain'(list(Type), Term) :-
+    !,
+    must_be(list, Term),
+    member(Item, Term),
+    must_be(Type, Item),
+    fail.
 '$complain'(oneof(Values), Term) :- !, domain_error(oneof(Values), Term).
-'$complain'(between(Low, High), Term) :- !, must_be(number, Term), domain_error(between(Low, High), Term).
+'$complain'(between(Low, High), Term) :-
+    !,
+    must_be(number, Term),
+    domain_error(between(Low, High), Term).
 '$complain'(Type, Term) :-
     ( memberchk(Type, [nonneg, positive_integer]) -> must_be(integer, Term) ; true ),
     type_error(Type, Term).

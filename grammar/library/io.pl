@@ -109,7 +109,9 @@ get_char(Stream, Char) :- get_code(Stream, Code), '$code_as_char'(Code, Char).
 peek_char(Char) :- current_input(Stream), peek_char(Stream, Char).
 peek_char(Stream, Char) :- peek_code(Stream, Code), '$code_as_char'(Code, Char).
 
-'$code_as_char'(Code, Char) :- ( Code < 0 -> Found = end_of_file ; char_code(Found, Code) ), Char = Found.
+'$code_as_char'(Code, Char) :-
+    ( Code < 0 -> Found = end_of_file ; char_code(Found, Code) ),
+    Char = Found.
 
 at_end_of_stream :- peek_code(-1).
 at_end_of_stream(Stream) :- peek_code(Stream, -1).
@@ -123,7 +125,26 @@ read_line_to_codes(Stream, Codes) :-
     read_line_to_string(Stream, Line),
     ( Line == end_of_file -> Codes = Line ; string_codes(Line, Codes) ).
 
-read_file_to_string(File, String, _) :- open(File, read, Stream), '$read_rest'(Stream, Text), close(Stream), String = Text.
+read_string(Stream, Length, String) :-
+    (   var(Length)
+    ->  '$read_rest'(Stream, Text),
+        string_length(Text, Length)
+    ;   '$read_codes'(Length, Stream, Codes),
+        string_codes(Text, Codes)
+    ),
+    String = Text.
+
+'$read_codes'(Most, Stream, Codes) :-
+    (   Most > 0, get_code(Stream, Code), Code >= 0
+    ->  Codes = [Code|Rest], Fewer is Most - 1, '$read_codes'(Fewer, Stream, Rest)
+    ;   Codes = []
+    ).
+
+read_file_to_string(File, String, _) :-
+    open(File, read, Stream),
+    '$read_rest'(Stream, Text),
+    close(Stream),
+    String = Text.
 
 read_file_to_terms(File, Terms, _) :-
     setup_call_cleanup(open(File, read, Stream), '$read_terms'(Stream, Terms), close(Stream)).

@@ -85,7 +85,8 @@ nth1(Index, List, Item, Rest) :- '$nth'(1, Index, List, Item, Rest).
     Index is Base + Steps.
 
 '$take_out'([], [Item|Rest], Item, Rest).
-'$take_out'([First|Front], [First|List], Item, [First|Rest]) :- '$take_out'(Front, List, Item, Rest).
+'$take_out'([First|Front], [First|List], Item, [First|Rest]) :-
+    '$take_out'(Front, List, Item, Rest).
 
 '$steps_to'(Index, Base, Steps) :-
     ( integer(Index) -> true ; must_be(integer, Index) ),
@@ -96,29 +97,37 @@ nth1(Index, List, Item, Rest) :- '$nth'(1, Index, List, Item, Rest).
     ( Steps =:= 0 -> Item = First ; Fewer is Steps - 1, '$step'(Fewer, Items, Item) ).
 
 '$each_nth'(_, Item, Index, Index, Item).
-'$each_nth'([Next|Items], _, Here, Index, Item) :- There is Here + 1, '$each_nth'(Items, Next, There, Index, Item).
+'$each_nth'([Next|Items], _, Here, Index, Item) :-
+    There is Here + 1,
+    '$each_nth'(Items, Next, There, Index, Item).
 
 reverse(List, Reversed) :- '$reverse'(List, [], Reversed, Reversed).
 
 % The third argument bounds the length, so that either list may be the unknown one.
 '$reverse'([], Reversed, [], Reversed).
-'$reverse'([Item|Items], Done, [_|Bound], Reversed) :- '$reverse'(Items, [Item|Done], Bound, Reversed).
+'$reverse'([Item|Items], Done, [_|Bound], Reversed) :-
+    '$reverse'(Items, [Item|Done], Bound, Reversed).
 
 permutation(List, Permuted) :- same_length(List, Permuted), '$permute'(List, Permuted).
 
 '$permute'([], []).
-'$permute'([First|Items], [Item|Permuted]) :- '$select'(Items, First, Item, Rest), '$permute'(Rest, Permuted).
+'$permute'([First|Items], [Item|Permuted]) :-
+    '$select'(Items, First, Item, Rest),
+    '$permute'(Rest, Permuted).
 
 flatten(Nested, Flat) :- '$flatten'(Nested, Found, []), Flat = Found.
 
 '$flatten'(Term, Flat, Tail) :-
     (   Term == [] -> Flat = Tail
-    ;   nonvar(Term), Term = [First|Rest] -> '$flatten'(First, Flat, Middle), '$flatten'(Rest, Middle, Tail)
+    ;   nonvar(Term), Term = [First|Rest]
+    ->  '$flatten'(First, Flat, Middle), '$flatten'(Rest, Middle, Tail)
     ;   Flat = [Term|Tail]
     ).
 
 clumped([], []).
-clumped([Item|Items], [Item-Count|Counts]) :- '$count_run'(Items, Item, 1, Count, Rest), clumped(Rest, Counts).
+clumped([Item|Items], [Item-Count|Counts]) :-
+    '$count_run'(Items, Item, 1, Count, Rest),
+    clumped(Rest, Counts).
 
 '$count_run'([Next|Items], Item, Seen, Count, Rest) :-
     Next == Item,
@@ -127,7 +136,11 @@ clumped([Item|Items], [Item-Count|Counts]) :- '$count_run'(Items, Item, 1, Count
     '$count_run'(Items, Item, More, Count, Rest).
 '$count_run'(Rest, _, Count, Count, Rest).
 
-numlist(Low, High, Numbers) :- must_be(integer, Low), must_be(integer, High), Low =< High, '$count_up'(Low, High, Numbers).
+numlist(Low, High, Numbers) :-
+    must_be(integer, Low),
+    must_be(integer, High),
+    Low =< High,
+    '$count_up'(Low, High, Numbers).
 
 '$count_up'(Low, High, [Low|Rest]) :-
     ( Low =:= High -> Rest = [] ; Next is Low + 1, '$count_up'(Next, High, Rest) ).
@@ -169,7 +182,9 @@ list_to_set(List, Set) :-
     pairs_keys(InOrder, Set).
 
 '$number_items'([], _, []).
-'$number_items'([Item|Items], Number, [Item-Number|Pairs]) :- Next is Number + 1, '$number_items'(Items, Next, Pairs).
+'$number_items'([Item|Items], Number, [Item-Number|Pairs]) :-
+    Next is Number + 1,
+    '$number_items'(Items, Next, Pairs).
 
 intersection(Items, Others, Common) :- include('$is_in'(Others), Items, Common).
 

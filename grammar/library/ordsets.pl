@@ -8,7 +8,8 @@ ord_empty([]).
 
 ord_seteq(A, B) :- A == B.
 
-ord_memberchk(Item, [First|Items]) :- ( Item @> First -> ord_memberchk(Item, Items) ; Item == First ).
+ord_memberchk(Item, [First|Items]) :-
+    ( Item @> First -> ord_memberchk(Item, Items) ; Item == First ).
 
 ord_add_element(Set, Item, Larger) :- ord_union(Set, [Item], Larger).
 

@@ -1,7 +1,8 @@
 % Lists of Key-Value.
 
 pairs_keys_values([], [], []).
-pairs_keys_values([Key-Value|Pairs], [Key|Keys], [Value|Values]) :- pairs_keys_values(Pairs, Keys, Values).
+pairs_keys_values([Key-Value|Pairs], [Key|Keys], [Value|Values]) :-
+    pairs_keys_values(Pairs, Keys, Values).
 
 pairs_keys([], []).
 pairs_keys([Key-_|Pairs], [Key|Keys]) :- pairs_keys(Pairs, Keys).
@@ -14,7 +15,9 @@ transpose_pairs(Pairs, Transposed) :-
     pairs_keys_values(Swapped, Values, Keys),
     keysort(Swapped, Transposed).
 
-map_list_to_pairs(KeyOf, Values, Pairs) :- maplist(KeyOf, Values, Keys), pairs_keys_values(Pairs, Keys, Values).
+map_list_to_pairs(KeyOf, Values, Pairs) :-
+    maplist(KeyOf, Values, Keys),
+    pairs_keys_values(Pairs, Keys, Values).
 
 group_pairs_by_key([], []).
 group_pairs_by_key([Key-Value|Pairs], [Key-[Value|Values]|Groups]) :-

@@ -15,7 +15,8 @@ use_module(File, _) :- ensure_loaded(File).
     (   var(Source) -> instantiation_error(Source)
     ;   Source == [] -> true
     ;   Source = [First|Rest] -> '$each_source'(First, Again), '$each_source'(Rest, Again)
-    ;   Source = library(Name) -> ( '$is_built_in'(Name) -> true ; existence_error(source_sink, Source) )
+    ;   Source = library(Name)
+    ->  ( '$is_built_in'(Name) -> true ; existence_error(source_sink, Source) )
     ;   Source = _/_ -> format(atom(Path), "~w", [Source]), '$load'(Path, Again)
     ;   '$load'(Source, Again)
     ).
@@ -28,14 +29,24 @@ use_module(File, _) :- ensure_loaded(File).
               ]).
 
 % There is one module, so only the exported operators matter.
-module(_, Exports) :- ( member(op(Priority, Kind, Name), Exports), op(Priority, Kind, Name), fail ; true ).
+module(_, Exports) :-
+    ( member(op(Priority, Kind, Name), Exports), op(Priority, Kind, Name), fail ; true ).
+
+% Sources are always read as UTF-8.
+encoding(Name) :- must_be(oneof([utf8, 'UTF-8', ascii]), Name).
 
 initialization(Goal) :- call(Goal).
 initialization(Goal, When) :- ( When == main -> true ; call(Goal) ).
 
 current_op(Priority, Kind, Name) :-
-    ( ( var(Priority) ; integer(Priority), between(0, 1200, Priority) ) -> true ; domain_error(operator_priority, Priority) ),
-    ( \+ memberchk(Kind, [xfx, xfy, yfx, fx, fy, xf, yf]) -> domain_error(operator_specifier, Kind) ; true ),
+    (   ( var(Priority) ; integer(Priority), between(0, 1200, Priority) )
+    ->  true
+    ;   domain_error(operator_priority, Priority)
+    ),
+    (   \+ memberchk(Kind, [xfx, xfy, yfx, fx, fy, xf, yf])
+    ->  domain_error(operator_specifier, Kind)
+    ;   true
+    ),
     ( var(Name) -> true ; must_be(atom, Name) ),
     '$operators'(Operators),
     member(op(Priority, Kind, Name), Operators).
@@ -58,9 +69,13 @@ current_prolog_flag(Flag, Value) :-
     findall(Name-Default, '$standard_flag'(Name, Default, _), Defaults),
     append(Changed, Defaults, Both),
     sort(1, @<, Both, Flags),
-    ( atom(Flag) -> memberchk(Flag-Found, Flags), '$same_setting'(Value, Found) ; member(Flag-Value, Flags) ).
+    (   atom(Flag)
+    ->  memberchk(Flag-Found, Flags), '$same_setting'(Value, Found)
+    ;   member(Flag-Value, Flags)
+    ).
 
-'$same_setting'(Asked, Found) :- ( Asked = Found -> true ; memberchk(Asked-Found, [on-true, off-false, true-on, false-off]) ).
+'$same_setting'(Asked, Found) :-
+    ( Asked = Found -> true ; memberchk(Asked-Found, [on-true, off-false, true-on, false-off]) ).
 
 set_prolog_flag(Flag, Value) :-
     must_be(atom, Flag),
@@ -95,6 +110,17 @@ time(Goal) :-
     '$inferences'(After),
     Inferences is After - Before,
     format(user_error, "% ~D inferences in ~3f seconds~n", [Inferences, cputime - Start]).
+
+debug(Topic) :- assertz('$debugging'(Topic)).
+debug(Topic, Pattern, Arguments) :-
+    (   debugging(Topic)
+    ->  format(user_error, "% ", []), format(user_error, Pattern, Arguments), nl(user_error)
+    ;   true
+    ).
+
+nodebug(Topic) :- retractall('$debugging'(Topic)).
+
+debugging(Topic) :- clause('$debugging'(Topic), true).
 
 % Memory is collected as it is needed.
 garbage_collect.

@@ -20,10 +20,17 @@ table(Specification) :- '$each_declared'(Specification, '$declare_tabled').
     term_variables(Values-General, Variables),
     append(Values, Indexed, Variables),
     Key =.. [v|Indexed],
-    ( IsNew == true -> ( '$produce_best'(General, Table, Key, Joins, Values) ; '$complete'(Table) ) ; true ),
+    (   IsNew == true
+    ->  ( '$produce_best'(General, Table, Key, Joins, Values) ; '$complete'(Table) )
+    ;   true
+    ),
     '$table_answer'(Key-Wanted, Table).
 
-'$produce'(Goal, Table, Answer) :- '$call_clauses'(Goal), '$delimiter', '$table_add'(Table, Answer), fail.
+'$produce'(Goal, Table, Answer) :-
+    '$call_clauses'(Goal),
+    '$delimiter',
+    '$table_add'(Table, Answer),
+    fail.
 
 '$produce_best'(Goal, Table, Key, Joins, Found) :-
     '$call_clauses'(Goal),
@@ -52,7 +59,10 @@ table(Specification) :- '$each_declared'(Specification, '$declare_tabled').
     ;   Mode == min -> ( Found @< Old -> New = Found ; New = Old )
     ;   Mode == max -> ( Found @> Old -> New = Found ; New = Old )
     ;   Mode == sum -> New is Old + Found
-    ;   Mode = lattice(Join) -> ( Join = Name/3 -> true ; functor(Join, Name, _) ), call(Name, Old, Found, New)
-    ;   Mode = po(Order) -> ( Order = Name/2 -> true ; Name = Order ), ( call(Name, Old, Found) -> New = Old ; New = Found )
+    ;   Mode = lattice(Join)
+    ->  ( Join = Name/3 -> true ; functor(Join, Name, _) ), call(Name, Old, Found, New)
+    ;   Mode = po(Order)
+    ->  ( Order = Name/2 -> true ; Name = Order ),
+        ( call(Name, Old, Found) -> New = Old ; New = Found )
     ;   domain_error(table_mode, Mode)
     ).

@@ -9,7 +9,9 @@ arg(Position, Term, Argument) :-
     ;   '$arg'(Position, Term, Argument)
     ).
 
-compound_name_arity(Term, Name, Arity) :- ( var(Term) -> true ; must_be(compound, Term) ), functor(Term, Name, Arity).
+compound_name_arity(Term, Name, Arity) :-
+    ( var(Term) -> true ; must_be(compound, Term) ),
+    functor(Term, Name, Arity).
 
 compound_name_arguments(Term, Name, Arguments) :-
     ( var(Term) -> true ; must_be(compound, Term) ),
@@ -17,7 +19,9 @@ compound_name_arguments(Term, Name, Arguments) :-
 
 numbervars(Term) :- numbervars(Term, 0, _).
 
-term_variables(Term, Variables, Tail) :- term_variables(Term, Found), append(Found, Tail, Variables).
+term_variables(Term, Variables, Tail) :-
+    term_variables(Term, Found),
+    append(Found, Tail, Variables).
 
 sub_term(Term, Term).
 sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, Argument).
@@ -25,6 +29,9 @@ sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, A
 variant(A, B) :- A =@= B.
 
 '?='(A, B) :- ( A == B -> true ; A \= B ).
+
+% Goals cannot be delayed, so it is an error to ask before the answer is certain.
+dif(A, B) :- ( A \= B -> true ; A \== B, throw(error(instantiation_error, context(dif/2, _))) ).
 
 rational(Term) :- integer(Term).
 
@@ -37,7 +44,9 @@ succ(Number, Next) :-
         Number is Next - 1
     ).
 
-'$natural'(Number) :- must_be(integer, Number), ( Number < 0 -> domain_error(not_less_than_zero, Number) ; true ).
+'$natural'(Number) :-
+    must_be(integer, Number),
+    ( Number < 0 -> domain_error(not_less_than_zero, Number) ; true ).
 
 plus(A, B, Sum) :- ( var(A) -> A is Sum - B ; var(B) -> B is Sum - A ; Sum is A + B ).
 
@@ -45,4 +54,6 @@ abs(Number, Absolute) :- Absolute is abs(Number).
 
 truncate(Number, Whole) :- Whole is truncate(Number).
 
-divmod(Dividend, Divisor, Quotient, Remainder) :- Quotient is Dividend div Divisor, Remainder is Dividend mod Divisor.
+divmod(Dividend, Divisor, Quotient, Remainder) :-
+    Quotient is Dividend div Divisor,
+    Remainder is Dividend mod Divisor.

@@ -18,9 +18,11 @@ text_concat(Front, Back, Whole) :-
         '$slice'(Whole, Length, After, Form, Back)
     ).
 
-sub_atom(Whole, Before, Length, After, Part) :- '$sub_text'(atom, Whole, Before, Length, After, Part).
+sub_atom(Whole, Before, Length, After, Part) :-
+    '$sub_text'(atom, Whole, Before, Length, After, Part).
 
-sub_string(Whole, Before, Length, After, Part) :- '$sub_text'(string, Whole, Before, Length, After, Part).
+sub_string(Whole, Before, Length, After, Part) :-
+    '$sub_text'(string, Whole, Before, Length, After, Part).
 
 '$sub_text'(Form, Whole, Before, Length, After, Part) :-
     atom_length(Whole, Total),
@@ -44,7 +46,8 @@ sub_string(Whole, Before, Length, After, Part) :- '$sub_text'(string, Whole, Bef
     After >= 0,
     '$slice'(Whole, Before, Length, Form, Part).
 
-'$integer_if_bound'(Term) :- ( var(Term) -> true ; integer(Term) -> true ; type_error(integer, Term) ).
+'$integer_if_bound'(Term) :-
+    ( var(Term) -> true ; integer(Term) -> true ; type_error(integer, Term) ).
 
 atomic_list_concat(Parts, Whole) :- '$join'(Parts, '', atom, Whole).
 atomic_list_concat(Parts, Separator, Whole) :-
@@ -60,7 +63,10 @@ concat_atom(Parts, Separator, Whole) :- atomic_list_concat(Parts, Separator, Who
 
 atomics_to_string(Parts, Whole) :- '$join'(Parts, '', string, Whole).
 
-string_code(Position, Text, Code) :- Before is Position - 1, Before >= 0, '$slice'(Text, Before, 1, codes, [Code]).
+string_code(Position, Text, Code) :-
+    Before is Position - 1,
+    Before >= 0,
+    '$slice'(Text, Before, 1, codes, [Code]).
 
 number_string(Number, String) :-
     (   var(String)
@@ -110,8 +116,12 @@ code_type(Code, Type) :- '$text_type'(code, Code, Type).
 '$character_relation'(xdigit(Weight), _, Code) :-
     '$recased'(downcase_atom, Code, char, Lower),
     sub_atom('0123456789abcdef', Weight, 1, _, Lower).
-'$character_relation'(upper(Lower), Form, Code) :- '$char_class'(Code, upper), '$recased'(downcase_atom, Code, Form, Lower).
-'$character_relation'(lower(Upper), Form, Code) :- '$char_class'(Code, lower), '$recased'(upcase_atom, Code, Form, Upper).
+'$character_relation'(upper(Lower), Form, Code) :-
+    '$char_class'(Code, upper),
+    '$recased'(downcase_atom, Code, Form, Lower).
+'$character_relation'(lower(Upper), Form, Code) :-
+    '$char_class'(Code, lower),
+    '$recased'(upcase_atom, Code, Form, Upper).
 '$character_relation'(to_lower(Lower), Form, Code) :- '$recased'(downcase_atom, Code, Form, Lower).
 '$character_relation'(to_upper(Upper), Form, Code) :- '$recased'(upcase_atom, Code, Form, Upper).
 
@@ -119,7 +129,11 @@ code_type(Code, Type) :- '$text_type'(code, Code, Type).
     char_code(Char, Code),
     call(Change, Char, Text),
     atom_codes(Text, [First|_]),
-    ( var(Changed) -> '$character_as'(Form, First, Changed) ; '$character_as'(code, Changed, First) ).
+    (   var(Changed)
+    ->  '$character_as'(Form, First, Changed)
+    ;   '$character_as'(code, Changed, First)
+    ).
 
-'$character_as'(code, Character, Code) :- ( integer(Character) -> Code = Character ; atom_codes(Character, [Code]) ).
+'$character_as'(code, Character, Code) :-
+    ( integer(Character) -> Code = Character ; atom_codes(Character, [Code]) ).
 '$character_as'(char, Code, Char) :- char_code(Char, Code).

@@ -71,6 +71,7 @@ fn terms_are_compared_taken_apart_and_changed() {
         error(functor(_, f(a), 1), E) ==> E = type_error(atomic,f(a))
         f(_A, _B) =@= f(_B, _A), f(_A, _A) \=@= f(_A, _B) ==> true
         subsumes_term(f(_), f(a)), \+ subsumes_term(f(_Z, _Z), f(_, _)) ==> true
+        dif(f(a), f(b)), \+ dif(_X, _X), error(dif(_, a), E) ==> E = instantiation_error
         unify_with_occurs_check(_X, f(_X)) ==> false
         T = f(a), ( setarg(1, T, b), fail ; true ) ==> T = f(a)
         T = f(a), ( nb_setarg(1, T, g("s", 1.5)), fail ; length(_, 9) ) ==> T = f(g("s",1.5))
@@ -112,6 +113,7 @@ fn output_is_formatted_and_input_is_read() {
         op(200, xfy, joins), term_to_atom(_T, 'a joins b'), out(print(_T), T) ==> T = 'a joins b'
         open_string("a. b\nc", _S), read(_S, A), get_char(_S, B), read_line_to_string(_S, C), peek_char(_S, D) ==> A = a, B = ' ', C = "b", D = c
         error(term_to_atom(_, 'f(a'), syntax_error(E)) ==> E = 'this `(` is never closed'
+        open_string("abc", _S), read_string(_S, 1, A), read_string(_S, N, B) ==> A = "a", N = 2, B = "bc"
         error(write(nowhere, a), E) ==> E = existence_error(stream,nowhere)
         "#,
     );
@@ -159,7 +161,7 @@ fn solutions_are_collected_grouped_and_ordered() {
 #[test]
 fn the_list_libraries_are_there_without_loading() {
     check(
-        ":- use_module(library(lists)).",
+        ":- use_module(library(lists)). :- encoding(utf8).",
         r"
         nth1(I, [a, b], E) ==> I = 1, E = a ; I = 2, E = b
         nth0(I, L, x, [a]) ==> I = 0, L = [x,a] ; I = 1, L = [a,x]

@@ -48,7 +48,7 @@ fn the_session_lives_on_after_errors_and_the_status_remembers() {
     let run = piped(
         &here,
         &["family.pl"],
-        "X = (1.\ntrue, parnet(A, B).\nopen gone.png\nfound(S, C).\ndraw\nassertz(a(1)).\na(X).\n",
+        "X = (1.\ntrue, parnet(A, B).\nopen gone.png\nlaod family.pl\nfound(S, C).\ndraw\nassertz(a(1)).\na(X).\n",
     );
     let run = run.code(2).stdout("true.\nX = 1.\n");
     let parts = [
@@ -56,6 +56,7 @@ fn the_session_lives_on_after_errors_and_the_status_remembers() {
         "input:1:7",
         "Did you mean parent/2?",
         "gone.png",
+        "'load'",
         "open one with",
         "no drawing is open",
     ];

@@ -18,7 +18,7 @@ const EXAMPLES: &str = "Examples:
   learn legend/ -o rules.pl
   found(Symbol, diode).
   draw diodes.svg
-  why not zener at 410,385
+  why not zener at 585,270
   type(Dot, blackthick), inside(Dot, Ring), type(Ring, circle).";
 
 #[derive(Debug, Parser)]
@@ -27,12 +27,14 @@ const EXAMPLES: &str = "Examples:
 pub enum Command {
     /// Opens a drawing to ask about
     Open {
+        /// A picture or a vector file
         drawing: PathBuf,
         #[command(flatten)]
         selection: Selection,
     },
     /// Loads rules, or any other Prolog
     Load {
+        /// Prolog files. Loading one again replaces its clauses
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
@@ -47,7 +49,10 @@ pub enum Command {
         written: PathBuf,
     },
     /// Lists the drawing predicates, or describes those that mention a word
-    Vocabulary { word: Option<String> },
+    Vocabulary {
+        /// The name of a predicate, or any word
+        word: Option<String>,
+    },
     /// Shows a proof. `why not` shows how far the best attempt came
     #[command(
         override_usage = "why [not] GOAL\n       why [not] [CLASS] at X,Y\n       why SYMBOL"
@@ -55,6 +60,7 @@ pub enum Command {
     Why { question: String },
     /// Draws the last answers over the drawing
     Draw {
+        /// The SVG file to write
         #[arg(default_value = "answers.svg")]
         output: PathBuf,
     },
@@ -73,18 +79,26 @@ impl Command {
             .collect()
     }
 
-    /// Whether a line starts with a command's name, and cannot be the start of a goal instead.
+    /// Whether a line is meant as a command, if perhaps a misspelt one, and not as a goal.
     pub fn starts(line: &str, program: &Program) -> bool {
+        let operators = &program.dialect.operators;
         let mut words = without_full_stop(line).split_whitespace();
         let name = words.next().unwrap_or_default();
-        let is_goal = match words.next() {
-            // A path may start with `/` or `-`, so only an operator that stands alone counts.
-            Some(next) => {
-                next != "/" && program.dialect.operators.get(next, Fixity::Infix).is_some()
-            }
-            None => program.defines(name, 0),
+        let is_known = name == "help" || Self::command().find_subcommand(name).is_some();
+        let Some(next) = words.next() else {
+            return is_known && !program.defines(name, 0);
         };
-        !is_goal && (name == "help" || Self::command().find_subcommand(name).is_some())
+        if is_known {
+            // A path may start with `/` or `-`, so only an operator that stands alone counts.
+            return next == "/" || operators.get(next, Fixity::Infix).is_none();
+        }
+        // No goal starts with two plain words.
+        let is_plain =
+            |word: &str| word.starts_with(char::is_lowercase) && !operators.is_operator(word);
+        let next = next
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .next();
+        name.chars().all(char::is_alphabetic) && is_plain(name) && next.is_some_and(is_plain)
     }
 
     /// A request for help is a [`clap::Error`] too.

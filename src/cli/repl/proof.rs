@@ -1,21 +1,31 @@
 //! `why` and `why not` for a goal: the trees of `grammar/library/proof.pl`, in print.
 
-use crate::facts;
+use indexmap::IndexSet;
+
+use crate::facts::{self, Notation, Value};
 use crate::logic::engine::{Machine, Stop};
-use crate::logic::syntax::{Operators, Term, TermRef, WriteOptions, variable_name, write_term};
+use crate::logic::syntax::{
+    Operators, Term, TermRef, View, WriteOptions, variable_name, write_term,
+};
 
 /// A longer tree loses its middle, which keeps the question and the place where it was settled.
 const MOST_LINES: usize = 200;
 const DEEPEST_INDENT: usize = 30;
+const DEEPEST_GOAL: usize = 24;
 const LONGEST_GOAL: usize = 160;
 
 /// The first proof of `goal` if it holds, and else the attempt that came furthest.
-pub fn explain(machine: &mut Machine, goal: &Term, expects_proof: bool) -> Result<String, Stop> {
+pub fn explain(
+    machine: &mut Machine,
+    goal: &Term,
+    expects_proof: bool,
+    drawing: Option<Notation>,
+) -> Result<String, Stop> {
     let operators = machine.program().dialect.operators.clone();
     let mut trees = |helper: &str| {
         let question = Term::compound(helper, [goal.clone(), Term::variable("$Trees")]);
         let answer = machine.solve(question.root()).next().transpose()?;
-        Ok(answer.and_then(|answer| Some(lines(answer.get("$Trees")?, &operators))))
+        Ok(answer.and_then(|answer| Some(lines(answer.get("$Trees")?, &operators, drawing))))
     };
     if let Some(proof) = trees("$why")? {
         return Ok(if expects_proof {
@@ -30,7 +40,7 @@ pub fn explain(machine: &mut Machine, goal: &Term, expects_proof: bool) -> Resul
     ))
 }
 
-fn lines(trees: TermRef<'_>, operators: &Operators) -> String {
+fn lines(trees: TermRef<'_>, operators: &Operators, drawing: Option<Notation>) -> String {
     let mut nodes = Vec::new();
     let mut open = vec![trees.list_items()];
     while let Some(siblings) = open.last_mut() {
@@ -42,17 +52,20 @@ fn lines(trees: TermRef<'_>, operators: &Operators) -> String {
             None => drop(open.pop()),
         }
     }
-    let (mut text, mut names) = (String::new(), Vec::new());
+    let (mut text, mut met) = (String::new(), IndexSet::new());
     let omitted = MOST_LINES / 2..nodes.len().saturating_sub(MOST_LINES / 2);
     for (number, (depth, goal, state)) in nodes.into_iter().enumerate() {
         if !omitted.contains(&number) {
-            name_variables(goal, &mut names);
-            let options = WriteOptions {
-                operators,
-                variable_names: &names,
-                ..WriteOptions::listing()
-            };
-            text.push_str(&line(depth, goal, state, &options));
+            let goal = brief(goal, DEEPEST_GOAL, drawing, &mut met);
+            text.push_str(&line(
+                depth,
+                goal.root(),
+                state,
+                &WriteOptions {
+                    operators,
+                    ..WriteOptions::listing()
+                },
+            ));
         } else if number == omitted.start {
             text.push_str(&format!("... {} more goals ...\n", omitted.len()));
         }
@@ -60,15 +73,35 @@ fn lines(trees: TermRef<'_>, operators: &Operators) -> String {
     text
 }
 
-/// Gives the goal's variables letters, in the order in which the tree shows them.
-fn name_variables(goal: TermRef<'_>, names: &mut Vec<String>) {
-    let mut used = names.iter().filter(|name| !name.is_empty()).count()..;
-    for variable in goal.subterms().filter_map(TermRef::as_variable) {
-        names.resize(names.len().max(variable.index + 1), String::new());
-        if names[variable.index].is_empty() {
-            names[variable.index] = format!("_{}", variable_name(used.next().unwrap_or(0)));
-        }
+/// The term with less to read: letters for the variables in the order they are `met`, points
+/// without their slack, and frames by their origin alone.
+fn brief(
+    term: TermRef<'_>,
+    depth: usize,
+    drawing: Option<Notation>,
+    met: &mut IndexSet<usize>,
+) -> Term {
+    if let Some(variable) = term.as_variable() {
+        return Term::variable(&format!(
+            "_{}",
+            variable_name(met.insert_full(variable.index).0)
+        ));
     }
+    let View::Compound(name, args) = term.view() else {
+        return term.to_term();
+    };
+    let (shown, rest) = match drawing.and_then(|drawing| drawing.value(term)) {
+        _ if depth == 0 => return Term::atom("..."),
+        Some(Value::Place(_)) => (2, None),
+        Some(Value::Frame(_)) => (1, Some(Term::atom("..."))),
+        _ => (args.len(), None),
+    };
+    Term::compound(
+        name,
+        args.take(shown)
+            .map(|arg| brief(arg, depth - 1, drawing, met))
+            .chain(rest),
+    )
 }
 
 fn line(depth: usize, goal: TermRef<'_>, state: Option<&str>, options: &WriteOptions) -> String {

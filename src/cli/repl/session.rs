@@ -212,7 +212,16 @@ impl<'a> Session<'a> {
         }
         self.typed.text = subject.into();
         let goal = Reader::new("input", subject).single_term(&self.machine.program().dialect)?;
-        Ok(proof::explain(&mut self.machine, &goal, negated.is_none())?)
+        let drawing = self
+            .drawing
+            .as_ref()
+            .map(|(drawing, _)| drawing.sheet.notation());
+        Ok(proof::explain(
+            &mut self.machine,
+            &goal,
+            negated.is_none(),
+            drawing,
+        )?)
     }
 
     /// The class and the point that `[CLASS] at X,Y`, or the name of a found symbol, stands for.
