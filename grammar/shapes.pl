@@ -23,7 +23,7 @@ spur(From, End) :-
     stops(From, End).
 
 bar(From, To) :-
-    stroke(From, To),
+    whole_stroke(From, To),
     stops(From, To),
     stops(To, From).
 

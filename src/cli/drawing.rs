@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Error;
 use super::selection::Selection;
+use super::{Error, message};
 pub use crate::ink::geometry::rounded;
 use crate::ink::read::Page;
 use crate::symbols::Rules;
@@ -13,8 +13,12 @@ pub fn page(path: &Path) -> Result<Page, Error> {
     Selection::default().page(path)
 }
 
+/// Reads a rules file, and says what in it is probably a mistake.
 pub fn rules(path: &Path) -> Result<Rules, Error> {
-    let text =
-        std::fs::read_to_string(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
-    Ok(Rules::parse(&path.display().to_string(), &text)?)
+    let rules = Rules::load(path)?;
+    rules
+        .warnings
+        .iter()
+        .for_each(|warning| message::say(&format!("warning: {warning}")));
+    Ok(rules)
 }

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::selection::Selection;
 use super::{Error, Status, inputs, message};
 use crate::report::rows::{Format, Rows};
-use crate::symbols::learn::{Cover, Example, learn};
+use crate::symbols::learn::{Cover, Example, Poses, learn};
 
 /// Learns a rule for each symbol of a legend
 #[derive(Debug, clap::Args)]
@@ -22,6 +22,14 @@ pub struct Learn {
     /// Where to write the rules
     #[arg(short, long, value_name = "RULES.pl")]
     output: PathBuf,
+
+    /// Find these classes only as their examples show them, not turned
+    #[arg(long, value_name = "CLASS")]
+    upright: Vec<String>,
+
+    /// Do not find these classes' mirror images
+    #[arg(long, value_name = "CLASS")]
+    unmirrored: Vec<String>,
 
     /// How to print each clause's cover
     #[arg(long, value_enum, default_value = "table")]
@@ -35,11 +43,23 @@ impl Learn {
     pub fn run(self) -> Result<Status, Error> {
         let files = inputs::drawings(&[&self.examples])?;
         let output = OutputFile::claim(&self.output, &files)?;
+        let is_unknown = |class: &&String| files.iter().all(|file| self.class_of(file) != **class);
+        if let Some(class) = self.upright.iter().chain(&self.unmirrored).find(is_unknown) {
+            return Err(format!(
+                "{}: there is no example of a class {class}",
+                self.examples.display()
+            )
+            .into());
+        }
         let read = |path: &PathBuf| {
+            let class = self.class_of(path);
+            let poses = Poses {
+                upright: self.upright.contains(&class),
+                unmirrored: self.unmirrored.contains(&class),
+            };
             Ok(Example {
-                class: self.class_of(path),
-                path: path.clone(),
-                page: self.selection.page(path)?,
+                poses,
+                ..Example::new(class, path, self.selection.page(path)?)
             })
         };
         let examples: Vec<Result<Example, Error>> = files.par_iter().map(read).collect();
@@ -80,7 +100,7 @@ struct Row<'a> {
     anchors: usize,
     positives: String,
     negatives: String,
-    part_of: String,
+    loses_to: String,
 }
 
 impl<'a> From<&'a Cover> for Row<'a> {
@@ -91,7 +111,7 @@ impl<'a> From<&'a Cover> for Row<'a> {
             anchors: cover.anchors,
             positives: format!("{} of {}", cover.positives_covered, cover.positives),
             negatives: format!("{} of {}", cover.negatives_covered, cover.negatives),
-            part_of: cover.within.join(", "),
+            loses_to: cover.loses_to.join(", "),
         }
     }
 }

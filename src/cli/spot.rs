@@ -38,6 +38,10 @@ pub struct Spot {
     #[arg(long)]
     list: bool,
 
+    /// Also list what nearly was a symbol. It is not counted
+    #[arg(long)]
+    near_misses: bool,
+
     #[command(flatten)]
     selection: Selection,
 }
@@ -45,6 +49,13 @@ pub struct Spot {
 impl Spot {
     pub fn run(self) -> Result<Status, Error> {
         let rules = drawing::rules(&self.rules)?;
+        if !rules.defines_symbols() {
+            return Err(format!(
+                "{}: there is no clause of symbol/2 to spot with",
+                self.rules.display()
+            )
+            .into());
+        }
         let files = inputs::drawings(&self.files)?;
         let overlays = self.overlays(&files)?;
         let work = |path: &Path, page: Page| {
@@ -56,9 +67,12 @@ impl Spot {
             let sheet = Sheet::new(&page);
             // Only an overlay needs the grey pixels again.
             let picture = overlays.get(path).map(|output| (output, page));
-            let finds = rules
-                .spot(&sheet)
-                .map_err(|cause| format!("{}: {cause}", path.display()))?;
+            let finds = if self.near_misses {
+                rules.spot_with_near_misses(&sheet)
+            } else {
+                rules.spot(&sheet)
+            };
+            let finds = finds.map_err(|cause| format!("{}: {cause}", path.display()))?;
             if let Some((output, page)) = picture {
                 let to_picture = page
                     .to_units()
@@ -67,6 +81,7 @@ impl Spot {
                 let marks: Vec<_> = finds
                     .iter()
                     .enumerate()
+                    .filter(|(_, find)| find.counted)
                     .map(|(index, find)| mark(index, find, to_picture))
                     .collect();
                 OutputFile::claim(&self.selection.output_of(page.number, output), &files)?
@@ -75,7 +90,7 @@ impl Spot {
             Ok((finds, place))
         };
         let mut rows = Rows::new(self.format, stdout());
-        let is_count = matches!(self.format, Format::Table) && !self.list;
+        let is_count = matches!(self.format, Format::Table) && !self.list && !self.near_misses;
         let status = batch::pages(
             "spotting",
             &files,
@@ -98,7 +113,7 @@ impl Spot {
                             .map(|(index, find)| Row::of(&file, place, index, find)),
                     )?;
                 }
-                if finds.is_empty() {
+                if !finds.iter().any(|find| find.counted) {
                     message::warning(
                         path,
                         format!(
@@ -202,6 +217,7 @@ struct Row<'a> {
     scale: f64,
     score: f64,
     sure: bool,
+    counted: bool,
 }
 
 impl<'a> Row<'a> {
@@ -223,6 +239,7 @@ impl<'a> Row<'a> {
             scale: rounded(find.scale, 2),
             score: rounded(find.score, 3),
             sure: find.sure,
+            counted: find.counted,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Predicates that name a frame or a point from those that are known, or measure them. None looks at ink.
+//! Predicates that name a frame or a point from those that are known, or measure them.
 
 use kurbo::{Point, Vec2};
 use smallvec::SmallVec;
@@ -37,6 +37,38 @@ pub static CONSTRUCTORS: &[Predicate] = &[
             Frame::on_base(left, right, above)
                 .into_iter()
                 .for_each(|frame| answers.push([Value::Frame(frame)]));
+            Ok(())
+        })],
+        marks: None,
+    },
+    Predicate {
+        call: "pen_within(Frame, Width)",
+        phrase: "the sheet's pen is no wider than {Width} in {Frame}",
+        doc: "A symbol drawn much smaller would be a blot, and any blot would pass for it.",
+        ways: &[Way::function("++", |scene, mut given, answers| {
+            answers.succeed_if(scene.pen() <= given.frame()?.scale() * given.number()?);
+            Ok(())
+        })],
+        marks: None,
+    },
+    Predicate {
+        call: "upright(Frame)",
+        phrase: "{Frame} is not turned",
+        doc: "Within 15°, which allows for a crooked scan. It may still be flipped left to right.",
+        ways: &[Way::function("+", |_, mut given, answers| {
+            let frame = given.frame()?;
+            let down = heading(frame.origin(), frame.map * Point::new(0.0, 1.0));
+            answers.succeed_if(down.y >= 15_f64.to_radians().cos());
+            Ok(())
+        })],
+        marks: None,
+    },
+    Predicate {
+        call: "unmirrored(Frame)",
+        phrase: "{Frame} is not mirrored",
+        doc: "",
+        ways: &[Way::function("+", |_, mut given, answers| {
+            answers.succeed_if(!given.frame()?.is_mirrored());
             Ok(())
         })],
         marks: None,

@@ -31,11 +31,19 @@ pub static GENERATORS: &[Predicate] = &[
             Way::generator("-+", 10, other_ends),
             Way::probe("++", 10),
         ],
-        marks: Some(|mut given| {
-            given
-                .points()
-                .map(|[from, to]| smallvec![Mark::stroke(from, to)])
-        }),
+        marks: Some(straight),
+    },
+    Predicate {
+        call: "whole_stroke(From, To)",
+        phrase: "a straight stroke runs from {From} to {To}",
+        doc: "Lists each stroke from end to end only, so far fewer than `stroke` does. As a test it is the same.",
+        ways: &[
+            Way::generator("--", 40, |scene, _, answers| {
+                list(scene, answers, scene.whole_strokes())
+            }),
+            Way::probe("++", 10),
+        ],
+        marks: Some(straight),
     },
     Predicate {
         call: "corner(One, Vertex, Other)",
@@ -199,6 +207,12 @@ pub static GENERATORS: &[Predicate] = &[
 
 fn diagonal(rect: kurbo::Rect) -> [Point; 2] {
     [rect.origin(), Point::new(rect.x1, rect.y1)]
+}
+
+fn straight(mut given: Given) -> Checked<Marks> {
+    given
+        .points()
+        .map(|[from, to]| smallvec![Mark::stroke(from, to)])
 }
 
 fn arms(mut given: Given) -> Checked<Marks> {

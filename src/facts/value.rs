@@ -204,6 +204,13 @@ impl<'a> Given<'a> {
     #[inline]
     pub fn direction(&mut self) -> Checked<Vec2> {
         let degrees = self.number().map_err(|_| Expected("direction"))?;
-        Ok(Vec2::from_angle(degrees.to_radians()))
+        // Nearly every direction is square, and a sine costs as much as the rest of a step.
+        Ok(match degrees {
+            0.0 => Vec2::new(1.0, 0.0),
+            90.0 => Vec2::new(0.0, 1.0),
+            180.0 => Vec2::new(-1.0, 0.0),
+            270.0 => Vec2::new(0.0, -1.0),
+            _ => Vec2::from_angle(degrees.to_radians()),
+        })
     }
 }

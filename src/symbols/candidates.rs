@@ -6,15 +6,16 @@ use kurbo::Point;
 use rustc_hash::FxHashMap;
 
 use super::Rules;
+use super::answers::{Listener, Path};
 use super::rules::Rule;
-use crate::facts::{Drawn, Operation, Value};
+use crate::facts::{Drawn, Notation, Value};
 use crate::ink::geometry::{distance, norm, polygon};
-use crate::ink::scene::{Frame, Mark, Scene};
-use crate::logic::plan::{Arguments, Halt, Proof, Tables};
+use crate::ink::scene::{Frame, Mark};
+use crate::logic::plan::{Tables, Witness};
 use crate::logic::syntax::SourceError;
 
-/// What one rule may spend on one page. A learned rule takes under a thousandth of it on a full sheet.
-pub const STEPS: u64 = 300_000_000;
+/// A rule that holds in more ways than this on one page says next to nothing, and would fill the memory.
+const MOST_CANDIDATES: usize = 1_000_000;
 
 /// A mark that a proof relied on.
 #[derive(Clone, Debug)]
@@ -32,62 +33,76 @@ pub struct Candidate {
     pub claims: Vec<Claim>,
 }
 
-/// The claims of a proof, gathered call by call.
-#[derive(Default)]
-pub struct Claims {
-    claims: Vec<Claim>,
-    /// How many were made before the frame was known.
-    before_frame: usize,
-}
-
-impl Claims {
-    pub fn of(proof: &Proof<'_, Drawn>) -> Vec<Claim> {
-        let mut claims = Self::default();
-        proof
-            .witnesses(|witness| claims.add(witness.operation, witness.arguments, witness.literal));
-        claims.finish()
-    }
-
-    pub fn add(&mut self, operation: Operation, arguments: Arguments<'_, Value>, literal: usize) {
+/// The claims made on `path`, but for those that an anchor made and the body made again.
+///
+/// That way a find weighs the same whichever anchor led to it.
+pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
+    let (mut claims, mut before_frame) = (Vec::new(), 0);
+    path(&mut |Witness {
+                   operation,
+                   arguments,
+                   literal,
+               }| {
         if operation.predicate.name() == "frame" {
-            self.before_frame = self.claims.len();
+            before_frame = claims.len();
         }
         if let Ok((marks, slack)) = operation.predicate.marks_of(arguments) {
-            self.claims.extend(marks.into_iter().map(|mark| Claim {
+            claims.extend(marks.into_iter().map(|mark| Claim {
                 mark,
                 slack,
                 literal,
             }));
         }
-    }
-
-    /// Drops what an anchor claimed and the body claimed again, so that all anchors weigh alike.
-    pub fn finish(mut self) -> Vec<Claim> {
-        let body = self.claims.split_off(self.before_frame);
-        self.claims.retain(|early| {
-            let is_reclaimed = |(point, _)| {
-                body.iter()
-                    .any(|late| late.mark.distance(point) <= 2.0 * early.slack + late.slack)
-            };
-            !early
-                .mark
+    });
+    let body = claims.split_off(before_frame);
+    claims.retain(|early| {
+        let is_reclaimed = |point| {
+            body.iter()
+                .any(|late| late.mark.distance(point) <= 2.0 * early.slack + late.slack)
+        };
+        match &early.mark {
+            Mark::Stop(line) => !is_reclaimed(line.p1),
+            other => !other
                 .curve()
-                .is_some_and(|curve| curve.samples(3).all(is_reclaimed))
-        });
-        self.claims.extend(body);
-        self.claims
-    }
+                .is_some_and(|curve| curve.samples(3).all(|(point, _)| is_reclaimed(point))),
+        }
+    });
+    claims.extend(body);
+    claims
 }
 
 /// The answers to one rule, without those that claim the same ink as an earlier one.
 #[derive(Default)]
-pub struct Distinct {
-    pub candidates: Vec<Candidate>,
+struct Distinct {
+    candidates: Vec<Candidate>,
     middles_by_cell: FxHashMap<(i32, i32), Vec<Vec<Point>>>,
+
+    fault: Option<&'static str>,
+}
+
+impl Listener for Distinct {
+    fn answer(&mut self, frame: Option<Value>, path: Path<'_>) -> ControlFlow<()> {
+        match frame {
+            _ if self.candidates.len() > MOST_CANDIDATES => {
+                self.fault = Some("this rule holds nearly everywhere: say more about the symbol")
+            }
+            Some(Value::Frame(frame)) => self.add(Candidate {
+                frame,
+                claims: claims_on(path),
+            }),
+
+            _ => self.fault = Some("the second argument must become a frame: add a frame literal"),
+        }
+        if self.fault.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
 }
 
 impl Distinct {
-    pub fn add(&mut self, candidate: Candidate) {
+    fn add(&mut self, candidate: Candidate) {
         const CELL: f64 = 8.0;
         let outlines = candidate
             .claims
@@ -126,53 +141,15 @@ impl Rules {
     pub(super) fn candidates(
         &self,
         rule: &Rule,
-        scene: &Scene,
+        page: Notation<'_>,
         tables: &Tables<Drawn>,
     ) -> Result<Vec<Candidate>, SourceError> {
         let mut distinct = Distinct::default();
-        let mut has_frame = true;
-        let mut keep = |proof: &Proof<'_, Drawn>| {
-            let Value::Frame(frame) = *proof.variable(rule.frame) else {
-                has_frame = false;
-                return ControlFlow::Break(());
-            };
-            if self.suits_pen(rule, &frame, scene) {
-                distinct.add(Candidate {
-                    frame,
-                    claims: Claims::of(proof),
-                });
-            }
-            ControlFlow::Continue(())
-        };
-        let Some(plan) = &rule.plan else {
-            return Err(self.error(rule.clause.root(), "unplannable"));
-        };
-        plan.run(scene, tables, STEPS, &mut keep)
-            .map_err(|halt| self.halted(rule, halt))?;
-        if !has_frame {
-            return Err(self.error(
-                rule.clause.root().head_and_body().0,
-                "the second argument must become a frame",
-            ));
-        }
-        Ok(distinct.candidates)
-    }
-
-    /// Whether the symbol is large enough in `frame` for the page's pen to have drawn it.
-    pub(super) fn suits_pen(&self, rule: &Rule, frame: &Frame, scene: &Scene) -> bool {
-        self.classes[rule.class]
-            .pen
-            .is_none_or(|pen| scene.pen() <= self.settings.heaviest_pen * pen * frame.scale())
-    }
-
-    pub(super) fn halted(&self, rule: &Rule, halt: Halt) -> SourceError {
-        let (head, body) = rule.clause.root().head_and_body();
-        match halt {
-            Halt::OutOfSteps => self.error(
-                head,
-                "this rule tries too many combinations: tie its shapes together by shared points",
-            ),
-            Halt::Error { literal, cause } => self.error(body[literal], cause),
-        }
+        self.run(rule, page, tables, &mut distinct)?;
+        distinct.fault.map_or(Ok(distinct.candidates), |cause| {
+            Err(rule
+                .clause
+                .error(rule.clause.term.root().head_and_body().0, cause))
+        })
     }
 }

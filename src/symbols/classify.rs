@@ -13,10 +13,12 @@ impl Rules {
     pub fn classify(&self, sheet: &Sheet) -> Result<Option<(&str, f64)>, SourceError> {
         let (scene, drawing) = (&sheet.scene, sheet.scene.drawing());
         let graphics = (drawing.ink.count() - drawing.lettering.count()).max(1) as f64;
-        let share = |one: &Measured| {
-            (one.account.as_ref().map_or(0, |account| account.explained) as f64 / graphics).min(1.0)
-        };
-        let measured = self.measured(scene, &Tables::default(), self.settings.least_score)?;
+        let share = |one: &Measured| (one.account.explained as f64 / graphics).min(1.0);
+        let measured = self.measured(
+            sheet.notation(),
+            &Tables::default(),
+            self.settings.least_score,
+        )?;
         let whole = measured.iter().filter(|one| share(one) >= LEAST_EXPLAINED);
         let best =
             whole.min_by(|one, other| other.merit(scene.pen()).total_cmp(&one.merit(scene.pen())));

@@ -4,14 +4,15 @@ use std::ops::ControlFlow;
 
 use kurbo::Point;
 
-use super::candidates::{Claim, Claims, STEPS};
+use super::answers::{Listener, Path};
+use super::candidates::{Claim, claims_on};
 use super::measure::{Measured, forgiven_share};
 use super::rules::Rule;
 use super::{Find, Rules, Score, Sheet};
-use crate::facts::{self, Drawn, Value};
+use crate::facts::{self, Value};
 use crate::ink::geometry::polygon;
-use crate::ink::scene::{Frame, Mark, Scene};
-use crate::logic::plan::{Proof, Tables, Visitor};
+use crate::ink::scene::{Mark, Scene};
+use crate::logic::plan::Tables;
 use crate::logic::syntax::{SourceError, TermRef};
 
 /// Of attempts that get equally far, one that lost this much of a score is still a near miss.
@@ -68,11 +69,12 @@ impl Rules {
         );
         let is_wanted = |rule: &Rule| label.is_none_or(|label| label == self.label(rule.class));
         let mut measured = self.measured(
-            scene,
+            sheet.notation(),
             &tables,
             WORST_NEAR_MISS.min(self.settings.least_score),
         )?;
-        let winners = self.settle(&mut measured, scene);
+        self.judge_style(&mut measured, scene);
+        let winners = self.compete(&measured, scene, self.settings.least_score);
         let is_here = |one: &&Measured| scene.probe().bounds_of(&one.marks()).contains(point);
         let nearness = |one: &&Measured| {
             one.marks()
@@ -99,28 +101,28 @@ impl Rules {
             )));
         }
 
+        let is_about_here = |one: &&Measured| {
+            let bounds = scene.probe().bounds_of(&one.marks());
+            is_here(one)
+                && (one.score.style > 0.0
+                    || bounds.center().distance(point) < 0.15 * bounds.size().max_side())
+        };
         let misses = measured
             .iter()
-            .filter(is_here)
+            .filter(is_about_here)
             .filter(|one| is_wanted(&self.rules[one.rule]));
         let promise = |one: &&Measured| {
-            one.score.total().max(
-                0.3 * Score {
-                    style: 1.0,
-                    ..one.score
-                }
-                .total(),
-            ) * one.length().sqrt()
+            Score {
+                style: one.score.style.max(0.3),
+                ..one.score
+            }
+            .total()
+                * one.length().sqrt()
         };
         let weak = misses.max_by(|one, other| promise(one).total_cmp(&promise(other)));
         if let Some(miss) = weak {
             let (find, score) = (self.find(miss, sheet), miss.score);
-            let shared = |one: &&Measured| {
-                miss.account
-                    .as_ref()
-                    .zip(one.account.as_ref())
-                    .map_or(0, |(own, other)| own.body.count_shared(&other.body))
-            };
+            let shared = |one: &&Measured| miss.account.body.count_shared(&one.account.body);
             let rival = winners
                 .iter()
                 .map(|&winner| &measured[winner])
@@ -138,16 +140,12 @@ impl Rules {
 
         let mut furthest: Option<(&Rule, Attempt)> = None;
         for rule in self.rules.iter().filter(|rule| is_wanted(rule)) {
-            let Some(plan) = &rule.plan else { continue };
             let mut search = Search {
-                rules: self,
-                rule,
                 scene,
                 point,
                 best: None,
             };
-            plan.run(scene, &tables, STEPS, &mut search)
-                .map_err(|halt| self.halted(rule, halt))?;
+            self.run(rule, sheet.notation(), &tables, &mut search)?;
             if let Some(attempt) = search.best.filter(|attempt| {
                 furthest
                     .as_ref()
@@ -172,7 +170,7 @@ impl Rules {
                 .iter()
                 .filter(|(claim, _)| claim.literal == literal);
             Status::Holds(
-                own.map(|(_, reading)| forgiven_share(reading, measured.length()))
+                own.map(|(claim, reading)| forgiven_share(&claim.mark, reading, measured.length()))
                     .reduce(f64::min),
             )
         })
@@ -185,8 +183,8 @@ impl Rules {
         status: impl Fn(usize) -> Status,
     ) -> Explanation {
         let literal = |(position, goal): (usize, TermRef)| {
-            let (text, line) = self.source(goal);
-            let arguments: Vec<String> = goal.args().map(|arg| self.source(arg).0).collect();
+            let (text, line) = (rule.clause.text(goal), rule.clause.line(goal));
+            let arguments: Vec<String> = goal.args().map(|arg| rule.clause.text(arg)).collect();
             let predicate = goal
                 .functor()
                 .and_then(|(name, arity)| facts::predicate(name, arity));
@@ -199,6 +197,7 @@ impl Rules {
         };
         let literals = rule
             .clause
+            .term
             .root()
             .head_and_body()
             .1
@@ -223,35 +222,33 @@ struct Attempt {
 
 /// Looks for the attempt about a point that explained the most ink before it failed.
 struct Search<'a> {
-    rules: &'a Rules,
-    rule: &'a Rule,
     scene: &'a Scene,
     point: Point,
     best: Option<Attempt>,
 }
 
-impl Visitor<Drawn> for Search<'_> {
-    fn answer(&mut self, _: &Proof<'_, Drawn>) -> ControlFlow<()> {
+impl Listener for Search<'_> {
+    const HEARS_DEAD_ENDS: bool = true;
+
+    fn answer(&mut self, _: Option<Value>, _: Path<'_>) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 
-    fn dead_end(&mut self, proof: &Proof<'_, Drawn>, failed: usize) {
-        let (mut passed, mut points, mut frame) = (Vec::new(), Vec::new(), None::<Frame>);
-        proof.witnesses(|witness| {
+    fn dead_end(&mut self, path: Path<'_>, failed: usize) {
+        let (mut passed, mut points, mut has_frame) = (Vec::new(), Vec::new(), false);
+        path(&mut |witness| {
             passed.push(witness.literal);
             for value in witness.arguments.values() {
                 match value {
                     Value::Place(place) => points.push(place.point),
-                    Value::Frame(own) => frame = Some(*own),
+                    Value::Frame(_) => has_frame = true,
                     _ => {}
                 }
             }
         });
         let bounds = polygon::bounds(points);
         let reach = 0.3 * bounds.size().max_side();
-        if !bounds.inflate(reach, reach).contains(self.point)
-            || frame.is_some_and(|frame| !self.rules.suits_pen(self.rule, &frame, self.scene))
-        {
+        if !bounds.inflate(reach, reach).contains(self.point) {
             return;
         }
         let evidence = |claim: &Claim| {
@@ -266,9 +263,9 @@ impl Visitor<Drawn> for Search<'_> {
             }
         };
         let off_centre = bounds.center().distance(self.point) / (1.0 + reach);
-        let merit = Claims::of(proof).iter().map(evidence).sum::<f64>()
+        let merit = claims_on(path).iter().map(evidence).sum::<f64>()
             + 0.01 * passed.len() as f64
-            + f64::from(u8::from(frame.is_some())) * 3.0
+            + f64::from(u8::from(has_frame)) * 3.0
             - 0.3 * off_centre;
         if self.best.as_ref().is_none_or(|best| merit > best.merit) {
             self.best = Some(Attempt {

@@ -22,6 +22,8 @@ pub struct Find {
     /// From 0 to 1.
     pub score: f64,
     pub sure: bool,
+    /// False for a near miss.
+    pub counted: bool,
     /// The ink that its proof relied on.
     pub marks: Vec<Mark>,
 }
@@ -40,7 +42,7 @@ impl Find {
 }
 
 impl Rules {
-    /// The finds that measured answers stand for, from the top down.
+    /// The finds that measured answers stand for, from the top down, near misses last.
     pub(super) fn finds<'a>(
         &self,
         measured: impl Iterator<Item = &'a Measured>,
@@ -51,7 +53,13 @@ impl Rules {
         let position = |find: &Find| {
             ((sheet.to_units().inverse() * find.bounds.center()).to_vec2() / 4.0).round()
         };
-        finds.sort_by_key(|find| (position(find).y as i64, position(find).x as i64));
+        finds.sort_by_key(|find| {
+            (
+                !find.counted,
+                position(find).y as i64,
+                position(find).x as i64,
+            )
+        });
         finds
     }
 
@@ -74,6 +82,7 @@ impl Rules {
             mirrored,
             scale: measured.scale() / sheet.zoom,
             score,
+            counted: score >= self.settings.least_score,
             sure: score >= self.settings.sure_score,
             marks: marks
                 .iter()

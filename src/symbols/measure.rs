@@ -9,6 +9,10 @@ use crate::ink::scene::{Account, Mark, Probe, Reading, Scene};
 
 /// A part may lie this share of the symbol's size from its place. That shows as misfit, not as missing ink.
 const FLEX: f64 = 0.025;
+/// Clutter alone makes a find doubtful. It only removes one that is weak in some other way too.
+const UNTIDIEST: f64 = 0.65;
+/// A candidate that refitting gives up on would not have reached this score.
+const HOPELESS: f64 = 0.25;
 /// A stroke may lack this many pixels of its length at no cost: ends and corners are never exact.
 const FORGIVEN_LENGTH: f64 = 1.5;
 
@@ -48,8 +52,7 @@ pub struct Measured {
     /// How far its ink lies from its claims, where 1 is about a pixel on a small symbol.
     pub misfit: f64,
     pub score: Score,
-    /// Only taken when the score could still be enough.
-    pub account: Option<Account>,
+    pub account: Account,
 }
 
 /// How far from a claim its ink may lie once a symbol of this size is laid on it.
@@ -60,9 +63,15 @@ pub fn tight_slack(scene: &Scene, bounds: Rect) -> f64 {
 }
 
 /// The share of a claim that counts as there. The more ink a symbol has, the likelier a flaw in some part.
-pub fn forgiven_share(reading: &Reading, whole_length: f64) -> f64 {
+pub fn forgiven_share(mark: &Mark, reading: &Reading, whole_length: f64) -> f64 {
+    // Any stroke inks much of a small solid, so little of one may be lacking.
+    let most = if matches!(mark, Mark::Solid(_)) {
+        0.1
+    } else {
+        0.35
+    };
     if reading.length > 0.0 {
-        (reading.share + ((FORGIVEN_LENGTH + 0.01 * whole_length) / reading.length).min(0.35))
+        (reading.share + ((FORGIVEN_LENGTH + 0.01 * whole_length) / reading.length).min(most))
             .min(1.0)
     } else {
         reading.share
@@ -70,14 +79,14 @@ pub fn forgiven_share(reading: &Reading, whole_length: f64) -> f64 {
 }
 
 impl Measured {
-    /// Measures `candidate`. The costly account of its pixels is skipped below the score `least`.
+    /// Measures `candidate`, if it scores `least` or more.
     pub fn new(
         rule: usize,
         candidate: Candidate,
         traits: &Traits,
         scene: &Scene,
         least: f64,
-    ) -> Self {
+    ) -> Option<Self> {
         let loose: Vec<(Mark, f64)> = candidate
             .claims
             .iter()
@@ -89,7 +98,7 @@ impl Measured {
             scene,
             pen: own_pen.clamp(scene.pen(), BOLDEST * scene.pen()),
         };
-        let refit = probe.refit(&loose);
+        let refit = probe.refit(&loose, least >= HOPELESS)?;
         let marks: Vec<Mark> = loose.iter().map(|(mark, _)| mark.mapped(refit)).collect();
         let bounds = polygon::bounds(
             marks
@@ -134,8 +143,9 @@ impl Measured {
             * traits.crowding.map_or(1.0, |usual| {
                 falling(mean(|reading| reading.crowded) - usual, 0.3, 0.9)
             });
-        let weakest = readings()
-            .map(|reading| forgiven_share(reading, length))
+        let weakest = claims
+            .iter()
+            .map(|(claim, reading)| forgiven_share(&claim.mark, reading, length))
             .fold(1.0, f64::min);
         let mut score = Score {
             whole,
@@ -145,20 +155,21 @@ impl Measured {
             style: 1.0,
         };
 
-        let account = (score.total() >= least).then(|| probe.account(&marks));
-        if let (Some(account), Some(clutter)) = (&account, traits.clutter) {
+        (score.total() >= least).then_some(())?;
+        let account = probe.account(&marks);
+        if let Some(clutter) = traits.clutter {
             let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
-            score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9)
+            score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9).max(UNTIDIEST)
                 * falling(account.borrowed / length, 0.0, 0.4).max(0.5);
         }
-        Self {
+        (score.total() >= least).then_some(Self {
             rule,
             map,
             claims,
             misfit,
             score,
             account,
-        }
+        })
     }
 
     pub fn marks(&self) -> Vec<Mark> {
@@ -184,7 +195,7 @@ impl Measured {
             .iter()
             .map(|(_, reading)| (1.0 - reading.share) * reading.length * pen)
             .sum();
-        let explained = self.account.as_ref().map_or(0, |account| account.explained) as f64;
+        let explained = self.account.explained as f64;
         (explained - MISSING_WEIGHT * missing) * self.score.total().sqrt()
     }
 }

@@ -16,6 +16,9 @@ const LEAST_SUPPORT: f64 = 0.35;
 /// How much farther than its play, in the logarithm, a find must be for its score to reach 0.
 const FADE: f64 = 0.22;
 
+/// The misfit that the pixel grid alone can give a stroke, though others on the sheet happen to lie true.
+const PIXEL_MISFIT: f64 = 0.25;
+
 /// What a find shows of how it was drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -57,7 +60,7 @@ impl Norms {
             scales: scales(votes),
             scatter: usual(votes, 0.8, |style| (style.scale / middle).ln().abs()),
             stretch: usual(votes, 0.5, |style| style.stretch),
-            misfit: usual(votes, 0.5, |style| style.misfit),
+            misfit: usual(votes, 0.5, |style| style.misfit).max(PIXEL_MISFIT),
         }
     }
 
@@ -74,7 +77,7 @@ impl Norms {
         // A small symbol's proportions are only known to a pixel or so.
         let free_stretch = 1.18 + 4.0 * (self.stretch - 1.0);
         // Stretching lets a wrong shape fit better than it should.
-        let misfit = style.misfit + 0.5 * (style.stretch - self.stretch.powi(3) - 0.05).max(0.0);
+        let misfit = style.misfit + 0.5 * (style.stretch - self.stretch.powi(3) - 0.08).max(0.0);
         let free_misfit = (0.05 + 1.25 * self.misfit) * play;
         falling(apart, free_scale, free_scale + FADE)
             * falling(style.stretch, free_stretch, free_stretch + 0.3)

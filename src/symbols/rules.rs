@@ -1,106 +1,181 @@
 //! A rules file, read and compiled. It is the whole model.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
+use super::checks::undefined_goal;
 use super::traits::{Settings, Traits};
 use crate::facts::{self, Drawn};
+use crate::logic::engine::{LoadError, Program, Source, SourceClause};
 use crate::logic::plan::Plan;
-use crate::logic::syntax::{SourceError, Term, TermRef, parse_clauses};
+use crate::logic::syntax::{SourceError, Term, TermRef};
 
 /// The version of the rules format that is written, and the newest that is read.
 pub const FORMAT: i64 = 1;
 
 /// The classes of a rules file and the clauses that define them.
 pub struct Rules {
-    file: String,
-    text: String,
     pub settings: Settings,
     pub classes: IndexMap<String, Traits>,
+    /// Every clause of the file, over the compound shapes.
+    pub program: Program,
+    /// What in the file is probably a mistake.
+    pub warnings: Vec<SourceError>,
     pub(super) rules: Vec<Rule>,
+}
+
+/// A clause with the text that it was read from.
+pub(super) struct Written {
+    pub term: Term,
+    source: Arc<Source>,
 }
 
 /// One clause of `symbol/2`.
 pub(super) struct Rule {
     /// A position in [`Rules::classes`].
     pub class: usize,
-    pub clause: Term,
+    pub clause: Written,
     /// The index of the head's frame among the clause's variables.
     pub frame: usize,
+    /// Without one, the clause runs on the Prolog machine.
     pub plan: Option<Plan<Drawn>>,
 }
 
-impl Rules {
-    /// Compiles `text`. Errors name `file`.
-    pub fn parse(file: &str, text: &str) -> Result<Self, SourceError> {
-        let clauses = parse_clauses(file, text)?;
-        let mut rules = Self {
-            file: file.to_owned(),
-            text: text.to_owned(),
-            settings: Settings::default(),
-            classes: IndexMap::new(),
-            rules: Vec::new(),
-        };
-        let mut definitions = facts::shapes();
-        definitions.define(clauses.iter().cloned());
-        for clause in &clauses {
-            let head = clause.root().head_and_body().0;
-            if let Some([class, frame]) = head.args_of("symbol") {
-                let frame = frame
-                    .as_variable()
-                    .ok_or_else(|| rules.error(frame, "the frame must be a variable"))?
-                    .index;
-                let plan = Plan::compile(clause, &definitions).ok();
-                let class = rules.class(class)?;
-                rules.rules.push(Rule {
-                    class,
-                    clause: clause.clone(),
-                    frame,
-                    plan,
-                });
-            } else {
-                rules.note(clause.root())?;
-            }
-        }
-        Ok(rules)
+impl Written {
+    /// An error about a part of the clause.
+    pub fn error(&self, part: TermRef<'_>, cause: impl Into<String>) -> SourceError {
+        self.source.error(part, cause)
     }
 
-    /// Takes in a fact about the format, the settings or a class.
-    fn note(&mut self, fact: TermRef<'_>) -> Result<(), SourceError> {
-        if let Some([version]) = fact.args_of("glyphlog_format") {
+    /// A part of the clause as it was written, on one line.
+    pub fn text(&self, part: TermRef<'_>) -> String {
+        let words = self.source.text[part.span().unwrap_or_default()].split_whitespace();
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn line(&self, part: TermRef<'_>) -> usize {
+        self.error(part, "").line
+    }
+}
+
+impl Rules {
+    /// Reads a rules file, and any that it consults.
+    pub fn load(path: &Path) -> Result<Self, LoadError> {
+        let mut program = facts::program();
+        let warnings = program.consult_file(path)?;
+        Ok(Self::compile(program, warnings)?)
+    }
+
+    /// Compiles `text`. Errors name `file`.
+    pub fn parse(file: &str, text: &str) -> Result<Self, LoadError> {
+        let mut program = facts::program();
+        let warnings = program.consult_text(file, text)?;
+        Ok(Self::compile(program, warnings)?)
+    }
+
+    fn compile(program: Program, warnings: Vec<SourceError>) -> Result<Self, SourceError> {
+        let mut rules = Self {
+            settings: Settings::default(),
+            classes: IndexMap::new(),
+            program,
+            warnings,
+            rules: Vec::new(),
+        };
+        for fact in rules.written("glyphlog_format", 1) {
+            let version = fact.term.root().head_and_body().0.args().at(0);
             if !version
                 .as_integer()
                 .is_some_and(|version| (1..=FORMAT).contains(&version))
             {
-                let cause = format!(
-                    "these rules have format {version}, but this glyphlog reads format {FORMAT}: upgrade it"
-                );
-                return Err(self.error(version, cause));
+                return Err(fact.error(version, format!("these rules have format {version}, but this glyphlog reads format {FORMAT}: upgrade it")));
             }
-        } else if let Some([name, value]) = fact.args_of("setting") {
+        }
+        let mut definitions = facts::shapes();
+        for (name, arity) in rules.program.predicates() {
+            let clauses = rules.written(name, arity);
+            clauses
+                .iter()
+                .try_for_each(|clause| undefined_goal(clause, &rules.program))?;
+            // What may change while a rule runs is left to the machine.
+            if !rules.program.is_dynamic(name, arity) {
+                definitions.define(clauses.into_iter().map(|clause| clause.term));
+            }
+        }
+        for clause in rules.written("symbol", 2) {
+            let head = clause.term.root().head_and_body().0.args();
+            let frame = head
+                .at(1)
+                .as_variable()
+                .ok_or_else(|| clause.error(head.at(1), "the frame must be a variable"))?
+                .index;
+            let (class, plan) = (
+                rules.class(&clause, head.at(0))?,
+                Plan::compile(&clause.term, &definitions).ok(),
+            );
+            rules.rules.push(Rule {
+                class,
+                clause,
+                frame,
+                plan,
+            });
+        }
+        rules.read_numbers()?;
+        Ok(rules)
+    }
+
+    fn written(&self, name: &str, arity: usize) -> Vec<Written> {
+        let with_source = |clause: SourceClause| {
+            Some(Written {
+                term: clause.term,
+                source: clause.source?,
+            })
+        };
+        self.program
+            .clauses(name, arity)
+            .into_iter()
+            .filter_map(with_source)
+            .collect()
+    }
+
+    /// Takes in the `setting/2` and `traits/2` facts.
+    fn read_numbers(&mut self) -> Result<(), SourceError> {
+        const NO_FACT: &str = "this must be a fact, not a rule";
+        for fact in self.written("setting", 2) {
+            let whole = fact.term.root();
+            let [name, value] = whole
+                .args_of("setting")
+                .ok_or_else(|| fact.error(whole, NO_FACT))?;
             self.settings
                 .set(name, value)
-                .map_err(|cause| self.error(fact, cause))?;
-        } else if let Some([class, list]) = fact.args_of("traits") {
-            let class = self.class(class)?;
+                .map_err(|cause| fact.error(whole, cause))?;
+        }
+        for fact in self.written("traits", 2) {
+            let whole = fact.term.root();
+            let [class, list] = whole
+                .args_of("traits")
+                .ok_or_else(|| fact.error(whole, NO_FACT))?;
+            let class = self.class(&fact, class)?;
             for item in list
                 .as_list()
-                .ok_or_else(|| self.error(list, "the traits must be a list"))?
+                .ok_or_else(|| fact.error(list, "the traits must be a list"))?
             {
                 self.classes[class]
                     .set(item)
-                    .map_err(|cause| self.error(item, cause))?;
+                    .map_err(|cause| fact.error(item, cause))?;
             }
         }
         Ok(())
     }
 
-    fn class(&mut self, term: TermRef<'_>) -> Result<usize, SourceError> {
+    fn class(&mut self, clause: &Written, term: TermRef<'_>) -> Result<usize, SourceError> {
         let name = term
             .as_atom()
             .map(str::to_owned)
             .or(term.as_integer().map(|number| number.to_string()));
         let name = name.ok_or_else(|| {
-            self.error(
+            clause.error(
                 term,
                 "a class must be an atom: write it in lower case, or in single quotes",
             )
@@ -111,30 +186,12 @@ impl Rules {
         Ok(index)
     }
 
-    /// An error about a term of the file.
-    pub(super) fn error(&self, term: TermRef<'_>, cause: impl Into<String>) -> SourceError {
-        SourceError::new(
-            &self.file,
-            &self.text,
-            term.span().unwrap_or_default(),
-            cause,
-        )
-    }
-
-    /// A term of the file as it was written, with its line.
-    pub(super) fn source(&self, term: TermRef<'_>) -> (String, usize) {
-        let span = term.span().unwrap_or_default();
-        let line = 1 + self.text[..span.start].matches('\n').count();
-        (
-            self.text[span]
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" "),
-            line,
-        )
-    }
-
     pub fn label(&self, class: usize) -> &str {
         self.classes.get_index(class).map_or("", |(label, _)| label)
+    }
+
+    /// Whether the file has any clause of `symbol/2`.
+    pub fn defines_symbols(&self) -> bool {
+        !self.rules.is_empty()
     }
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::measure::Measured;
 use super::norms::{Norms, Vote};
 use super::{Find, Rules, Sheet};
-use crate::facts::Drawn;
+use crate::facts::{Drawn, Notation};
 use crate::ink::bitmap::Bitmap;
 
 use crate::ink::scene::Scene;
@@ -21,23 +21,33 @@ const SMALL_IN_PENS: f64 = 40.0;
 impl Rules {
     /// The symbols on a sheet, from the top down.
     pub fn spot(&self, sheet: &Sheet) -> Result<Vec<Find>, SourceError> {
-        let mut measured =
-            self.measured(&sheet.scene, &Tables::default(), self.settings.least_score)?;
-        let winners = self.settle(&mut measured, &sheet.scene);
+        self.spot_down_to(sheet, self.settings.least_score)
+    }
+
+    /// The same, and also the near misses, which claim only ink that no find has and are not `counted`.
+    pub fn spot_with_near_misses(&self, sheet: &Sheet) -> Result<Vec<Find>, SourceError> {
+        self.spot_down_to(sheet, self.settings.least_score / 2.0)
+    }
+
+    fn spot_down_to(&self, sheet: &Sheet, least: f64) -> Result<Vec<Find>, SourceError> {
+        let mut measured = self.measured(sheet.notation(), &Tables::default(), least)?;
+
+        self.judge_style(&mut measured, &sheet.scene);
+        let winners = self.compete(&measured, &sheet.scene, least);
         Ok(self.finds(winners.into_iter().map(|winner| &measured[winner]), sheet))
     }
 
     /// Every answer to every rule that scores `least` or more, before scale and competition.
     pub(super) fn measured(
         &self,
-        scene: &Scene,
+        page: Notation<'_>,
         tables: &Tables<Drawn>,
         least: f64,
     ) -> Result<Vec<Measured>, SourceError> {
         let candidates: Vec<_> = self
             .rules
             .par_iter()
-            .map(|rule| self.candidates(rule, scene, tables))
+            .map(|rule| self.candidates(rule, page, tables))
             .collect();
         let mut all = Vec::new();
         for (rule, candidates) in candidates.into_iter().enumerate() {
@@ -48,19 +58,15 @@ impl Rules {
                 rule,
                 candidate,
                 &self.classes[self.rules[rule].class],
-                scene,
+                page.scene,
                 least,
             )
         };
-        Ok(all
-            .into_par_iter()
-            .map(measure)
-            .filter(|measured| measured.score.total() >= least)
-            .collect())
+        Ok(all.into_par_iter().filter_map(measure).collect())
     }
 
-    /// Scores the style of each answer against the sheet's norms, and gives the positions of those that count.
-    pub(super) fn settle(&self, measured: &mut [Measured], scene: &Scene) -> Vec<usize> {
+    /// Scores the style of each answer against the sheet's norms.
+    pub(super) fn judge_style(&self, measured: &mut [Measured], scene: &Scene) {
         let play = |one: &Measured| self.classes[self.rules[one.rule].class].scale_play;
         let vote = |one: &Measured| {
             // A class is given play because it is hard to mistake, so it is the better witness too.
@@ -75,7 +81,7 @@ impl Rules {
                 weight,
             })
         };
-        let winners = self.compete(measured, scene);
+        let winners = self.compete(measured, scene, self.settings.least_score);
         // The first round silences the mistakes, which would otherwise vouch for each other.
         for _ in 0..2 {
             let norms = Norms::of(
@@ -89,26 +95,30 @@ impl Rules {
                     play(one).map_or(1.0, |play| norms.agreement((&*one).into(), play));
             }
         }
-        self.compete(measured, scene)
     }
 
-    /// Hands out the ink in order of merit. An answer whose ink is mostly taken is dropped.
-    fn compete(&self, measured: &[Measured], scene: &Scene) -> Vec<usize> {
+    /// Hands out the ink in order of merit. Gives the positions of the answers whose ink was not mostly taken.
+    pub(super) fn compete(&self, measured: &[Measured], scene: &Scene, least: f64) -> Vec<usize> {
+        let is_near_miss =
+            |position: usize| measured[position].score.total() < self.settings.least_score;
         let mut order: Vec<(usize, f64)> = (measured.iter().enumerate())
-            .filter(|(_, one)| one.score.total() >= self.settings.least_score)
+            .filter(|(_, one)| one.score.total() >= least)
             .map(|(position, one)| (position, one.merit(scene.pen())))
             .collect();
-        order.sort_by(|one, other| other.1.total_cmp(&one.1));
+        order.sort_by(|one, other| {
+            is_near_miss(one.0)
+                .cmp(&is_near_miss(other.0))
+                .then(other.1.total_cmp(&one.1))
+        });
         let mut taken = Bitmap::new(scene.ink().width(), scene.ink().height());
         let wins = |&position: &usize| {
-            measured[position].account.as_ref().is_some_and(|account| {
-                let wins = account.body.count_in(&taken) as f64
-                    <= self.settings.most_shared * account.body.count() as f64;
-                if wins {
-                    account.body.stamp(&mut taken);
-                }
-                wins
-            })
+            let body = &measured[position].account.body;
+            let wins =
+                body.count_in(&taken) as f64 <= self.settings.most_shared * body.count() as f64;
+            if wins {
+                body.stamp(&mut taken);
+            }
+            wins
         };
         order
             .into_iter()

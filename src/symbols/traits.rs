@@ -15,8 +15,6 @@ pub struct Settings {
     pub sure_score: f64,
     /// A find is dropped when better ones claim more than this share of its ink.
     pub most_shared: f64,
-    /// How many times heavier than in the example, for the symbol's size, a sheet's pen may be.
-    pub heaviest_pen: f64,
 }
 
 impl Default for Settings {
@@ -25,18 +23,16 @@ impl Default for Settings {
             least_score: 0.6,
             sure_score: 0.8,
             most_shared: 0.35,
-            heaviest_pen: 3.5,
         }
     }
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, &mut f64); 4] {
+    fn fields(&mut self) -> [(&'static str, &mut f64); 3] {
         [
             ("least_score", &mut self.least_score),
             ("sure_score", &mut self.sure_score),
             ("most_shared", &mut self.most_shared),
-            ("heaviest_pen", &mut self.heaviest_pen),
         ]
     }
 

@@ -4,7 +4,7 @@ use kurbo::{Point, Rect, Vec2};
 
 use super::{Mark, Patch, Probe};
 use crate::ink::geometry::{Curve, polygon, quantile};
-use crate::ink::trace::section;
+use crate::ink::trace::touches;
 
 /// Ink this many pens outside a body's hull counts as hanging on it.
 const RIM_IN_PENS: f64 = 3.0;
@@ -91,9 +91,8 @@ impl Probe<'_> {
     fn borrows_lettering(&self, curve: &Curve, explained: &Patch) -> bool {
         const SAMPLES: usize = 8;
         let lettering = &self.scene.drawing().lettering;
-        let is_lettered = |&(point, tangent): &(Point, Vec2)| {
-            section(lettering, point, tangent.turn_90(), 1.0, 0.0).is_some()
-        };
+        let is_lettered =
+            |&(point, tangent): &(Point, Vec2)| touches(lettering, point, tangent.turn_90(), 1.0);
         if curve.samples(SAMPLES).filter(is_lettered).count() * 2 < SAMPLES {
             return false;
         }

@@ -184,21 +184,24 @@ impl Scene {
         })
     }
 
+    /// The two ends of each straight stroke, both ways round.
+    pub fn whole_strokes(&self) -> impl Iterator<Item = [Point; 2]> + '_ {
+        let strokes =
+            self.drawing().strokes.iter().filter(|stroke| {
+                stroke.curve.is_line() && stroke.curve.length() >= self.shortest()
+            });
+        strokes
+            .map(|stroke| stroke.curve.ends())
+            .flat_map(|[from, to]| [[from, to], [to, from]])
+    }
+
     /// The end of each straight stroke, with points at distances behind it that step up evenly.
     pub fn stubs(&self) -> impl Iterator<Item = [Place; 2]> + '_ {
         const STEP: f64 = 1.22;
         const LENGTHS_IN_PENS: (f64, i32) = (5.0, 7);
-        let wires = self
-            .drawing()
-            .strokes
-            .iter()
-            .filter(|stroke| stroke.curve.is_line() && !stroke.is_edge);
-        let ends = wires
-            .filter(|stroke| stroke.curve.length() >= self.shortest())
-            .flat_map(|stroke| {
-                let [first, last] = stroke.curve.ends();
-                [(first, heading(first, last)), (last, heading(last, first))]
-            });
+        let ends = self
+            .whole_strokes()
+            .map(|[end, other]| (end, heading(end, other)));
         ends.flat_map(move |(end, back)| {
             (0..LENGTHS_IN_PENS.1).map(move |step| {
                 let length = LENGTHS_IN_PENS.0 * self.pen() * STEP.powi(step);

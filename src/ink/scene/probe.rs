@@ -4,12 +4,14 @@ use kurbo::{Line, Point, Vec2};
 
 use super::{Mark, Scene};
 use crate::ink::geometry::{Curve, distance, heading, polygon, quantile};
-use crate::ink::trace::{Section, is_inked, section, usual_break};
+use crate::ink::trace::{Section, is_inked, section, touches, usual_break};
 
 /// The share of a mark that must be there for it to hold.
 const HOLDS: f64 = 0.75;
 /// A quick test takes this many samples at most, a measure four times as many.
 const QUICK_SAMPLES: usize = 12;
+/// Ink wider than this many pens is not followed as one stroke.
+const WIDEST: f64 = 7.0;
 
 /// What the ink shows of one mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -134,9 +136,13 @@ impl Probe<'_> {
                 only(2.0 - overrun / (self.stop_play(*line) + slack))
             }
             Mark::Clear(curve) => {
-                let inked = curve
-                    .samples(QUICK_SAMPLES)
-                    .filter(|&(point, _)| is_inked(self.scene.ink(), point));
+                let near = |ink, (point, tangent): (Point, Vec2)| {
+                    touches(ink, point, tangent.turn_90(), slack.min(0.5 * self.pen))
+                };
+                let drawing = self.scene.drawing();
+                let inked = curve.samples(QUICK_SAMPLES).filter(|&sample| {
+                    near(&drawing.ink, sample) && !near(&drawing.lettering, sample)
+                });
                 only(3.0 * (0.95 - inked.count() as f64 / QUICK_SAMPLES as f64))
             }
             Mark::Hollow(corners) => only(4.0 * (1.0 - self.filled_share(corners))),
@@ -147,6 +153,11 @@ impl Probe<'_> {
     #[inline]
     pub fn cut(&self, (point, tangent): (Point, Vec2), slack: f64, reach: f64) -> Option<Section> {
         section(self.scene.ink(), point, tangent.turn_90(), slack, reach)
+    }
+
+    #[inline]
+    fn touches(&self, (point, tangent): (Point, Vec2), slack: f64) -> bool {
+        touches(self.scene.ink(), point, tangent.turn_90(), slack)
     }
 
     /// The stretch of a lead that must be there: drawings differ in how soon a wire may turn.
@@ -172,7 +183,7 @@ impl Probe<'_> {
         let allowed =
             (count as f64 * (usual_break(self.pen) / length).clamp(1.0 - HOLDS, 0.5)) as usize;
         let mut misses = (curve.stretch(trim, length - trim).samples(count))
-            .filter(|&sample| self.cut(sample, slack, 0.0).is_none());
+            .filter(|&sample| !self.touches(sample, slack));
         misses.nth(allowed).is_none()
     }
 
@@ -239,7 +250,7 @@ impl Probe<'_> {
             }
         }
         let count = count.max(1.0);
-        let share = (inked / count).min(self.filled_share(corners).powi(2));
+        let share = (inked / count).min(self.filled_share(corners).powi(3));
         let length = polygon::sides(corners)
             .map(|(from, to)| distance(from, to))
             .sum();
@@ -277,7 +288,7 @@ impl Probe<'_> {
     fn is_near_ink(&self, point: Point, slack: f64) -> bool {
         [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0)]
             .into_iter()
-            .any(|normal| section(self.scene.ink(), point, normal, slack.max(0.0), 0.0).is_some())
+            .any(|normal| touches(self.scene.ink(), point, normal, slack))
     }
 
     /// How far a stroke may run past where it should stop.
@@ -290,9 +301,16 @@ impl Probe<'_> {
         let (way, length) = (heading(line.p0, line.p1), distance(line.p0, line.p1));
         let back = (0.25 * length).min(slack + 2.0 * self.pen);
         let start = line.p1 - way * back;
-        let cut = self.cut((start, way), slack, 3.0 * self.pen)?;
-        // Follow the stroke's own middle, unless something crosses it here.
-        let is_clean = cut.width() < 3.0 * self.pen;
+        // Follow the stroke's own middle. Of two cuts, the narrower is the less likely to meet a crossing.
+        let cuts = [0.0, 2.0].into_iter().filter_map(|pens| {
+            self.cut(
+                (start - way * (pens * self.pen).min(0.2 * length), way),
+                slack,
+                WIDEST * self.pen,
+            )
+        });
+        let cut = cuts.min_by(|one, other| one.width().total_cmp(&other.width()))?;
+        let is_clean = cut.width() < WIDEST * self.pen;
         let start = start
             + way.turn_90()
                 * if is_clean {
@@ -300,12 +318,11 @@ impl Probe<'_> {
                 } else {
                     cut.low.max(cut.high.min(0.0))
                 };
-        let farthest = back + slack + 3.0 * self.stop_play(line);
-        let inked = |&step: &f64| {
-            step <= farthest && self.cut((start + way * step, way), 0.6, 0.0).is_some()
-        };
+        let cap = if is_clean { cut.width() } else { self.pen } / 2.0;
+        let farthest = back + cap + slack + 3.0 * self.stop_play(line);
+        let inked = |&step: &f64| step <= farthest && self.touches((start + way * step, way), 0.6);
         let run = (1..).map(f64::from).take_while(inked).last().unwrap_or(0.0);
-        Some(run + 0.5 - back - cut.width().min(3.0 * self.pen) / 2.0)
+        Some(run + 0.5 - back - cap)
     }
 }
 

@@ -57,6 +57,23 @@ pub fn section(
     }
 }
 
+/// Whether `section` would find any ink. Most probes ask only this, so it skips the measuring.
+#[inline]
+pub fn touches(ink: &Bitmap, point: Point, normal: Vec2, slack: f64) -> bool {
+    if is_inked(ink, point) {
+        return true;
+    }
+    if normal.x.abs() > normal.y.abs() {
+        let (reach, row) = (slack / normal.x.abs(), pixel(point.y));
+        (pixel(point.x - reach).max(0)..=pixel(point.x + reach).min(ink.width() as i32))
+            .any(|x| ink.get(x, row))
+    } else {
+        let (reach, column) = (slack / normal.y.abs(), pixel(point.x));
+        (pixel(point.y - reach).max(0)..=pixel(point.y + reach).min(ink.height() as i32))
+            .any(|y| ink.get(column, y))
+    }
+}
+
 /// `section` for a normal that is closest to the x axis.
 #[inline]
 fn cut(

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use kurbo::Point;
+use kurbo::{Affine, Point};
 
 use super::construct::rounded;
 use super::figure::Figure;
@@ -26,6 +26,8 @@ const MOST_ANCHORS: usize = 4;
 const TRIALS_LISTED: usize = 2;
 /// A body under this many pens across may be too small to trace.
 const SMALL_IN_PENS: f64 = 25.0;
+/// A generator that costs this much is only used where the trials need it.
+const COSTLY: f64 = 1.0;
 const STEPS: u64 = 1_000_000;
 
 /// A generator that anchors may use.
@@ -54,7 +56,7 @@ static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
         source("corner", 3, 3, 20, 0.25),
         source("arc", 3, 3, 3, 0.3),
         source("gap", 2, 2, 2, 0.45),
-        source("stub", 2, 2, 4, 1.5),
+        source("stub", 2, 2, 4, COSTLY),
         source("stroke", 2, 2, 3, 2.5),
     ]
 });
@@ -64,10 +66,12 @@ static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
 pub struct Anchor {
     source: usize,
     points: Vec<Point>,
+    /// Whether it is its own mirror image and the figure's, so that one hand of it is enough.
+    is_even: bool,
 }
 
 impl Anchor {
-    pub fn literals(&self, figure: &Figure) -> [String; 2] {
+    pub fn literals(&self, figure: &Figure) -> Vec<String> {
         let (source, grain) = (&SOURCES[self.source], figure.grain());
         let stretch = if source.pins > 2 {
             format!("{}, ", figure.play().stretch)
@@ -111,10 +115,12 @@ impl Anchor {
             .enumerate()
             .map(pin)
             .collect();
-        [
+        let mut literals = vec![
             format!("{}({})", source.lister.name, arguments.join(", ")),
             format!("frame([{}], {stretch}Frame)", pins.join(", ")),
-        ]
+        ];
+        literals.extend(self.is_even.then(|| "unmirrored(Frame)".to_owned()));
+        literals
     }
 
     /// How widely its points are spread. The wider, the better it fixes the frame.
@@ -223,7 +229,9 @@ pub fn search(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
                 - 0.4 * chosen.iter().map(likeness).fold(0.0, f64::max)
         };
         let best = (0..offers.len())
-            .filter(|other| !chosen.contains(other))
+            .filter(|other| {
+                !chosen.contains(other) && SOURCES[candidates[*other].source].cost < COSTLY
+            })
             .min_by(|one, other| worth(other).total_cmp(&worth(one)));
         let Some(best) = best.filter(|best| worth(best) > 0.2) else {
             break;
@@ -301,7 +309,11 @@ fn candidates(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
                 };
                 lister.list(&trial.scene).into_iter().filter_map(on_figure)
             })
-            .map(|points| Anchor { source, points })
+            .map(|points| Anchor {
+                source,
+                points,
+                is_even: false,
+            })
             .filter(|anchor| {
                 polygon::sides(&anchor.points).all(|(from, to)| distance(from, to) > reach)
             })
@@ -310,10 +322,11 @@ fn candidates(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
         let first = kept.len();
         for anchor in listed {
             // An anchor finds the symbol in every pose, so its own images would add nothing.
-            let mut images = poses.iter().map(|&pose| Anchor {
-                source,
+            let image = |&pose: &Affine| Anchor {
                 points: anchor.points.iter().map(|&point| pose * point).collect(),
-            });
+                ..anchor
+            };
+            let mut images = poses.iter().map(image);
             let is_new = images.all(|image| {
                 kept[first..]
                     .iter()
@@ -324,7 +337,15 @@ fn candidates(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
                 .filter(|other| distance(other.points[1], anchor.points[1]) <= reach)
                 .count();
             if is_new && neighbours < 2 && kept.len() - first < *quota {
-                kept.push(anchor);
+                let is_even = poses
+                    .iter()
+                    .filter(|pose| pose.determinant() < 0.0)
+                    .any(|pose| image(pose).is_same(&anchor, reach));
+                // Only the costly ones are worth a literal for that.
+                kept.push(Anchor {
+                    is_even: is_even && SOURCES[source].cost >= COSTLY,
+                    ..anchor
+                });
             }
         }
     }

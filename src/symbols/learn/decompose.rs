@@ -198,10 +198,17 @@ impl Cover<'_> {
                     .bounds
                     .contains(part.points[0].midpoint(polygon::centre(&part.points)))
             });
+            let (parts, explained) = (self.parts.len(), self.explained.clone());
             self.take_best(within.filter(is_filled).collect(), FRESH_FOR_A_SHAPE);
-            let rest = outline_shape(thick, pen);
-            if rest.points.len() >= 3 && self.fresh(&rest).1 > 0.35 && is_filled(&rest) {
-                self.take(rest);
+            // A few plain shapes say more than an outline, but a mosaic of them says less.
+            let outline = outline_shape(thick, pen);
+            if outline.points.len() >= 3
+                && (self.parts.len() > parts + 3 || self.fresh(&outline).1 > 0.15)
+                && is_filled(&outline)
+            {
+                self.parts.truncate(parts);
+                self.explained = explained;
+                self.take(outline);
             }
         }
     }

@@ -6,6 +6,8 @@ use kurbo::Rect;
 
 use super::anchors::{self, Anchor};
 use super::clause::literals;
+use super::construct::rounded;
+use super::example::Poses;
 use super::figure::{Figure, Symmetry};
 use super::part::{Kind, Part};
 use super::sentence::{phrase, summary};
@@ -18,6 +20,9 @@ use crate::symbols::measure::{forgiven_share, tight_slack};
 
 /// A literal is kept if it holds this well in this share of the unmarred trials.
 const STABLE: (f64, f64) = (0.85, 0.8);
+/// A sheet's pen may be this many times as heavy as the example's, while the body is this many pens across.
+const HEAVIEST_PEN: f64 = 3.5;
+const FEWEST_PENS: f64 = 7.0;
 /// Comments wrap at this column.
 const WIDTH: usize = 100;
 /// Values are often lettered inside a symbol, and may touch its outline.
@@ -27,7 +32,9 @@ const CLUTTER: f64 = 0.6;
 pub struct Definition {
     pub figure: Figure,
     pub anchors: Vec<Anchor>,
+    poses: Poses,
     crowding: f64,
+
     /// The class that each of the figure's last parts tells it from.
     rivals: Vec<String>,
 }
@@ -44,6 +51,7 @@ pub fn is_stable(part: &Part, figure: &Figure, trials: &[Trial]) -> bool {
         let slack = tight_slack(&trial.scene, trial.truth.transform_rect_bbox(figure.extent));
         marks.iter().all(|mark| {
             forgiven_share(
+                mark,
                 &trial.scene.probe().read(&mark.mapped(trial.truth), slack),
                 0.0,
             ) >= STABLE.0
@@ -74,7 +82,7 @@ fn crowding(figure: &Figure, trials: &[Trial]) -> f64 {
 
 impl Definition {
     /// Generalises `figure` over its trials, and finds its anchors. `None` if nothing of it is stable.
-    pub fn learn(mut figure: Figure, trials: &[Trial]) -> Option<Self> {
+    pub fn learn(mut figure: Figure, poses: Poses, trials: &[Trial]) -> Option<Self> {
         let stable = |part: &Part| {
             std::iter::successors(Some(part.clone()), Part::weakened)
                 .find(|part| is_stable(part, &figure, trials))
@@ -86,6 +94,7 @@ impl Definition {
         (!anchors.is_empty()).then_some(Self {
             figure,
             anchors,
+            poses,
             crowding,
             rivals: Vec::new(),
         })
@@ -97,9 +106,27 @@ impl Definition {
         self.rivals.push(rival.to_owned());
     }
 
+    /// The literals that say which frames will do.
+    fn pose_literals(&self) -> impl Iterator<Item = String> {
+        let (pen, size) = (self.figure.pen, self.figure.size());
+        let heaviest = (HEAVIEST_PEN * pen).min(size / FEWEST_PENS).max(1.6 * pen);
+        let literals = [
+            (self.poses.upright, "upright(Frame)"),
+            (self.poses.unmirrored, "unmirrored(Frame)"),
+        ];
+        let wanted = literals
+            .into_iter()
+            .filter(|(is_wanted, _)| *is_wanted)
+            .map(|(_, literal)| literal.to_owned());
+        [format!("pen_within(Frame, {})", rounded(heaviest, 0.5))]
+            .into_iter()
+            .chain(wanted)
+    }
+
     /// How many literals the clause has.
     pub fn length(&self) -> usize {
-        1 + literals(&self.figure).iter().map(Vec::len).sum::<usize>()
+        1 + self.pose_literals().count()
+            + literals(&self.figure).iter().map(Vec::len).sum::<usize>()
     }
 
     pub fn traits(&self) -> Traits {
@@ -142,6 +169,8 @@ impl Definition {
             format!("form({class}, {})", variant + 1)
         };
         let mut text = format!("symbol({class}, Frame) :-\n    anchor({key}, Frame)");
+        self.pose_literals()
+            .for_each(|literal| text += &format!(",\n    {literal}"));
         for (index, literals) in literals(&self.figure).into_iter().enumerate() {
             let is_more_leads = index > 0
                 && self.figure.parts[index - 1..=index]

@@ -34,6 +34,15 @@ pub struct Example {
     /// For messages.
     pub path: PathBuf,
     pub page: Page,
+    pub poses: Poses,
+}
+
+/// The poses in which a symbol is to be found. By default, all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Poses {
+    /// Turned, it would be something else, as an arrow or a digit is.
+    pub upright: bool,
+    pub unmirrored: bool,
 }
 
 /// An example's ink, traced at a size that suits the tracer.
@@ -46,7 +55,17 @@ pub struct Study {
 }
 
 impl Example {
-    pub fn fault(&self, problem: Problem) -> LearnError {
+    /// An example whose symbol may take any pose.
+    pub fn new(class: impl Into<String>, path: impl Into<PathBuf>, page: Page) -> Self {
+        Self {
+            class: class.into(),
+            path: path.into(),
+            page,
+            poses: Poses::default(),
+        }
+    }
+
+    pub(super) fn fault(&self, problem: Problem) -> LearnError {
         LearnError::Example {
             path: self.path.clone(),
             problem,

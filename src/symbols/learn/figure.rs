@@ -9,7 +9,7 @@ use super::ends::name_ends;
 use super::example::Study;
 use super::part::{Kind, Part, distance_to, marks_of, points_along};
 use super::patterns::gather_patterns;
-use crate::ink::geometry::{distance, polygon};
+use crate::ink::geometry::{distance, polygon, quantile};
 use crate::ink::scene::{Mark, Patch, Probe};
 use crate::ink::trace::{opened, subtract};
 
@@ -33,7 +33,7 @@ impl Figure {
     /// The figure that explains an example best for its length, with the study that it came from.
     pub fn best(studies: &[Study]) -> Option<(Self, &Study)> {
         let costs = studies.iter().enumerate().filter_map(|(rank, study)| {
-            let mut figure = Self::of(study)?;
+            let mut figure = Self::of(study, studies[0].scene.pen())?;
             let bold = BOLD * studies[0].scene.pen() * study.unit();
             figure
                 .parts
@@ -93,11 +93,24 @@ impl Figure {
     }
 
     /// The figure of `study`, or `None` if it has no body.
-    fn of(study: &Study) -> Option<Self> {
+    fn of(study: &Study, plain_pen: f64) -> Option<Self> {
         if study.scene.drawing().strokes.len() > MOST_STROKES {
             return None;
         }
-        let pen = study.scene.pen();
+        // The study's pen may be a guess, made to bring out small fills.
+        let strokes = study
+            .scene
+            .drawing()
+            .strokes
+            .iter()
+            .filter(|stroke| !stroke.is_edge);
+        let mut widths: Vec<f64> = strokes
+            .flat_map(|stroke| vec![stroke.width; 1 + stroke.curve.length() as usize / 4])
+            .collect();
+        let pen = quantile(&mut widths, 0.3)
+            .unwrap_or(0.0)
+            .min(plain_pen)
+            .max(study.scene.pen());
         let mut parts = decompose(&study.scene);
         parts.retain(|part| !is_part_of_a_tag(part, &study.scene.drawing().words));
         gather_patterns(&mut parts, pen);
@@ -240,7 +253,11 @@ fn in_reading_order(mut parts: Vec<Part>, pen: f64) -> Vec<Part> {
     let mut ordered: Vec<Part> = Vec::new();
     while !parts.is_empty() {
         let rank = |part: &Part| {
-            let weight = if part.is_straight() { 1.0 } else { 1.6 };
+            let weight = if part.is_straight() && part.width.is_none() {
+                1.0
+            } else {
+                1.6
+            };
             let is_tied = part
                 .points
                 .iter()

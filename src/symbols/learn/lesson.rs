@@ -1,6 +1,6 @@
 //! One example with its trials and its definition, and testing that definition by running it.
 
-use kurbo::Point;
+use kurbo::{Affine, Point};
 
 use super::definition::{Definition, is_stable};
 use super::figure::{Figure, MOST_STROKES};
@@ -8,6 +8,7 @@ use super::negatives::differences;
 use super::part::{distance_to, points_along};
 use super::trials::{TRIALS, Trial, trial};
 use super::{Example, LearnError, Problem};
+use crate::facts::Notation;
 use crate::ink::geometry::{distance, polygon};
 use crate::ink::scene::{Mark, Scene};
 use crate::logic::induce::coverage::Verdict;
@@ -20,6 +21,7 @@ use crate::symbols::measure::Measured;
 pub const MOST_PARTS: usize = 150;
 /// A rule that explains less of a rival than this simply loses to it wherever both hold.
 const NEARLY_ALL: f64 = 0.8;
+const ALL: f64 = 0.95;
 /// A symmetric rule needs one literal for each way in which it fits the rival.
 const MOST_SEPARATING: usize = 4;
 
@@ -33,9 +35,11 @@ pub struct Lesson<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rivalry {
     Apart,
-    /// It holds of a part of the rival.
+    /// It holds of a part of the rival, whose own rule explains more.
     Within,
-    /// It holds of the whole rival.
+    /// It holds of nearly all of the rival, or poorly of all.
+    Close,
+    /// It fits the rival as well as the rival's own rule does.
     Twin,
 }
 
@@ -53,10 +57,10 @@ impl<'a> Lesson<'a> {
             return Err(example.fault(Problem::TooRich));
         }
         let trials: Vec<Trial> = (0..TRIALS)
-            .map(|number| trial(study, &figure, number))
+            .map(|number| trial(study, &figure, example.poses, number))
             .collect();
-        let definition =
-            Definition::learn(figure, &trials).ok_or_else(|| example.fault(Problem::Shapeless))?;
+        let definition = Definition::learn(figure, example.poses, &trials)
+            .ok_or_else(|| example.fault(Problem::Shapeless))?;
         Ok(Self {
             example,
             definition,
@@ -83,7 +87,7 @@ impl<'a> Lesson<'a> {
         let mut tester = Tester::new(&definition);
         for rival in rivals {
             for _ in 0..MOST_SEPARATING {
-                let Some((Rivalry::Twin, found)) = tester.rivalry(rival) else {
+                let Some((Rivalry::Close | Rivalry::Twin, found)) = tester.rivalry(rival) else {
                     break;
                 };
                 let (own, laid_over) = (
@@ -136,7 +140,14 @@ impl Tester {
 
     pub fn finds(&self, scene: &Scene) -> Option<Vec<Measured>> {
         self.rules
-            .measured(scene, &Tables::default(), self.rules.settings.least_score)
+            .measured(
+                Notation {
+                    scene,
+                    to_units: Affine::IDENTITY,
+                },
+                &Tables::default(),
+                self.rules.settings.least_score,
+            )
             .ok()
     }
 
@@ -164,14 +175,12 @@ impl Tester {
             .filter(is_in_scale)
             .map(|found| (explained(&found, rival, trial), found));
         let (share, found) = shares.min_by(|one, other| other.0.total_cmp(&one.0))?;
-        Some((
-            if share >= NEARLY_ALL {
-                Rivalry::Twin
-            } else {
-                Rivalry::Within
-            },
-            found,
-        ))
+        let rivalry = match share {
+            ALL.. if found.score.total() >= ALL => Rivalry::Twin,
+            NEARLY_ALL.. => Rivalry::Close,
+            _ => Rivalry::Within,
+        };
+        Some((rivalry, found))
     }
 }
 

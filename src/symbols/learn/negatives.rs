@@ -64,7 +64,7 @@ pub fn commonplace() -> &'static [(&'static str, Scene)] {
 
 /// Literals that hold of `own` but not of `rival`, which `map` lays over it. The plainest come first.
 pub fn differences(own: &Figure, rival: &Figure, map: Affine) -> Vec<Part> {
-    let (marks, margin) = (own.marks(), 1.1 * own.pen);
+    let (marks, margin) = (own.marks(), 1.5 * own.pen);
     let theirs: Vec<Part> = rival.parts.iter().map(|part| part.mapped(map)).collect();
     let is_filled = |point: Point| {
         theirs.iter().any(|part| {
@@ -116,7 +116,12 @@ pub fn differences(own: &Figure, rival: &Figure, map: Affine) -> Vec<Part> {
             }
         }
     }
-    stretches.retain(|&[from, to]| distance(from, to) >= 1.2 * own.pen);
+    // What stands apart from the figure is as likely a label on a sheet, so it is left to competition.
+    let is_attached = |ends: [Point; 2]| {
+        ends.iter()
+            .any(|&end| distance_to(&marks, end) <= 1.5 * margin)
+    };
+    stretches.retain(|&[from, to]| distance(from, to) >= own.pen && is_attached([from, to]));
     stretches
         .sort_by(|one, other| distance(other[0], other[1]).total_cmp(&distance(one[0], one[1])));
     hollows

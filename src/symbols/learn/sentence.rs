@@ -26,9 +26,20 @@ pub fn summary(figure: &Figure) -> String {
     } else {
         body.len()
     });
-    let mut details: Vec<String> = told[1..]
+    let phrases: Vec<String> = told[1..]
         .iter()
         .map(|&index| phrase(figure, index))
+        .collect();
+    let times = |same: &[String]| {
+        if same.len() > 1 {
+            format!("{} ({} of them)", same[0], number(same.len()))
+        } else {
+            same[0].clone()
+        }
+    };
+    let mut details: Vec<String> = phrases
+        .chunk_by(|one, other| one == other)
+        .map(times)
         .collect();
     if !counted.is_empty() {
         details.push(format!("{} smaller parts", number(counted.len())));
@@ -48,11 +59,6 @@ pub fn summary(figure: &Figure) -> String {
         };
         sentences.push(format!("{subject} {}", listed(&roots)));
     }
-    sentences.extend(
-        of(|part| matches!(part.kind, Kind::Clear | Kind::Hollow))
-            .map(|index| phrase(figure, index)),
-    );
-    sentences.dedup();
     sentences
         .iter()
         .map(|sentence| sentence[..1].to_uppercase() + &sentence[1..] + ".")
@@ -76,6 +82,11 @@ pub fn phrase(figure: &Figure, index: usize) -> String {
                 "{} is not filled",
                 definite(figure, nearest(figure, index, part.points[0]))
             );
+        }
+        (Kind::Solid, &[one, other, tip])
+            if let Some(target) = target(figure, index, one.midpoint(other), tip) =>
+        {
+            return format!("a solid triangle pointing at {}", definite(figure, target));
         }
         (Kind::Triangle | Kind::Solid, &[one, other, tip]) => pointing(one.midpoint(other), tip),
         (Kind::Arrowhead, &[one, tip, other]) => pointing(one.midpoint(other), tip),
@@ -156,7 +167,7 @@ fn definite(figure: &Figure, index: usize) -> String {
 fn nearest(figure: &Figure, index: usize, point: Point) -> usize {
     let earlier = (0..index).filter(|&other| figure.parts[other].is_body());
     earlier
-        .min_by_key(|&other| (figure.parts[other].distance(point) / (2.0 * figure.grain())) as i64)
+        .min_by_key(|&other| (figure.parts[other].distance(point) / (2.5 * figure.grain())) as i64)
         .unwrap_or(0)
 }
 
@@ -193,7 +204,7 @@ fn spot(figure: &Figure, index: usize, point: Point) -> Option<String> {
             });
             on.map_or("the inside".to_owned(), |(middle, _)| {
                 format!(
-                    "the {}",
+                    "the {} side",
                     side(middle - polygon::centre(corners)).to_lowercase()
                 )
             })
@@ -220,6 +231,16 @@ fn spot(figure: &Figure, index: usize, point: Point) -> Option<String> {
         }
         _ => format!("{feature} of {whole}"),
     })
+}
+
+/// The earlier part that an arrowhead from `base` to `tip` touches, or soon would.
+fn target(figure: &Figure, index: usize, base: Point, tip: Point) -> Option<usize> {
+    let mut ahead = (0..10).map(|step| base.lerp(tip, 1.0 + 0.1 * f64::from(step)));
+    let is_across = |other: usize, point: Point| {
+        figure.parts[other].distance(point) <= figure.pen
+            && figure.parts[other].distance(base) > figure.pen
+    };
+    ahead.find_map(|point| (0..index).find(|&other| is_across(other, point)))
 }
 
 fn root(figure: &Figure, index: usize) -> String {
@@ -267,7 +288,14 @@ fn relation(figure: &Figure, index: usize) -> String {
     if let Some(outer) = (0..index).rev().find(|&outer| {
         encloses(&figure.parts[outer], centre) && figure.parts[outer].size() > part.size()
     }) {
-        return format!(" inside {}", definite(figure, outer));
+        return format!(
+            " inside {}",
+            if outer == 0 {
+                "it".to_owned()
+            } else {
+                definite(figure, outer)
+            }
+        );
     }
     let neighbour = nearest(figure, index, centre);
     let other = &figure.parts[neighbour];
@@ -276,9 +304,13 @@ fn relation(figure: &Figure, index: usize) -> String {
         part.is_straight() && other.is_straight() && way(part).cross(way(other)).abs() < 0.1;
     let place = place(centre - polygon::centre(&other.points));
     format!(
-        " {}{place} {}",
-        if is_parallel { "parallel to and " } else { "" },
-        definite(figure, neighbour)
+        " {place} {}{}",
+        definite(figure, neighbour),
+        if is_parallel {
+            " and parallel to it"
+        } else {
+            ""
+        }
     )
 }
 

@@ -7,7 +7,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};
 
-use super::example::Study;
+use super::example::{Poses, Study};
 use super::figure::Figure;
 use super::part::{Kind, points_along};
 use crate::ink::bitmap::Bitmap;
@@ -64,7 +64,7 @@ impl Trial {
 }
 
 /// The trial with this number. The first is the example as it stands, wired.
-pub fn trial(study: &Study, figure: &Figure, number: usize) -> Trial {
+pub fn trial(study: &Study, figure: &Figure, poses: Poses, number: usize) -> Trial {
     let mut random = Rng::with_seed(number as u64);
     let mut between = |low: f64, high: f64| low + (high - low) * random.f64();
     let usual = (USUAL_LENGTH / figure.extent.size().max_side())
@@ -97,7 +97,16 @@ pub fn trial(study: &Study, figure: &Figure, number: usize) -> Trial {
     } else {
         1.0
     };
-    let hand = if number % 2 == 1 { -1.0 } else { 1.0 };
+    let angle = if poses.upright {
+        angle.sin() / 20.0
+    } else {
+        angle
+    };
+    let hand = if number % 2 == 1 && !poses.unmirrored {
+        -1.0
+    } else {
+        1.0
+    };
     let pose =
         Affine::rotate(angle) * Affine::scale_non_uniform(hand * scale * stretch, scale / stretch);
     let (pen, margin) = (figure.pen * scale, 14.0 * figure.pen * scale);
@@ -109,7 +118,7 @@ pub fn trial(study: &Study, figure: &Figure, number: usize) -> Trial {
 
     let mut ink = Bitmap::new(area.width() as usize + 1, area.height() as usize + 1);
     let boldness = if mishap == Mishap::Shrunk {
-        1
+        1 + number % 2
     } else if number < 3 {
         0
     } else {

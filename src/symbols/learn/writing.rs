@@ -13,7 +13,6 @@ const HEADER: &str = "\
 % symbol/2 says what a symbol is, at any place, angle, size and hand. anchor/2 says where to look.
 % Lengths are in pixels of the example, and directions are as the example shows them.
 
-:- encoding(utf8).
 :- discontiguous symbol/2, anchor/2, traits/2.
 ";
 
@@ -69,7 +68,7 @@ fn covered(cover: &Cover) -> String {
         .map(|&name| name.to_owned())
         .collect();
     for (words, names) in [
-        ("It is part of", &cover.within),
+        ("It loses to", &cover.loses_to),
         ("It cannot be told from", &cover.twins),
         ("It also fits", &commonplace),
     ] {
