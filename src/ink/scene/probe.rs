@@ -48,6 +48,11 @@ impl Probe<'_> {
     fn bare_curves(&self, mark: &Mark) -> Option<Vec<Curve>> {
         match mark {
             _ if self.scene.drawing().fills_known => None,
+            // Nobody draws a block with one stroke of a pen, so it has an outline.
+            Mark::Thick(Curve::Line(line), width) if distance(line.p0, line.p1) < 3.0 * width => {
+                let aside = heading(line.p0, line.p1).turn_90() * ((width - self.pen) / 2.0);
+                Some(vec![Curve::Line(*line + aside), Curve::Line(*line - aside)])
+            }
             Mark::Thick(curve, _) => Some(vec![*curve]),
             Mark::Solid(corners) => Some(
                 polygon::sides(corners)
@@ -64,7 +69,7 @@ impl Probe<'_> {
         if let Some(curves) = self.bare_curves(mark) {
             return curves
                 .iter()
-                .all(|curve| self.runs_along(curve, slack + mark.half_width()));
+                .all(|curve| self.runs_along(curve, slack + 0.3 * mark.half_width()));
         }
         match mark {
             Mark::Stroke(curve) => self.runs_along(curve, slack),
@@ -90,7 +95,7 @@ impl Probe<'_> {
         if let Some(curves) = self.bare_curves(mark) {
             let readings = curves
                 .iter()
-                .map(|curve| self.read_curve(curve, slack + 0.5 + mark.half_width()));
+                .map(|curve| self.read_curve(curve, slack + 0.5 + 0.3 * mark.half_width()));
             return readings.fold(
                 Reading {
                     share: 1.0,

@@ -5,7 +5,7 @@
 use kurbo::{Point, Vec2};
 
 use crate::facts::DIRECTIONS;
-use crate::ink::geometry::{Curve, distance};
+use crate::ink::geometry::{Curve, distance, polygon};
 
 /// The literals of a clause's body, with the points that they have named so far.
 pub struct Draft {
@@ -291,24 +291,17 @@ impl Draft {
 
     /// Names the corners of an upright box all at once, clockwise from the top left, if they are new.
     pub fn place_box(&mut self, corners: &[Point], prefix: &str) -> Option<[Known; 4]> {
-        let bounds = crate::ink::geometry::polygon::bounds(corners.iter().copied());
+        let bounds = polygon::bounds(corners.iter().copied());
         let is_square =
             |(from, to): (Point, Point)| square_direction(to - from, 1.5 * self.grain).is_some();
         let known = corners
             .iter()
             .filter(|&&corner| self.find(corner, 1.6).is_some())
             .count();
-        if corners.len() != 4
-            || known > 1
-            || !crate::ink::geometry::polygon::sides(corners).all(is_square)
-        {
+        if corners.len() != 4 || known > 1 || !polygon::sides(corners).all(is_square) {
             return None;
         }
-        let centre = self.place(
-            crate::ink::geometry::polygon::centre(corners),
-            &format!("{prefix}Centre"),
-            &[],
-        );
+        let centre = self.place(polygon::centre(corners), &format!("{prefix}Centre"), &[]);
         let half = |of: fn(Vec2) -> f64| {
             corners
                 .iter()

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use kurbo::{Point, Vec2};
 
-use super::part::{Kind, Part};
+use super::part::{Kind, Part, distance_to};
 use super::saturate::Lister;
 use super::solids::{outline_shape, simple_shape};
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::{Curve, distance, polygon};
-use crate::ink::scene::Scene;
+use crate::ink::geometry::{Arc, Curve, distance, polygon};
+use crate::ink::scene::{Mark, Patch, Scene};
 use crate::ink::trace::{Stroke, ThickPart, is_inked, least_thickness, roughness};
 
 /// A closed shape is named only if this share of its ink is not yet explained.
@@ -50,12 +50,7 @@ fn closed_shapes(scene: &Scene) -> Vec<Part> {
             (Kind::Parallelogram, Lister::new("parallelogram", 4)),
         ]
     });
-    let circles = scene
-        .drawing()
-        .strokes
-        .iter()
-        .filter(|stroke| stroke.curve.is_circle());
-    let mut shapes: Vec<Part> = circles.map(|stroke| Part::along(stroke.curve)).collect();
+    let mut shapes = Vec::<Part>::new();
     for (kind, lister) in COMPOUNDS.iter() {
         // Each is listed in several orders, and a rectangle is a parallelogram too.
         for points in lister
@@ -78,15 +73,46 @@ fn closed_shapes(scene: &Scene) -> Vec<Part> {
         }
     }
     shapes.retain(|shape| {
-        let is_open = shape.kind == Kind::Circle
-            || polygon::depth(&shape.points, polygon::centre(&shape.points)) > 0.7 * scene.pen();
+        let is_open =
+            polygon::depth(&shape.points, polygon::centre(&shape.points)) > 0.7 * scene.pen();
         is_open
             && shape
                 .marks()
                 .iter()
                 .all(|mark| scene.probe().read(mark, 0.15 * scene.pen()).share >= 0.94)
     });
+    shapes.extend(
+        scene
+            .drawing()
+            .strokes
+            .iter()
+            .filter_map(|stroke| circle_of(scene, stroke)),
+    );
     shapes
+}
+
+/// The circle that `stroke` is, or is part of. A rough or slightly oval one is traced in pieces.
+fn circle_of(scene: &Scene, stroke: &Stroke) -> Option<Part> {
+    let Curve::Arc(arc) = stroke.curve else {
+        return None;
+    };
+    let (probe, slack) = (
+        scene.probe(),
+        if arc.is_circle() {
+            0.15 * scene.pen()
+        } else {
+            0.03 * arc.radius
+        },
+    );
+    let mut circle = Mark::Stroke(Curve::Arc(Arc::circle(arc.centre, arc.radius)));
+    if !arc.is_circle() {
+        (arc.sweep >= 1.2 && !stroke.is_edge && arc.radius >= 3.0 * scene.pen()).then_some(())?;
+        circle = circle.mapped(probe.refit(&[(circle.clone(), 0.15 * arc.radius)], false)?);
+    }
+    circle
+        .curve()
+        .filter(|_| probe.read(&circle, slack).share >= 0.94)
+        .map(Part::along)
 }
 
 struct Cover<'a> {
@@ -124,9 +150,7 @@ impl Cover<'_> {
             })
             .collect();
         loop {
-            let fresh = |ink: &crate::ink::scene::Patch| {
-                (ink.count() - ink.count_in(&self.explained)) as f64
-            };
+            let fresh = |ink: &Patch| (ink.count() - ink.count_in(&self.explained)) as f64;
             offers.retain(|(ink, ..)| fresh(ink) > least * ink.count() as f64);
             let gains = offers
                 .iter()
@@ -220,7 +244,7 @@ impl Cover<'_> {
             .scene
             .strokes_near(thick.bounds)
             .filter(|stroke| !stroke.is_edge && stroke.width < least_thickness(pen));
-        let mut rest = crate::ink::scene::Patch::new(self.scene.ink(), thick.bounds);
+        let mut rest = Patch::new(self.scene.ink(), thick.bounds);
         let mut drawn = rest.clone();
         strokes.for_each(|stroke| drawn.draw(&stroke.curve, stroke.width));
         rest.fill(&thick.outline);
@@ -268,7 +292,7 @@ impl Cover<'_> {
             let on_part = self
                 .parts
                 .iter()
-                .map(|part| super::part::distance_to(&part.marks(), point))
+                .map(|part| distance_to(&part.marks(), point))
                 .fold(pen, f64::min);
             let at_corner = self
                 .parts

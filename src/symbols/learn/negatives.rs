@@ -8,7 +8,7 @@ use super::figure::Figure;
 use super::part::{Kind, Part, distance_to, points_along};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, distance, polygon};
-use crate::ink::scene::Scene;
+use crate::ink::scene::{Mark, Scene};
 use crate::ink::trace::paint;
 
 /// Lines through the points of a grid of ten by ten, each written as the digits of its x and y.
@@ -94,10 +94,7 @@ pub fn differences(own: &Figure, rival: &Figure, map: Affine) -> Vec<Part> {
                 part.points
                     .iter()
                     .map(|&corner| {
-                        crate::ink::scene::Mark::stroke(
-                            centre.lerp(corner, -0.4),
-                            centre.lerp(corner, 0.8),
-                        )
+                        Mark::stroke(centre.lerp(corner, -0.4), centre.lerp(corner, 0.8))
                     })
                     .collect()
             }

@@ -6,7 +6,7 @@ use super::clause::side;
 use super::construct::square_direction;
 use super::figure::Figure;
 use super::part::{Kind, Part};
-use crate::ink::geometry::{distance, heading, polygon};
+use crate::ink::geometry::{Curve, distance, heading, polygon};
 
 /// The summary describes this many parts of the body, and only counts the rest.
 const PARTS_IN_SUMMARY: usize = 6;
@@ -199,9 +199,9 @@ fn spot(figure: &Figure, index: usize, point: Point) -> Option<String> {
         (Kind::Rectangle | Kind::Solid, corners @ [_, _, _, _]) => {
             let middles = polygon::sides(corners)
                 .map(|(from, to)| (from.midpoint(to), kurbo::Line::new(from, to)));
-            let on = middles.into_iter().find(|(_, line)| {
-                crate::ink::geometry::Curve::Line(*line).distance(point) <= reach
-            });
+            let on = middles
+                .into_iter()
+                .find(|(_, line)| Curve::Line(*line).distance(point) <= reach);
             on.map_or("the inside".to_owned(), |(middle, _)| {
                 format!(
                     "the {} side",
