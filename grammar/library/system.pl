@@ -23,9 +23,9 @@ use_module(File, _) :- ensure_loaded(File).
 
 '$is_built_in'(Library) :-
     memberchk(Library,
-              [ aggregate, apply, apply_macros, assoc, backcomp, debug, error, gensym, lists, listing,
-                ordsets, pairs, random, readutil, solution_sequences, statistics, strings, system,
-                tabling, terms, yall
+              [ aggregate, apply, apply_macros, assoc, backcomp, debug, error, gensym, listing,
+                lists, ordsets, pairs, random, readutil, solution_sequences, statistics, strings,
+                system, tabling, terms, yall
               ]).
 
 % There is one module, so only the exported operators matter.
@@ -81,7 +81,10 @@ set_prolog_flag(Flag, Value) :-
     must_be(atom, Flag),
     must_be(nonvar, Value),
     (   '$standard_flag'(Flag, _, Allowed), \+ memberchk(Value, Allowed)
-    ->  ( Allowed == [] -> permission_error(modify, flag, Flag) ; domain_error(flag_value, Flag+Value) )
+    ->  (   Allowed == []
+        ->  permission_error(modify, flag, Flag)
+        ;   domain_error(flag_value, Flag+Value)
+        )
     ;   '$set_flag'(Flag, Value)
     ).
 

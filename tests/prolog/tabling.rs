@@ -52,6 +52,14 @@ fn a_table_that_was_cut_short_is_not_taken_for_complete() {
     );
 }
 
+#[test]
+fn abolishing_tables_does_not_disturb_a_call_that_is_reading_one() {
+    check(
+        ":- table pair/2, one/1. pair(a, 1). pair(b, 2). one(x). one(y).",
+        "pair(K, V), abolish_all_tables, once(one(_)) ==> K = a, V = 1 ; K = b, V = 2",
+    );
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 

@@ -18,7 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         machine.complete_table(machine.argument(0).address())
     }),
     simple("abolish_all_tables", 0, |machine, _| {
-        machine.tables.clear();
+        machine.abolish_tables();
         Ok(true)
     }),
 ];
@@ -42,16 +42,18 @@ fn table_for(machine: &mut Machine, [goal, table, template, is_new, _]: Args) ->
         && machine.unify(is_new, fresh))
 }
 
-fn answer_image(heap: &Heap, template: Cell, image: &mut Heap) -> Raising<()> {
+/// Copies the template's arguments to `image`, and counts them.
+fn answer_image(heap: &Heap, template: Cell, image: &mut Heap) -> Raising<usize> {
+    let roots = heap.compound(template).map_or(&[][..], |(_, args)| args);
     image.cells.clear();
-    heap.unfold_to(heap.compound(template).map_or(&[], |(_, args)| args), image)
+    heap.unfold_to(roots, image).map(|()| roots.len())
 }
 
 fn add(machine: &mut Machine, [table, template, ..]: Args) -> Outcome {
-    answer_image(&machine.heap, template, &mut machine.scratch)?;
+    let width = answer_image(&machine.heap, template, &mut machine.scratch)?;
     machine
         .tables
-        .add(table.address(), None, &machine.scratch.cells);
+        .add(table.address(), None, &machine.scratch.cells, width);
     Ok(true)
 }
 
@@ -69,11 +71,12 @@ fn best(machine: &mut Machine, [table, key, values, ..]: Args) -> Outcome {
 fn replace(machine: &mut Machine, [table, key, answer, ..]: Args) -> Outcome {
     let mut key_image = Heap::default();
     answer_image(&machine.heap, key, &mut key_image)?;
-    answer_image(&machine.heap, answer, &mut machine.scratch)?;
+    let width = answer_image(&machine.heap, answer, &mut machine.scratch)?;
     machine.tables.add(
         table.address(),
         Some(&key_image.cells),
         &machine.scratch.cells,
+        width,
     );
     Ok(true)
 }

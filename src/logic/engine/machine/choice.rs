@@ -18,6 +18,10 @@ pub enum Alternative {
     },
     /// Calls a builtin's own way of going on, with two numbers of its choosing.
     Retry(fn(&mut Machine<'_>, i64, i64) -> Flow, i64, i64),
+    Answers {
+        table: usize,
+        next: usize,
+    },
     /// Saves the arguments of `'$catch'/3`, and how much unfinished work to keep.
     Catch {
         bags: usize,
@@ -197,6 +201,11 @@ impl Machine<'_> {
                 self.pop_choice();
                 self.count_retry()?;
                 retry(self, first, second)
+            }
+            Alternative::Answers { table, next } => {
+                self.pop_choice();
+                self.count_retry()?;
+                self.take_answer(table, next)
             }
             Alternative::Catch { .. } | Alternative::Code(_) => {
                 self.pop_choice();

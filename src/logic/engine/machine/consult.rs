@@ -144,7 +144,7 @@ impl Machine<'_> {
         };
         (0..self.program.procedures.len())
             .for_each(|position| self.erase_where(position, is_from_there));
-        self.tables.clear();
+        self.abolish_tables();
     }
 
     /// Returns the `initialization` directives, which wait for the end of the source.

@@ -27,6 +27,8 @@ pub struct Table {
     /// The images of the answers, end to end.
     cells: Vec<Cell>,
     ends: Vec<u32>,
+    /// How many roots each image has.
+    pub width: usize,
     distinct: HashTable<Group>,
     /// Under modes: the current answer for each key, and the answers that a better one replaced.
     best: FxHashMap<Box<[Cell]>, usize>,
@@ -133,9 +135,14 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Forgets every table, unless some are being filled.
-    pub fn clear(&mut self) {
-        if self.incomplete.is_empty() {
+    /// Forgets every table, unless some are being filled. While a call `is_reading` one, they are
+    /// only hidden from later calls.
+    pub fn clear(&mut self, is_reading: bool) {
+        if !self.incomplete.is_empty() {
+            return;
+        }
+        self.by_variant.clear();
+        if !is_reading {
             *self = Self::default();
         }
     }
@@ -163,11 +170,15 @@ impl Tables {
     }
 
     /// Adds an answer if it is new. With a `key`, it replaces the last answer for that key.
-    pub fn add(&mut self, table: usize, key: Option<&[Cell]>, answer: &[Cell]) {
+    pub fn add(&mut self, table: usize, key: Option<&[Cell]>, answer: &[Cell], width: usize) {
         let Some(table) = self.all.get_mut(table).filter(|table| !table.is_complete()) else {
             return;
         };
+        if table.ends.is_empty() {
+            table.width = width;
+        }
         match key {
+            _ if width != table.width => return,
             None if !table.admit(answer) => return,
             None => {}
             Some(key) => {

@@ -1,7 +1,7 @@
 //! The machine's part in tabling: suspending a call by copying its frames, and resuming it.
 //! `grammar/library/tabling.pl` drives it.
 
-use super::choice::Alternative;
+use super::choice::{Alternative, Choice};
 use super::clauses::Purpose;
 use super::frame::Stack;
 use super::tables::Consumer;
@@ -19,6 +19,11 @@ impl Machine<'_> {
         self.registers[1] =
             modes.map_or(self.registers[0], |modes| self.heap.load_term(&modes.cells));
         self.enter_functor(Functor::new(Atom::TABLED, 2), Scope::System)
+    }
+
+    pub(crate) fn abolish_tables(&mut self) {
+        let reads = |choice: &Choice| matches!(choice.alternative, Alternative::Answers { .. });
+        self.tables.clear(self.choices.iter().any(reads));
     }
 
     /// `'$call_clauses'(Goal)` runs a tabled predicate's own clauses.
@@ -41,16 +46,13 @@ impl Machine<'_> {
         }
     }
 
-    fn take_answer(&mut self, table: usize, from: usize) -> Flow {
+    pub(super) fn take_answer(&mut self, table: usize, from: usize) -> Flow {
         let next = |from| self.tables.all.get(table)?.next_answer(from);
         let Some(answer) = next(from) else {
             return Ok(Address::fail());
         };
-        if let Some(later) = next(answer + 1) {
-            let retry = |machine: &mut Machine, table, from| {
-                machine.take_answer(table as usize, from as usize)
-            };
-            self.push_choice(Alternative::Retry(retry, table as i64, later as i64), 1);
+        if let Some(next) = next(answer + 1) {
+            self.push_choice(Alternative::Answers { table, next }, 1);
         }
         let succeeded = self.unify_answer(self.registers[0], table, answer);
         self.proceed_if(succeeded)
@@ -61,6 +63,9 @@ impl Machine<'_> {
         let Some((functor, first)) = self.heap.layout(self.heap.resolve(template)) else {
             return true;
         };
+        if functor.arity() != self.tables.all[table].width {
+            return false;
+        }
         let image = self.tables.all[table].answer(answer);
         let base = self.heap.load(image);
         (0..functor.arity())
