@@ -1,7 +1,8 @@
 % Aleph's declarations and commands, as goals. A declaration is kept with the place that gave it.
 
-:- op(500, fy, #).
-:- op(500, fy, *).
+'$aleph_operators' :-
+    op(500, fy, #),
+    op(500, fy, *).
 
 mode(Recall, Mode) :- '$declare'(mode(Recall, Mode)).
 modeh(Recall, Mode) :- '$declare'(modeh(Recall, Mode)).
@@ -18,6 +19,7 @@ setting(Setting, Value) :-
     last(Values, Value).
 
 read_all(Stem) :-
+    '$aleph_operators',
     atom_concat(Stem, '.b', Background),
     consult(Background),
     atom_concat(Stem, '.f', Positives),
@@ -30,7 +32,8 @@ induce :-
     write(Text).
 
 induce(Clauses) :-
-    '$induce'(Clauses, _).
+    '$induce'(Sharing, _),
+    maplist(copy_term, Sharing, Clauses).
 
 % The clause under test, for the bodies of `false` constraints.
 hypothesis(Head, Body, Label) :-

@@ -11,8 +11,9 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::output::{OutputFile, stdout};
 use super::query::report_warnings;
 use super::{Error, Status, message};
-use crate::logic::engine::{Machine, Program};
+use crate::logic::engine::{ForeignError, Machine, Program};
 use crate::logic::induce::{Examples, Learned, Outcome, by_size, top_down};
+use crate::logic::syntax::Term;
 
 /// Learns a theory from an Aleph or a Popper task
 #[derive(Debug, clap::Args)]
@@ -105,6 +106,26 @@ impl Induce {
         let claim = |path: &PathBuf| OutputFile::claim(path, inputs);
         Ok(self.output.as_ref().map(claim).transpose()?)
     }
+}
+
+/// Defines Aleph's commands on a machine. Setting `interrupt` ends `induce` with its best theory.
+pub(super) fn define_induce(machine: &mut Machine, interrupt: Arc<AtomicBool>) {
+    top_down::understand_aleph(machine);
+    machine.define_reflective("$induce", 2, move |_, program| {
+        let (task, warnings) = top_down::Task::declared_in(program, "induce").map_err(|error| {
+            ForeignError(Box::new(Term::compound(
+                "system_error",
+                [Term::atom(&error.to_string())],
+            )))
+        })?;
+        warn(&warnings);
+        let learned = task.learn(&interrupt);
+        interrupt.store(false, Ordering::Relaxed);
+        warn(&learned.remarks(&task.positives));
+        let text = Term::string(&learned.text([&task.positives, &task.negatives]));
+        let clauses = Term::list(learned.rules.into_iter().map(|rule| rule.clause));
+        Ok([Term::compound("$induce", [clauses, text])])
+    });
 }
 
 fn warn(warnings: &[String]) {

@@ -50,6 +50,7 @@ impl Query {
         let mut program = notation.map_or_else(Program::new, |_| facts::program());
         program.allow_io = self.allow_io;
         let mut machine = Machine::new(&program);
+        super::induce::define_induce(&mut machine, Default::default());
         if let Some(notation) = notation {
             notation.define_on(&mut machine);
         }

@@ -7,6 +7,7 @@ mod embedding;
 mod language;
 mod limits;
 mod shell;
+mod induce;
 mod syntax;
 mod tabling;
 

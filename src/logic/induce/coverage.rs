@@ -99,10 +99,6 @@ impl Tester {
         &self.values[position * self.arity..][..self.arity]
     }
 
-    pub fn all(&self) -> FixedBitSet {
-        everything(self.count)
-    }
-
     fn grouping(&mut self, variables: u64) -> Option<usize> {
         if variables == first(self.arity) {
             return None;
@@ -216,4 +212,109 @@ pub fn everything(count: usize) -> FixedBitSet {
     let mut all = FixedBitSet::with_capacity(count);
     all.insert_range(..);
     all
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+    use crate::logic::engine::Program;
+    use crate::logic::induce::literal::{Arg, Body};
+    use crate::logic::induce::solver::{INFERENCES, Solver};
+    use crate::logic::syntax::{Term, parse_term};
+
+    const RULES: &str = "
+        near(X, Y) :- edge(X, Z), edge(Z, Y).
+        same(X, X).
+        apart(X, Y) :- X \\== Y.
+        next(X, Y) :- integer(X), Y is (X + 1) mod 4.";
+
+    const GOALS: [&str; 9] = [
+        "mark(A)",
+        "edge(A, B)",
+        "joint(A, B, C)",
+        "near(A, B)",
+        "same(A, B)",
+        "apart(A, B)",
+        "next(A, B)",
+        "\\+ edge(A, B)",
+        "member(A, [B, 2])",
+    ];
+
+    fn random_background(random: &mut fastrand::Rng) -> Program {
+        let mut text = RULES.to_owned();
+        for (name, arity, count) in [("mark", 1, 2), ("edge", 2, 6), ("joint", 3, 16)] {
+            for _ in 0..count {
+                let args = (0..arity).map(|_| Term::integer(random.i64(0..4)));
+                writeln!(text, " {}.", Term::compound(name, args)).unwrap();
+            }
+        }
+        let mut background = Program::new();
+        background.consult_text("random.pl", &text).unwrap();
+        background
+    }
+
+    #[test]
+    fn the_join_tester_and_the_solver_agree_on_every_cover() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut telling = 0;
+        for _ in 0..30 {
+            let solver = Solver::new(
+                &random_background(&mut random),
+                INFERENCES,
+                &Default::default(),
+            );
+            let mut relations = Relations::new(solver);
+            let goals = GOALS.map(|goal| parse_term(goal).unwrap());
+            let goals = goals.map(|goal| (relations.declare(&goal), goal.variables().len()));
+            let numbers = [0, 1, 2, 3].map(|number| {
+                relations
+                    .values
+                    .intern(Term::integer(number).root())
+                    .unwrap()
+            });
+            let rows: Vec<Tuple> = (0..16)
+                .map(|row| Tuple::from_slice(&[numbers[row / 4], numbers[row % 4]]))
+                .collect();
+            let target = relations.declare_learned(&parse_term("p(A, B)").unwrap(), []);
+            let literal = |args: Vec<Arg>, relation| Literal {
+                relation,
+                args: args.into(),
+            };
+            let head = literal(vec![Arg::Variable(0), Arg::Variable(1)], target);
+            let mut tester = Tester::new(2, &rows, Verdict::is_covered);
+
+            for round in 0..60 {
+                // Every other body has only tables, which are reordered.
+                let choices = if round % 2 == 0 { 4 } else { goals.len() };
+                let literals = (0..random.usize(1..6)).map(|_| {
+                    let (relation, arity) = goals[random.usize(..choices)];
+                    let arg = |_| match random.u32(0..6) {
+                        5 => Arg::Constant(numbers[random.usize(..4)]),
+                        variable => Arg::Variable(variable),
+                    };
+                    literal((0..arity).map(arg).collect(), relation)
+                });
+                let literals: Vec<_> = literals.collect();
+                let body: Body = literals.iter().collect();
+                let mut covered = everything(rows.len());
+                tester.narrow(&mut relations, &body, &mut covered);
+
+                let clause = relations.clause(&head, &body);
+                for (position, row) in rows.iter().enumerate() {
+                    let example =
+                        Term::compound("p", row.iter().map(|&arg| relations.values.term(arg)));
+                    let verdict = relations.solver.prove_by(&clause, &[], &example, 1);
+                    assert_eq!(
+                        Verdict::from(covered.contains(position)),
+                        verdict,
+                        "{clause} on {example}"
+                    );
+                }
+                telling += usize::from(!covered.is_clear() && !covered.is_full());
+            }
+        }
+        assert!(telling > 300, "only {telling} clauses told examples apart");
+    }
 }

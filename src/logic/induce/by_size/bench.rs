@@ -7,6 +7,7 @@ use super::bias::Bias;
 use super::constraints::Constraints;
 use super::language::{AtomId, Language, Shape};
 use crate::logic::induce::coverage::{Tester, Verdict};
+use crate::logic::induce::fingerprint::fingerprint;
 use crate::logic::induce::join::Join;
 use crate::logic::induce::literal::{Literal, first, members, part_around, select};
 use crate::logic::induce::relations::Relations;
@@ -42,6 +43,8 @@ pub struct Bench<'a> {
     pub bytes: usize,
     /// Some positive has been kept in a cover only because its proof ran out of steps.
     pub has_doubts: bool,
+    /// The fingerprints of a part with and without a literal that it does not imply.
+    pub not_implied: FxHashSet<[u64; 2]>,
 }
 
 impl Bench<'_> {
@@ -113,18 +116,17 @@ impl Bench<'_> {
         found
     }
 
-    /// Whether `atom` holds in every solution of `rest` on the negatives from `start` on. If so it
+    /// Whether `atom` holds in every solution of `rest` on the negatives. If so it
     /// excludes nothing, in this clause or a longer one.
-    pub fn is_implied(
-        &mut self,
-        language: &Language,
-        rest: &[AtomId],
-        atom: AtomId,
-        start: usize,
-    ) -> bool {
+    pub fn is_implied(&mut self, language: &Language, rest: &[AtomId], atom: AtomId) -> bool {
         let (literal, mut body) = (&language.atom(atom).literal, language.literals(rest));
         body.push(literal);
         let linked = part_around(&body, rest.len(), language.arity()) & first(rest.len());
+        let key = [linked, linked | 1 << rest.len()]
+            .map(|part| fingerprint(&select(&body, part), language.arity()));
+        if self.not_implied.contains(&key) {
+            return false;
+        }
         let mut join = Join::new(
             &mut self.relations,
             &select(&body, linked),
@@ -135,7 +137,7 @@ impl Bench<'_> {
             .relations
             .access(literal.relation, first(literal.args.len()));
         let mut seen = FxHashSet::default();
-        (start..self.tester.count()).all(|position| {
+        let is_implied = (self.positives..self.tester.count()).all(|position| {
             let example = self.tester.example(position);
             let is_repeat = read != first(example.len())
                 && !seen.insert(
@@ -149,6 +151,8 @@ impl Bench<'_> {
                 || join.find(&mut self.relations, example, &literal.args, refutes)
                     == Some(Verdict::Failed)
                     && self.check().is_ok()
-        })
+        });
+        self.not_implied.extend((!is_implied).then_some(key));
+        is_implied
     }
 }

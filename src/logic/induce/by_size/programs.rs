@@ -14,13 +14,13 @@ use crate::logic::induce::relations::most_general;
 use crate::logic::syntax::Term;
 
 /// The most clauses of such a program, unless the bias says otherwise.
-pub const MOST_CLAUSES: usize = 4;
+const MOST_CLAUSES: usize = 4;
 
 const WIDEST_INVENTION: usize = 3;
 
 /// How deep calls may nest: a little more than the example is large, up to what the stack bears.
 const SPARE_DEPTH: usize = 16;
-pub const DEEPEST: usize = 500;
+const DEEPEST: usize = 500;
 
 /// The programs that invent one predicate with a given signature, or none.
 struct Family {
@@ -123,7 +123,13 @@ impl Programs {
             .iter()
             .map(|word| bench.relations.expected_answers(word.relation, 0))
             .sum::<f64>() as usize;
-        let depth = |example: &Term| {
+        let depth = |position: usize| {
+            let args = bench
+                .tester
+                .example(position)
+                .iter()
+                .map(|&arg| bench.relations.values.term(arg));
+            let example = Term::list(args);
             let numbers = example
                 .root()
                 .subterms()
@@ -135,11 +141,11 @@ impl Programs {
                 .min(DEEPEST as u64) as usize;
             (SPARE_DEPTH + facts + largest + example.root().subterms().count()).min(DEEPEST)
         };
-        let examples = bench
-            .examples
-            .into_iter()
-            .flatten()
-            .take(if families.is_empty() { 0 } else { usize::MAX });
+        let examples = 0..if families.is_empty() {
+            0
+        } else {
+            bench.tester.count()
+        };
         Self {
             trials: examples.map(depth).enumerate().collect(),
             families,

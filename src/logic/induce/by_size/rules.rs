@@ -190,7 +190,6 @@ impl Rules {
                             language,
                             &language.callable(&rest, language.head_inputs()),
                             atom,
-                            bench.positives,
                         )
                 })
     }

@@ -44,10 +44,14 @@ pub fn learn(task: &Task, is_noisy: bool, stop: &Arc<AtomicBool>) -> Learned {
     };
     let mut words: Vec<_> = bias.body.iter().map(word).collect();
     let examples = task.positives.iter().chain(&task.negatives);
-    let rows: Vec<Tuple> = examples
+    let mut rows: Vec<Tuple> = examples
         .filter_map(|example| relations.values.intern_all(example.root().args()))
         .collect();
     infer_directions(&mut relations, &target, &rows, &mut words);
+    if !is_noisy {
+        // One covered negative refutes a rule, and in a sorted file they tend to stand together.
+        fastrand::Rng::with_seed(1).shuffle(&mut rows[task.positives.len()..]);
+    }
 
     let (positives, error_cost) = (task.positives.len(), if is_noisy { 1 } else { DEAR });
     let mut bench = Bench {
@@ -62,6 +66,7 @@ pub fn learn(task: &Task, is_noisy: bool, stop: &Arc<AtomicBool>) -> Learned {
         best_cost: positives * error_cost,
         bytes: 0,
         has_doubts: false,
+        not_implied: FxHashSet::default(),
     };
     let mut programs = Programs::new(&mut bench, &target, &words);
     let mut bodies = Bodies::new(Language::new(target, words, bias.max_vars), &bench, true);
@@ -84,6 +89,9 @@ fn search(
             && bodies.length() + 2 == size
             && !rules.is_pointless(bench, size);
         if has_rules {
+            bodies.scout(bench, rules)?;
+            rules.combine(bench, 0);
+            rules.tighten(bench, size);
             bodies.grow(bench, rules)?;
             rules.combine(bench, EFFORT);
         }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::logic::engine::{LoadError, Machine, Source};
 use crate::logic::syntax::{SourceError, Term, TermRef};
 
-/// Teaches a machine Aleph's declarations, its sections and its `.f` and `.n` files.
+/// Teaches a machine Aleph's declarations, its sections and its `.f` and `.n` files. Ordinary
+/// Prolog is read as before, until a `.b` file or a directive such as `:- aleph.` starts a task.
 ///
 /// Its `induce/0` and `induce/1` call `'$induce'(Clauses, Text)`, which is the caller's to define.
 pub fn understand_aleph(machine: &mut Machine<'_>) {
@@ -38,6 +39,7 @@ pub fn consult_task(machine: &mut Machine<'_>, task: &Path) -> Result<Vec<PathBu
     } else {
         vec![background, positives]
     };
+    machine.consult_text("task", ":- aleph.")?;
     files
         .iter()
         .try_for_each(|file| machine.consult_file(file))?;
@@ -61,7 +63,7 @@ struct TaskReader {
     last: Option<(String, usize)>,
     /// The file's predicates, and whether each may be scattered without a further warning.
     predicates: FxHashMap<(String, usize), bool>,
-    /// Ordinary Prolog files are not checked for scattered clauses.
+    /// Until a task starts, nothing is rewritten.
     is_task: bool,
     allows_scattering: bool,
 }
@@ -85,6 +87,7 @@ impl TaskReader {
             return self.directive(source, goal).unwrap_or(Some(term));
         }
         match (self.section, root.args_of(":-")) {
+            _ if !self.is_task => Some(term),
             (Section::Skipped, _) => None,
             _ if root.as_atom() == Some("end_of_file") => Some(term),
             (Section::Examples(kind), _) => Some(note(Term::compound(kind, [term]), &source.name)),
@@ -115,18 +118,20 @@ impl TaskReader {
     /// What to load in place of a directive, or `None` if it is to run as it is.
     fn directive(&mut self, source: &Source, goal: TermRef<'_>) -> Option<Option<Term>> {
         let argument = || goal.args().at(0).to_string();
-        match goal.functor()? {
+        let is_start = matches!(goal.as_atom(), Some("aleph" | "begin_bg"));
+        if is_start || goal.functor() == Some(("use_module", 1)) && argument() == "library(aleph)" {
+            (self.section, self.is_task) = (Section::Background, true);
+            return Some(Some(Term::compound(":-", [Term::atom("$aleph_operators")])));
+        }
+        match goal.functor().filter(|_| self.is_task)? {
             ("endif", 0) if self.section == Section::Skipped => self.section = Section::Background,
             _ if self.section == Section::Skipped => {}
             ("if", 1) if argument() == "current_predicate(use_rendering/1)" => {
                 self.section = Section::Skipped
             }
-            ("use_module", 1) if argument() == "library(aleph)" => {}
-            (
-                "aleph" | "aleph_read_all" | "begin_bg" | "end_bg" | "end_in_pos" | "end_in_neg",
-                0,
-            ) => {
-                (self.section, self.is_task) = (Section::Background, true);
+
+            ("aleph_read_all" | "end_bg" | "end_in_pos" | "end_in_neg", 0) => {
+                self.section = Section::Background
             }
             ("begin_in_pos", 0) => self.section = Section::Examples("positive"),
             ("begin_in_neg", 0) => self.section = Section::Examples("negative"),
@@ -154,8 +159,7 @@ impl TaskReader {
     fn check_contiguity(&mut self, source: &Source, clause: TermRef<'_>) -> Option<SourceError> {
         let head = clause.args_of(":-").map_or(clause, |[head, _]| head);
         let (name, arity) = head.functor().filter(|functor| *functor != ("-->", 2))?;
-        if !self.is_task
-            || self.allows_scattering
+        if self.allows_scattering
             || self
                 .last
                 .as_ref()

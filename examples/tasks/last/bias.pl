@@ -1,0 +1,9 @@
+% The last item of a list. A Popper task.
+
+enable_recursion.
+max_vars(4).
+
+head_pred(last_of, 2).  type(last_of, (list, item)).  direction(last_of, (in, out)).
+body_pred(first, 2).    type(first, (list, item)).    direction(first, (in, out)).
+body_pred(rest, 2).     type(rest, (list, list)).     direction(rest, (in, out)).
+body_pred(nil, 1).      type(nil, (list,)).           direction(nil, (in,)).
