@@ -9,8 +9,8 @@
 :- modeb(1, leads(+symbol, #count)).
 
 :- determination(meter/1, has/2).
-:- determination(meter/1, shape/2).
 :- determination(meter/1, holds/2).
+:- determination(meter/1, shape/2).
 :- determination(meter/1, leads/2).
 
 has(ammeter, a1).      has(ammeter, a2).

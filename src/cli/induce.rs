@@ -52,7 +52,7 @@ impl Induce {
         let mut machine = Machine::new(&Program::new());
         machine.interrupt_on(stop.clone());
         machine.write_to(io::stderr());
-        if self.task.is_dir() && !self.task.with_added_extension("b").exists() {
+        if self.task.is_dir() && !self.task.with_added_extension("b").is_file() {
             self.learn_by_size(&mut machine, &stop)?;
         } else {
             self.learn_top_down(&mut machine, &stop)?;

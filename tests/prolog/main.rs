@@ -4,10 +4,10 @@ mod command;
 mod compiler;
 mod drawings;
 mod embedding;
+mod induce;
 mod language;
 mod limits;
 mod shell;
-mod induce;
 mod syntax;
 mod tabling;
 

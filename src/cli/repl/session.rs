@@ -44,6 +44,7 @@ impl<'a> Session<'a> {
     pub fn new(shell: &'a mut Shell, program: &Program, drawing: Option<&'a Drawing>) -> Self {
         let mut machine = Machine::new(program);
         machine.interrupt_on(shell.interrupt.clone());
+        crate::cli::induce::define_induce(&mut machine, shell.interrupt.clone());
         let drawing = drawing.map(|drawing| {
             drawing.sheet.notation().define_on(&mut machine);
             (drawing, Finder::install(&drawing.sheet, &mut machine))

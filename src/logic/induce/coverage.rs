@@ -244,7 +244,7 @@ mod tests {
 
     fn random_background(random: &mut fastrand::Rng) -> Program {
         let mut text = RULES.to_owned();
-        for (name, arity, count) in [("mark", 1, 2), ("edge", 2, 6), ("joint", 3, 16)] {
+        for (name, arity, count) in [("mark", 1, 2), ("edge", 2, 6), ("joint", 3, 36)] {
             for _ in 0..count {
                 let args = (0..arity).map(|_| Term::integer(random.i64(0..4)));
                 writeln!(text, " {}.", Term::compound(name, args)).unwrap();

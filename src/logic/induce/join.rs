@@ -1,13 +1,17 @@
 //! A body compiled to nested index lookups, and run on one example at a time.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::coverage::Verdict;
 use super::literal::{Arg, Body, Literal, first, members, set_of};
-use super::relations::{Access, Relations};
+use super::relations::{Access, Answers, Relations};
 use super::solver::Ending;
 use super::value::{Tuple, Value};
 use crate::logic::syntax::{Term, TermBuilder, variable_name};
+
+/// What follows a lookup with this many rows is remembered, since many examples may reach it.
+const MANY_ROWS: u32 = 8;
 
 #[derive(Clone, Copy)]
 enum Output {
@@ -21,9 +25,14 @@ struct Step {
     outputs: SmallVec<[Output; 4]>,
     /// The earlier steps that bind what this one reads.
     sources: u64,
+    /// The registers that are bound before this step.
+    given: u64,
+    /// The registers that this step or a later one reads.
+    read: u64,
 }
 
 /// Why a run did not go on to the next row.
+#[derive(Clone, Copy)]
 enum Exit {
     /// No other row of any step but these can help.
     FailedBecauseOf(u64),
@@ -40,6 +49,15 @@ pub struct Join<'a> {
     /// What each register holds. The head's variables come first.
     contents: SmallVec<[Arg; 16]>,
     registers: SmallVec<[Value; 16]>,
+    memory: Memory,
+}
+
+/// How the steps from a position on ended, by the at most two registers that they depend on.
+type Memory = FxHashMap<(usize, [Value; 2]), Exit>;
+
+/// The last member stands for all higher registers, and is never part of a remembered key.
+fn register_set(register: usize) -> u64 {
+    1 << register.min(63)
 }
 
 /// The body in the order in which to run it, given that all the head's variables are bound.
@@ -101,12 +119,15 @@ impl<'a> Join<'a> {
             steps: SmallVec::new(),
             contents: (0..head_arity as u32).map(Arg::Variable).collect(),
             registers: SmallVec::from_elem(Value::default(), head_arity),
+            memory: Memory::default(),
         };
         // By register, the step that binds it, as a set.
         let mut binders = SmallVec::<[u64; 16]>::from_elem(0, head_arity);
         for (position, literal) in join.body.iter().enumerate() {
             let (mut inputs, mut outputs) = (SmallVec::new(), SmallVec::new());
-            let (mut bound, mut sources) = (0, 0);
+            let (mut bound, mut sources, mut read) = (0, 0, 0);
+            let given =
+                (0..join.contents.len()).fold(0, |set, register| set | register_set(register));
             for (column, &arg) in literal.args.iter().enumerate() {
                 let known = join.contents.iter().position(|&content| content == arg);
                 let register = known.unwrap_or(join.contents.len());
@@ -123,6 +144,11 @@ impl<'a> Join<'a> {
                     inputs.push(register as u16);
                     bound |= 1 << column;
                     sources |= binders[register];
+                    read |= if matches!(arg, Arg::Variable(_)) {
+                        register_set(register)
+                    } else {
+                        0
+                    };
                 } else if known.is_none() {
                     outputs.push(Output::Bind(register as u16));
                 } else {
@@ -130,11 +156,16 @@ impl<'a> Join<'a> {
                 }
             }
             let access = relations.access(literal.relation, bound);
+            join.steps
+                .iter_mut()
+                .for_each(|earlier| earlier.read |= read);
             join.steps.push(Step {
                 access,
                 inputs,
                 outputs,
                 sources,
+                given,
+                read,
             });
         }
         join
@@ -150,12 +181,13 @@ impl<'a> Join<'a> {
     /// Whether the body holds when the head's variables are `example`.
     #[inline]
     pub fn test(&mut self, relations: &mut Relations, example: &[Value]) -> Verdict {
-        self.run(relations, example, &mut |_, _| true)
+        self.run(relations, example, 0, &mut |_, _| true)
             .unwrap_or_else(|| self.ask_solver(relations, example))
     }
 
     /// Looks for a solution whose values of `wanted` satisfy `accept`. Gives `None` if the
-    /// solutions cannot be listed as values.
+    /// solutions cannot be listed as values. It may skip values that `accept` has refused before,
+    /// so one join serves only one search.
     pub fn find(
         &mut self,
         relations: &mut Relations,
@@ -165,7 +197,10 @@ impl<'a> Join<'a> {
     ) -> Option<Verdict> {
         let register = |arg: &Arg| self.contents.iter().position(|content| content == arg);
         let wanted: SmallVec<[usize; 6]> = wanted.iter().map(register).collect::<Option<_>>()?;
-        self.run(relations, example, &mut |relations, registers| {
+        let watched = wanted
+            .iter()
+            .fold(0, |set, &register| set | register_set(register));
+        self.run(relations, example, watched, &mut |relations, registers| {
             let values: Tuple = wanted.iter().map(|&register| registers[register]).collect();
             accept(relations, &values)
         })
@@ -176,6 +211,7 @@ impl<'a> Join<'a> {
         &mut self,
         relations: &mut Relations,
         example: &[Value],
+        watched: u64,
         accept: &mut impl FnMut(&mut Relations, &[Value]) -> bool,
     ) -> Option<Verdict> {
         for (register, &value) in self.registers.iter_mut().zip(example) {
@@ -185,6 +221,8 @@ impl<'a> Join<'a> {
             steps: &self.steps,
             registers: &mut self.registers,
             allowance: relations.solver.inferences,
+            watched,
+            memory: &mut self.memory,
             relations,
             accept,
         };
@@ -217,6 +255,9 @@ struct Run<'a, Accept> {
     registers: &'a mut [Value],
     relations: &'a mut Relations,
     allowance: u64,
+    /// The registers that `accept` reads.
+    watched: u64,
+    memory: &'a mut Memory,
     accept: &'a mut Accept,
 }
 
@@ -238,6 +279,34 @@ impl<Accept: FnMut(&mut Relations, &[Value]) -> bool> Run<'_, Accept> {
                 .relations
                 .call(step.access, &inputs.iter().map(value).collect::<Tuple>()),
         };
+        let depends = (step.read | self.watched) & step.given;
+        if answers.count < MANY_ROWS
+            || depends.count_ones() > 2
+            || depends >= register_set(usize::MAX)
+        {
+            return self.each_row(position, answers);
+        }
+        let mut key = (position, [Value::default(); 2]);
+        key.1
+            .iter_mut()
+            .zip(members(depends))
+            .for_each(|(value, register)| *value = self.registers[register]);
+        if let Some(&exit) = self.memory.get(&key) {
+            return exit;
+        }
+        let exit = self.each_row(position, answers);
+        if matches!(
+            exit,
+            Exit::FailedBecauseOf(_) | Exit::Done(Verdict::Covered)
+        ) {
+            self.memory.insert(key, exit);
+        }
+        exit
+    }
+
+    #[inline(always)]
+    fn each_row(&mut self, position: usize, answers: Answers) -> Exit {
+        let step = &self.steps[position];
         let mut culprits = step.sources;
         let outputs = step.outputs.as_slice();
         'rows: for row in 0..answers.count {

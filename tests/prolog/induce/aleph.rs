@@ -7,8 +7,8 @@ fn induce(background: &str, positives: &str, negatives: &str) -> Run {
     )
 }
 
-/// `wide` holds of all four positives and one negative. `round` and `dark` each hold of a
-/// negative, and together of three positives.
+/// `wide` holds of all four positives and one negative. `dark` holds of three positives, and
+/// of no negative that is also `wide` or `round`.
 const PARTS: &str = "
     :- modeh(1, p(+x)).
     :- modeb(1, round(+x)), modeb(1, dark(+x)), modeb(1, wide(+x)).
@@ -17,7 +17,7 @@ const PARTS: &str = "
     dark(1). dark(2). dark(3). dark(8). dark(9).
     wide(1). wide(2). wide(3). wide(4). wide(5).
 ";
-const BOTH: &str = "p(A) :- round(A), dark(A)";
+const BOTH: &str = "p(A) :- dark(A), wide(A)";
 const WIDE: &str = "p(A) :- wide(A)";
 
 fn parts(more: &str) -> Run {
@@ -46,8 +46,8 @@ fn each_limit_is_honoured_and_named_when_it_blocks() {
     parts(":- set(noise, 1).")
         .learns(&[WIDE])
         .says("% 4 positives, 1 negative");
-    parts(":- set(noise, 1), set(minpos, 2), set(minacc, 0.9).")
-        .learns(&[BOTH])
+    parts(":- set(noise, 1), set(minpos, 4), set(minacc, 0.9).")
+        .learns(&[])
         .says("minacc");
     parts(":- set(minpos, 2), set(clauselength, 2).")
         .learns(&[])
@@ -85,9 +85,9 @@ fn every_strategy_finds_the_best_clause() {
 
 #[test]
 fn pruning_and_constraints_rule_out_clauses() {
-    let other = "p(A) :- dark(A), wide(A)";
-    parts("prune((_ :- round(_))).").learns(&[other, "p(4)"]);
-    parts("false :- hypothesis(_, (round(_), _), _).").learns(&[other, "p(4)"]);
+    let other = "p(A) :- round(A), dark(A)";
+    parts("prune((_ :- dark(_))).").learns(&[other, "p(4)"]);
+    parts("false :- hypothesis(_, (dark(_), _), _).").learns(&[other, "p(4)"]);
 }
 
 #[test]

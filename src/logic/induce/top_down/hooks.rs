@@ -68,15 +68,20 @@ pub fn evaluate_lazily(
 ) -> Vec<Literal> {
     let usage = &target.body[entry.usage];
     let wanted: Vec<_> = entry.inputs.iter().copied().map(Arg::Variable).collect();
-    let mut join = Join::new(relations, body, target.head.slots.len());
+
     let solutions = [0, 1].map(|side| {
         let mut solutions: Vec<Vec<Value>> = Vec::new();
         for position in covered[side].ones() {
             let example = target.sides[side].tester.example(position);
-            join.find(relations, example, &wanted, |_, values| {
-                solutions.push(values.to_vec());
-                false
-            });
+            Join::new(relations, body, target.head.slots.len()).find(
+                relations,
+                example,
+                &wanted,
+                |_, values| {
+                    solutions.push(values.to_vec());
+                    false
+                },
+            );
         }
         solutions
     });
