@@ -15,10 +15,6 @@ use crate::logic::induce::coverage::everything;
 use crate::logic::induce::fingerprint::fingerprint;
 use crate::logic::induce::literal::{Arg, first, members, part_around, select, set_of};
 
-/// Scouting starts from one body in so many, once a level has enough of them.
-const SCOUTED_ONE_IN: usize = 20;
-const WORTH_SCOUTING: usize = 2000;
-
 /// Decides which bodies are worth keeping and growing.
 pub trait Judge {
     /// At how many places of a program the constraints could let a clause stand.
@@ -54,8 +50,6 @@ struct Step {
 /// What is known of the living bodies of one length.
 #[derive(Default)]
 struct Level {
-    /// None covers fewer positives.
-    floor: usize,
     numbers: FxHashMap<u64, u32>,
     covers: Vec<usize>,
     first_negatives: Vec<u32>,
@@ -121,53 +115,11 @@ impl Bodies {
 
     /// Shows `judge` the bodies that are one literal longer.
     pub fn grow(&mut self, bench: &mut Bench<'_>, judge: &mut impl Judge) -> Result<(), Outcome> {
-        let next = self.next_level(bench, judge, 0)?;
-        self.earlier
-            .push(std::mem::replace(&mut self.last, next).steps);
-        Ok(())
-    }
-
-    /// Shows `judge` those of the next length that cover most, and forgets them. A good program
-    /// found among these spares [`Bodies::grow`] most of the rest.
-    pub fn scout(&mut self, bench: &mut Bench<'_>, judge: &mut impl Judge) -> Result<(), Outcome> {
-        let bodies = self.last.first_negatives.len();
-        if bodies < WORTH_SCOUTING {
-            return Ok(());
-        }
-        let mut counts: Vec<_> = (0..bodies as u32)
-            .map(|body| self.count_shared([body; 2]))
-            .collect();
-        let floor = *counts
-            .select_nth_unstable(bodies - bodies / SCOUTED_ONE_IN)
-            .1;
-        let bytes = bench.bytes;
-        self.next_level(bench, judge, (floor + 1).min(self.positives))?;
-        bench.bytes = bytes;
-        Ok(())
-    }
-
-    /// Starts a cover as what two bodies of the last level share, and counts its positives.
-    fn count_shared(&mut self, bodies: [u32; 2]) -> usize {
-        self.cover.insert_range(..);
-        bodies.into_iter().for_each(|body| self.intersect(body));
-        self.cover.count_ones(..self.positives)
-    }
-
-    /// Leaves out the bodies that cover fewer than `floor` positives.
-    fn next_level(
-        &mut self,
-        bench: &mut Bench<'_>,
-        judge: &mut impl Judge,
-        floor: usize,
-    ) -> Result<Level, Outcome> {
-        let mut next = Level {
-            floor,
-            ..Level::default()
-        };
+        let mut next = Level::default();
         let mut extensions = Vec::new();
         for position in 0..self.last.steps.len() {
             let step = self.last.steps[position];
-            if step.is_repeat || self.count_shared([step.body; 2]) < floor {
+            if step.is_repeat {
                 continue;
             }
             let mut body = self.body(step);
@@ -197,7 +149,9 @@ impl Bodies {
                 bench.check()?;
             }
         }
-        Ok(next)
+        self.earlier
+            .push(std::mem::replace(&mut self.last, next).steps);
+        Ok(())
     }
 
     fn body(&self, mut step: Step) -> Atoms {
@@ -254,8 +208,12 @@ impl Bodies {
         parents: [u32; 2],
         next: &mut Level,
     ) -> Option<(u32, bool)> {
-        let least = judge.least_cover(&self.language, body).max(next.floor);
-        if self.count_shared(parents) < least || self.repeats_a_lookup(bench, body) {
+        let least = judge.least_cover(&self.language, body);
+        self.cover.insert_range(..);
+        parents
+            .into_iter()
+            .for_each(|parent| self.intersect(parent));
+        if self.cover.count_ones(..self.positives) < least || self.repeats_a_lookup(bench, body) {
             return None;
         }
         let shorter = self.shorter_bodies(body, parents[0], least)?;

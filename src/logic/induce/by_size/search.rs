@@ -89,9 +89,6 @@ fn search(
             && bodies.length() + 2 == size
             && !rules.is_pointless(bench, size);
         if has_rules {
-            bodies.scout(bench, rules)?;
-            rules.combine(bench, 0);
-            rules.tighten(bench, size);
             bodies.grow(bench, rules)?;
             rules.combine(bench, EFFORT);
         }
