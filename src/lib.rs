@@ -5,4 +5,5 @@ pub mod facts;
 pub mod ink;
 pub mod logic;
 pub mod report;
+pub mod score;
 pub mod symbols;

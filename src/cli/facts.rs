@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::output::stdout;
-use super::{Error, Status, drawing};
+use super::selection::Selection;
+use super::{Error, Status};
 use crate::facts::{listing, reference};
 use crate::symbols::Sheet;
 
@@ -19,12 +20,15 @@ pub struct Facts {
     /// Print the reference page of all drawing predicates instead
     #[arg(long, exclusive = true)]
     reference: bool,
+
+    #[command(flatten)]
+    selection: Selection,
 }
 
 impl Facts {
     pub fn run(self) -> Result<Status, Error> {
         let text = match &self.file {
-            Some(file) => listing(Sheet::new(&drawing::page(file)?).notation()),
+            Some(file) => listing(Sheet::new(&self.selection.page(file)?).notation()),
             None => reference(),
         };
         let mut out = stdout();

@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 
 use super::diagnosis::diagnose;
 use super::output::stdout;
-use super::{Error, Status, drawing, message};
+use super::selection::Selection;
+use super::{Error, Status, message};
 use crate::facts::{self, Notation, Question};
 use crate::logic::engine::{self, LoadError, Machine, Program, Source, Stop};
 use crate::logic::syntax::{Operators, Reader, TermRef, WriteOptions, write_term};
@@ -40,11 +41,18 @@ pub struct Query {
     /// With JSONL or CSV, what the goal itself writes goes to stderr
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
+
+    #[command(flatten)]
+    selection: Selection,
 }
 
 impl Query {
     pub fn run(self) -> Result<Status, Error> {
-        let page = self.drawing.as_deref().map(drawing::page).transpose()?;
+        let page = self
+            .drawing
+            .as_deref()
+            .map(|path| self.selection.page(path))
+            .transpose()?;
         let sheet = page.map(|page| Sheet::new(&page));
         let notation = sheet.as_ref().map(Sheet::notation);
         let mut program = notation.map_or_else(Program::new, |_| facts::program());

@@ -7,7 +7,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kurbo::Rect;
 
 use super::{Error, message};
-use crate::ink::read::{Choice, Colour, Document, Filter, Page};
+use crate::ink::geometry::{Text, TextBox};
+use crate::ink::read::{Choice, Colour, Document, Filter, Page, threshold};
+use crate::ink::trace::ocr::{OcrError, recognise};
+use crate::ink::trace::strings::strings;
+use crate::ink::trace::trace;
 
 /// Flatten this into every command that takes a drawing.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -40,6 +44,10 @@ pub struct Selection {
     /// Draw a PDF's mark-up annotations too
     #[arg(long)]
     annotations: bool,
+
+    /// Read lettering with the tesseract program, where the file holds no text for it
+    #[arg(long)]
+    ocr: bool,
 }
 
 impl Selection {
@@ -106,7 +114,12 @@ impl Selection {
             },
             annotations: self.annotations,
         };
-        let page = document.page(number, &filter)?;
+        let mut page = document.page(number, &filter)?;
+        if self.ocr {
+            page.texts = with_ocr(&page)
+                .map_err(|cause| format!("{}: {cause}", path.display()))?
+                .into();
+        }
         for warning in &page.warnings {
             match document.page_count() {
                 1 => message::warning(path, warning),
@@ -115,6 +128,22 @@ impl Selection {
         }
         Ok(page)
     }
+}
+
+/// The page's own text, and what can be read of its other lettering.
+fn with_ocr(page: &Page) -> Result<Vec<Text>, OcrError> {
+    let mut found = strings(&trace(threshold(&page.grey)));
+    let is_known = |line: &TextBox| {
+        page.texts
+            .iter()
+            .any(|own| own.place.gap_to(line.centre()) < 0.3 * line.height)
+    };
+    found.boxes.retain(|line| !is_known(line));
+    Ok([
+        page.texts.to_vec(),
+        recognise(&found.letters, &found.boxes)?,
+    ]
+    .concat())
 }
 
 fn page_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {

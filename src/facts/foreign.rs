@@ -104,7 +104,10 @@ impl<'a> Notation<'a> {
     fn outputs(&self, terms: &[TermRef<'_>]) -> Vec<Output> {
         let output = |(at, term): (usize, &TermRef<'_>)| {
             if term.is_ground() {
-                return Output::Bound(self.value(*term));
+                return Output::Bound(
+                    self.value(*term)
+                        .or_else(|| term.as_atom().map(Value::named)),
+                );
             }
             let is_same = |earlier: &TermRef<'_>| {
                 term.as_variable().is_some() && earlier.as_variable() == term.as_variable()

@@ -6,7 +6,7 @@ use crate::logic::plan::{Arguments, Mode, Rows};
 use crate::logic::syntax::{Term, portray_clause};
 
 /// The predicates whose answers say what a drawing holds.
-const LISTED: [(&str, usize); 8] = [
+const LISTED: [(&str, usize); 17] = [
     ("pen_width", 1),
     ("has", 2),
     ("type", 2),
@@ -15,6 +15,15 @@ const LISTED: [(&str, usize); 8] = [
     ("line", 3),
     ("arc", 4),
     ("circle", 3),
+    ("width", 2),
+    ("colour", 2),
+    ("layer", 2),
+    ("text", 3),
+    ("dashed_line", 3),
+    ("dashed_arc", 4),
+    ("dashed_circle", 3),
+    ("hatched", 4),
+    ("arrow_end", 3),
 ];
 
 /// Text that any Prolog loads, and that answers these predicates as the drawing does.

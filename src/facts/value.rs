@@ -1,10 +1,14 @@
 //! What the arguments of drawing predicates can be.
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use kurbo::{Point, Vec2};
 
-use crate::ink::geometry::distance;
+use crate::ink::geometry::{LineStyle, distance};
+use crate::ink::read::Colour;
 use crate::ink::scene::direction::Model;
-use crate::ink::scene::{Frame, Kind, Place};
+use crate::ink::scene::{Frame, Kind, Place, Scene};
 use crate::ink::shape::form::Form;
 use crate::ink::shape::shading::Style;
 use crate::logic::plan::Arguments;
@@ -50,12 +54,31 @@ impl Value {
                 .filter(|number| number.is_finite())
                 .map(Self::Number);
         };
+        Self::of_atom(atom)
+    }
+
+    /// A word that a drawing supplies, such as a text or the name of a layer.
+    pub fn named(name: &str) -> Self {
+        // Values are copied by the million, so each name is kept once and for good.
+        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let mut names = NAMES.lock().expect("no holder panics");
+        let kept = names
+            .get(name)
+            .copied()
+            .unwrap_or_else(|| name.to_owned().leak());
+        names.insert(kept);
+        Self::Word(kept)
+    }
+
+    fn of_atom(atom: &str) -> Option<Self> {
         if atom == Kind::Drawing.name() {
             return Some(Self::Part(0));
         }
         let mut words = (names(&Kind::NAMED).chain(names(&Model::NAMED)))
             .chain(names(&Form::NAMED))
-            .chain(names(&Style::NAMED));
+            .chain(names(&Style::NAMED))
+            .chain(Colour::ALL.map(Colour::name))
+            .chain([LineStyle::Dashed, LineStyle::Chain].map(LineStyle::name));
         let direction = || DIRECTIONS.iter().find(|(word, _)| *word == atom);
         (words.find(|&word| word == atom).map(Self::Word))
             .or_else(|| direction().map(|&(_, degrees)| Self::Number(degrees)))
@@ -72,6 +95,11 @@ impl Value {
                     .map(Point::from)
                     .into_iter()
                     .all(lands_alike)
+            }
+            // A text may spell an atom that stands for something else, such as `up`.
+            (Self::Word(word), value @ (Self::Number(_) | Self::Part(_)))
+            | (value @ (Self::Number(_) | Self::Part(_)), Self::Word(word)) => {
+                Self::of_atom(word) == Some(*value)
             }
             _ => self == other,
         }
@@ -175,6 +203,15 @@ impl<'a> Given<'a> {
         match self.take() {
             Some(Value::Part(number)) => Ok(*number),
             _ => Err(Expected("part")),
+        }
+    }
+
+    /// A point, or the centre of a part.
+    pub fn point_or_centre(&mut self, scene: &Scene) -> Checked<Point> {
+        match self.take() {
+            Some(Value::Place(place)) => Ok(place.point),
+            Some(Value::Part(number)) => Ok(scene.parts().all()[*number].centre),
+            _ => Err(Expected("point or part")),
         }
     }
 

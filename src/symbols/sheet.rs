@@ -4,7 +4,7 @@ use kurbo::{Affine, Rect};
 
 use crate::facts::Notation;
 use crate::ink::read::{Page, threshold};
-use crate::ink::scene::Scene;
+use crate::ink::scene::{Notes, Scene};
 use crate::ink::trace::{Drawing, trace};
 
 /// A traced page, and how its pixels relate to its file's units.
@@ -26,6 +26,7 @@ impl Sheet {
         };
         let mut scene = Scene::new(drawing);
         scene.pixels_per_unit = page.pixels_per_unit;
+        scene.notes = Notes::of(page);
         let to_units = page.to_units();
         Self {
             scene,

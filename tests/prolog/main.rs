@@ -4,6 +4,7 @@ mod command;
 mod compiler;
 mod drawings;
 mod embedding;
+mod files;
 mod induce;
 mod language;
 mod limits;

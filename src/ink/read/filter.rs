@@ -2,7 +2,7 @@
 
 use kurbo::Rect;
 
-use super::Colour;
+use super::{Colour, Rgb};
 
 /// What to read of a page. The default is all that a viewer shows, less PDF annotations.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,10 @@ impl Filter {
     pub(super) fn keeps_layer(&self, layer: Option<&str>) -> bool {
         self.layers
             .keeps(|pattern| layer.is_some_and(|name| fits(pattern, name)))
+    }
+
+    pub(super) fn keeps_colour(&self, rgb: Rgb) -> bool {
+        self.colours.keeps(|&named| named == Colour::of(rgb))
     }
 
     /// Whether the layer is asked for by name, which shows it even if the file hides it.

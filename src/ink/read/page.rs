@@ -3,6 +3,9 @@
 use image::GrayImage;
 use kurbo::{Affine, Point, Size};
 
+use super::{Deferred, Origins};
+use crate::ink::geometry::Text;
+
 /// One sheet, or a region of it, as a viewer shows it.
 #[derive(Clone, Debug)]
 pub struct Page {
@@ -22,6 +25,10 @@ pub struct Page {
     pub zoom: f64,
     /// False for a file with no fills or pen widths at all, where an outline may stand for a solid.
     pub fills_known: bool,
+    /// The lines of text that the file holds as characters, in pixels.
+    pub texts: Deferred<Vec<Text>>,
+    /// The colours and layers of the ink.
+    pub origins: Deferred<Origins>,
     /// What the file holds that could not be read.
     pub warnings: Vec<String>,
 }
@@ -47,6 +54,8 @@ impl From<GrayImage> for Page {
             number: 1,
             zoom: 1.0,
             fills_known: true,
+            texts: Deferred::default(),
+            origins: Deferred::default(),
             warnings: Vec::new(),
         }
     }

@@ -2,14 +2,20 @@
 
 use std::io::Cursor;
 
-use image::{ColorType, DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, imageops};
+use image::{
+    ColorType, DynamicImage, GrayImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader,
+    imageops,
+};
 use kurbo::{Point, Size};
 
 use super::colour::{Colour, Rgb, luma};
-use super::{Choice, Fault, Filter, MAX_PIXELS, Page};
+use super::{Choice, Deferred, Fault, Filter, MAX_PIXELS, Origins, Page};
 
-/// Decodes a PNG or JPEG picture, and turns it as its EXIF orientation says.
+/// Decodes a PNG, JPEG or BMP picture, and turns it as its EXIF orientation says.
 pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Fault> {
+    if format == ImageFormat::Bmp {
+        return super::bmp::decode(bytes);
+    }
     if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
         return Err(Fault::Truncated);
     }
@@ -23,15 +29,38 @@ pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Fault> 
 
 /// Refuses a picture that is past the limit, before any memory is taken for it.
 pub fn check_size((width, height): (u32, u32)) -> Result<(), Fault> {
+    if width == 0 || height == 0 {
+        return Err(Fault::Damaged("its picture has no pixels".to_owned()));
+    }
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(Fault::TooLarge { width, height });
     }
     Ok(())
 }
 
+/// A picture from interleaved bytes: grey or colour, and then perhaps alpha.
+pub fn from_samples(
+    (width, height): (u32, u32),
+    channels: usize,
+    samples: Vec<u8>,
+) -> Result<DynamicImage, Fault> {
+    let picture = match channels {
+        1 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageLuma8),
+        2 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageLumaA8),
+        3 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageRgb8),
+        _ => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageRgba8),
+    };
+    picture.ok_or(Fault::Truncated)
+}
+
 /// The part of a picture that the filter asks for.
-pub fn page(picture: DynamicImage, filter: &Filter) -> Result<Page, Fault> {
-    let mut page = Page::from(grey(picture, &filter.colours));
+///
+/// It is decoded again if its colours are asked about, which costs less than keeping them.
+pub fn page(
+    decode: impl Fn() -> Result<DynamicImage, Fault> + Send + 'static,
+    filter: &Filter,
+) -> Result<Page, Fault> {
+    let mut page = Page::from(grey(decode()?, &filter.colours));
     page.warnings = filter.missing_layers(&[]);
     if let Some(region) = filter.region {
         let part = Fault::unless_apart(region, page.size.to_rect())?.expand();
@@ -40,6 +69,10 @@ pub fn page(picture: DynamicImage, filter: &Filter) -> Result<Page, Fault> {
             .to_image();
         (page.corner, page.size) = (part.origin(), part.size());
     }
+    let corner = page.corner;
+    page.origins = Deferred::new(move || {
+        Origins::of_picture(decode().expect("it was decoded before"), corner)
+    });
     Ok(page)
 }
 

@@ -44,7 +44,7 @@ fn inked_words(ink: &Bitmap) -> Vec<usize> {
 }
 
 /// Rewrites the listed words all at once from their neighbours. Says whether any changed.
-fn rewrite(ink: &mut Bitmap, words: &[usize], rule: impl Fn(u64, [u64; 8]) -> u64) -> bool {
+pub fn rewrite(ink: &mut Bitmap, words: &[usize], rule: impl Fn(u64, [u64; 8]) -> u64) -> bool {
     let changes: Vec<(usize, u64)> = words
         .iter()
         .map(|&index| (index, rule(ink.words()[index], neighbours(ink, index))))

@@ -9,12 +9,12 @@ use crate::ink::geometry::{BoxIndex, quantile};
 /// Letters are between these many pen widths tall.
 const HEIGHT_IN_PENS: (f64, f64) = (2.5, 18.0);
 /// The letters of a heading may be this tall, if they are as much bolder as they are taller.
-const HEADING_IN_PENS: f64 = 80.0;
+pub const TALLEST_IN_PENS: f64 = 80.0;
 const HEADING_IN_OWN_PENS: f64 = 11.0;
 /// The widest gap within a word, as a share of its height.
 const WIDEST_GAP: f64 = 0.7;
 /// Fewer shaped components in a row may as well be the halves of a symbol.
-const LETTERS_IN_A_WORD: usize = 3;
+pub const LETTERS_IN_A_WORD: usize = 3;
 
 /// A word or a lone letter.
 #[derive(Clone, Debug)]
@@ -27,8 +27,16 @@ pub struct Word {
 /// The words among `components`. No component is in two.
 pub fn words(components: &[Component], pen: f64, enough: usize) -> Vec<Word> {
     let mut taken = vec![false; components.len()];
-    let mut rows = rows(components, pen, false);
-    rows.extend(self::rows(components, pen, true));
+    let across: Vec<Rect> = components
+        .iter()
+        .map(|component| component.bounds)
+        .collect();
+    let upward: Vec<Rect> = across
+        .iter()
+        .map(|rect| Rect::new(rect.y0, rect.x0, rect.y1, rect.x1))
+        .collect();
+    let mut rows = rows(components, &across, pen);
+    rows.extend(self::rows(components, &upward, pen));
     rows.sort_by_key(|row| std::cmp::Reverse(row.shaped));
 
     let in_words = rows.iter().filter(|row| row.shaped >= LETTERS_IN_A_WORD);
@@ -55,38 +63,32 @@ pub fn words(components: &[Component], pen: f64, enough: usize) -> Vec<Word> {
     words
 }
 
-struct Row {
-    members: Vec<usize>,
+pub struct Row {
+    pub members: Vec<usize>,
     /// How many members are more than a bar or a dot, which hatching and dashes are made of.
     shaped: usize,
-    height: f64,
+    pub height: f64,
     /// Whether no member is wider than a letter. Only in a word can letters be told to have run together.
-    is_narrow: bool,
+    pub is_narrow: bool,
 }
 
-/// Groups components that could follow each other in a word, read across or else upward.
-fn rows(components: &[Component], pen: f64, upward: bool) -> Vec<Row> {
-    let upright = |rect: Rect| {
-        if upward {
-            Rect::new(rect.y0, rect.x0, rect.y1, rect.x1)
-        } else {
-            rect
-        }
-    };
-    let letters: Vec<(usize, Rect)> =
-        (components.iter().map(|component| upright(component.bounds)))
-            .enumerate()
-            .filter(|&(number, rect)| {
-                let (height, component) = (rect.height(), &components[number]);
-                let is_heading = || {
-                    height < HEADING_IN_PENS * pen
-                        && height < HEADING_IN_OWN_PENS * component.stroke_width()
-                };
-                rect.width() < 2.2 * height
-                    && height >= HEIGHT_IN_PENS.0 * pen
-                    && (height < HEIGHT_IN_PENS.1 * pen || is_heading())
-            })
-            .collect();
+/// Groups components that could follow each other in a word, given their boxes with x along it.
+pub fn rows(components: &[Component], extents: &[Rect], pen: f64) -> Vec<Row> {
+    let letters: Vec<(usize, Rect)> = extents
+        .iter()
+        .copied()
+        .enumerate()
+        .filter(|&(number, rect)| {
+            let (height, component) = (rect.height(), &components[number]);
+            let is_heading = || {
+                height < TALLEST_IN_PENS * pen
+                    && height < HEADING_IN_OWN_PENS * component.stroke_width()
+            };
+            rect.width() < 2.2 * height
+                && height >= HEIGHT_IN_PENS.0 * pen
+                && (height < HEIGHT_IN_PENS.1 * pen || is_heading())
+        })
+        .collect();
     let index = BoxIndex::new(letters.iter().map(|(_, rect)| *rect));
     let mut sets = UnionFind::<usize>::new(letters.len());
     for (letter, (_, rect)) in letters.iter().enumerate() {

@@ -28,7 +28,8 @@ pub enum Ink {
     Solid,
     /// A solid hatch, which may be a pale tint.
     Area,
-    Letters,
+    /// A line of text, and the map from the font's space.
+    Letters(String, Affine),
     /// It hides what was drawn before.
     Wipeout,
 }
@@ -213,6 +214,7 @@ impl Expander<'_> {
                 .collect(),
             ink: match ink {
                 Ink::Band(width) => Ink::Band(width * scale),
+                Ink::Letters(text, own) => Ink::Letters(text, place.transform * own),
                 other => other,
             },
             look: look.clone(),

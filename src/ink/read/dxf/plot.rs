@@ -5,8 +5,8 @@ use tiny_skia::{FillRule, LineCap, LineJoin, Stroke, StrokeDash};
 
 use super::entities::{Figure, Figures, Ink};
 use super::palette::as_ink;
-use crate::ink::geometry::quantile;
-use crate::ink::read::vector::{Artwork, Group, Item, Shape, Style, USUAL_DPI};
+use crate::ink::geometry::{Text, TextBox, quantile};
+use crate::ink::read::vector::{Artwork, Group, Item, Shape, Style, USUAL_DPI, font};
 use crate::ink::read::{Fault, Filter, Page};
 
 /// A drawing whose longer side has this many inches is taken to be drawn at its size on paper.
@@ -50,7 +50,7 @@ pub fn page(
     }
     let mut sizes: Vec<f64> = list
         .iter()
-        .filter(|figure| !matches!(figure.ink, Ink::Hatching | Ink::Letters))
+        .filter(|figure| !matches!(figure.ink, Ink::Hatching | Ink::Letters(..)))
         .filter_map(bounds)
         .map(|bounds| bounds.size().max_side())
         .filter(|&size| size > 0.0)
@@ -75,6 +75,11 @@ pub fn page(
         usual_scale: 1.0,
         ..Artwork::default()
     };
+    artwork.texts = list
+        .iter()
+        .filter_map(|figure| text(figure, to_pixels, filter))
+        .collect::<Vec<_>>()
+        .into();
     for figure in &list {
         plot(figure, to_pixels, &mut artwork.items);
     }
@@ -101,6 +106,18 @@ pub fn page(
             figure.look.weight.is_some() || matches!(figure.ink, Ink::Solid | Ink::Area)
         }),
         ..page
+    })
+}
+
+fn text(figure: &Figure, to_pixels: Affine, filter: &Filter) -> Option<Text> {
+    let Ink::Letters(text, place) = &figure.ink else {
+        return None;
+    };
+    let is_kept = filter.keeps_layer(Some(&figure.look.layer))
+        && filter.keeps_colour(as_ink(figure.look.colour));
+    (is_kept && !text.trim().is_empty()).then(|| Text {
+        text: text.trim().to_owned(),
+        place: TextBox::placed(to_pixels * *place, font::width(text)),
     })
 }
 
@@ -151,7 +168,7 @@ fn plot(figure: &Figure, to_pixels: Affine, items: &mut Vec<Item>) {
             stroke(width * scale, LineCap::Butt, LineJoin::Miter)
         }
         Ink::Line | Ink::Band(_) | Ink::Hatching => stroke(pen, LineCap::Round, LineJoin::Round),
-        Ink::Letters => Style::Fill(FillRule::Winding),
+        Ink::Letters(..) => Style::Fill(FillRule::Winding),
         Ink::Solid | Ink::Area | Ink::Wipeout => Style::Fill(FillRule::EvenOdd),
     };
     let colour = match ink {

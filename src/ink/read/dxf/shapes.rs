@@ -74,7 +74,7 @@ pub fn paths(entity: &Record, parts: &[Record], file: &File) -> Option<Paths> {
 }
 
 fn letters(lines: impl IntoIterator<Item = Placed>) -> Paths {
-    let set = |(text, place): Placed| (place * font::outline(&text), Ink::Letters);
+    let set = |(text, place): Placed| (place * font::outline(&text), Ink::Letters(text, place));
     lines.into_iter().map(set).collect()
 }
 

@@ -1,7 +1,7 @@
 //! hayro's pens, colours and pictures in the painter's terms.
 
 use hayro_interpret::pattern::ShadingPattern;
-use hayro_interpret::{DrawMode, ImageData, LumaData, StrokeProps};
+use hayro_interpret::{DrawMode, ImageData, LumaData, Paint, StrokeProps};
 use image::{DynamicImage, GrayImage, RgbImage};
 use kurbo::{Cap, Join, Rect};
 use smallvec::{SmallVec, smallvec};
@@ -52,6 +52,14 @@ fn pen(props: &StrokeProps) -> Stroke {
 /// A colour and an opacity from four channels.
 pub fn split_alpha([red, green, blue, alpha]: [u8; 4]) -> (Rgb, f32) {
     ([red, green, blue], f32::from(alpha) / 255.0)
+}
+
+/// A paint's colour, where a pattern counts as black.
+pub fn flat_colour(paint: &Paint) -> Rgb {
+    match paint {
+        Paint::Color(colour) => split_alpha(colour.to_rgba().to_rgba8()).0,
+        Paint::Pattern(_) => [0; 3],
+    }
 }
 
 /// The mean of a shading over `area`. Cutting it at some level would make an edge that nobody drew.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hayro_interpret::font::{Glyph, GlyphRun};
+use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::object::{Dict, String as PdfString};
 use hayro_interpret::pattern::{Pattern, TilingPattern};
 use hayro_interpret::{
@@ -12,12 +13,13 @@ use image::{GrayImage, Luma};
 use kurbo::{Affine, BezPath, Rect, Shape as _};
 use tiny_skia::MaskType;
 
-use super::paint::{fill_rule, mean_shade, pixels, plane, split_alpha, styles};
+use super::paint::{fill_rule, flat_colour, mean_shade, pixels, plane, split_alpha, styles};
+use crate::ink::geometry::TextBox;
 use crate::ink::read::colour::luma;
 use crate::ink::read::vector::{
-    Artwork, Brush, Group, Item, MAX_ITEMS, Picture, PixelBudget, Shape, Stencil, Tile, skia,
+    Artwork, Brush, Group, Item, Lines, MAX_ITEMS, Picture, PixelBudget, Shape, Stencil, Tile, skia,
 };
-use crate::ink::read::{Colour, Fault, Filter};
+use crate::ink::read::{Fault, Filter};
 
 /// Clips and groups nest no deeper than this, for painting recurses.
 const MAX_DEPTH: usize = 256;
@@ -30,6 +32,7 @@ pub struct Recorder<'f> {
     open: Vec<Group>,
     /// The layer inside each open stretch of marked content.
     layers: Vec<Option<Arc<str>>>,
+    lines: Lines,
     calls: usize,
     budget: PixelBudget,
 }
@@ -41,6 +44,7 @@ impl<'f> Recorder<'f> {
             artwork: Artwork::default(),
             open: Vec::new(),
             layers: Vec::new(),
+            lines: Lines::default(),
             calls: 0,
             budget: PixelBudget::default(),
         }
@@ -50,7 +54,10 @@ impl<'f> Recorder<'f> {
         while !self.open.is_empty() {
             self.close();
         }
-        self.artwork
+        Artwork {
+            texts: self.lines.finish().into(),
+            ..self.artwork
+        }
     }
 
     fn layer(&self) -> Option<Arc<str>> {
@@ -137,6 +144,30 @@ impl<'f> Recorder<'f> {
         (Brush::Colour(colour), opacity)
     }
 
+    fn note_text(&mut self, run: &GlyphRun, props: &DrawProps) {
+        /// Glyphs are 1000 units to the em, and capitals about this high.
+        const CAPITAL_HEIGHT: f64 = 710.0;
+        if !self.filter.keeps_layer(self.layer().as_deref())
+            || !self.filter.keeps_colour(flat_colour(&props.paint))
+        {
+            return;
+        }
+        for glyph in run.glyphs() {
+            let advance = match &**glyph {
+                Glyph::Outline(outline) => outline.advance_width(),
+                Glyph::Type3(drawn) => drawn.advance_width(),
+            };
+            let characters = match glyph.as_unicode() {
+                Some(BfString::Char(character)) => character.to_string(),
+                Some(BfString::String(characters)) => characters,
+                None => char::REPLACEMENT_CHARACTER.to_string(),
+            };
+            let place = props.transform * glyph.transform() * Affine::scale(CAPITAL_HEIGHT);
+            let width = advance.map_or(1.0, |advance| f64::from(advance) / CAPITAL_HEIGHT);
+            self.lines.add(&characters, TextBox::placed(place, width));
+        }
+    }
+
     /// A picture, and the size of its pixels in those that the file declares.
     fn picture(&self, image: Image) -> Option<(Picture, (f32, f32))> {
         let mut decoded = None;
@@ -158,12 +189,9 @@ impl<'f> Recorder<'f> {
             ),
             Image::Stencil(stencil) => stencil.with_stencil(
                 |cover, paint| {
-                    let colour = match paint {
-                        Paint::Color(colour) => split_alpha(colour.to_rgba().to_rgba8()).0,
-                        Paint::Pattern(_) => [0; 3],
-                    };
+                    let colour = flat_colour(paint);
                     let stretch = cover.scale_factors;
-                    let is_kept = colours.keeps(|&named| named == Colour::of(colour));
+                    let is_kept = self.filter.keeps_colour(colour);
                     decoded = plane(cover).filter(|_| is_kept).map(|alpha| {
                         let grey = GrayImage::from_pixel(
                             alpha.width(),
@@ -207,6 +235,10 @@ impl<'a> Device<'a> for Recorder<'_> {
     }
 
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
+        // Outlined text comes twice, and invisible text is the searchable copy of strokes or a scan.
+        if !matches!(mode, DrawMode::Stroke(_)) {
+            self.note_text(run, &props);
+        }
         if matches!(mode, DrawMode::Invisible) {
             return;
         }

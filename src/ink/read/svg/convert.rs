@@ -10,7 +10,7 @@ use usvg::{
     BlendMode, ClipPath, Color, Image, ImageKind, Mask, Node, Paint, PaintOrder, Path, Stop,
 };
 
-use super::parse::{Document, css_size};
+use super::parse::Document;
 use crate::ink::read::vector::{
     Artwork, Brush, Group, Item, Picture, PixelBudget, Shape, Stencil, Style, Tile, USUAL_DPI, skia,
 };
@@ -19,7 +19,7 @@ use crate::ink::read::{Fault, Filter, Rgb, raster};
 const CSS_PIXELS_AN_INCH: f64 = 96.0;
 
 pub fn artwork(document: Document, filter: &Filter) -> Artwork {
-    let unit = css_size(&document.tree).width / document.size.width;
+    let unit = document.unit();
     let mut converter = Converter {
         document: &document,
         filter,
@@ -33,6 +33,7 @@ pub fn artwork(document: Document, filter: &Filter) -> Artwork {
         size: document.size,
         usual_scale: unit * USUAL_DPI / CSS_PIXELS_AN_INCH,
         warnings: converter.warnings,
+        ..Artwork::default()
     }
 }
 
@@ -226,6 +227,6 @@ fn mean_colour(stops: &[Stop]) -> (Brush, f32) {
     (Brush::Colour(colour), mean(&|stop| stop.opacity().get()))
 }
 
-fn channels(colour: Color) -> Rgb {
+pub fn channels(colour: Color) -> Rgb {
     [colour.red, colour.green, colour.blue]
 }

@@ -29,8 +29,15 @@ pub struct Document {
     pub warnings: BTreeSet<String>,
 }
 
+impl Document {
+    /// CSS pixels in one user unit.
+    pub fn unit(&self) -> f64 {
+        css_size(&self.tree).width / self.size.width
+    }
+}
+
 /// Resolves styles, `use`, markers and text.
-pub fn parse(text: &str) -> Result<Document, Fault> {
+pub fn parse(text: &str, with_invisible_text: bool) -> Result<Document, Fault> {
     let xml_options = roxmltree::ParsingOptions {
         allow_dtd: true,
         ..Default::default()
@@ -72,7 +79,7 @@ pub fn parse(text: &str) -> Result<Document, Fault> {
         font: &BuiltInFont { warn: &warn },
     };
     let options = usvg::Options {
-        style_sheet: Some(SKIP_INVISIBLE_TEXT.to_owned()),
+        style_sheet: (!with_invisible_text).then(|| SKIP_INVISIBLE_TEXT.to_owned()),
         max_depth: MAX_DEPTH,
         ..Default::default()
     };
@@ -109,7 +116,7 @@ fn has_size(picture: &ImageKind) -> bool {
 }
 
 /// The page in CSS pixels.
-pub fn css_size(tree: &Tree) -> Size {
+fn css_size(tree: &Tree) -> Size {
     Size::new(tree.size().width().into(), tree.size().height().into())
 }
 

@@ -6,7 +6,7 @@ use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
 
 /// The height of the face's capitals, in its own units. Draughtsmen size text by that.
-const CAPITAL_HEIGHT: f64 = 714.0;
+pub const CAPITAL_HEIGHT: f64 = 1462.0;
 
 fn face() -> FontRef<'static> {
     FontRef::new(notosans::REGULAR_TTF).expect("the built-in font is sound")
@@ -79,5 +79,17 @@ impl OutlinePen for Pen {
 
     fn close(&mut self) {
         self.path.close_path();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kurbo::Shape;
+
+    use super::*;
+
+    #[test]
+    fn a_capital_is_one_high() {
+        assert!((outline("H").bounding_box().height() - 1.0).abs() < 1e-3);
     }
 }

@@ -15,17 +15,23 @@ const MAX_RAISED_PIXELS: f64 = 40e6;
 /// A larger page is drawn at a lower resolution. A0 at 300 dpi has 139 million pixels.
 const MAX_DRAWN_PIXELS: f64 = 150e6;
 
+/// A picture with less than this share of 300 dpi is a backdrop, and no scan.
+const COARSEST_SCAN: f64 = 0.23;
+
 /// Bounds a page that is one long strip.
 const MAX_SIDE: f64 = 60_000.0;
 
 /// Pixels in one unit, for a page of this size that has `usual_scale` of them at 300 dpi.
 pub fn choose(size: Size, usual_scale: f64, survey: &Survey) -> f64 {
     let scale_for = |pixels: f64| (pixels / size.area()).sqrt();
-    let mut scale = survey.scan_scale.unwrap_or(usual_scale);
+    let scan_scale = survey
+        .scan_scale
+        .filter(|&scale| scale >= COARSEST_SCAN * usual_scale);
+    let mut scale = scan_scale.unwrap_or(usual_scale);
     if let Some(pen) = survey.thin_pen {
         let (thinnest, widest) = PEN_PIXELS;
         scale = scale.max((thinnest / pen).min(scale_for(MAX_RAISED_PIXELS)));
-        if survey.scan_scale.is_none() {
+        if scan_scale.is_none() {
             scale = scale.min(widest / pen);
         }
     }

@@ -55,6 +55,11 @@ impl Toning {
             // The darkest channel makes a yellow wire as much ink as a blue one.
             (Self::Positive, Role::Stroke) => colour.into_iter().fold(u8::MAX, u8::min),
         };
-        if level >= PALE { u8::MAX } else { level }
+        match (level, role) {
+            (PALE.., _) => u8::MAX,
+            // A thin grey line would be ink or not by how it falls on the pixels.
+            (_, Role::Stroke) => level / 2,
+            (_, Role::Fill) => level,
+        }
     }
 }

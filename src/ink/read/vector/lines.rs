@@ -1,0 +1,47 @@
+//! Joins glyphs, which PDF and SVG place one by one, into lines of text.
+
+use crate::ink::geometry::{Text, TextBox};
+
+/// A gap of more than this many capital heights is a space.
+const SPACE: f64 = 0.28;
+
+/// A gap of more than this many ends the line, as between a table's cells.
+const BREAK: f64 = 1.5;
+
+#[derive(Default)]
+pub struct Lines {
+    lines: Vec<Text>,
+    follows_space: bool,
+}
+
+impl Lines {
+    /// Adds the next glyph in the file's order.
+    pub fn add(&mut self, characters: &str, place: TextBox) {
+        let is_space = characters.trim().is_empty();
+        let follows_space = std::mem::replace(&mut self.follows_space, is_space);
+        if is_space {
+            return;
+        }
+        if let Some(line) = self.lines.last_mut() {
+            let (along, above) = line.place.locate(place.start);
+            let gap = (along - line.place.length()) / line.place.height;
+            let is_in_line =
+                above.abs() < 0.5 * line.place.height && line.place.way().dot(place.way()) > 0.95;
+            if is_in_line && (-0.6..BREAK).contains(&gap) {
+                line.text
+                    .extend((follows_space || gap > SPACE).then_some(' '));
+                line.text += characters;
+                line.place.end = line.place.at(line.place.locate(place.end).0, 0.0);
+                return;
+            }
+        }
+        self.lines.push(Text {
+            text: characters.to_owned(),
+            place,
+        });
+    }
+
+    pub fn finish(self) -> Vec<Text> {
+        self.lines
+    }
+}

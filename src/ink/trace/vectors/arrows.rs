@@ -1,0 +1,144 @@
+//! Arrowheads at the ends of vectors.
+
+use std::ops::RangeInclusive;
+
+use kurbo::{Point, Rect, Vec2};
+
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::{BoxIndex, Vector, distance};
+use crate::ink::trace::{is_inked, section};
+
+/// No head is longer than this many pens.
+const LONGEST: f64 = 24.0;
+
+/// The angle between a barb and its shaft, in degrees.
+const BARB_DEGREES: RangeInclusive<f64> = 8.0..=50.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Arrowhead {
+    pub tip: Point,
+    /// Where the head starts on its shaft.
+    pub base: Point,
+    pub is_filled: bool,
+}
+
+pub fn arrowheads(vectors: &[Vector], ink: &Bitmap, pen: f64) -> Vec<Arrowhead> {
+    let index = BoxIndex::new(vectors.iter().map(|vector| vector.curve.bounds()));
+    let mut heads = Vec::<Arrowhead>::new();
+    for shaft in vectors.iter().filter(|vector| !vector.curve.is_circle()) {
+        for (along, sign) in [(0.0, -1.0), (shaft.curve.length(), 1.0)] {
+            let (end, tangent) = shaft.curve.at(along);
+            let near = index.touching(Rect::from_points(end, end).inflate(4.0 * pen, 4.0 * pen));
+            let near: Vec<&Vector> = near.map(|number| &vectors[number]).collect();
+            let head = open(shaft, end, tangent * sign, &near, ink, pen)
+                .or_else(|| filled(shaft, along, sign, ink, pen));
+            heads.extend(head);
+        }
+    }
+    // A barb, or a stroke inside the head, may find it too, and takes where the barbs merge for a fill.
+    heads.sort_by_key(|head| head.is_filled);
+    let tips = BoxIndex::new(
+        heads
+            .iter()
+            .map(|head| Rect::from_points(head.tip, head.base)),
+    );
+    let is_first = |&(number, head): &(usize, &Arrowhead)| {
+        let is_same = |other: &Arrowhead| {
+            distance(other.tip, head.tip) < 5.0 * pen
+                && (other.tip - other.base).dot(head.tip - head.base) > 0.0
+        };
+        !tips
+            .touching(Rect::from_points(head.tip, head.base).inflate(pen, pen))
+            .any(|other| other < number && is_same(&heads[other]))
+    };
+    heads
+        .iter()
+        .enumerate()
+        .filter(is_first)
+        .map(|(_, head)| *head)
+        .collect()
+}
+
+/// Two like barbs that run back from the end, one on each side, with paper between.
+fn open(
+    shaft: &Vector,
+    tip: Point,
+    way: Vec2,
+    near: &[&Vector],
+    ink: &Bitmap,
+    pen: f64,
+) -> Option<Arrowhead> {
+    let barbs = near
+        .iter()
+        .filter(|barb| barb.curve.is_line())
+        .filter_map(|barb| {
+            let [one, other] = barb.curve.ends();
+            let (root, tail) = if distance(one, tip) < distance(other, tip) {
+                (one, other)
+            } else {
+                (other, one)
+            };
+            let (back, side) = ((tip - tail).dot(way), way.cross(tail - tip));
+            let is_barb = distance(root, tip) < 4.0 * pen
+                && barb.curve.aside(tip) < pen + 1.0
+                && back < (LONGEST * pen).min(0.8 * shaft.curve.length())
+                && !is_inked(ink, tail.midpoint(tip - way * back))
+                && side.abs() > 1.2 * shaft.width
+                && BARB_DEGREES.contains(&side.abs().atan2(back).to_degrees());
+            is_barb.then_some((back, side))
+        });
+    let (left, right): (Vec<_>, Vec<_>) = barbs.partition(|&(_, side)| side < 0.0);
+    let mut pairs = left
+        .iter()
+        .flat_map(|one| right.iter().map(move |other| (one, other)));
+    let (one, other) = pairs.find(|(one, other)| {
+        (one.0 - other.0).abs() + (one.1 + other.1).abs() < 0.35 * one.0 + pen
+    })?;
+    Some(Arrowhead {
+        tip,
+        base: tip - way * f64::midpoint(one.0, other.0),
+        is_filled: false,
+    })
+}
+
+/// Ink that widens all at once near the end, and then tapers evenly.
+fn filled(shaft: &Vector, end: f64, sign: f64, ink: &Bitmap, pen: f64) -> Option<Arrowhead> {
+    let longest = LONGEST * pen;
+    let start = end - sign * longest.min(shaft.curve.length());
+    let place = |step: f64| shaft.curve.at(start + sign * step);
+    let width_at = |step: usize| {
+        let (point, tangent) = place(step as f64);
+        let cut = section(ink, point, tangent.turn_90(), 0.5, longest);
+        cut.filter(|cut| cut.middle().abs() < 1.0 + 0.2 * cut.width())
+            .map_or(0.0, |cut| cut.width())
+    };
+    let widths: Vec<f64> = (0..(2.0 * longest) as usize).map(width_at).collect();
+    let is_shaft = |width: f64| width > 0.0 && width <= shaft.width + 1.3;
+    (0..widths.len().saturating_sub(4))
+        .filter(|&step| is_shaft(widths[step]) && !is_shaft(widths[step + 1]))
+        .find_map(|step| {
+            let base = (step + 1..step + 4)
+                .rev()
+                .max_by(|&one, &other| widths[one].total_cmp(&widths[other]))?;
+            let (head, widest) = (&widths[base..], widths[base]);
+            let length = head
+                .iter()
+                .take_while(|&&width| width > shaft.width + 1.3 && width <= widest + 1.0)
+                .count();
+            let last = head[length.checked_sub(1)?];
+            let is_even = |(at, width): (usize, &f64)| {
+                (widest + (last - widest) * at as f64 / length as f64 - width).abs()
+                    < 1.2 + 0.1 * widest
+            };
+            let is_head = widest > 2.0 * shaft.width + 2.0
+                && last < 0.5 * widest + 1.0
+                && length as f64 > 0.5 * widest
+                && head[..length].iter().enumerate().all(is_even);
+            let to_tip = length as f64 * widest / (widest - last);
+            is_head.then(|| Arrowhead {
+                tip: place(base as f64 + to_tip).0,
+                base: place(base as f64).0,
+                is_filled: true,
+            })
+        })
+}

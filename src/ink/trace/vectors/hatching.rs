@@ -1,0 +1,100 @@
+//! Regions that are shaded with evenly spaced parallel lines.
+
+use kurbo::{Rect, Vec2};
+use petgraph::unionfind::UnionFind;
+
+use crate::ink::geometry::{BoxIndex, Curve, LineStyle, Vector, polygon};
+
+/// Fewer lines than this may be a symbol or a few wires.
+const FEWEST_LINES: usize = 5;
+
+/// Lines farther apart than this many pens do not read as shading.
+const WIDEST_SPACING: f64 = 12.0;
+
+/// The sine of the largest angle between lines that are parallel.
+const PARALLEL: f64 = 0.06;
+
+/// One family of lines. Cross-hatching is two.
+#[derive(Clone, Debug)]
+pub struct Hatching {
+    pub bounds: Rect,
+    /// The direction of the lines, pointing right.
+    pub way: Vec2,
+    pub spacing: f64,
+}
+
+pub fn hatchings(vectors: &[Vector], pen: f64) -> Vec<Hatching> {
+    let is_thin_line = |vector: &&Vector| {
+        vector.curve.is_line() && vector.style == LineStyle::Continuous && vector.width < 2.0 * pen
+    };
+    let lines: Vec<Curve> = vectors
+        .iter()
+        .filter(is_thin_line)
+        .map(|vector| vector.curve)
+        .collect();
+    let (index, reach) = (
+        BoxIndex::new(lines.iter().map(Curve::bounds)),
+        WIDEST_SPACING * pen,
+    );
+    let mut sets = UnionFind::<usize>::new(lines.len());
+    let mut spacings = vec![None; lines.len()];
+    for (number, line) in lines.iter().enumerate() {
+        let beside: Vec<(f64, usize)> = index
+            .touching(line.bounds().inflate(reach, reach))
+            .filter_map(|other| Some((offset(line, &lines[other])?, other)))
+            .collect();
+        let nearest = |side: f64| {
+            let on_side = beside.iter().map(|&(offset, other)| (offset * side, other));
+            on_side
+                .filter(|&(gap, _)| gap > pen && gap <= reach)
+                .min_by(|one, other| one.0.total_cmp(&other.0))
+        };
+        if let (Some((left, one)), Some((right, other))) = (nearest(-1.0), nearest(1.0))
+            && (left - right).abs() <= 0.7 + 0.1 * left
+            && line.length() > 1.5 * left
+        {
+            sets.union(number, one);
+            sets.union(number, other);
+            spacings[number] = Some(f64::midpoint(left, right));
+        }
+    }
+    let mut numbers: Vec<usize> = (0..lines.len()).collect();
+    let roots = sets.into_labeling();
+    numbers.sort_by_key(|&number| roots[number]);
+    let families = numbers.chunk_by(|&one, &other| roots[one] == roots[other]);
+    families
+        .filter(|family| family.len() >= FEWEST_LINES)
+        .filter_map(|family| {
+            let known: Vec<f64> = family
+                .iter()
+                .filter_map(|&number| spacings[number])
+                .collect();
+            let members = || family.iter().map(|&number| lines[number]);
+            let (_, way) = members()
+                .max_by(|one, other| one.length().total_cmp(&other.length()))?
+                .at(0.0);
+            Some(Hatching {
+                bounds: polygon::bounds(members().flat_map(|line| line.ends())),
+                way: way * way.x.signum(),
+                spacing: known.iter().sum::<f64>() / known.len() as f64,
+            })
+        })
+        .collect()
+}
+
+/// How far to the right of `line` the other lies, if they run side by side.
+fn offset(line: &Curve, other: &Curve) -> Option<f64> {
+    let (start, way) = line.at(0.0);
+    let [one, two] = other.ends().map(|end| line.along(end));
+    let shared = one.max(two).min(line.length()) - one.min(two).max(0.0);
+    let is_beside = way.cross(other.at(0.0).1).abs() < PARALLEL
+        && shared > 0.4 * line.length().min(other.length());
+    is_beside.then(|| {
+        way.cross(
+            other
+                .at(other.along(line.middle()).clamp(0.0, other.length()))
+                .0
+                - start,
+        )
+    })
+}
