@@ -42,3 +42,13 @@ hypothesis(Head, Body, Label) :-
 '$violated'(Hypothesis) :-
     b_setval('$hypothesis', Hypothesis),
     '$false'.
+
+% A constraint may call the predicates being learned, so they are defined while it is checked.
+'$assume'(Clause) :-
+    ( Clause = (Head :- _) -> true ; Head = Clause ),
+    functor(Head, Name, Arity),
+    dynamic(Name/Arity),
+    asserta(Clause).
+
+'$withdraw'(Clause) :-
+    \+ \+ retract(Clause).

@@ -91,6 +91,23 @@ fn pruning_and_constraints_rule_out_clauses() {
 }
 
 #[test]
+fn a_constraint_may_call_the_predicate_being_learned() {
+    let other = "p(A) :- round(A), dark(A)";
+    parts("dark(20). wide(20). false :- p(20).").learns(&[other, "p(4)"]);
+}
+
+#[test]
+fn a_seed_that_its_lazy_clause_misses_is_tried_again() {
+    let background = "
+        :- modeh(1, big(+n)). :- modeb(1, over(+n, #n)).
+        :- determination(big/1, over/2). :- lazy_evaluate(over/2).
+        over([_, Neg], Cut) :- !, max_list(Neg, Cut).
+        over(N, Cut) :- N > Cut.";
+    induce(background, "big(1). big(30). big(20).", "big(3).")
+        .learns(&["big(A) :- over(A, 3)", "big(1)"]);
+}
+
+#[test]
 fn recursion_is_learned_through_a_structured_mode() {
     let background = "
         :- mode(*, in(+item, +list)).
@@ -205,6 +222,7 @@ fn slips_are_warnings_that_name_their_place() {
         .says("rund/1, which has no body mode");
     parts(":- modeb(1, tall(+x)).").says("tall/1 has a mode but is not defined");
     parts(":- set(search, rls).").says("set(search, rls) is not supported");
+    parts(":- symmetric(wide/1).").says("symmetric(wide/1) is not supported");
     parts("round(10).")
         .learns(&[BOTH, "p(4)"])
         .says("round/1 are not together");

@@ -91,22 +91,25 @@ impl Covering<'_> {
                 return Outcome::Finished;
             };
             let mut limits = BTreeSet::new();
-            let mut best: Option<(usize, usize, Found)> = None;
+            let mut best: Option<(usize, Found)> = None;
             for seed in seeds {
                 for target in 0..self.targets.len() {
-                    let rival = best.as_ref().map(|best| &best.2);
+                    let rival = best.as_ref().map(|best| &best.1);
                     best = self
                         .search(target, seed, rival, &mut limits)
-                        .map(|found| (seed, target, found))
+                        .map(|found| (target, found))
                         .or(best);
                 }
             }
             let is_stopped = self.context.relations.solver.is_stopped();
-            untried.remove(best.as_ref().map_or(first, |best| best.0));
-            match best {
-                Some((_, target, found)) => self.add(target, &found),
-                None if is_stopped => {}
-                None => self.give_up(first, &limits),
+            let uncovered = self.context.uncovered.count_ones(..);
+            if let Some((target, found)) = best {
+                self.add(target, &found);
+            }
+            // A seed stays for as long as it gives clauses, since a lazy one need not cover it.
+            if self.context.uncovered.count_ones(..) == uncovered && !is_stopped {
+                untried.remove(first);
+                self.give_up(first, &limits);
             }
             if is_stopped {
                 return Outcome::Stopped;

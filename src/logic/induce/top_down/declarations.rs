@@ -103,7 +103,9 @@ impl Declarations {
                     self.mode_places.push(place.into());
                 }
             }
-            _ => {}
+            _ => self
+                .warnings
+                .push(format!("{place}: {what} is not supported, and is ignored")),
         }
         Ok(())
     }

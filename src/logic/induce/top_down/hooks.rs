@@ -46,14 +46,28 @@ pub fn is_pruned(solver: &mut Solver, clause: &Term) -> bool {
     solver.prove(&goal).is_covered()
 }
 
+/// Whether `clause` breaks a constraint when it joins `theory`.
+///
 /// `label` counts the positives, the negatives and the literals.
-pub fn violates_constraint(solver: &mut Solver, clause: &Term, label: [usize; 3]) -> bool {
+pub fn violates_constraint(
+    solver: &mut Solver,
+    theory: &[Term],
+    clause: &Term,
+    label: [usize; 3],
+) -> bool {
     let [head, body] = head_and_body(clause);
     let label = Term::list(label.map(|count| Term::integer(count as i64)));
     let hypothesis = Term::compound("hypothesis", [head, body, label]);
-    solver
-        .prove(&Term::compound("$violated", [hypothesis]))
-        .is_covered()
+    let mut call = |name, argument: &Term| solver.prove(&Term::compound(name, [argument.clone()]));
+    // Each is put first, so they are assumed last to first and withdrawn first to last.
+    let assumed = theory.iter().chain([clause]);
+    assumed
+        .clone()
+        .rev()
+        .for_each(|clause| _ = call("$assume", clause));
+    let verdict = call("$violated", &hypothesis);
+    assumed.for_each(|clause| _ = call("$withdraw", clause));
+    verdict.is_covered()
 }
 
 /// The literal of a lazy entry with its constants filled in, once for each answer.

@@ -142,7 +142,7 @@ impl TaskReader {
                     .extend(indicators.map(|predicate| (predicate, true)));
             }
             ("mode" | "modeh" | "modeb" | "determination" | "set" | "aleph_set", 2)
-            | ("lazy_evaluate", 1) => {
+            | ("lazy_evaluate" | "positive_only" | "commutative" | "symmetric", 1) => {
                 let SourceError {
                     file, line, column, ..
                 } = source.error(goal, "");

@@ -442,8 +442,10 @@ impl Search<'_, '_> {
         }
         if self.context.hooks.constrains {
             let (clause, label) = (self.clause(choice), [positives, negatives, length]);
-            let is_violated =
-                violates_constraint(&mut self.context.relations.solver, &clause, label);
+            let Context {
+                relations, theory, ..
+            } = &mut *self.context;
+            let is_violated = violates_constraint(&mut relations.solver, theory, &clause, label);
             if self.is_limit(is_violated, "a false constraint") {
                 return false;
             }
