@@ -10,7 +10,7 @@ use super::selection::Selection;
 use super::{Error, Status, batch, inputs};
 use crate::ink::read::Page;
 use crate::report::rows::{Format, Rows};
-use crate::symbols::Sheet;
+use crate::symbols::{Sheet, concept};
 
 /// Names pictures that each show one symbol
 #[derive(Debug, clap::Args)]
@@ -32,20 +32,28 @@ pub struct Classify {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct Row {
     file: String,
     page: usize,
-    label: Option<&'a str>,
+    label: Option<String>,
     score: f64,
 }
 
 impl Classify {
     pub fn run(self) -> Result<Status, Error> {
         let rules = drawing::rules(&self.rules)?;
+        let name = |sheet: &Sheet| -> Result<_, Error> {
+            // A concept either holds or does not.
+            Ok(match concept::class_of(&rules.program, sheet.notation())? {
+                Some(class) => Some((class, 1.0)),
+                None => rules
+                    .classify(sheet)?
+                    .map(|(class, score)| (class.to_owned(), score)),
+            })
+        };
         let work = |path: &Path, page: Page| {
-            let named = rules
-                .classify(&Sheet::new(&page))
-                .map_err(|cause| format!("{}: {cause}", path.display()))?;
+            let named =
+                name(&Sheet::new(&page)).map_err(|cause| format!("{}: {cause}", path.display()))?;
             let (label, score) = named.unzip();
             Ok(Row {
                 file: path.display().to_string(),

@@ -33,6 +33,16 @@ pub fn drawings(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, InputError> 
     Ok(files)
 }
 
+/// The folder that a file lies in below that of the `examples`, or else its own name.
+pub fn class_of(examples: &Path, path: &Path) -> String {
+    let mut below = path.strip_prefix(examples).unwrap_or(path).iter();
+    let name = below
+        .next()
+        .filter(|_| below.next().is_some())
+        .or(path.file_stem());
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// Whether a name is one that file managers hide, such as `.git` or `._sheet.png`.
 pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::ArgPredicate;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::concept::Contrast;
 use super::output::{OutputFile, stdout};
 use super::progress::Progress;
 use super::selection::Selection;
@@ -17,6 +19,12 @@ use crate::symbols::learn::{Cover, Example, Poses, learn};
 #[command(after_help = "Example:\n  glyphlog learn legend/ -o rules.pl")]
 pub struct Learn {
     /// A folder of CLASS.png files, or of CLASS/ folders that each hold one or more examples
+    #[arg(
+        required = false,
+        required_unless_present = "positive",
+        conflicts_with = "positive",
+        default_value_if("positive", ArgPredicate::IsPresent, ".")
+    )]
     examples: PathBuf,
 
     /// Where to write the rules
@@ -35,12 +43,29 @@ pub struct Learn {
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
 
+    /// With --concept, cross-validate in this many folds; 0 for none
+    #[arg(long, value_name = "N", default_value = "5", requires = "concept")]
+    folds: usize,
+
+    #[command(flatten)]
+    contrast: Box<Contrast>,
+
     #[command(flatten)]
     selection: Selection,
 }
 
 impl Learn {
     pub fn run(self) -> Result<Status, Error> {
+        if let Some(class) = &self.contrast.concept {
+            return self.contrast.learn(
+                class,
+                &self.examples,
+                &self.output,
+                self.folds,
+                self.format,
+                &self.selection,
+            );
+        }
         let files = inputs::drawings(&[&self.examples])?;
         let output = OutputFile::claim(&self.output, &files)?;
         let is_unknown = |class: &&String| files.iter().all(|file| self.class_of(file) != **class);
@@ -82,14 +107,8 @@ impl Learn {
         Ok(Status::Done)
     }
 
-    /// The folder that a file lies in below the legend's, or else its own name.
     fn class_of(&self, path: &Path) -> String {
-        let mut below = path.strip_prefix(&self.examples).unwrap_or(path).iter();
-        let name = below
-            .next()
-            .filter(|_| below.next().is_some())
-            .or(path.file_stem());
-        name.unwrap_or_default().to_string_lossy().into_owned()
+        inputs::class_of(&self.examples, path)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod command;
 mod compiler;
+mod concepts;
 mod drawings;
 mod embedding;
 mod files;

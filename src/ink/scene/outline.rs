@@ -218,7 +218,13 @@ pub fn simplified(points: &[Point], tolerance: f64) -> Vec<Point> {
     let Some(first) = first else {
         return Vec::new();
     };
-    let chain = [&points[first..], &points[..=first]].concat();
+    let round = [&points[first..], &points[..=first]].concat();
+    // Most of a drawing's edges are straight runs of pixels, within which no corner lies.
+    let turning = round
+        .windows(3)
+        .filter(|run| run[1] - run[0] != run[2] - run[1]);
+    let mut chain = vec![round[0]];
+    chain.extend(turning.map(|run| run[1]).chain([round[0]]));
     let (mut corners, mut waiting) = (Vec::new(), vec![chain.as_slice()]);
     while let Some(stretch) = waiting.pop() {
         match polygon::farthest_from_chord(stretch) {
