@@ -73,7 +73,7 @@ impl Rules {
             &tables,
             WORST_NEAR_MISS.min(self.settings.least_score),
         )?;
-        self.judge_style(&mut measured, scene);
+        self.judge_style(&mut measured, sheet);
         let winners = self.compete(&measured, scene, self.settings.least_score);
         let is_here = |one: &&Measured| scene.probe().bounds_of(&one.marks()).contains(point);
         let nearness = |one: &&Measured| {

@@ -30,7 +30,7 @@ pub struct Score {
     pub weakest: f64,
     /// Falls as the ink lies off the claims, as the symbol is stretched, or as it sinks into a fill.
     pub shape: f64,
-    /// Falls with unexplained ink in and on the body, and with parts that lie on pieces of letters.
+    /// Falls with unexplained ink in and on the body, with strokes that run on, and with parts that lie on pieces of letters.
     pub tidiness: f64,
     /// Falls as its scale, stretch or exactness leaves that of the sheet's other finds.
     pub style: f64,
@@ -160,7 +160,7 @@ impl Measured {
         if let Some(clutter) = traits.clutter {
             let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
             score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9).max(UNTIDIEST)
-                * falling(account.borrowed / length, 0.0, 0.4).max(0.5);
+                * falling(account.borrowed / length, 0.0, 0.4).max(0.5) * falling(account.overrun, 0.25, 0.9);
         }
         (score.total() >= least).then_some(Self {
             rule,

@@ -3,7 +3,7 @@
 //! A sheet plotted from the legend's library fits it to a fraction of a pixel, so there a loose fit is
 //! some other shape. On a sheet in another style, every fit is loose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::measure::{Measured, falling};
 
@@ -18,6 +18,9 @@ const FADE: f64 = 0.22;
 
 /// The misfit that the pixel grid alone can give a stroke, though others on the sheet happen to lie true.
 const PIXEL_MISFIT: f64 = 0.25;
+
+/// A lighter vote than this bears out nothing.
+const GOOD_VOTE: f64 = 0.3;
 
 /// What a find shows of how it was drawn.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +48,8 @@ pub struct Vote {
 }
 
 pub struct Norms {
+    /// The steps of scale at which each class has a good find.
+    witnesses: BTreeSet<(i32, usize)>,
     /// Logarithms. Details differ from the main drawing, so there may be several.
     scales: Vec<f64>,
     /// How far, in the logarithm, the finds lie from the middling scale for the most part.
@@ -57,11 +62,18 @@ impl Norms {
     pub fn of(votes: &[Vote]) -> Self {
         let middle = usual(votes, 0.5, |style| style.scale);
         Self {
-            scales: scales(votes),
+            witnesses: votes.iter().filter(|vote| vote.weight >= GOOD_VOTE).map(|vote| (step_of(vote.style.scale), vote.class)).collect(),
+scales: scales(votes),
             scatter: usual(votes, 0.8, |style| (style.scale / middle).ln().abs()),
             stretch: usual(votes, 0.5, |style| style.stretch),
             misfit: usual(votes, 0.5, |style| style.misfit).max(PIXEL_MISFIT),
         }
+    }
+
+    /// Whether some other class than `class` is found at about this scale.
+    pub fn bears_out(&self, class: usize, scale: f64) -> bool {
+        let step = step_of(scale);
+        self.witnesses.range((step - 2 * SPREAD, 0)..(step + 2 * SPREAD + 1, 0)).any(|&(_, other)| other != class)
     }
 
     /// 1 for a find that is drawn like the rest, give or take its class's `play`, and falling to 0 beyond.
@@ -110,10 +122,14 @@ fn usual(votes: &[Vote], share: f64, measure: impl Fn(Style) -> f64) -> f64 {
         .map_or(1.0, |(value, _)| value)
 }
 
+fn step_of(scale: f64) -> i32 {
+    (scale.ln() / STEP).round() as i32
+}
+
 fn scales(votes: &[Vote]) -> Vec<f64> {
     let mut by_class = BTreeMap::<(i32, usize), f64>::new();
     for vote in votes {
-        let step = (vote.style.scale.ln() / STEP).round() as i32;
+        let step = step_of(vote.style.scale);
         for apart in -SPREAD..=SPREAD {
             let nearness = 1.0 - f64::from(apart.abs()) / f64::from(SPREAD + 1);
             *by_class.entry((step + apart, vote.class)).or_default() +=

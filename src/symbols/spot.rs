@@ -18,6 +18,10 @@ const WIDEST_PLAY: f64 = 3.0;
 /// A find with less stroke than this many pens is too easily met by chance to have a full vote.
 const SMALL_IN_PENS: f64 = 40.0;
 
+/// A class with less play than this is plain. At a scale that nothing else has, its finds are doubtful.
+const PLAIN_PLAY: f64 = 1.25;
+const UNVOUCHED: f64 = 0.78;
+
 impl Rules {
     /// The symbols on a sheet, from the top down.
     pub fn spot(&self, sheet: &Sheet) -> Result<Vec<Find>, SourceError> {
@@ -32,7 +36,7 @@ impl Rules {
     fn spot_down_to(&self, sheet: &Sheet, least: f64) -> Result<Vec<Find>, SourceError> {
         let mut measured = self.measured(sheet.notation(), &Tables::default(), least)?;
 
-        self.judge_style(&mut measured, &sheet.scene);
+        self.judge_style(&mut measured, sheet);
         let winners = self.compete(&measured, &sheet.scene, least);
         Ok(self.finds(winners.into_iter().map(|winner| &measured[winner]), sheet))
     }
@@ -66,7 +70,8 @@ impl Rules {
     }
 
     /// Scores the style of each answer against the sheet's norms.
-    pub(super) fn judge_style(&self, measured: &mut [Measured], scene: &Scene) {
+    pub(super) fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) {
+let scene = &sheet.scene;
         let play = |one: &Measured| self.classes[self.rules[one.rule].class].scale_play;
         let vote = |one: &Measured| {
             // A class is given play because it is hard to mistake, so it is the better witness too.
@@ -83,7 +88,7 @@ impl Rules {
         };
         let winners = self.compete(measured, scene, self.settings.least_score);
         // The first round silences the mistakes, which would otherwise vouch for each other.
-        for _ in 0..2 {
+        for is_last in [false, true] {
             let norms = Norms::of(
                 &winners
                     .iter()
@@ -91,8 +96,11 @@ impl Rules {
                     .collect::<Vec<_>>(),
             );
             for one in measured.iter_mut() {
-                one.score.style =
-                    play(one).map_or(1.0, |play| norms.agreement((&*one).into(), play));
+                let Some(play) = play(one) else { continue };
+                // Any drawing has some triangle or box. Only its size speaks for it being the legend's.
+                let is_vouched_for = || (one.scale() / sheet.zoom).ln().abs() <= play.ln() || norms.bears_out(self.rules[one.rule].class, one.scale());
+                let trust = if is_last && play < PLAIN_PLAY && !is_vouched_for() { UNVOUCHED } else { 1.0 };
+                one.score.style = trust * norms.agreement((&*one).into(), play);
             }
         }
     }

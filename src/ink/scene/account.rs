@@ -4,7 +4,7 @@ use kurbo::{Point, Rect, Vec2};
 
 use super::{Mark, Patch, Probe};
 use crate::ink::geometry::{Curve, polygon, quantile};
-use crate::ink::trace::touches;
+use crate::ink::trace::{is_inked, touches};
 
 /// Ink this many pens outside a body's hull counts as hanging on it.
 const RIM_IN_PENS: f64 = 3.0;
@@ -22,6 +22,8 @@ pub struct Account {
     pub attached: usize,
     /// The length of the marks that lie on a piece of a letter. A part that only looks like a letter is all explained.
     pub borrowed: f64,
+    /// The share of the ends of its straight strokes where a stroke runs on, as in a table or among wires.
+    pub overrun: f64,
 }
 
 impl Probe<'_> {
@@ -43,7 +45,8 @@ impl Probe<'_> {
             .map(|curve| curve.length())
             .sum();
 
-        let hull = polygon::hull(body_marks().flat_map(Mark::outline).collect());
+        let overrun = self.overrun_share(marks);
+let hull = polygon::hull(body_marks().flat_map(Mark::outline).collect());
         inside.fill(&hull);
         polygon::sides(&hull)
             .for_each(|(from, to)| rim.draw(&Curve::line(from, to), 2.0 * RIM_IN_PENS * self.pen));
@@ -83,9 +86,23 @@ impl Probe<'_> {
             body,
             explained,
             stray,
-            attached,
-            borrowed,
-        }
+            attached, borrowed, overrun }
+    }
+
+    fn overrun_share(&self, marks: &[Mark]) -> f64 {
+        let drawing = self.scene.drawing();
+        let lines = marks.iter().filter(|mark| mark.is_body()).filter_map(Mark::curve).filter(Curve::is_line);
+        let ends = lines.flat_map(|line| [(line, line.length(), 1.0), (line, 0.0, -1.0)]);
+        let runs_on = |(line, end, way): (Curve, f64, f64)| {
+            [1.2, 2.0, 3.5, 5.0].into_iter().map(|pens| line.at(end + way * pens * self.pen)).all(|(point, tangent)| {
+                touches(&drawing.ink, point, tangent.turn_90(), 0.5)
+                    && !is_inked(&drawing.thick, point)
+                    && marks.iter().all(|mark| mark.distance(point) > self.pen)
+            })
+        };
+        let (overrun, count) = ends.fold((0, 0), |(overrun, count), end| (overrun + usize::from(runs_on(end)), count + 1));
+        // A wire may well run on from either end of a lone stroke.
+        overrun as f64 / f64::from(count.max(6))
     }
 
     fn borrows_lettering(&self, curve: &Curve, explained: &Patch) -> bool {
