@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::drawing::rounded;
 use super::output::stdout;
+use super::score_finds::Finds;
 use super::{Error, Status, inputs, message};
 use crate::ink::geometry::Vector;
 use crate::ink::read::{Fault, VecFile, has_extension};
@@ -22,12 +23,14 @@ pub struct Score {
 
 #[derive(Debug, clap::Subcommand)]
 enum Measure {
+    Finds(Finds),
     Vectors(Vectors),
 }
 
 impl Score {
     pub fn run(self) -> Result<Status, Error> {
         match self.measure {
+            Measure::Finds(measure) => measure.run(),
             Measure::Vectors(measure) => measure.run(),
         }
     }

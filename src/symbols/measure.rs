@@ -160,7 +160,8 @@ impl Measured {
         if let Some(clutter) = traits.clutter {
             let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
             score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9).max(UNTIDIEST)
-                * falling(account.borrowed / length, 0.0, 0.4).max(0.5) * falling(account.overrun, 0.25, 0.9);
+                * falling(account.borrowed / length, 0.0, 0.4).max(0.5)
+                * falling(account.overrun, 0.25, 0.9);
         }
         (score.total() >= least).then_some(Self {
             rule,

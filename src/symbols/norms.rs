@@ -62,8 +62,12 @@ impl Norms {
     pub fn of(votes: &[Vote]) -> Self {
         let middle = usual(votes, 0.5, |style| style.scale);
         Self {
-            witnesses: votes.iter().filter(|vote| vote.weight >= GOOD_VOTE).map(|vote| (step_of(vote.style.scale), vote.class)).collect(),
-scales: scales(votes),
+            witnesses: votes
+                .iter()
+                .filter(|vote| vote.weight >= GOOD_VOTE)
+                .map(|vote| (step_of(vote.style.scale), vote.class))
+                .collect(),
+            scales: scales(votes),
             scatter: usual(votes, 0.8, |style| (style.scale / middle).ln().abs()),
             stretch: usual(votes, 0.5, |style| style.stretch),
             misfit: usual(votes, 0.5, |style| style.misfit).max(PIXEL_MISFIT),
@@ -73,7 +77,9 @@ scales: scales(votes),
     /// Whether some other class than `class` is found at about this scale.
     pub fn bears_out(&self, class: usize, scale: f64) -> bool {
         let step = step_of(scale);
-        self.witnesses.range((step - 2 * SPREAD, 0)..(step + 2 * SPREAD + 1, 0)).any(|&(_, other)| other != class)
+        self.witnesses
+            .range((step - 2 * SPREAD, 0)..(step + 2 * SPREAD + 1, 0))
+            .any(|&(_, other)| other != class)
     }
 
     /// 1 for a find that is drawn like the rest, give or take its class's `play`, and falling to 0 beyond.

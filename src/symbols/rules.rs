@@ -8,12 +8,15 @@ use indexmap::IndexMap;
 use super::checks::undefined_goal;
 use super::traits::{Settings, Traits};
 use crate::facts::{self, Drawn};
-use crate::logic::engine::{LoadError, Program, Source, SourceClause};
+use crate::logic::engine::{LoadError, Machine, Program, Source, SourceClause};
 use crate::logic::plan::Plan;
 use crate::logic::syntax::{SourceError, Term, TermRef};
 
 /// The version of the rules format that is written, and the newest that is read.
 pub const FORMAT: i64 = 1;
+
+/// About a second of work. A rules file has no call for more while it loads.
+const DIRECTIVE_INFERENCES: u64 = 20_000_000;
 
 /// The classes of a rules file and the clauses that define them.
 pub struct Rules {
@@ -63,16 +66,26 @@ impl Written {
 impl Rules {
     /// Reads a rules file, and any that it consults.
     pub fn load(path: &Path) -> Result<Self, LoadError> {
-        let mut program = facts::program();
-        let warnings = program.consult_file(path)?;
-        Ok(Self::compile(program, warnings)?)
+        Self::consulted(|machine| machine.consult_file(path))
     }
 
     /// Compiles `text`. Errors name `file`.
     pub fn parse(file: &str, text: &str) -> Result<Self, LoadError> {
-        let mut program = facts::program();
-        let warnings = program.consult_text(file, text)?;
-        Ok(Self::compile(program, warnings)?)
+        Self::consulted(|machine| machine.consult_text(file, text))
+    }
+
+    fn consulted(
+        consult: impl FnOnce(&mut Machine) -> Result<(), LoadError>,
+    ) -> Result<Self, LoadError> {
+        let mut machine = Machine::new(&facts::program());
+        machine.limit_directives(DIRECTIVE_INFERENCES);
+        // Stdout is for the finds.
+        machine.write_to(std::io::stderr());
+        consult(&mut machine)?;
+        Ok(Self::compile(
+            machine.program().clone(),
+            machine.take_warnings(),
+        )?)
     }
 
     fn compile(program: Program, warnings: Vec<SourceError>) -> Result<Self, SourceError> {

@@ -71,7 +71,7 @@ impl Rules {
 
     /// Scores the style of each answer against the sheet's norms.
     pub(super) fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) {
-let scene = &sheet.scene;
+        let scene = &sheet.scene;
         let play = |one: &Measured| self.classes[self.rules[one.rule].class].scale_play;
         let vote = |one: &Measured| {
             // A class is given play because it is hard to mistake, so it is the better witness too.
@@ -98,8 +98,15 @@ let scene = &sheet.scene;
             for one in measured.iter_mut() {
                 let Some(play) = play(one) else { continue };
                 // Any drawing has some triangle or box. Only its size speaks for it being the legend's.
-                let is_vouched_for = || (one.scale() / sheet.zoom).ln().abs() <= play.ln() || norms.bears_out(self.rules[one.rule].class, one.scale());
-                let trust = if is_last && play < PLAIN_PLAY && !is_vouched_for() { UNVOUCHED } else { 1.0 };
+                let is_vouched_for = || {
+                    (one.scale() / sheet.zoom).ln().abs() <= play.ln()
+                        || norms.bears_out(self.rules[one.rule].class, one.scale())
+                };
+                let trust = if is_last && play < PLAIN_PLAY && !is_vouched_for() {
+                    UNVOUCHED
+                } else {
+                    1.0
+                };
                 one.score.style = trust * norms.agreement((&*one).into(), play);
             }
         }

@@ -237,3 +237,33 @@ fn a_bad_sheet_does_not_stop_the_batch_and_bad_rules_do() {
     let (status, _, message) = run(folder.path(), "spot bad.pl sheet.svg");
     assert!(status == 2 && message.contains("bad.pl:2:"), "{message}");
 }
+
+#[test]
+fn score_finds_gives_the_figures_by_class_and_draws_the_errors() {
+    let folder = project();
+    let found = run(folder.path(), "spot rules.pl sheet.svg --format jsonl").1;
+    fs::write(folder.path().join("found.jsonl"), &found).unwrap();
+    let truth = found.replacen("resistor", "fuse", 1);
+    fs::write(folder.path().join("truth.jsonl"), truth).unwrap();
+
+    let figures = rows(
+        &run(
+            folder.path(),
+            "score finds truth.jsonl found.jsonl --format jsonl --errors legend",
+        )
+        .1,
+    );
+    let column = |key| {
+        figures
+            .iter()
+            .map(|row| row[key].as_f64())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        column("precision"),
+        [Some(1.0), None, Some(0.5), Some(0.6667)]
+    );
+    assert_eq!(column("recall"), [1.0, 0.0, 1.0, 0.6667].map(Some));
+    let picture = fs::read_to_string(folder.path().join("legend/1-sheet-page-1.svg")).unwrap();
+    assert!(picture.contains("missed fuse") && picture.contains("false resistor"));
+}

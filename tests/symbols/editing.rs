@@ -179,6 +179,11 @@ fn a_mistake_in_the_rules_is_given_with_its_file_place_and_cause() {
             "no trait",
         ),
         (
+            ":- repeat, fail.".to_owned(),
+            "rules.pl:1:4:",
+            "does not end",
+        ),
+        (
             "glyphlog_format(2).".to_owned(),
             "rules.pl:1:17:",
             "upgrade",

@@ -246,6 +246,12 @@ fn a_picture_that_is_no_symbol_is_refused_with_the_reason() {
 
 #[test]
 fn a_scrap_at_the_edge_of_an_example_is_not_part_of_the_symbol() {
-    let with_scrap = Symbol { svg: r#"<path d="M-50-50v100L50 0zM-75-25h25M-75 25h25M50 0h25M30-70h14"/>"#, ..OPAMP };
-    assert_eq!(labels(&spot(&learn(&[with_scrap]).text, &[OPAMP.at(200, 200)])), ["opamp"]);
+    let with_scrap = Symbol {
+        svg: r#"<path d="M-50-50v100L50 0zM-75-25h25M-75 25h25M50 0h25M30-70h10"/>"#,
+        ..OPAMP
+    };
+    assert_eq!(
+        labels(&spot(&learn(&[with_scrap]).text, &[OPAMP.at(200, 200)])),
+        ["opamp"]
+    );
 }

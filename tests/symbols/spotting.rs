@@ -245,16 +245,39 @@ fn a_near_miss_is_listed_on_request_and_not_counted() {
 
 #[test]
 fn the_cells_of_a_table_are_not_boxes() {
-    let panel = Symbol { name: "panel", svg: r#"<path d="M-40-30h80v60h-80z"/>"#, ports: &[] };
+    let panel = Symbol {
+        name: "panel",
+        svg: r#"<path d="M-40-30h80v60h-80z"/>"#,
+        ports: &[],
+    };
     let table = r#"<path d="M300 100h400M300 160h400M300 220h400M300 280h400M380 60v260M460 60v260M540 60v260"/>"#;
-    let finds = spot(&learn(&[panel]).text, &[panel.at(100, 450), table.to_owned()]);
-    assert_eq!(finds.iter().map(|find| find.bounds.center().x.round()).collect::<Vec<_>>(), [100.0]);
+    let finds = spot(
+        &learn(&[panel]).text,
+        &[panel.at(100, 450), table.to_owned()],
+    );
+    assert_eq!(
+        finds
+            .iter()
+            .map(|find| find.bounds.center().x.round())
+            .collect::<Vec<_>>(),
+        [100.0]
+    );
 }
 
 #[test]
 fn a_plain_symbol_alone_at_a_strange_scale_is_counted_but_doubtful() {
     let large = |symbol: Symbol, x: u32| symbol.wired(&format!("translate({x} 300) scale(2)"));
-    let sureness = |content: &[String]| RULES.spot(&sheet(content)).unwrap().iter().map(|find| find.sure).collect::<Vec<_>>();
+    let sureness = |content: &[String]| {
+        RULES
+            .spot(&sheet(content))
+            .unwrap()
+            .iter()
+            .map(|find| find.sure)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(sureness(&[large(GROUND, 200)]), [false]);
-    assert_eq!(sureness(&[large(GROUND, 200), large(NPN, 600)]), [true, true]);
+    assert_eq!(
+        sureness(&[large(GROUND, 200), large(NPN, 600)]),
+        [true, true]
+    );
 }

@@ -46,7 +46,7 @@ impl Probe<'_> {
             .sum();
 
         let overrun = self.overrun_share(marks);
-let hull = polygon::hull(body_marks().flat_map(Mark::outline).collect());
+        let hull = polygon::hull(body_marks().flat_map(Mark::outline).collect());
         inside.fill(&hull);
         polygon::sides(&hull)
             .for_each(|(from, to)| rim.draw(&Curve::line(from, to), 2.0 * RIM_IN_PENS * self.pen));
@@ -86,21 +86,33 @@ let hull = polygon::hull(body_marks().flat_map(Mark::outline).collect());
             body,
             explained,
             stray,
-            attached, borrowed, overrun }
+            attached,
+            borrowed,
+            overrun,
+        }
     }
 
     fn overrun_share(&self, marks: &[Mark]) -> f64 {
         let drawing = self.scene.drawing();
-        let lines = marks.iter().filter(|mark| mark.is_body()).filter_map(Mark::curve).filter(Curve::is_line);
+        let lines = marks
+            .iter()
+            .filter(|mark| mark.is_body())
+            .filter_map(Mark::curve)
+            .filter(Curve::is_line);
         let ends = lines.flat_map(|line| [(line, line.length(), 1.0), (line, 0.0, -1.0)]);
         let runs_on = |(line, end, way): (Curve, f64, f64)| {
-            [1.2, 2.0, 3.5, 5.0].into_iter().map(|pens| line.at(end + way * pens * self.pen)).all(|(point, tangent)| {
-                touches(&drawing.ink, point, tangent.turn_90(), 0.5)
-                    && !is_inked(&drawing.thick, point)
-                    && marks.iter().all(|mark| mark.distance(point) > self.pen)
-            })
+            [1.2, 2.0, 3.5, 5.0]
+                .into_iter()
+                .map(|pens| line.at(end + way * pens * self.pen))
+                .all(|(point, tangent)| {
+                    touches(&drawing.ink, point, tangent.turn_90(), 0.5)
+                        && !is_inked(&drawing.thick, point)
+                        && marks.iter().all(|mark| mark.distance(point) > self.pen)
+                })
         };
-        let (overrun, count) = ends.fold((0, 0), |(overrun, count), end| (overrun + usize::from(runs_on(end)), count + 1));
+        let (overrun, count) = ends.fold((0, 0), |(overrun, count), end| {
+            (overrun + usize::from(runs_on(end)), count + 1)
+        });
         // A wire may well run on from either end of a lone stroke.
         overrun as f64 / f64::from(count.max(6))
     }

@@ -134,13 +134,27 @@ impl Example {
 ///
 /// They stand apart from the symbol at the very edge of its ink, and are tiny or cut by the picture's edge.
 fn cut_off_neighbours(ink: &Bitmap) -> Vec<Component> {
-    let (page, mut components) = (Rect::new(0.0, 0.0, ink.width() as f64, ink.height() as f64), components(ink));
-    let Some(main) = components.iter().max_by_key(|component| component.area).cloned() else { return components };
-    let all = components.iter().fold(main.bounds, |all, component| all.union(component.bounds));
-    let is_clear_of = |edge: Rect, component: &Component| edge.contains_rect(component.bounds.inflate(0.5, 0.5));
+    let (page, mut components) = (
+        Rect::new(0.0, 0.0, ink.width() as f64, ink.height() as f64),
+        components(ink),
+    );
+    let Some(main) = components
+        .iter()
+        .max_by_key(|component| component.area)
+        .cloned()
+    else {
+        return components;
+    };
+    let all = components
+        .iter()
+        .fold(main.bounds, |all, component| all.union(component.bounds));
+    let is_clear_of =
+        |edge: Rect, component: &Component| edge.contains_rect(component.bounds.inflate(0.5, 0.5));
     let is_whole = 2 * main.area > ink.count();
     components.retain(|component| {
-        let is_cut = is_clear_of(page, &main) && !is_clear_of(page, component) && 5 * component.area <= main.area;
+        let is_cut = is_clear_of(page, &main)
+            && !is_clear_of(page, component)
+            && 5 * component.area <= main.area;
         is_cut || (is_whole && !is_clear_of(all, component) && 25 * component.area <= ink.count())
     });
     components

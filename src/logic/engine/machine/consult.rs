@@ -37,6 +37,8 @@ type Rewriter = Box<dyn FnMut(&Source, Term, &mut Vec<SourceError>) -> Option<Te
 pub struct Loader {
     rewriter: Option<Rewriter>,
     pub origin: Origin,
+    /// The inferences that each directive may make.
+    budget: Option<u64>,
     /// The files being loaded, outermost first: each as it was named, and in canonical form.
     files: Vec<(PathBuf, PathBuf)>,
     /// Every file that has been loaded, in canonical form.
@@ -49,6 +51,7 @@ impl Default for Loader {
         Self {
             rewriter: None,
             origin: Origin::User,
+            budget: None,
             files: Vec::new(),
             seen: FxHashSet::default(),
             warnings: Vec::new(),
@@ -109,6 +112,11 @@ impl Machine<'_> {
         rewrite: impl FnMut(&Source, Term, &mut Vec<SourceError>) -> Option<Term> + 'static,
     ) {
         self.loader.rewriter = Some(Box::new(rewrite));
+    }
+
+    /// Makes it an error for a directive to take more than `inferences`.
+    pub fn limit_directives(&mut self, inferences: u64) {
+        self.loader.budget = Some(inferences);
     }
 
     /// The warnings that loading has given since the last call.
@@ -226,7 +234,11 @@ impl Machine<'_> {
     }
 
     fn run_directive(&mut self, source: &Source, goal: TermRef<'_>) -> Result<(), LoadError> {
-        let outcome = self.solve_loaded(goal).succeeds();
+        let budget = self.loader.budget;
+        let outcome = self
+            .solve_loaded(goal)
+            .within(budget.unwrap_or(u64::MAX))
+            .succeeds();
         let cause = match outcome {
             Ok(true) => return Ok(()),
             Ok(false) => "this directive failed".into(),
@@ -234,6 +246,9 @@ impl Machine<'_> {
                 return Err(source.error(goal, Stop::Uncaught(ball).to_string()).into());
             }
             Err(stop @ Stop::Uncaught(_)) => stop.to_string(),
+            Err(Stop::OutOfInferences) if budget.is_some() => {
+                return Err(source.error(goal, "this directive does not end").into());
+            }
             Err(stop) => return Err(LoadError::Stopped(stop)),
         };
         self.loader.warnings.push(source.error(goal, cause));

@@ -1,0 +1,196 @@
+//! `glyphlog score finds`
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use kurbo::Rect;
+use serde::{Deserialize, Serialize};
+
+use super::drawing::rounded;
+use super::output::{OutputFile, stdout};
+use super::selection::Selection;
+use super::{Error, Status, message};
+use crate::report::overlay::{Mark, overlay};
+use crate::report::rows::{Format, Rows};
+use crate::score::finds::{Boxed, Matching, matching};
+
+/// Gives precision, recall, F and average precision by class, against labelled boxes
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  glyphlog spot rules.pl sheet.png --format jsonl > found.jsonl\n  glyphlog score finds truth.jsonl found.jsonl --errors pictures/"
+)]
+pub struct Finds {
+    /// The true symbols: JSON lines with the keys file, label and box, and page if not 1
+    truth: PathBuf,
+
+    /// What `spot --format jsonl` printed
+    found: PathBuf,
+
+    /// The least intersection over union of a right find
+    #[arg(long, default_value_t = 0.5)]
+    overlap: f64,
+
+    /// A folder in which to draw each sheet that has misses or false finds
+    #[arg(long, value_name = "FOLDER")]
+    errors: Option<PathBuf>,
+
+    /// How to print the figures
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    file: String,
+    page: Option<usize>,
+    label: String,
+    #[serde(rename = "box")]
+    bounds: [f64; 4],
+    score: Option<f64>,
+    counted: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    /// `class` or `all`.
+    of: &'static str,
+    label: Option<&'a str>,
+    wanted: usize,
+    found: usize,
+    right: usize,
+    precision: Option<f64>,
+    recall: Option<f64>,
+    f: f64,
+    average_precision: f64,
+}
+
+impl Finds {
+    pub fn run(self) -> Result<Status, Error> {
+        let (truth, finds) = (read(&self.truth)?, read(&self.found)?);
+        let files = |boxes: &[Boxed]| {
+            boxes
+                .iter()
+                .map(|boxed| boxed.file.clone())
+                .collect::<BTreeSet<_>>()
+        };
+        for file in files(&finds).difference(&files(&truth)) {
+            message::warning(
+                &self.truth,
+                format!("no symbol is labelled in {file}, so all its finds are false"),
+            );
+        }
+        let matching = matching(&truth, &finds, self.overlap);
+        let labels: BTreeSet<&str> = truth
+            .iter()
+            .chain(&finds)
+            .map(|boxed| boxed.label.as_str())
+            .collect();
+        let mut rows = Rows::new(self.format, stdout());
+        rows.write(labels.into_iter().map(Some).chain([None]).map(|label| {
+            let (figures, short) = (matching.figures(&truth, &finds, label), |share| {
+                rounded(share, 4)
+            });
+            Row {
+                of: if label.is_some() { "class" } else { "all" },
+                label,
+                wanted: figures.wanted,
+                found: figures.found,
+                right: figures.right,
+                precision: figures.precision().map(short),
+                recall: figures.recall().map(short),
+                f: short(figures.f()),
+                average_precision: short(figures.average_precision),
+            }
+        }))?;
+        rows.finish()?;
+        if let Some(folder) = &self.errors {
+            self.draw_errors(folder, &truth, &finds, &matching)?;
+        }
+        Ok(Status::Done)
+    }
+
+    fn draw_errors(
+        &self,
+        folder: &Path,
+        truth: &[Boxed],
+        finds: &[Boxed],
+        matching: &Matching,
+    ) -> Result<(), Error> {
+        let misses = truth
+            .iter()
+            .zip(&matching.is_found)
+            .map(|(boxed, &is_good)| (boxed, is_good, "missed"));
+        let false_finds = finds
+            .iter()
+            .zip(&matching.is_right)
+            .map(|(boxed, &is_good)| (boxed, is_good, "false"));
+        let errors: Vec<_> = misses
+            .chain(false_finds)
+            .filter(|(_, is_good, _)| !is_good)
+            .collect();
+        let files: BTreeSet<&str> = errors
+            .iter()
+            .map(|(boxed, ..)| boxed.file.as_str())
+            .collect();
+        for (number, file) in (1..).zip(&files) {
+            for page in Selection::default().pages(Path::new(file))? {
+                let page = page?;
+                let to_picture = page
+                    .to_units()
+                    .inverse()
+                    .then_scale(page.pixels_per_unit.recip());
+                let own = errors
+                    .iter()
+                    .filter(|(boxed, ..)| boxed.file == *file && boxed.page == page.number);
+                let marks: Vec<Mark> = own
+                    .map(|(boxed, _, kind)| Mark {
+                        label: format!("{kind} {}", boxed.label),
+                        bounds: to_picture.transform_rect_bbox(boxed.bounds),
+                        sure: true,
+                        tooltip: format!(
+                            "{kind} {} at {:.1},{:.1}",
+                            boxed.label,
+                            boxed.bounds.center().x,
+                            boxed.bounds.center().y
+                        ),
+                        ink: Vec::new(),
+                    })
+                    .collect();
+                if !marks.is_empty() {
+                    let stem = Path::new(file).file_stem().unwrap_or_default().display();
+                    let path = folder.join(format!("{number}-{stem}-page-{}.svg", page.number));
+                    OutputFile::claim(&path, &files)?.write(overlay(&page, &marks))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The boxes of a file of JSON lines. Near misses are not finds.
+fn read(path: &Path) -> Result<Vec<Boxed>, Error> {
+    let failed = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
+    let text = std::fs::read_to_string(path).map_err(|cause| failed(&cause))?;
+    let mut boxes = Vec::new();
+    for line in serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter()
+    {
+        let Line {
+            file,
+            page,
+            label,
+            bounds: [x0, y0, x1, y1],
+            score,
+            counted,
+        } = line.map_err(|cause| failed(&cause))?;
+        if counted != Some(false) {
+            boxes.push(Boxed {
+                file,
+                page: page.unwrap_or(1),
+                label,
+                bounds: Rect::new(x0, y0, x1, y1).abs(),
+                score: score.unwrap_or(1.0),
+            });
+        }
+    }
+    Ok(boxes)
+}
