@@ -2,6 +2,14 @@
 
 :- set(negation, true).
 
+% The convex hull of all the ink.
+:- modeb(1, shape(+drawing, #shape)).
+:- modeb(1, area(+drawing, -number)).
+:- modeb(1, roundness(+drawing, -number)).
+:- modeb(1, corners(+drawing, -number)).
+:- modeb(1, sharpest(+drawing, -number)).
+
+% Parts.
 :- modeb(*, figure(+drawing, -figure)).
 :- modeb(*, hole(+drawing, -hole)).
 

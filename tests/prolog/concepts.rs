@@ -117,6 +117,20 @@ fn a_threshold_is_put_midway_and_no_thread_count_moves_it() {
 
 #[test]
 fn what_the_positives_lack_is_said_by_negation() {
+    let folder = lamps();
+    fs::write(folder.path().join("not.pl"), ":- set(negation, true).").unwrap();
+    let options = "--positive in/no --negative in/yes --vocabulary book --predicates not.pl";
+    let report = learned(&folder, options);
+
+    assert!(only_clause(&report).contains("\\+"), "{report}");
+    assert_eq!(
+        classified_as_yes(&folder),
+        [0, 1, 2, 3].map(|number| format!("in/no/{number}.svg"))
+    );
+}
+
+#[test]
+fn unlike_positives_are_united_by_the_shape_that_they_lack() {
     let yes = [
         dot(50, 50),
         ring(90, 90, 50),
