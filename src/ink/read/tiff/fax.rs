@@ -1,10 +1,12 @@
 //! The fax codings of TIFF, of which the `tiff` crate reads only part.
 
+use std::ops::Range;
+
 use hayro_ccitt::{DecodeSettings, EncodingMode};
 use image::GrayImage;
 use tiff::tags::Tag;
 
-use super::{Directory, WHITE_IS_ZERO, tag};
+use super::{Directory, WHITE_IS_ZERO, chunks, tag};
 use crate::ink::read::Fault;
 
 const MODIFIED_HUFFMAN: u32 = 2;
@@ -25,20 +27,12 @@ pub fn decode(directory: &mut Directory, file: &[u8]) -> Result<GrayImage, Fault
         GROUP_3 if tag(directory, T4_OPTIONS, 0) & 1 == 1 => EncodingMode::Group3_2D,
         _ => EncodingMode::Group3_1D,
     };
-    let is_reversed = tag(directory, Tag::FillOrder, 1) == 2;
     let paper = if tag(directory, Tag::PhotometricInterpretation, WHITE_IS_ZERO) == WHITE_IS_ZERO {
         u8::MAX
     } else {
         0
     };
-    let [offsets, lengths] = match directory.get_chunk_type() {
-        tiff::decoder::ChunkType::Strip => [Tag::StripOffsets, Tag::StripByteCounts],
-        tiff::decoder::ChunkType::Tile => [Tag::TileOffsets, Tag::TileByteCounts],
-    };
-    let chunks = directory
-        .get_tag_u64_vec(offsets)?
-        .into_iter()
-        .zip(directory.get_tag_u64_vec(lengths)?);
+    let chunks = chunks(directory, file)?.into_iter();
     let corners = (0..height).step_by(rows.max(1) as usize).flat_map(|y| {
         (0..width)
             .step_by(columns.max(1) as usize)
@@ -46,21 +40,7 @@ pub fn decode(directory: &mut Directory, file: &[u8]) -> Result<GrayImage, Fault
     });
 
     let mut picture = GrayImage::from_pixel(width, height, [paper].into());
-    for ((offset, length), (left, top)) in chunks.zip(corners) {
-        let stored = file
-            .get(offset as usize..)
-            .and_then(|rest| rest.get(..length as usize))
-            .ok_or(Fault::Truncated)?;
-        let data: Vec<u8> = stored
-            .iter()
-            .map(|&byte| {
-                if is_reversed {
-                    byte.reverse_bits()
-                } else {
-                    byte
-                }
-            })
-            .collect();
+    for (chunk, (left, top)) in chunks.zip(corners) {
         let settings = DecodeSettings {
             columns,
             rows: rows.min(height - top),
@@ -73,11 +53,11 @@ pub fn decode(directory: &mut Directory, file: &[u8]) -> Result<GrayImage, Fault
         };
         let mut rows = Rows {
             picture: &mut picture,
-            left,
+            columns: left as usize..left.saturating_add(columns).min(width) as usize,
             next: top,
             ink: !paper,
         };
-        let outcome = hayro_ccitt::decode(&data, &mut rows, &settings);
+        let outcome = hayro_ccitt::decode(&file[chunk], &mut rows, &settings);
         if outcome.is_err() || rows.next < top + settings.rows {
             return Err(Fault::Damaged(format!(
                 "its fax data break off at row {}",
@@ -91,7 +71,7 @@ pub fn decode(directory: &mut Directory, file: &[u8]) -> Result<GrayImage, Fault
 /// Paints the rows of one strip or tile.
 struct Rows<'a> {
     picture: &'a mut GrayImage,
-    left: u32,
+    columns: Range<usize>,
     next: u32,
     ink: u8,
 }
@@ -100,7 +80,7 @@ impl hayro_ccitt::Decoder for Rows<'_> {
     fn push_row(&mut self, changes: &[u32]) {
         let width = self.picture.width() as usize;
         if let Some(row) = self.picture.chunks_exact_mut(width).nth(self.next as usize) {
-            let row = &mut row[self.left as usize..];
+            let row = &mut row[self.columns.clone()];
             for run in changes.chunks(2) {
                 let end = run
                     .get(1)

@@ -84,7 +84,8 @@ fn every_coding_gives_the_same_picture() {
     let group_4 = packed("001 0111 10 1 1 1 1");
     let reversed: Vec<u8> = group_4.iter().map(|byte| byte.reverse_bits()).collect();
     let white_and_blue: &[u16] = &[65535, 0, 65535, 0, 65535, 65535];
-    let pictures: [Picture; 8] = [
+    let pictures: [Picture; 9] = [
+        (&[0b0001_1100; 2], &[(266, &[2])]),
         (&PLAIN, &[]),
         (&[0b1100_0111; 2], &[(262, &[1])]),
         (&PLAIN, &[(262, &[3]), (320, white_and_blue)]),
