@@ -101,6 +101,16 @@ fn a_solid_is_a_fill_and_no_strokes() {
 }
 
 #[test]
+fn a_blot_on_a_poor_scan_is_no_fill() {
+    let mut ink = ink(
+        r#"<path d="M20 20H380M20 280H380"/><path d="M195 150l4-7l9 3l-1 10l-9 2Z" fill="black" stroke="none"/>"#,
+    );
+    (0..40).for_each(|speck| ink.set(10 * speck, 60, true));
+
+    assert!(vectorize(ink, &[]).fills.is_empty());
+}
+
+#[test]
 fn hatching_has_an_angle_and_a_spacing_and_a_few_wires_are_none() {
     let lines = |count: u32| {
         (0..count)
