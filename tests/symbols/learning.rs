@@ -6,12 +6,18 @@ use crate::drawing::*;
 
 #[test]
 fn a_rule_names_the_shapes_that_a_draughtsman_would_under_a_sentence() {
-    let text = learn(&[RESISTOR, DIODE, NPN, OPAMP, COIL, ZIGZAG]).text;
+    let text = learn(&[RESISTOR, DIODE, NPN, OPAMP, COIL, ZIGZAG, CAPACITOR]).text;
     let expected = [
+        (
+            "capacitor",
+            "% Two parallel bars of equal length.",
+            &["bar(", "parallel_through("][..],
+            2,
+        ),
         (
             "resistor",
             "% A rectangle 2.5 times as long as it is wide.",
-            &["rectangle(", "midpoint("][..],
+            &["rectangle(", "midpoint("],
             2,
         ),
         (
@@ -22,7 +28,7 @@ fn a_rule_names_the_shapes_that_a_draughtsman_would_under_a_sentence() {
         ),
         (
             "npn",
-            "% A circle, with a thick bar inside it,",
+            "% A circle, with a thick bar inside it, a solid triangle pointing at the circle and three",
             &["circle(", "plate(", "solid(["],
             3,
         ),

@@ -33,12 +33,7 @@ impl Figure {
     /// The figure that explains an example best for its length, with the study that it came from.
     pub fn best(studies: &[Study]) -> Option<(Self, &Study)> {
         let costs = studies.iter().enumerate().filter_map(|(rank, study)| {
-            let mut figure = Self::of(study, studies[0].scene.pen())?;
-            let bold = BOLD * studies[0].scene.pen() * study.unit();
-            figure
-                .parts
-                .iter_mut()
-                .for_each(|part| part.width = part.width.filter(|&width| width >= bold));
+            let figure = Self::of(study, studies[0].scene.pen())?;
             // The plain reading wins unless another is clearly better.
             Some((
                 figure.cost(study, &studies[0]) + if rank == 0 { 0.0 } else { 2.0 },
@@ -113,6 +108,9 @@ impl Figure {
             .max(study.scene.pen());
         let mut parts = decompose(&study.scene);
         parts.retain(|part| !is_part_of_a_tag(part, &study.scene.drawing().words));
+        for part in &mut parts {
+            part.width = part.width.filter(|&width| width >= BOLD * plain_pen);
+        }
         gather_patterns(&mut parts, pen);
         let named = name_ends(&parts, pen);
         let mut parts = in_reading_order(

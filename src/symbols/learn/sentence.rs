@@ -8,8 +8,8 @@ use super::figure::Figure;
 use super::part::{Kind, Part};
 use crate::ink::geometry::{Curve, distance, heading, polygon};
 
-/// The summary describes this many parts of the body, and only counts the rest.
-const PARTS_IN_SUMMARY: usize = 6;
+/// The summary describes this many parts besides the main one, and only counts the rest.
+const PARTS_IN_SUMMARY: usize = 4;
 const NUMBERS: [&str; 11] = [
     "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
 ];
@@ -21,33 +21,7 @@ pub fn summary(figure: &Figure) -> String {
         (0..figure.parts.len()).filter(move |&index| wanted(&figure.parts[index]))
     };
     let body: Vec<usize> = of(Part::is_body).collect();
-    let (told, counted) = body.split_at(if body.len() > PARTS_IN_SUMMARY {
-        PARTS_IN_SUMMARY - 2
-    } else {
-        body.len()
-    });
-    let phrases: Vec<String> = told[1..]
-        .iter()
-        .map(|&index| phrase(figure, index))
-        .collect();
-    let times = |same: &[String]| {
-        if same.len() > 1 {
-            format!("{} ({} of them)", same[0], number(same.len()))
-        } else {
-            same[0].clone()
-        }
-    };
-    let mut details: Vec<String> = phrases
-        .chunk_by(|one, other| one == other)
-        .map(times)
-        .collect();
-    if !counted.is_empty() {
-        details.push(format!("{} smaller parts", number(counted.len())));
-    }
-    let mut sentences = vec![phrase(figure, told[0])];
-    if !details.is_empty() {
-        sentences[0] += &format!(", with {}", listed(&details));
-    }
+    let mut sentences = vec![parallel_bars(figure, &body).unwrap_or_else(|| shapes(figure, &body))];
     let leads: Vec<usize> = of(|part| part.kind == Kind::Lead).collect();
     if !leads.is_empty() {
         let mut roots: Vec<String> = leads.iter().map(|&index| root(figure, index)).collect();
@@ -64,6 +38,65 @@ pub fn summary(figure: &Figure) -> String {
         .map(|sentence| sentence[..1].to_uppercase() + &sentence[1..] + ".")
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// The main shape, with the rest of the `body` after it.
+fn shapes(figure: &Figure, body: &[usize]) -> String {
+    let is_plain = |&&index: &&usize| matches!(noun(&figure.parts[index]), "stroke");
+    let strokes = body[1..].iter().filter(is_plain).count();
+    // The shapes tell one symbol from another. Many strokes between them are only counted.
+    let counts_strokes = strokes >= 2 && body.len() > 4;
+    let mut told: Vec<usize> = body[1..]
+        .iter()
+        .filter(|index| !counts_strokes || !is_plain(index))
+        .copied()
+        .collect();
+    let others = told.len().saturating_sub(PARTS_IN_SUMMARY);
+    told.truncate(PARTS_IN_SUMMARY);
+    let phrases: Vec<String> = told.iter().map(|&index| phrase(figure, index)).collect();
+    let times = |same: &[String]| {
+        if same.len() > 1 {
+            format!("{} ({} of them)", same[0], number(same.len()))
+        } else {
+            same[0].clone()
+        }
+    };
+    let mut details: Vec<String> = phrases
+        .chunk_by(|one, other| one == other)
+        .map(times)
+        .collect();
+    details.extend((others > 0).then(|| format!("{} more", number(others))));
+    details.extend(counts_strokes.then(|| format!("{} strokes", number(strokes))));
+    let main = phrase(figure, body[0]);
+    if details.is_empty() {
+        main
+    } else {
+        format!("{main}, with {}", listed(&details))
+    }
+}
+
+/// A `body` of nothing but parallel bars, as in a capacitor, a battery or an earth.
+fn parallel_bars(figure: &Figure, body: &[usize]) -> Option<String> {
+    let mut bars: Vec<&Part> = body.iter().map(|&index| &figure.parts[index]).collect();
+    let way = |bar: &Part| heading(bar.points[0], bar.points[1]);
+    let (first, name) = (way(bars[0]), noun(bars[0]));
+    let is_alike = |bar: &&Part| {
+        bar.kind == Kind::Bar && noun(bar) == name && way(bar).cross(first).abs() < 0.1
+    };
+    (bars.len() > 1 && bars.iter().all(is_alike)).then_some(())?;
+    bars.sort_by_key(|bar| (bar.line().middle().x + bar.line().middle().y) as i64);
+    let lengths: Vec<f64> = bars.iter().map(|bar| bar.line().length().round()).collect();
+    let how_long = match lengths
+        .iter()
+        .all(|length| (length - lengths[0]).abs() <= figure.pen)
+    {
+        true => " of equal length".to_owned(),
+        false => format!(
+            ", {} long",
+            listed(&lengths.iter().map(f64::to_string).collect::<Vec<_>>())
+        ),
+    };
+    Some(format!("{} parallel {name}s{how_long}", number(bars.len())))
 }
 
 /// One part, and how it lies to those before it.
