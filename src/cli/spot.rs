@@ -217,6 +217,7 @@ struct Row<'a> {
     scale: f64,
     score: f64,
     sure: bool,
+    twin: Option<&'a str>,
     counted: bool,
 }
 
@@ -239,6 +240,7 @@ impl<'a> Row<'a> {
             scale: rounded(find.scale, 2),
             score: rounded(find.score, 3),
             sure: find.sure,
+            twin: find.twin.as_deref(),
             counted: find.counted,
         }
     }

@@ -5,6 +5,7 @@ use kurbo::{Affine, Point, Rect};
 use super::measure::Measured;
 use super::traits::Traits;
 use super::{Rules, Sheet};
+use crate::ink::geometry::BoxIndex;
 use crate::ink::scene::Mark;
 
 /// One symbol. Positions are in the file's units.
@@ -22,6 +23,8 @@ pub struct Find {
     /// From 0 to 1.
     pub score: f64,
     pub sure: bool,
+    /// Another class that explains the same ink as well, as when only a fill differs and the file has none.
+    pub twin: Option<String>,
     /// False for a near miss.
     pub counted: bool,
     /// The ink that its proof relied on.
@@ -42,13 +45,36 @@ impl Find {
 }
 
 impl Rules {
-    /// The finds that measured answers stand for, from the top down, near misses last.
-    pub(super) fn finds<'a>(
+    /// The finds that the `winners` among some measured answers stand for, from the top down, near misses last.
+    pub(super) fn finds(
         &self,
-        measured: impl Iterator<Item = &'a Measured>,
+        measured: &[Measured],
+        winners: &[usize],
         sheet: &Sheet,
     ) -> Vec<Find> {
-        let mut finds: Vec<Find> = measured.map(|one| self.find(one, sheet)).collect();
+        let boxes = BoxIndex::new(
+            measured
+                .iter()
+                .map(|one| Rect::from_center_size(one.map * Point::ZERO, (0.0, 0.0))),
+        );
+        let with_twin = |&winner: &usize| {
+            let (own, find) = (&measured[winner], self.find(&measured[winner], sheet));
+            let mut near: Vec<usize> = boxes
+                .touching(sheet.to_units().inverse().transform_rect_bbox(find.bounds))
+                .collect();
+            near.sort_unstable();
+            let twin = near
+                .into_iter()
+                .map(|other| &measured[other])
+                .find(|other| self.are_twins(own, other, sheet));
+            let twin = twin.map(|twin| self.label(self.rules[twin.rule].class).to_owned());
+            Find {
+                sure: find.sure && twin.is_none(),
+                twin,
+                ..find
+            }
+        };
+        let mut finds: Vec<Find> = winners.iter().map(with_twin).collect();
         // Whole pixels, so that symbols in one row are listed from left to right.
         let position = |find: &Find| {
             ((sheet.to_units().inverse() * find.bounds.center()).to_vec2() / 4.0).round()
@@ -61,6 +87,21 @@ impl Rules {
             )
         });
         finds
+    }
+
+    /// Whether `other` is of another class and has as good a claim to the ink that `own` won.
+    fn are_twins(&self, own: &Measured, other: &Measured, sheet: &Sheet) -> bool {
+        // Without fills, what is left to tell two classes apart may be no more than a short stroke.
+        let nearly = if sheet.scene.drawing().fills_known {
+            0.98
+        } else {
+            0.9
+        };
+        let (pen, body) = (sheet.scene.pen(), &own.account.body);
+        self.rules[own.rule].class != self.rules[other.rule].class
+            && other.score.total() >= nearly * own.score.total()
+            && other.merit(pen) >= nearly * own.merit(pen)
+            && body.count_shared(&other.account.body) as f64 >= 0.8 * body.count() as f64
     }
 
     pub(super) fn find(&self, measured: &Measured, sheet: &Sheet) -> Find {
@@ -82,6 +123,7 @@ impl Rules {
             mirrored,
             scale: measured.scale() / sheet.zoom,
             score,
+            twin: None,
             counted: score >= self.settings.least_score,
             sure: score >= self.settings.sure_score,
             marks: marks

@@ -38,7 +38,7 @@ impl Rules {
 
         self.judge_style(&mut measured, sheet);
         let winners = self.compete(&measured, &sheet.scene, least);
-        Ok(self.finds(winners.into_iter().map(|winner| &measured[winner]), sheet))
+        Ok(self.finds(&measured, &winners, sheet))
     }
 
     /// Every answer to every rule that scores `least` or more, before scale and competition.

@@ -281,3 +281,28 @@ fn a_plain_symbol_alone_at_a_strange_scale_is_counted_but_doubtful() {
         [true, true]
     );
 }
+
+#[test]
+fn where_only_a_fill_tells_two_classes_apart_a_file_without_fills_names_both() {
+    let filled = Symbol {
+        name: "filled",
+        svg: r#"<path d="M-45 0h30M15 0h30M15-16v32"/><path d="M-15-16v32L15 0z" fill="black"/>"#,
+        ..DIODE
+    };
+    let (rules, mut drawn) = (
+        rules(&learn(&[DIODE, filled]).text),
+        page(&svg(400, 400, &DIODE.at(200, 200))),
+    );
+    let [plain] = &rules.spot(&Sheet::new(&drawn)).unwrap()[..] else {
+        panic!("one find")
+    };
+    assert!(plain.label == "diode" && plain.sure && plain.twin.is_none());
+
+    drawn.fills_known = false;
+    let [bare] = &rules.spot(&Sheet::new(&drawn)).unwrap()[..] else {
+        panic!("one find")
+    };
+    let mut names = [Some(bare.label.as_str()), bare.twin.as_deref()];
+    names.sort_unstable();
+    assert_eq!((bare.sure, names), (false, [Some("diode"), Some("filled")]));
+}
