@@ -24,6 +24,7 @@ macro_rules! embed {
 
 const TEXTS: &[&str] = embed![
     "aggregate",
+    "aleph",
     "apply",
     "assoc",
     "control",

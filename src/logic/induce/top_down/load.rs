@@ -7,15 +7,11 @@ use rustc_hash::FxHashMap;
 use crate::logic::engine::{LoadError, Machine, Source};
 use crate::logic::syntax::{SourceError, Term, TermRef};
 
-/// Teaches a machine Aleph's declarations, its sections and its `.f` and `.n` files. Ordinary
+/// Teaches a machine Aleph's sections and its `.f` and `.n` files. Ordinary
 /// Prolog is read as before, until a `.b` file or a directive such as `:- aleph.` starts a task.
 ///
-/// Its `induce/0` and `induce/1` call `'$induce'(Clauses, Text)`, which is the caller's to define.
+/// The library's `induce/0` and `induce/1` call `'$induce'(Clauses, Text)`, which is the caller's to define.
 pub fn understand_aleph(machine: &mut Machine<'_>) {
-    machine
-        .consult_library("aleph.pl", include_str!("../../../../grammar/aleph.pl"))
-        .and_then(|()| machine.consult_text("aleph", ":- dynamic('$aleph'/2)."))
-        .expect("Aleph's declarations load");
     let mut reader = TaskReader::default();
     machine.rewrite_with(move |source, term, warnings| reader.rewrite(source, term, warnings));
 }

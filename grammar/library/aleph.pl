@@ -1,6 +1,7 @@
 % Aleph's declarations and commands, as goals. A declaration is kept with the place that gave it.
 
 '$aleph_operators' :-
+    dynamic('$aleph'/2),
     op(500, fy, #),
     op(500, fy, *).
 
@@ -15,6 +16,7 @@ aleph_set(Setting, Value) :- set(Setting, Value).
 '$declare'(Declaration) :- assertz('$aleph'(Declaration, goal)).
 
 setting(Setting, Value) :-
+    dynamic('$aleph'/2),
     findall(Found, '$aleph'(set(Setting, Found), _), Values),
     last(Values, Value).
 
@@ -27,12 +29,15 @@ read_all(Stem) :-
     atom_concat(Stem, '.n', Negatives),
     catch(consult(Negatives), error(existence_error(source_sink, _), _), true).
 
+% The library sees only its own predicates, unless it calls a goal.
+'$in_program'(Goal) :- call(Goal).
+
 induce :-
-    '$induce'(_, Text),
+    '$in_program'('$induce'(_, Text)),
     write(Text).
 
 induce(Clauses) :-
-    '$induce'(Sharing, _),
+    '$in_program'('$induce'(Sharing, _)),
     maplist(copy_term, Sharing, Clauses).
 
 % The clause under test, for the bodies of `false` constraints.
@@ -41,7 +46,7 @@ hypothesis(Head, Body, Label) :-
 
 '$violated'(Hypothesis) :-
     b_setval('$hypothesis', Hypothesis),
-    '$false'.
+    '$in_program'('$false').
 
 % A constraint may call the predicates being learned, so they are defined while it is checked.
 '$assume'(Clause) :-
