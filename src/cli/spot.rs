@@ -65,6 +65,14 @@ impl Spot {
                 size: page.size,
             };
             let sheet = Sheet::new(&page);
+            if sheet.is_noise() {
+                return Err(format!(
+                    "{}: page {} is noise or a halftone, not a line drawing",
+                    path.display(),
+                    page.number
+                )
+                .into());
+            }
             // Only an overlay needs the grey pixels again.
             let picture = overlays.get(path).map(|output| (output, page));
             let finds = if self.near_misses {

@@ -15,7 +15,7 @@ use crate::logic::plan::{Tables, Witness};
 use crate::logic::syntax::SourceError;
 
 /// A rule that holds in more ways than this on one page says next to nothing, and would fill the memory.
-const MOST_CANDIDATES: usize = 1_000_000;
+const MOST_CANDIDATES: usize = 300_000;
 
 /// A mark that a proof relied on.
 #[derive(Clone, Debug)]

@@ -194,3 +194,26 @@ fn a_mistake_in_the_rules_is_given_with_its_file_place_and_cause() {
         assert!(error.starts_with(place) && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_compound_with_too_many_answers_to_keep_is_still_listed_whole() {
+    let ticks: String = (0..200)
+        .map(|tick| {
+            format!(
+                r#"<path d="M{} {}v20"/>"#,
+                400 + tick % 20 * 24,
+                40 + tick / 20 * 50
+            )
+        })
+        .collect();
+    // The ends of the diode's bar are one pair among the 160,000 and more.
+    let pairs = "ends(A, B) :- loose_end(A), loose_end(B).\n".to_owned()
+        + &BY_HAND.replace(
+            "triangle(Left, Right, Tip),",
+            "ends(From, To), bar(From, To), triangle(Left, Right, Tip),",
+        );
+    assert_eq!(
+        labels(&spot(&pairs, &[DIODE.at(150, 550), ticks])),
+        ["diode"]
+    );
+}

@@ -306,3 +306,26 @@ fn where_only_a_fill_tells_two_classes_apart_a_file_without_fills_names_both() {
     names.sort_unstable();
     assert_eq!((bare.sure, names), (false, [Some("diode"), Some("filled")]));
 }
+
+#[test]
+fn a_fine_grid_gives_no_corners_and_does_not_hide_the_symbols_beside_it() {
+    let grid: String = (0..41)
+        .map(|line| {
+            format!(
+                r#"<path d="M{} 10v560M330 {}h560"/>"#,
+                330 + 14 * line,
+                10 + 14 * line
+            )
+        })
+        .collect();
+    let sheet = sheet(&[grid, DIODE.at(150, 200)]);
+    let inner = Rect::new(380.0, 60.0, 840.0, 520.0);
+    assert!(
+        sheet
+            .scene
+            .corners()
+            .iter()
+            .all(|corner| !inner.contains(sheet.scene.point(corner.nodes[1])))
+    );
+    assert_eq!(labels(&RULES.spot(&sheet).unwrap()), ["diode"]);
+}

@@ -11,6 +11,10 @@ use crate::ink::trace::Stroke;
 
 /// A stretch of stroke may pass this many vertices, unless it is the whole stroke.
 const MOST_PASSED: usize = 4;
+/// A stroke with this many vertices is a line of a mesh. The corners between such lines are legion, and no symbol's.
+const MESH_STATIONS: usize = 14;
+/// A vertex that reaches more others than this lies in hatching or in a tangle.
+const MOST_ARMS: usize = 16;
 /// Arms nearer than this to one line, in radians, make no corner.
 const FLATTEST: f64 = 0.2;
 /// A gap in a line is at most this many pens long.
@@ -80,7 +84,13 @@ impl Scene {
 
     /// The corners at one vertex, in both orders.
     pub fn corners_at(&self, vertex: NodeIndex) -> Vec<Corner> {
+        if self.is_in_a_mesh(vertex) {
+            return Vec::new();
+        }
         let (arms, at) = (self.reached_from(vertex), self.point(vertex));
+        if arms.len() > MOST_ARMS {
+            return Vec::new();
+        }
         let mut corners = Vec::new();
         for (index, &one) in arms.iter().enumerate() {
             for &other in &arms[..index] {
@@ -103,6 +113,19 @@ impl Scene {
             }
         }
         corners
+    }
+
+    /// Whether every stroke at `vertex` runs on through many more, as in a grid or in cross-hatching.
+    fn is_in_a_mesh(&self, vertex: NodeIndex) -> bool {
+        let drawing = self.drawing();
+        drawing.graph.edges(vertex).all(|edge| {
+            let stations = &drawing.stations[*edge.weight()];
+            stations.len() >= MESH_STATIONS
+                && stations[..2]
+                    .iter()
+                    .chain(&stations[stations.len() - 2..])
+                    .all(|&end| end != vertex)
+        })
     }
 
     /// Every corner, in order of ratio.

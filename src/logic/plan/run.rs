@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::step::{Action, Call, Plan, Step};
 use super::{Arguments, Rows, Vocabulary};
 
-/// A table holds at most this many answers, which bounds its memory.
-const MOST_TABLE_ROWS: usize = 2_000_000;
+/// A table holds at most this many answers, which bounds its memory. More are listed anew for each use.
+const MOST_TABLE_ROWS: usize = 100_000;
 
 /// Why a plan did not run to its end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,7 +94,7 @@ struct TableRow<V: Vocabulary> {
 }
 
 type Table<V> = Vec<TableRow<V>>;
-type Slot<V> = Arc<OnceLock<Result<Arc<Table<V>>, Halt>>>;
+type Slot<V> = Arc<OnceLock<Result<Option<Arc<Table<V>>>, Halt>>>;
 
 /// The answers to goals with no inputs, for one world and one set of definitions.
 pub struct Tables<V: Vocabulary>(Mutex<FxHashMap<String, Slot<V>>>);
@@ -130,14 +130,16 @@ impl<V: Vocabulary> Plan<V> {
         run.steps(&self.steps, &Then::Answer).map(|_| ())
     }
 
-    fn table(
+    /// Hands the answers to `take` as tables. Each but the last is full.
+    fn batches(
         &self,
         world: &V::World,
         tables: &Tables<V>,
         budget: u64,
         arity: usize,
-    ) -> Result<Arc<Table<V>>, Halt> {
-        let mut table = Vec::new();
+        take: &mut dyn FnMut(Table<V>) -> ControlFlow<()>,
+    ) -> Result<(), Halt> {
+        let (mut table, mut flow) = (Vec::new(), Continue(()));
         let mut keep = |proof: &Proof<'_, V>| {
             let mut witnesses = Vec::new();
             proof.witnesses(|witness| {
@@ -150,18 +152,16 @@ impl<V: Vocabulary> Plan<V> {
                 values: proof.registers[..arity].to_vec(),
                 witnesses,
             });
-            if table.len() > MOST_TABLE_ROWS {
-                Break(())
-            } else {
-                Continue(())
+            if table.len() == MOST_TABLE_ROWS {
+                flow = take(std::mem::take(&mut table));
             }
+            flow
         };
         self.run(world, tables, budget, &mut keep)?;
-        if table.len() > MOST_TABLE_ROWS {
-            Err(Halt::OutOfSteps)
-        } else {
-            Ok(Arc::new(table))
+        if flow.is_continue() {
+            let _ = take(table);
         }
+        Ok(())
     }
 }
 
@@ -323,12 +323,38 @@ impl<'a, V: Vocabulary> Run<'a, V> {
             .entry(name.to_owned())
             .or_default()
             .clone();
-        let filled =
-            slot.get_or_init(|| plan.table(self.world, self.tables, self.budget, outputs.len()));
-        let table = filled.clone().map_err(|halt| match halt {
+        let (world, tables, budget) = (self.world, self.tables, self.budget);
+        let blame = |halt| match halt {
             Halt::Error { cause, .. } => Halt::Error { literal, cause },
             other => other,
-        })?;
+        };
+        let whole = slot.get_or_init(|| {
+            let mut whole = None;
+            plan.batches(world, tables, budget, outputs.len(), &mut |first| {
+                whole = (first.len() < MOST_TABLE_ROWS).then(|| Arc::new(first));
+                Break(())
+            })?;
+            Ok(whole)
+        });
+        if let Some(table) = whole.clone().map_err(blame)? {
+            return self.rows_of(&table, outputs, literal, then);
+        }
+        let mut flow = Ok(Continue(()));
+        plan.batches(world, tables, budget, outputs.len(), &mut |batch| {
+            flow = self.rows_of(&Arc::new(batch), outputs, literal, then);
+            flow.clone().unwrap_or(Break(()))
+        })
+        .map_err(blame)?;
+        flow
+    }
+
+    fn rows_of(
+        &mut self,
+        table: &Arc<Table<V>>,
+        outputs: &[usize],
+        literal: usize,
+        then: &Then<'a, '_, V>,
+    ) -> Flow {
         let depth = self.proof.path.len();
         for (number, row) in table.iter().enumerate() {
             outputs
