@@ -107,7 +107,7 @@ impl Rules {
     pub(super) fn find(&self, measured: &Measured, sheet: &Sheet) -> Find {
         let class = self.rules[measured.rule].class;
         let (traits, marks, score) = (
-            &self.classes[class],
+            &self.rules[measured.rule].traits,
             measured.marks(),
             measured.score.total(),
         );

@@ -44,6 +44,17 @@ pub(super) struct Rule {
     pub frame: usize,
     /// Without one, the clause runs on the Prolog machine.
     pub plan: Option<Plan<Drawn>>,
+    /// Those of its form, or else of its class.
+    pub traits: Traits,
+}
+
+impl Rule {
+    /// What its anchors are filed under: its class, or `form(Class, Number)`.
+    pub fn key(&self) -> Option<TermRef<'_>> {
+        let body = self.clause.term.root().head_and_body().1;
+        body.into_iter()
+            .find_map(|goal| goal.args_of("anchor").map(|[key, _]| key))
+    }
 }
 
 impl Written {
@@ -132,13 +143,14 @@ impl Rules {
                 clause,
                 frame,
                 plan,
+                traits: Traits::default(),
             });
         }
         rules.read_numbers()?;
         Ok(rules)
     }
 
-    fn written(&self, name: &str, arity: usize) -> Vec<Written> {
+    pub(super) fn written(&self, name: &str, arity: usize) -> Vec<Written> {
         let with_source = |clause: SourceClause| {
             Some(Written {
                 term: clause.term,
@@ -164,20 +176,28 @@ impl Rules {
                 .set(name, value)
                 .map_err(|cause| fact.error(whole, cause))?;
         }
+        let mut forms = IndexMap::<String, Traits>::new();
         for fact in self.written("traits", 2) {
             let whole = fact.term.root();
-            let [class, list] = whole
+            let [owner, list] = whole
                 .args_of("traits")
                 .ok_or_else(|| fact.error(whole, NO_FACT))?;
-            let class = self.class(&fact, class)?;
+            let traits = if owner.functor() == Some(("form", 2)) {
+                forms.entry(owner.to_string()).or_default()
+            } else {
+                let class = self.class(&fact, owner)?;
+                &mut self.classes[class]
+            };
             for item in list
                 .as_list()
                 .ok_or_else(|| fact.error(list, "the traits must be a list"))?
             {
-                self.classes[class]
-                    .set(item)
-                    .map_err(|cause| fact.error(item, cause))?;
+                traits.set(item).map_err(|cause| fact.error(item, cause))?;
             }
+        }
+        for rule in &mut self.rules {
+            let own = rule.key().and_then(|key| forms.get(&key.to_string()));
+            rule.traits = *own.unwrap_or(&self.classes[rule.class]);
         }
         Ok(())
     }

@@ -35,10 +35,19 @@ impl Rules {
 
     fn spot_down_to(&self, sheet: &Sheet, least: f64) -> Result<Vec<Find>, SourceError> {
         let mut measured = self.measured(sheet.notation(), &Tables::default(), least)?;
-
-        self.judge_style(&mut measured, sheet);
-        let winners = self.compete(&measured, &sheet.scene, least);
+        let winners = self.settle(&mut measured, sheet, least);
         Ok(self.finds(&measured, &winners, sheet))
+    }
+
+    /// All that follows measuring. Gives the positions of the answers that are finds.
+    pub(super) fn settle(
+        &self,
+        measured: &mut [Measured],
+        sheet: &Sheet,
+        least: f64,
+    ) -> Vec<usize> {
+        self.judge_style(measured, sheet);
+        self.compete(measured, &sheet.scene, least)
     }
 
     /// Every answer to every rule that scores `least` or more, before scale and competition.
@@ -58,13 +67,7 @@ impl Rules {
             all.extend(candidates?.into_iter().map(|candidate| (rule, candidate)));
         }
         let measure = |(rule, candidate): (usize, _)| {
-            Measured::new(
-                rule,
-                candidate,
-                &self.classes[self.rules[rule].class],
-                page.scene,
-                least,
-            )
+            Measured::new(rule, candidate, &self.rules[rule].traits, page.scene, least)
         };
         Ok(all.into_par_iter().filter_map(measure).collect())
     }
@@ -72,7 +75,7 @@ impl Rules {
     /// Scores the style of each answer against the sheet's norms.
     pub(super) fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) {
         let scene = &sheet.scene;
-        let play = |one: &Measured| self.classes[self.rules[one.rule].class].scale_play;
+        let play = |one: &Measured| self.rules[one.rule].traits.scale_play;
         let vote = |one: &Measured| {
             // A class is given play because it is hard to mistake, so it is the better witness too.
             let weight = play(one)?.min(WIDEST_PLAY)
@@ -118,6 +121,7 @@ impl Rules {
             |position: usize| measured[position].score.total() < self.settings.least_score;
         let mut order: Vec<(usize, f64)> = (measured.iter().enumerate())
             .filter(|(_, one)| one.score.total() >= least)
+            .filter(|(_, one)| Some(one.score.total()) >= self.rules[one.rule].traits.least_score)
             .map(|(position, one)| (position, one.merit(scene.pen())))
             .collect();
         order.sort_by(|one, other| {

@@ -78,12 +78,14 @@ pub struct Traits {
     pub turns: Option<f64>,
     /// The direction of a line in which the symbol mirrors itself, in degrees.
     pub mirror: Option<f64>,
+    /// A find with a lower score is dropped. Only counter-examples set it.
+    pub least_score: Option<f64>,
     /// The box of the example, where it has ink that the rule does not ask for.
     pub extent: Option<Rect>,
 }
 
 impl Traits {
-    fn numbers(&mut self) -> [(&'static str, &mut Option<f64>); 7] {
+    fn numbers(&mut self) -> [(&'static str, &mut Option<f64>); 8] {
         [
             ("pen", &mut self.pen),
             ("scale_play", &mut self.scale_play),
@@ -92,6 +94,7 @@ impl Traits {
             ("crowding", &mut self.crowding),
             ("turns", &mut self.turns),
             ("mirror", &mut self.mirror),
+            ("least_score", &mut self.least_score),
         ]
     }
 

@@ -6,3 +6,4 @@ mod editing;
 mod learning;
 mod properties;
 mod spotting;
+mod tags;

@@ -143,6 +143,7 @@ impl Definition {
             crowding: Some(self.crowding),
             turns: (turns > 1).then_some(turns as f64),
             mirror,
+            least_score: None,
             extent: (claimed.intersect(figure.extent).area() < 0.8 * figure.extent.area()).then(
                 || {
                     Rect::new(

@@ -91,6 +91,7 @@ fn in_common(one: Traits, other: Traits) -> Traits {
         crowding: greater(one.crowding, other.crowding),
         turns: one.turns.filter(|_| one.turns == other.turns),
         mirror: one.mirror.filter(|_| one.mirror == other.mirror),
+        least_score: None,
         extent: one.extent.filter(|_| one.extent == other.extent),
     }
 }

@@ -1,0 +1,126 @@
+//! The text that belongs to each find: its tag, such as `R12` or `FD`, and its value, such as `10k`.
+
+use kurbo::Rect;
+
+use super::{Find, Sheet};
+use crate::ink::geometry::{BoxIndex, Text, distance, norm, polygon};
+use crate::ink::scene::Mark;
+
+/// A text belongs to no symbol that is more than this many of its heights away.
+const REACH_IN_HEIGHTS: f64 = 4.0;
+/// Of two texts equally near a symbol's edge, that beside its middle is the likelier to be its own.
+const OFF_CENTRE: f64 = 0.3;
+/// What each letter of a designator adds to its gap, in heights. `U1` is a tag, and `TL074` a value.
+const LETTER_COST: f64 = 1.0;
+
+/// What is written at a symbol. Both are whole lines of the page's text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tag {
+    pub tag: Option<String>,
+    pub value: Option<String>,
+}
+
+/// The tag and value of each find. No line of text goes to two finds.
+///
+/// A picture holds no text unless it was read with OCR.
+pub fn tags(finds: &[Find], sheet: &Sheet) -> Vec<Tag> {
+    let (texts, to_pixels) = (&*sheet.scene.notes.texts, sheet.to_units().inverse());
+    let reach = |text: &Text| REACH_IN_HEIGHTS * text.place.height;
+    let index = BoxIndex::new(
+        (texts.iter()).map(|text| text.place.bounds().inflate(reach(text), reach(text))),
+    );
+    let mut slots = vec![[None, None]; finds.len()];
+    let (mut offers, mut taken) = (Vec::new(), vec![false; texts.len()]);
+    for (number, find) in finds.iter().enumerate().filter(|(_, find)| find.counted) {
+        let marks = find.marks.iter().filter(|mark| mark.is_body());
+        let [body, whole] = [polygon::bounds(marks.flat_map(Mark::outline)), find.bounds]
+            .map(|bounds| to_pixels.transform_rect_bbox(bounds));
+        let mut near: Vec<usize> = index.touching(body).collect();
+        near.retain(|&line| !is_pin_mark(&texts[line], whole));
+        near.sort_unstable();
+        let within = lines_within(body, &near, texts);
+        if within.len() > 1 && !within.iter().any(|&line| is_designator(&texts[line].text)) {
+            // An instrument's bubble holds one tag on several lines.
+            let lines: Vec<&str> = within.iter().map(|&line| &*texts[line].text).collect();
+            slots[number][0] = Some(lines.join(" "));
+            within.iter().for_each(|&line| taken[line] = true);
+            continue;
+        }
+        for line in near {
+            let cost = cost(&texts[line], body);
+            if is_designator(&texts[line].text) {
+                let letters = letters(&texts[line].text).len() as f64;
+                let length_cost = LETTER_COST * (letters - 1.0) * texts[line].place.height;
+                offers.push((0, cost + length_cost, number, line));
+            }
+            offers.push((1, cost, number, line));
+        }
+    }
+    offers.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
+    for (slot, _, number, line) in offers {
+        let text = Some(texts[line].text.clone());
+        // Some files hold each text twice, once as ink and once to be searched.
+        if !taken[line] && slots[number][slot].is_none() && slots[number][0] != text {
+            (slots[number][slot], taken[line]) = (text, true);
+        }
+    }
+    let tag = |[designator, other]: [Option<String>; 2]| match designator {
+        Some(_) => Tag {
+            tag: designator,
+            value: other,
+        },
+        None => Tag {
+            tag: other,
+            value: None,
+        },
+    };
+    slots.into_iter().map(tag).collect()
+}
+
+/// The letters that a tag starts with, which say what kind of thing it names: `FD` of `FD-12`.
+pub fn letters(tag: &str) -> &str {
+    &tag[..tag
+        .find(|letter: char| !letter.is_alphabetic())
+        .unwrap_or(tag.len())]
+}
+
+/// Whether `text` is one word of a few letters and then a number, as `R12` and `D-20PA001` are.
+fn is_designator(text: &str) -> bool {
+    let prefix = letters(text);
+    (1..=4).contains(&prefix.len())
+        && text[prefix.len()..].contains(|letter: char| letter.is_ascii_digit())
+        && !text.contains(' ')
+}
+
+/// Whether `text` is a pin's number or sign, within the box of a symbol with its leads.
+fn is_pin_mark(text: &Text, whole: Rect) -> bool {
+    let signs = text.text.chars().filter(|sign| sign.is_alphanumeric());
+    let is_short = text.text.len() <= 2 && signs.clone().all(|sign| sign.is_ascii_digit());
+    let is_sign = text.text.contains(['+', '-']) && signs.count() <= 1;
+    let margin = text.place.height;
+    (is_short || is_sign) && whole.inflate(margin, margin).contains(text.place.centre())
+}
+
+/// Those of the `near` lines that stand one under another in the middle of `body`, in reading order.
+fn lines_within(body: Rect, near: &[usize], texts: &[Text]) -> Vec<usize> {
+    let mut within = near.to_vec();
+    within.retain(|&line| {
+        let place = &texts[line].place;
+        let aside = place.locate(body.center()).0 - place.length() / 2.0;
+        body.contains(place.centre()) && aside.abs() < place.height
+    });
+    let depth = |line: usize| texts[line].place.locate(body.center()).1;
+    within.sort_by(|&one, &other| depth(one).total_cmp(&depth(other)));
+    within.dedup_by_key(|line| &texts[*line].text);
+    within
+}
+
+fn cost(text: &Text, body: Rect) -> f64 {
+    let own = text.place.bounds();
+    let apart = |low: f64, high: f64| low.max(high).max(0.0);
+    let gap = (
+        apart(own.x0 - body.x1, body.x0 - own.x1),
+        apart(own.y0 - body.y1, body.y0 - own.y1),
+    );
+    norm(gap.into()) + OFF_CENTRE * distance(own.center(), body.center())
+}
