@@ -1,10 +1,12 @@
-//! Opening the rules that a command names.
+//! What the commands that run rules on drawings share.
 
 use std::path::Path;
 
+use kurbo::{Rect, Size};
+
 use super::{Error, message};
 pub use crate::ink::geometry::rounded;
-use crate::symbols::Rules;
+use crate::symbols::{Rules, Sheet};
 
 /// Reads a rules file, and says what in it is probably a mistake.
 pub fn rules(path: &Path) -> Result<Rules, Error> {
@@ -14,4 +16,26 @@ pub fn rules(path: &Path) -> Result<Rules, Error> {
         .iter()
         .for_each(|warning| message::say(&format!("warning: {warning}")));
     Ok(rules)
+}
+
+/// Refuses a page that no rule could get through.
+pub fn check_is_drawn(sheet: &Sheet, path: &Path, number: usize) -> Result<(), Error> {
+    if sheet.is_noise() {
+        let path = path.display();
+        return Err(
+            format!("{path}: page {number} is noise or a halftone, not a line drawing").into(),
+        );
+    }
+    Ok(())
+}
+
+/// The decimals that give five figures of a page's size, whatever its units are.
+pub fn decimals(page: Size) -> i32 {
+    (4 - page.max_side().log10().floor() as i32).max(1)
+}
+
+pub fn rounded_box(bounds: Rect, page: Size) -> Rect {
+    let [x0, y0, x1, y1] =
+        [bounds.x0, bounds.y0, bounds.x1, bounds.y1].map(|one| rounded(one, decimals(page)));
+    Rect { x0, y0, x1, y1 }
 }

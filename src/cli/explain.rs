@@ -82,9 +82,7 @@ impl Explain {
         }
         let explanation = rules.explain(&sheet, self.at, self.label.as_deref())?;
         match (self.format, &explanation) {
-            (Format::Table, Some(explanation)) => {
-                write!(stdout(), "{}", in_english(explanation, &rules.settings))?
-            }
+            (Format::Table, Some(explanation)) => write!(stdout(), "{}", in_english(explanation))?,
             (Format::Table, None) => writeln!(
                 stdout(),
                 "Nothing is found at {x},{y}: no rule has a shape to start from there."

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::concept::Contrast;
 use super::output::stdout;
 use super::selection::Selection;
-use super::{Error, Status};
+use super::{Error, Status, drawing};
 use crate::facts::{listing, reference};
 use crate::symbols::Sheet;
 use crate::symbols::concept::{aleph_task, popper_task};
@@ -14,7 +14,7 @@ use crate::symbols::concept::{aleph_task, popper_task};
 /// Prints a drawing's primitives as Prolog facts, or writes labelled pictures as a learning task
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  glyphlog facts sheet.png > sheet.pl\n  glyphlog facts symbols/ --concept meter --aleph meter",
+    after_help = "Examples:\n  glyphlog facts sheet.png > sheet.pl\n  glyphlog facts sheet.png --for rules.pl > sheet.pl\n  glyphlog facts symbols/ --concept meter --aleph meter",
     group = clap::ArgGroup::new("task").args(["aleph", "popper"]).multiple(true).requires("concept"),
     mut_arg("concept", |concept| concept.requires("task"))
 )]
@@ -22,6 +22,10 @@ pub struct Facts {
     /// A drawing, or with --concept a folder of CLASS/ folders
     #[arg(required_unless_present_any = ["reference", "positive"], conflicts_with = "positive")]
     file: Option<PathBuf>,
+
+    /// Print the facts that these rules consult, for another Prolog to run their export on
+    #[arg(long = "for", value_name = "RULES.pl", conflicts_with = "concept")]
+    rules: Option<PathBuf>,
 
     /// Write STEM.b, STEM.f and STEM.n
     #[arg(long, value_name = "STEM")]
@@ -47,6 +51,13 @@ impl Facts {
         let text = match (&self.contrast.concept, &self.file) {
             (Some(class), folder) => {
                 return self.write_tasks(class, &folder.clone().unwrap_or_default());
+            }
+            (None, Some(file)) if let Some(rules) = &self.rules => {
+                let (rules, page) = (drawing::rules(rules)?, self.selection.page(file)?);
+                let sheet = Sheet::new(&page);
+                drawing::check_is_drawn(&sheet, file, page.number)?;
+                rules.write_facts(&sheet, &mut std::io::BufWriter::new(stdout()))?;
+                return Ok(Status::Done);
             }
             (None, Some(file)) => listing(Sheet::new(&self.selection.page(file)?).notation()),
             (None, None) => reference(),

@@ -7,25 +7,29 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::concept::Contrast;
+use super::course::Course;
 use super::output::{OutputFile, stdout};
 use super::progress::Progress;
 use super::selection::Selection;
+use super::teaching::Teaching;
 use super::{Error, Status, inputs, message};
 use crate::report::rows::{Format, Rows};
-use crate::symbols::learn::{Cover, Example, Poses, learn};
+use crate::symbols::learn::{Cover, Example, Learned, Poses, learn};
 
-/// Learns a rule for each symbol of a legend
+/// Learns a rule for each symbol of a legend, or from boxes on sheets
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  glyphlog learn legend/ -o rules.pl")]
+#[command(after_help = "Examples:
+  glyphlog learn legend/ -o rules.pl
+  glyphlog learn plan.pdf --legend 2560,110,2930,500 -o rules.pl
+  glyphlog learn plan.pdf --box valve=120,80,160,110 --wrong valve=400,80,440,110 -o rules.pl
+  glyphlog learn labels.csv -o rules.pl")]
 pub struct Learn {
-    /// A folder of CLASS.png files, or of CLASS/ folders that each hold one or more examples
+    /// A folder of CLASS.png files or CLASS/ folders, labels as CSV, COCO or YOLO, or a drawing with boxes
     #[arg(
-        required = false,
-        required_unless_present = "positive",
         conflicts_with = "positive",
         default_value_if("positive", ArgPredicate::IsPresent, ".")
     )]
-    examples: PathBuf,
+    examples: Vec<PathBuf>,
 
     /// Where to write the rules
     #[arg(short, long, value_name = "RULES.pl")]
@@ -51,64 +55,93 @@ pub struct Learn {
     contrast: Box<Contrast>,
 
     #[command(flatten)]
+    teaching: Box<Teaching>,
+
+    #[command(flatten)]
     selection: Selection,
 }
 
 impl Learn {
     pub fn run(self) -> Result<Status, Error> {
         if let Some(class) = &self.contrast.concept {
+            let [folder] = &self.examples[..] else {
+                return Err("--concept takes one folder of examples".into());
+            };
             return self.contrast.learn(
                 class,
-                &self.examples,
+                folder,
                 &self.output,
                 self.folds,
                 self.format,
                 &self.selection,
             );
         }
-        let files = inputs::drawings(&[&self.examples])?;
-        let output = OutputFile::claim(&self.output, &files)?;
-        let is_unknown = |class: &&String| files.iter().all(|file| self.class_of(file) != **class);
-        if let Some(class) = self.upright.iter().chain(&self.unmirrored).find(is_unknown) {
-            return Err(format!(
-                "{}: there is no example of a class {class}",
-                self.examples.display()
-            )
-            .into());
+        let sources = self.teaching.sources(&self.examples, &self.output)?;
+        let mut pictures = Vec::new();
+        for folder in &sources.pictures {
+            let files = inputs::drawings(&[folder])?.into_iter();
+            pictures.extend(files.map(|file| (inputs::class_of(folder, &file), file)));
         }
-        let read = |path: &PathBuf| {
-            let class = self.class_of(path);
-            let poses = Poses {
-                upright: self.upright.contains(&class),
-                unmirrored: self.unmirrored.contains(&class),
-            };
-            Ok(Example {
-                poses,
-                ..Example::new(class, path, self.selection.page(path)?)
-            })
+        let files = pictures.iter().map(|(_, file)| file).chain(&self.examples);
+        let output = OutputFile::claim(&self.output, files)?;
+        let mut course = Course::new(&self.selection);
+        let posed = self.upright.iter().chain(&self.unmirrored);
+        course.teacher.poses = posed
+            .map(|class| (class.clone(), self.poses(class)))
+            .collect();
+        let lessons = self
+            .teaching
+            .lessons(&self.output, &sources, &self.selection)?;
+        let is_unknown = |class: &&String| {
+            !lessons.has_class(class) && pictures.iter().all(|(own, _)| own != *class)
         };
-        let examples: Vec<Result<Example, Error>> = files.par_iter().map(read).collect();
-        let examples = examples.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let progress = Progress::start("learning", 2 * examples.len());
-        let learned = learn(&examples, || progress.advance())?;
-        drop(progress);
-        output.write(&learned.text)?;
+        if let Some(class) = self.upright.iter().chain(&self.unmirrored).find(is_unknown) {
+            let source = self.examples.first().unwrap_or(&self.output).display();
+            return Err(format!("{source}: there is no example of a class {class}").into());
+        }
+        let learned = (!pictures.is_empty())
+            .then(|| self.learn_pictures(&pictures))
+            .transpose()?;
+        let from_pictures = learned
+            .as_ref()
+            .map(|learned| (&*sources.pictures[0], &*learned.text));
+        let tallies = lessons.write(&output, from_pictures, course)?;
 
+        let covers = learned.map(|learned| learned.clauses).unwrap_or_default();
         let mut rows = Rows::new(self.format, stdout());
         match self.format {
-            Format::Jsonl => rows.write(&learned.clauses)?,
-            _ => rows.write(learned.clauses.iter().map(Row::from))?,
+            Format::Jsonl => rows.write(&covers)?,
+            _ => rows.write(covers.iter().map(Row::from))?,
         }
         rows.finish()?;
-        learned
-            .clauses
+        let mut rows = Rows::new(self.format, stdout());
+        rows.write(tallies)?;
+        rows.finish()?;
+        covers
             .iter()
-            .for_each(|cover| warn(&self.examples, cover));
+            .for_each(|cover| warn(&sources.pictures[0], cover));
         Ok(Status::Done)
     }
 
-    fn class_of(&self, path: &Path) -> String {
-        inputs::class_of(&self.examples, path)
+    fn poses(&self, class: &String) -> Poses {
+        Poses {
+            upright: self.upright.contains(class),
+            unmirrored: self.unmirrored.contains(class),
+        }
+    }
+
+    /// Learns from pictures, each given with its class.
+    fn learn_pictures(&self, pictures: &[(String, PathBuf)]) -> Result<Learned, Error> {
+        let read = |(class, path): &(String, PathBuf)| {
+            Ok(Example {
+                poses: self.poses(class),
+                ..Example::new(class, path, self.selection.page(path)?)
+            })
+        };
+        let examples: Vec<Result<Example, Error>> = pictures.par_iter().map(read).collect();
+        let examples = examples.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let progress = Progress::start("learning", 2 * examples.len());
+        Ok(learn(&examples, || progress.advance())?)
     }
 }
 

@@ -73,16 +73,19 @@ impl Selection {
         self.read(&document, path, numbers[0])
     }
 
+    /// Reads the page with this number, whichever were chosen.
+    pub fn numbered(&self, path: &Path, number: usize) -> Result<Page, Error> {
+        self.read(&Document::open(path)?, path, number)
+    }
+
+    pub fn first_page(&self) -> usize {
+        let starts = self.page.iter().map(|range| *range.start());
+        starts.min().unwrap_or(1)
+    }
+
     /// Where a page's output goes, when the first chosen page's goes to `path`.
     pub fn output_of(&self, number: usize, path: &Path) -> PathBuf {
-        if self
-            .page
-            .iter()
-            .map(|range| *range.start())
-            .min()
-            .unwrap_or(1)
-            == number
-        {
+        if self.first_page() == number {
             return path.to_owned();
         }
         let extension = path.extension().unwrap_or_default().display();
@@ -90,7 +93,7 @@ impl Selection {
     }
 
     /// The chosen pages in order. One past the last stays, so that reading it reports the fault.
-    fn numbers(&self, count: usize) -> Vec<usize> {
+    pub fn numbers(&self, count: usize) -> Vec<usize> {
         let is_chosen = |number: &usize| {
             self.page.is_empty() || self.page.iter().any(|range| range.contains(number))
         };
@@ -154,7 +157,7 @@ fn page_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
         .ok_or("give page numbers from 1, as in 2 or 1,4-6")
 }
 
-fn region(text: &str) -> Result<Rect, &'static str> {
+pub fn region(text: &str) -> Result<Rect, &'static str> {
     let numbers: Result<Vec<f64>, _> = text
         .split(',')
         .map(|number| number.trim().parse())

@@ -1,11 +1,12 @@
 //! `glyphlog spot`
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kurbo::{Affine, BezPath, Size};
+use kurbo::{Affine, BezPath, Rect};
 use serde::Serialize;
 
+use super::course::{labels_beside, saved_labels};
+use super::deliveries::{Deliveries, places};
 use super::drawing::{self, rounded};
 use super::output::{OutputFile, stdout};
 use super::selection::Selection;
@@ -13,11 +14,16 @@ use super::{Error, Status, batch, inputs, message};
 use crate::ink::read::Page;
 use crate::report::overlay::{self, overlay};
 use crate::report::rows::{Format, Rows};
+use crate::report::tally::{Findings, Place, Split};
+use crate::symbols::labels::{self, Label};
+use crate::symbols::tags::Tag;
 use crate::symbols::{Find, Sheet};
 
 /// Finds symbols on whole sheets
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  glyphlog spot rules.pl sheet.png --overlay found.svg")]
+#[command(after_help = "Examples:
+  glyphlog spot rules.pl sheet.png --overlay found.svg
+  glyphlog spot rules.pl plan.pdf --counts counts.csv --pdf marked.pdf --format csv > finds.csv")]
 pub struct Spot {
     /// The rules, learned or written by hand
     rules: PathBuf,
@@ -25,10 +31,6 @@ pub struct Spot {
     /// Drawings, or folders of them
     #[arg(required = true)]
     files: Vec<PathBuf>,
-
-    /// Write the sheet with its finds marked. For several sheets, name a folder
-    #[arg(long, value_name = "FOUND.svg")]
-    overlay: Option<PathBuf>,
 
     /// A table counts the finds by class; JSONL and CSV list each one
     #[arg(long, value_enum, default_value = "table")]
@@ -41,6 +43,17 @@ pub struct Spot {
     /// Also list what nearly was a symbol. It is not counted
     #[arg(long)]
     near_misses: bool,
+
+    /// Split each class's count by the text at its finds
+    #[arg(long, value_enum)]
+    by: Option<Split>,
+
+    /// Count nothing in the legends and ignored parts that this file marks [default: RULES.labels.csv]
+    #[arg(long, value_name = "LABELS.csv")]
+    labels: Option<PathBuf>,
+
+    #[command(flatten)]
+    deliveries: Box<Deliveries>,
 
     #[command(flatten)]
     selection: Selection,
@@ -57,158 +70,94 @@ impl Spot {
             .into());
         }
         let files = inputs::drawings(&self.files)?;
-        let overlays = self.overlays(&files)?;
+        let labels_file = self
+            .labels
+            .clone()
+            .unwrap_or_else(|| labels_beside(&self.rules));
+        let labels = match self.labels {
+            Some(_) => labels::read(&labels_file, &files)?,
+            None => saved_labels(&labels_file, &files)?,
+        };
+        let inputs = [&files[..], &[self.rules.clone(), labels_file]].concat();
+        let overlays = places(
+            &files,
+            &inputs,
+            ("--overlay", self.deliveries.overlay.as_ref()),
+            "found.svg",
+        )?;
+        let mut courier = self.deliveries.courier(&rules, &files, &inputs, self.by)?;
         let work = |path: &Path, page: Page| {
-            let place = Place {
-                number: page.number,
-                page_size: page.page_size,
-                size: page.size,
-            };
-            let sheet = Sheet::new(&page);
-            if sheet.is_noise() {
-                return Err(format!(
-                    "{}: page {} is noise or a halftone, not a line drawing",
-                    path.display(),
-                    page.number
-                )
-                .into());
-            }
-            // Only an overlay needs the grey pixels again.
-            let picture = overlays.get(path).map(|output| (output, page));
+            let (place, sheet) = (Place::of(path, &page), Sheet::new(&page));
+            drawing::check_is_drawn(&sheet, path, page.number)?;
+            let uncounted = uncounted(&labels, path, &page);
+            // Few outputs need the grey pixels again.
+            let needs_picture = self.deliveries.needs_picture(path);
+            let page = (needs_picture || overlays.contains_key(path)).then_some(page);
             let finds = if self.near_misses {
                 rules.spot_with_near_misses(&sheet)
             } else {
                 rules.spot(&sheet)
             };
             let finds = finds.map_err(|cause| format!("{}: {cause}", path.display()))?;
-            if let Some((output, page)) = picture {
+            let findings = Findings::new(place, finds, &sheet, &uncounted);
+            if let Some((output, page)) = overlays.get(path).zip(page.as_ref()) {
                 let to_picture = page
                     .to_units()
                     .inverse()
                     .then_scale(page.pixels_per_unit.recip());
-                let marks: Vec<_> = finds
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, find)| find.counted)
-                    .map(|(index, find)| mark(index, find, to_picture))
+                let marks = findings.counted().enumerate();
+                let marks: Vec<_> = marks
+                    .map(|(index, (find, _))| mark(index, find, to_picture))
                     .collect();
-                OutputFile::claim(&self.selection.output_of(page.number, output), &files)?
-                    .write(overlay(&page, &marks))?;
+                OutputFile::claim(&self.selection.output_of(page.number, output), &inputs)?
+                    .write(overlay(page, &marks))?;
             }
-            Ok((finds, place))
+            let picture = page.filter(|_| needs_picture);
+            Ok((
+                findings,
+                picture.map(|page| (page.grey, sheet.to_units().inverse())),
+            ))
         };
         let mut rows = Rows::new(self.format, stdout());
         let is_count = matches!(self.format, Format::Table) && !self.list && !self.near_misses;
-        let status = batch::pages(
-            "spotting",
-            &files,
-            &self.selection,
-            work,
-            |path, (finds, place)| {
-                let file = path.display().to_string();
-                if is_count {
-                    rows.write(
-                        rules
-                            .classes
-                            .keys()
-                            .map(|label| Count::of(&file, place.number, label, &finds)),
-                    )?;
-                } else {
-                    rows.write(
-                        finds
-                            .iter()
-                            .enumerate()
-                            .map(|(index, find)| Row::of(&file, place, index, find)),
-                    )?;
-                }
-                if !finds.iter().any(|find| find.counted) {
-                    message::warning(
-                        path,
-                        format!(
-                            "no symbol was found on page {}; `glyphlog explain` says why not",
-                            place.number
-                        ),
-                    );
-                }
-                Ok(())
-            },
-        )?;
+        let mut delivered = Status::Done;
+        let emit = |path: &Path, (findings, picture): (Findings, _)| {
+            let (file, place) = (path.display().to_string(), &findings.place);
+            if is_count {
+                rows.write(findings.counts(&rules, self.by))?;
+            } else {
+                let finds = findings.finds.iter().enumerate();
+                rows.write(
+                    finds.map(|(index, (find, tag))| Row::of(&file, place, index, find, tag)),
+                )?;
+            }
+            if findings.counted().next().is_none() {
+                let number = place.number;
+                message::warning(
+                    path,
+                    format!(
+                        "no symbol was found on page {number}; `glyphlog explain` says why not"
+                    ),
+                );
+            }
+            if let Err(error) = courier.add(&findings, picture) {
+                message::error(error);
+                delivered = Status::Error;
+            }
+            Ok(())
+        };
+        let status = batch::pages("spotting", &files, &self.selection, work, emit)?;
+        courier.finish()?;
         rows.finish()?;
-        Ok(status)
-    }
-
-    /// Where the overlay of each file goes.
-    fn overlays<'a>(&self, files: &'a [PathBuf]) -> Result<BTreeMap<&'a Path, PathBuf>, Error> {
-        let Some(target) = &self.overlay else {
-            return Ok(BTreeMap::new());
-        };
-        if files.len() > 1 && !target.is_dir() {
-            return Err(format!(
-                "{}: there are {} sheets, so --overlay must name a folder that exists",
-                target.display(),
-                files.len()
-            )
-            .into());
-        }
-        let inputs: Vec<&PathBuf> = files.iter().chain([&self.rules]).collect();
-        let mut uses = BTreeMap::<String, usize>::new();
-        let claim = |file: &'a PathBuf| {
-            let name = file
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            // Sheets in different folders may share a name.
-            let count = uses
-                .entry(name.to_lowercase())
-                .and_modify(|count| *count += 1)
-                .or_insert(1);
-            let name = if *count == 1 {
-                format!("{name}.found.svg")
-            } else {
-                format!("{name}.{count}.found.svg")
-            };
-            let path = if target.is_dir() {
-                target.join(name)
-            } else {
-                target.clone()
-            };
-            OutputFile::claim(&path, &inputs)?;
-            Ok((file.as_path(), path))
-        };
-        files.iter().map(claim).collect()
+        Ok(status.max(delivered))
     }
 }
 
-/// The page that some finds are on.
-#[derive(Clone, Copy)]
-struct Place {
-    number: usize,
-    page_size: Option<Size>,
-    /// Of the part that was read.
-    size: Size,
-}
-
-#[derive(Serialize)]
-struct Count<'a> {
-    file: &'a str,
-    page: usize,
-    label: &'a str,
-    count: usize,
-    doubtful: usize,
-}
-
-impl<'a> Count<'a> {
-    fn of(file: &'a str, page: usize, label: &'a str, finds: &[Find]) -> Self {
-        let own = || finds.iter().filter(|find| find.label == label);
-        Self {
-            file,
-            page,
-            label,
-            count: own().count(),
-            doubtful: own().filter(|find| !find.sure).count(),
-        }
-    }
+/// The parts of a page in which nothing is counted.
+pub fn uncounted(labels: &[Label], file: &Path, page: &Page) -> Vec<Rect> {
+    let own =
+        (labels.iter()).filter(|label| label.kind.is_uncounted() && label.is_on(file, page.number));
+    own.map(|label| label.bounds_on(page)).collect()
 }
 
 #[derive(Serialize)]
@@ -227,13 +176,14 @@ struct Row<'a> {
     sure: bool,
     twin: Option<&'a str>,
     counted: bool,
+    tag: Option<&'a str>,
+    value: Option<&'a str>,
 }
 
 impl<'a> Row<'a> {
-    fn of(file: &'a str, place: Place, index: usize, find: &'a Find) -> Self {
-        // Five figures of the page's size, whatever its units are.
-        let decimals = (4 - place.size.max_side().log10().floor() as i32).max(1);
-        let kurbo::Rect { x0, y0, x1, y1 } = find.bounds;
+    fn of(file: &'a str, place: &Place, index: usize, find: &'a Find, tag: &'a Tag) -> Self {
+        let decimals = drawing::decimals(place.size);
+        let Rect { x0, y0, x1, y1 } = find.bounds;
         Self {
             file,
             page: place.number,
@@ -250,6 +200,8 @@ impl<'a> Row<'a> {
             sure: find.sure,
             twin: find.twin.as_deref(),
             counted: find.counted,
+            tag: tag.tag.as_deref(),
+            value: tag.value.as_deref(),
         }
     }
 }

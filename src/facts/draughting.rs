@@ -46,6 +46,7 @@ pub static DRAUGHTING: &[Predicate] = &[
         "`Where` is a point or a part.",
         &[Way::generator("+--", 30, nearest_text)],
     ),
+    super::tagging::TAGGED,
     entry(
         "lettering(From, To, Height)",
         "a string of lettering {Height} high runs from {From} to {To}",

@@ -66,7 +66,7 @@ impl<'a> Notation<'a> {
         Ok(values)
     }
 
-    fn solve(
+    pub(super) fn solve(
         self,
         modes: &[Mode<Operation>],
         goal: TermRef<'_>,

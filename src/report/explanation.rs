@@ -2,43 +2,51 @@
 
 use std::fmt::Write;
 
+use kurbo::{BezPath, Line, Shape};
 use serde::Serialize;
 
 use super::rows::printable;
+use crate::ink::geometry::{heading, rounded};
+use crate::ink::scene::Mark;
 use crate::symbols::explain::{Explanation, Outcome, Status};
-use crate::symbols::{Find, Score, Settings};
+use crate::symbols::{Find, Score};
+
+/// What came of the rule, in a sentence.
+pub fn verdict(explanation: &Explanation) -> String {
+    let label = &explanation.label;
+    match &explanation.outcome {
+        Outcome::Found(find, _) if find.sure => format!("Found {label}."),
+        Outcome::Found(..) => format!("Found {label}, doubtfully."),
+        Outcome::TooWeak(.., least) => {
+            format!("Not {label}: its literals hold loosely, but its score is under {least}.")
+        }
+        Outcome::Beaten(.., rival) => {
+            format!("Not {label}: its rule holds, but {rival} explains more of the ink.")
+        }
+        Outcome::Failed => format!("Not {label}: a literal fails. This attempt came nearest."),
+    }
+}
+
+/// Where the symbol lies and how it scores, if every literal held.
+pub fn details(explanation: &Explanation) -> String {
+    match &explanation.outcome {
+        Outcome::Found(find, score)
+        | Outcome::TooWeak(find, score, _)
+        | Outcome::Beaten(find, score, _) => measures(find, score),
+        Outcome::Failed => String::new(),
+    }
+}
 
 /// The explanation as a page of text.
-pub fn in_english(explanation: &Explanation, settings: &Settings) -> String {
-    let label = &explanation.label;
-    let mut text = match &explanation.outcome {
-        Outcome::Found(find, score) => format!(
-            "Found {label}{}.\n{}",
-            if find.sure { "" } else { ", doubtfully" },
-            measures(find, score)
-        ),
-        Outcome::TooWeak(find, score) => {
-            format!(
-                "Not {label}: its literals hold loosely, but its score is under {}.\n{}",
-                settings.least_score,
-                measures(find, score)
-            )
-        }
-        Outcome::Beaten(find, score, rival) => format!(
-            "Not {label}: its rule holds, but {rival} explains more of the ink.\n{}",
-            measures(find, score)
-        ),
-        Outcome::Failed => format!("Not {label}: a literal fails. This attempt came nearest.\n"),
-    };
+pub fn in_english(explanation: &Explanation) -> String {
+    let mut text = format!("{}\n{}", verdict(explanation), details(explanation));
     for literal in &explanation.literals {
         let status = match literal.status {
             Status::Holds(Some(share)) => format!("{:.0}%", 100.0 * share),
             other => word(other).to_owned(),
         };
         write!(text, "\n{:>5}  {status:>7}  {}", literal.line, literal.text).ok();
-        if let Some(english) = &literal.english {
-            write!(text, "\n{:18}{english}", "").ok();
-        }
+        write!(text, "\n{:18}{}", "", literal.english).ok();
     }
     text.lines().map(|line| printable(line) + "\n").collect()
 }
@@ -63,12 +71,37 @@ fn measures(find: &Find, score: &Score) -> String {
     )
 }
 
-fn word(status: Status) -> &'static str {
+pub fn word(status: Status) -> &'static str {
     match status {
         Status::Holds(_) => "holds",
         Status::Fails => "FAILS",
         Status::NotReached => "untried",
     }
+}
+
+/// SVG path data that shows any mark. Where a stroke must stop, it has a tick that reaches `tick` each way.
+pub fn shown(mark: &Mark, tick: f64) -> String {
+    let path = match mark {
+        Mark::Stop(line) => {
+            let across = heading(line.p0, line.p1).turn_90() * tick;
+            Some(Line::new(line.p1 - across, line.p1 + across).to_path(0.0))
+        }
+        Mark::Clear(curve) => Some(curve.path()),
+        Mark::Hollow(corners) => Mark::Solid(corners.clone()).path(),
+        _ => mark.path(),
+    };
+    let data = path.as_ref().map(BezPath::to_svg).unwrap_or_default();
+    let short = |piece: &str| {
+        let (number, after) = piece.split_at(piece.trim_end_matches(is_between).len());
+        let number = number.parse().map(|own| rounded(own, 1).to_string());
+        number.unwrap_or_default() + after
+    };
+    data.split_inclusive(is_between).map(short).collect()
+}
+
+/// Whether a character of path data is no part of a number.
+fn is_between(letter: char) -> bool {
+    !letter.is_ascii_digit() && !matches!(letter, '.' | '-')
 }
 
 /// One literal of an explanation, for programs.
@@ -81,13 +114,13 @@ pub struct Row<'a> {
     literal: &'a str,
     status: String,
     share: Option<f64>,
-    english: Option<&'a str>,
+    english: &'a str,
 }
 
 pub fn rows(explanation: &Explanation) -> impl Iterator<Item = Row<'_>> {
     let (outcome, score) = match &explanation.outcome {
         Outcome::Found(find, _) => ("found", Some(find.score)),
-        Outcome::TooWeak(find, _) => ("too_weak", Some(find.score)),
+        Outcome::TooWeak(find, ..) => ("too_weak", Some(find.score)),
         Outcome::Beaten(find, ..) => ("beaten", Some(find.score)),
         Outcome::Failed => ("failed", None),
     };
@@ -103,6 +136,6 @@ pub fn rows(explanation: &Explanation) -> impl Iterator<Item = Row<'_>> {
         } else {
             None
         },
-        english: literal.english.as_deref(),
+        english: &literal.english,
     })
 }

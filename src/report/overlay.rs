@@ -250,7 +250,7 @@ fn write_box(out: &mut Formatter, bounds: Rect, rounding: f64) -> fmt::Result {
     )
 }
 
-fn colour(index: usize) -> String {
+pub fn colour(index: usize) -> String {
     match PALETTE.get(index) {
         Some(&colour) => colour.to_owned(),
         None => format!(
@@ -262,7 +262,7 @@ fn colour(index: usize) -> String {
 }
 
 /// Text as XML content. XML cannot hold most control characters, nor the two non-characters.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let lines: Vec<_> = text.lines().map(printable).collect();
     let text = lines
         .join("\n")
@@ -273,7 +273,7 @@ fn escaped(text: &str) -> String {
 }
 
 /// A PNG of sixteen greys, which keeps edges smooth and drops most of a scan's noise.
-fn compact_png(grey: &GrayImage) -> Vec<u8> {
+pub fn compact_png(grey: &GrayImage) -> Vec<u8> {
     let nibble = |level: u8| ((u16::from(level) + 8) / 17) as u8;
     let mut packed = Vec::with_capacity(grey.len() / 2 + grey.height() as usize);
     for row in grey.chunks_exact(grey.width() as usize) {

@@ -6,6 +6,8 @@ use comfy_table::{Cell, CellAlignment, Table, presets};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::symbols::cells::as_cell;
+
 /// The keys whose arrays are spread over columns in CSV, and those columns' names. They are listed
 /// so that a row with null there has as many cells as the rest.
 const SPREAD: [(&str, &[&str]); 3] = [
@@ -13,9 +15,6 @@ const SPREAD: [(&str, &[&str]); 3] = [
     ("at", &["x", "y"]),
     ("page_size", &["page_width", "page_height"]),
 ];
-
-/// A spreadsheet runs a cell that starts with one of these.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// How rows are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -67,6 +66,11 @@ impl<W: Write> Rows<W> {
         }
         self.out.write_all(&lines)?;
         self.out.flush()
+    }
+
+    /// Where the rows have gone.
+    pub fn written(&self) -> &W {
+        &self.out
     }
 
     /// Writes what was held back.
@@ -141,8 +145,7 @@ fn csv_cells<'a>(key: &'a str, value: &Value) -> Vec<(&'a str, String)> {
 fn csv_text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) if text.starts_with(FORMULA_STARTS) => format!("'{text}"),
-        Value::String(text) => text.clone(),
+        Value::String(text) => as_cell(text),
         other => other.to_string(),
     }
 }

@@ -2,21 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use kurbo::Point;
+use kurbo::{Affine, Point};
 
 use super::answers::{Listener, Path};
 use super::candidates::{Claim, claims_on};
 use super::measure::{Measured, forgiven_share};
 use super::rules::Rule;
+use super::wording::in_english;
 use super::{Find, Rules, Score, Sheet};
-use crate::facts::{self, Value};
+use crate::facts::Value;
 use crate::ink::geometry::polygon;
 use crate::ink::scene::{Mark, Scene};
 use crate::logic::plan::Tables;
 use crate::logic::syntax::{SourceError, TermRef};
 
 /// Of attempts that get equally far, one that lost this much of a score is still a near miss.
-const WORST_NEAR_MISS: f64 = 0.05;
+pub(super) const WORST_NEAR_MISS: f64 = 0.05;
 
 /// What a rule made of the ink at a point.
 #[derive(Clone, Debug)]
@@ -30,8 +31,8 @@ pub struct Explanation {
 #[derive(Clone, Debug)]
 pub enum Outcome {
     Found(Find, Score),
-    /// Every literal holds, but the score is below the file's `least_score`.
-    TooWeak(Find, Score),
+    /// Every literal holds, but the score is below this `least_score`.
+    TooWeak(Find, Score, f64),
     /// Every literal holds, but a find with this label explains the ink better.
     Beaten(Find, Score, String),
     Failed,
@@ -42,8 +43,10 @@ pub enum Outcome {
 pub struct Literal {
     pub line: usize,
     pub text: String,
-    pub english: Option<String>,
+    pub english: String,
     pub status: Status,
+    /// What it says of the ink, in the sheet's pixels. For one that did not hold, where that would be.
+    pub marks: Vec<Mark>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,19 +65,26 @@ impl Rules {
         at: Point,
         label: Option<&str>,
     ) -> Result<Option<Explanation>, SourceError> {
+        let least = WORST_NEAR_MISS.min(self.settings.least_score);
+        let measured = self.measured(sheet.notation(), &Tables::default(), least)?;
+        self.explain_among(measured, sheet, at, label)
+    }
+
+    /// The same, given the answers down to [`WORST_NEAR_MISS`].
+    pub(super) fn explain_among(
+        &self,
+        mut measured: Vec<Measured>,
+        sheet: &Sheet,
+        at: Point,
+        label: Option<&str>,
+    ) -> Result<Option<Explanation>, SourceError> {
         let (scene, tables, point) = (
             &sheet.scene,
             Tables::default(),
             sheet.to_units().inverse() * at,
         );
         let is_wanted = |rule: &Rule| label.is_none_or(|label| label == self.label(rule.class));
-        let mut measured = self.measured(
-            sheet.notation(),
-            &tables,
-            WORST_NEAR_MISS.min(self.settings.least_score),
-        )?;
-        self.judge_style(&mut measured, sheet);
-        let winners = self.compete(&measured, scene, self.settings.least_score);
+        let winners = self.settle(&mut measured, sheet, self.settings.least_score);
         let is_here = |one: &&Measured| scene.probe().bounds_of(&one.marks()).contains(point);
         let nearness = |one: &&Measured| {
             one.marks()
@@ -95,10 +105,7 @@ impl Rules {
             .filter(|one| is_wanted(&self.rules[one.rule]))
             .min_by(nearest)
         {
-            return Ok(Some(self.proof(
-                found,
-                Outcome::Found(self.find(found, sheet), found.score),
-            )));
+            return Ok(Some(self.found(found, sheet)));
         }
 
         let is_about_here = |one: &&Measured| {
@@ -127,13 +134,15 @@ impl Rules {
                 .iter()
                 .map(|&winner| &measured[winner])
                 .max_by_key(shared);
-            let outcome = match rival.filter(|_| score.total() >= self.settings.least_score) {
+            let own_least = self.rules[miss.rule].traits.least_score.unwrap_or(0.0);
+            let least = self.settings.least_score.max(own_least);
+            let outcome = match rival.filter(|_| score.total() >= least) {
                 Some(rival) => Outcome::Beaten(
                     find,
                     score,
                     self.label(self.rules[rival.rule].class).to_owned(),
                 ),
-                None => Outcome::TooWeak(find, score),
+                None => Outcome::TooWeak(find, score, least),
             };
             return Ok(Some(self.proof(miss, outcome)));
         }
@@ -154,25 +163,48 @@ impl Rules {
                 furthest = Some((rule, attempt));
             }
         }
-        Ok(furthest.map(|(rule, attempt)| {
-            self.explanation(rule, Outcome::Failed, |literal| match literal {
-                _ if literal == attempt.failed => Status::Fails,
-                _ if attempt.passed.contains(&literal) => Status::Holds(None),
-                _ => Status::NotReached,
-            })
-        }))
+        Ok(furthest.map(|(rule, attempt)| self.failure(rule, &attempt)))
+    }
+
+    pub(super) fn found(&self, measured: &Measured, sheet: &Sheet) -> Explanation {
+        self.proof(
+            measured,
+            Outcome::Found(self.find(measured, sheet), measured.score),
+        )
     }
 
     fn proof(&self, measured: &Measured, outcome: Outcome) -> Explanation {
         self.explanation(&self.rules[measured.rule], outcome, |literal| {
-            let own = measured
-                .claims
-                .iter()
-                .filter(|(claim, _)| claim.literal == literal);
-            Status::Holds(
-                own.map(|(claim, reading)| forgiven_share(&claim.mark, reading, measured.length()))
-                    .reduce(f64::min),
-            )
+            let own = || (measured.claims.iter()).filter(|(claim, _)| claim.literal == literal);
+            let shares = own()
+                .map(|(claim, reading)| forgiven_share(&claim.mark, reading, measured.length()));
+            let marks = own().map(|(claim, _)| claim.mark.clone());
+            (Status::Holds(shares.reduce(f64::min)), marks.collect())
+        })
+    }
+
+    fn failure(&self, rule: &Rule, attempt: &Attempt) -> Explanation {
+        let sketch = self.sketch(rule);
+        self.explanation(rule, Outcome::Failed, |literal| {
+            let status = match literal {
+                _ if literal == attempt.failed => Status::Fails,
+                _ if attempt.passed.contains(&literal) => Status::Holds(None),
+                _ => Status::NotReached,
+            };
+            let marks = match attempt.map.filter(|_| sketch.is_exact) {
+                Some(map) => (sketch.steps[literal]
+                    .marks
+                    .iter()
+                    .map(|mark| mark.mapped(map)))
+                .collect(),
+                None => (attempt
+                    .claims
+                    .iter()
+                    .filter(|claim| claim.literal == literal))
+                .map(|claim| claim.mark.clone())
+                .collect(),
+            };
+            (status, marks)
         })
     }
 
@@ -180,35 +212,23 @@ impl Rules {
         &self,
         rule: &Rule,
         outcome: Outcome,
-        status: impl Fn(usize) -> Status,
+        fate: impl Fn(usize) -> (Status, Vec<Mark>),
     ) -> Explanation {
         let literal = |(position, goal): (usize, TermRef)| {
-            let (text, line) = (rule.clause.text(goal), rule.clause.line(goal));
-            let arguments: Vec<String> = goal.args().map(|arg| rule.clause.text(arg)).collect();
-            let predicate = goal
-                .functor()
-                .and_then(|(name, arity)| facts::predicate(name, arity));
+            let (status, marks) = fate(position);
             Literal {
-                line,
-                text,
-                english: predicate.map(|predicate| predicate.in_english(&arguments)),
-                status: status(position),
+                line: rule.clause.line(goal),
+                text: rule.clause.text(goal),
+                english: in_english(goal),
+                status,
+                marks,
             }
         };
-        let literals = rule
-            .clause
-            .term
-            .root()
-            .head_and_body()
-            .1
-            .into_iter()
-            .enumerate()
-            .map(literal)
-            .collect();
+        let body = rule.clause.term.root().head_and_body().1;
         Explanation {
             label: self.label(rule.class).to_owned(),
             outcome,
-            literals,
+            literals: body.into_iter().enumerate().map(literal).collect(),
         }
     }
 }
@@ -218,6 +238,9 @@ struct Attempt {
     passed: Vec<usize>,
     failed: usize,
     merit: f64,
+    claims: Vec<Claim>,
+    /// That of its frame, if it got as far as one.
+    map: Option<Affine>,
 }
 
 /// Looks for the attempt about a point that explained the most ink before it failed.
@@ -235,13 +258,13 @@ impl Listener for Search<'_> {
     }
 
     fn dead_end(&mut self, path: Path<'_>, failed: usize) {
-        let (mut passed, mut points, mut has_frame) = (Vec::new(), Vec::new(), false);
+        let (mut passed, mut points, mut map) = (Vec::new(), Vec::new(), None);
         path(&mut |witness| {
             passed.push(witness.literal);
             for value in witness.arguments.values() {
                 match value {
                     Value::Place(place) => points.push(place.point),
-                    Value::Frame(_) => has_frame = true,
+                    Value::Frame(frame) => map = Some(frame.map),
                     _ => {}
                 }
             }
@@ -263,15 +286,18 @@ impl Listener for Search<'_> {
             }
         };
         let off_centre = bounds.center().distance(self.point) / (1.0 + reach);
-        let merit = claims_on(path).iter().map(evidence).sum::<f64>()
+        let claims = claims_on(path);
+        let merit = claims.iter().map(evidence).sum::<f64>()
             + 0.01 * passed.len() as f64
-            + f64::from(u8::from(has_frame)) * 3.0
+            + f64::from(u8::from(map.is_some())) * 3.0
             - 0.3 * off_centre;
         if self.best.as_ref().is_none_or(|best| merit > best.merit) {
             self.best = Some(Attempt {
                 passed,
                 failed,
                 merit,
+                claims,
+                map,
             });
         }
     }

@@ -69,6 +69,23 @@ impl Written {
         words.collect::<Vec<_>>().join(" ")
     }
 
+    /// Whether it stands in `file` itself, and not in one that is consulted from there.
+    pub fn is_in(&self, file: &str) -> bool {
+        self.source.name == file
+    }
+
+    /// The comment lines right over a part of the clause, as one line.
+    pub fn comment_over(&self, part: TermRef<'_>) -> String {
+        let before = &self.source.text[..part.span().unwrap_or_default().start];
+        let lines = before.trim_end_matches([' ', '\t']).lines().rev();
+        let mut lines: Vec<&str> = lines
+            .map_while(|line| line.trim().strip_prefix('%'))
+            .map(str::trim)
+            .collect();
+        lines.reverse();
+        lines.join(" ")
+    }
+
     pub fn line(&self, part: TermRef<'_>) -> usize {
         self.error(part, "").line
     }
@@ -96,10 +113,21 @@ impl Rules {
         Ok(Self::compile(
             machine.program().clone(),
             machine.take_warnings(),
+            |_| true,
         )?)
     }
 
-    fn compile(program: Program, warnings: Vec<SourceError>) -> Result<Self, SourceError> {
+    /// The same file with only the clauses of `symbol/2` at these positions, which are in order.
+    pub(super) fn only(&self, kept: &[usize]) -> Result<Self, SourceError> {
+        let is_kept = |position| kept.binary_search(&position).is_ok();
+        Self::compile(self.program.clone(), Vec::new(), is_kept)
+    }
+
+    fn compile(
+        program: Program,
+        warnings: Vec<SourceError>,
+        is_kept: impl Fn(usize) -> bool,
+    ) -> Result<Self, SourceError> {
         let mut rules = Self {
             settings: Settings::default(),
             classes: IndexMap::new(),
@@ -127,7 +155,8 @@ impl Rules {
                 definitions.define(clauses.into_iter().map(|clause| clause.term));
             }
         }
-        for clause in rules.written("symbol", 2) {
+        let clauses = rules.written("symbol", 2).into_iter().enumerate();
+        for (_, clause) in clauses.filter(|&(position, _)| is_kept(position)) {
             let head = clause.term.root().head_and_body().0.args();
             let frame = head
                 .at(1)

@@ -3,6 +3,7 @@
 use kurbo::Rect;
 
 use super::{Find, Sheet};
+use crate::facts::letters;
 use crate::ink::geometry::{BoxIndex, Text, distance, norm, polygon};
 use crate::ink::scene::Mark;
 
@@ -75,13 +76,6 @@ pub fn tags(finds: &[Find], sheet: &Sheet) -> Vec<Tag> {
         },
     };
     slots.into_iter().map(tag).collect()
-}
-
-/// The letters that a tag starts with, which say what kind of thing it names: `FD` of `FD-12`.
-pub fn letters(tag: &str) -> &str {
-    &tag[..tag
-        .find(|letter: char| !letter.is_alphabetic())
-        .unwrap_or(tag.len())]
 }
 
 /// Whether `text` is one word of a few letters and then a number, as `R12` and `D-20PA001` are.

@@ -254,7 +254,7 @@ impl<'a> Session<'a> {
             return Err(format!("{},{} is off the page", at.x, at.y).into());
         }
         Ok(match rules.explain(&drawing.sheet, at, class)? {
-            Some(explanation) => in_english(&explanation, &rules.settings),
+            Some(explanation) => in_english(&explanation),
             None => "No rule has a shape to start from there.\n".into(),
         })
     }

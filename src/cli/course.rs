@@ -1,0 +1,224 @@
+//! Teaching a rules file from labels, as `learn` and `review` both do it.
+
+use std::collections::HashMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use kurbo::Rect;
+
+use super::selection::Selection;
+use super::{Error, drawing, message};
+use crate::symbols::Rules;
+use crate::symbols::labels::{self, Kind, Label};
+use crate::symbols::ledger::Ledger;
+use crate::symbols::teach::{Board, Boxed, Tally, Teacher, legend};
+
+/// A sheet is not read for the sake of a class that has this many boxes already.
+const ENOUGH_BOXES: usize = 30;
+
+/// The labels file that goes with a rules file. It holds what was marked on sheets for those rules.
+pub fn labels_beside(rules: &Path) -> PathBuf {
+    rules.with_extension("labels.csv")
+}
+
+/// What a ledger calls a labels file.
+pub fn source_name(labels: &Path) -> String {
+    let whole = std::path::absolute(labels).unwrap_or_default();
+    whole.file_name().unwrap_or_default().display().to_string()
+}
+
+/// The text of a file, which is empty if the file is not there yet.
+pub fn text_so_far(path: &Path) -> Result<String, Error> {
+    match std::fs::read_to_string(path) {
+        _ if path.exists() && !path.is_file() => Ok(String::new()),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(String::new()),
+        text => text.map_err(|cause| format!("{}: {cause}", path.display()).into()),
+    }
+}
+
+/// The rules that are to be learned again. A mistake in them stops that, for they may hold the user's work.
+pub fn ledger_of(rules: &Path) -> Result<Ledger, Error> {
+    let text = text_so_far(rules)?;
+    Rules::parse(&rules.to_string_lossy(), &text).map_err(|cause| {
+        format!("{cause}\nLearning keeps your edits, so mend this first, or start over with `learn --fresh`")
+    })?;
+    Ok(Ledger::read(&text))
+}
+
+/// The labels that are saved at `path`, which new ones will be added to.
+pub fn saved_labels(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, Error> {
+    Ok(if path.exists() {
+        labels::read(path, drawings)?
+    } else {
+        Vec::new()
+    })
+}
+
+/// Refuses to save labels over a file that has other columns, or none of ours.
+pub fn check_own(path: &Path) -> Result<(), Error> {
+    if labels::is_own_table(&text_so_far(path)?) {
+        return Ok(());
+    }
+    Err(format!(
+        "{}: glyphlog did not write this file, so it will not add to it",
+        path.display()
+    )
+    .into())
+}
+
+/// The sheets that have been read, and what has been learned on them.
+pub struct Course {
+    pub teacher: Teacher,
+    selection: Selection,
+    boards: HashMap<(PathBuf, usize), Arc<Board>>,
+}
+
+/// How a labels file fared.
+pub struct Outcome {
+    pub tallies: Vec<Tally>,
+    /// The positions of the labels that the rules do not bear out, each with the reason.
+    pub unmet: Vec<(usize, String)>,
+}
+
+impl Course {
+    pub fn new(selection: &Selection) -> Self {
+        Self {
+            teacher: Teacher::default(),
+            selection: selection.clone(),
+            boards: HashMap::new(),
+        }
+    }
+
+    pub fn board(&mut self, file: &Path, page: usize) -> Result<Arc<Board>, Error> {
+        let key = (
+            file.canonicalize().unwrap_or_else(|_| file.to_owned()),
+            page,
+        );
+        if !self.boards.contains_key(&key) {
+            let name = file.file_name().unwrap_or_default().display().to_string();
+            let board = Board::new(name, self.selection.numbered(file, page)?);
+            drawing::check_is_drawn(&board.sheet, file, page)?;
+            self.boards.insert(key.clone(), Arc::new(board));
+        }
+        Ok(Arc::clone(&self.boards[&key]))
+    }
+
+    /// The board of a label, and its box there.
+    fn place(&mut self, label: &Label) -> Result<(Arc<Board>, Rect), Error> {
+        let origin = &label.origin;
+        let board =
+            (self.board(&label.file, label.page)).map_err(|cause| format!("{origin}: {cause}"))?;
+        let (bounds, page) = (label.bounds_on(&board.page), board.sheet.bounds);
+        if bounds.intersect(page).area() <= 0.0 {
+            let Rect { x0, y0, x1, y1 } = page.round();
+            return Err(format!(
+                "{origin}: the box is off the page, which runs from {x0},{y0} to {x1},{y1}"
+            )
+            .into());
+        }
+        Ok((board, bounds.intersect(page)))
+    }
+
+    /// Gives each legend that has no boxes in it one for each of its symbols. Tells what was passed over.
+    pub fn cut_legends(&mut self, labels: &mut Vec<Label>) -> Result<Vec<String>, Error> {
+        let mut warnings = Vec::new();
+        for table in labels
+            .clone()
+            .iter()
+            .filter(|label| label.kind == Kind::Legend)
+        {
+            let is_entry = |label: &Label| {
+                label.kind == Kind::Symbol
+                    && label.is_on(&table.file, table.page)
+                    && table.bounds.contains(label.bounds.center())
+            };
+            if labels.iter().any(is_entry) {
+                continue;
+            }
+            let (board, region) = self.place(table)?;
+            let legend = legend(&board, region);
+            warnings.extend(legend.warnings);
+            if legend.entries.is_empty() {
+                return Err(format!(
+                    "{}: no symbol with a name beside it is in that box. {}",
+                    table.origin,
+                    warnings.join(". ")
+                )
+                .trim()
+                .into());
+            }
+            labels.extend(legend.entries.into_iter().map(|(class, bounds)| Label {
+                kind: Kind::Symbol,
+                class,
+                bounds: drawing::rounded_box(bounds, board.page.size),
+                ..table.clone()
+            }));
+        }
+        Ok(warnings)
+    }
+
+    /// Adds to the rules of `ledger`, which are in the file `rules`, what the `labels` of `source` teach.
+    pub fn teach(
+        &mut self,
+        ledger: &mut Ledger,
+        rules: &Path,
+        source: &Path,
+        labels: &[Label],
+    ) -> Result<Outcome, Error> {
+        let mut by_sheet = IndexMap::<(&Path, usize), Vec<usize>>::new();
+        for (index, label) in labels.iter().enumerate() {
+            by_sheet
+                .entry((&label.file, label.page))
+                .or_default()
+                .push(index);
+        }
+        let (mut boards, mut boxes, mut positions) =
+            (Vec::<Arc<Board>>::new(), Vec::new(), Vec::new());
+        let (mut counts, mut skipped) = (HashMap::<&str, usize>::new(), 0);
+        for own in by_sheet.values() {
+            let is_needed = |label: &Label| match label.kind {
+                Kind::Symbol => counts.get(&*label.class) < Some(&ENOUGH_BOXES),
+                kind => kind == Kind::Wrong,
+            };
+            if !own.iter().any(|&index| is_needed(&labels[index])) {
+                skipped += usize::from(own.iter().any(|&index| labels[index].kind == Kind::Symbol));
+                continue;
+            }
+            for (&index, label) in own.iter().map(|index| (index, &labels[*index])) {
+                let (board, bounds) = self.place(label)?;
+                let known = boards.iter().position(|other| Arc::ptr_eq(other, &board));
+                boxes.push(Boxed {
+                    board: known.unwrap_or(boards.len()),
+                    kind: label.kind,
+                    class: label.class.clone(),
+                    bounds,
+                });
+                boards.extend(known.is_none().then_some(board));
+                positions.push(index);
+                *counts.entry(&label.class).or_default() += usize::from(label.kind == Kind::Symbol);
+            }
+        }
+        if skipped > 0 {
+            message::warning(
+                source,
+                format!(
+                    "{skipped} sheets were not read: each of their classes has {ENOUGH_BOXES} boxes already"
+                ),
+            );
+        }
+        let boards: Vec<&Board> = boards.iter().map(|board| &**board).collect();
+        let taught =
+            (self.teacher).teach(&rules.to_string_lossy(), ledger.body(), &boards, &boxes)?;
+        ledger.record(&source_name(source), &taught.text);
+        Ok(Outcome {
+            tallies: taught.tallies,
+            unmet: (taught
+                .unmet
+                .into_iter()
+                .map(|(index, why)| (positions[index], why)))
+            .collect(),
+        })
+    }
+}

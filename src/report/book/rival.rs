@@ -1,0 +1,159 @@
+//! The class whose rule asks for nearly the same ink, and where the two differ.
+
+use std::f64::consts::FRAC_PI_2;
+
+use kurbo::{Affine, Point, Rect};
+use serde::Serialize;
+
+use super::{counted, parts_of, sentence};
+use crate::ink::geometry::polygon;
+use crate::ink::scene::Mark;
+use crate::symbols::sketch::{Sketch, Step};
+
+/// Ink within this share of a symbol's size from the other's is the same ink.
+const NEAR: f64 = 0.05;
+/// A part with more than this share of its ink elsewhere is one that the other lacks.
+const LACKING: f64 = 0.3;
+/// About so many points stand for a symbol.
+const SAMPLES: f64 = 32.0;
+
+#[derive(Serialize)]
+pub struct Rival {
+    pub name: String,
+    pub differences: Vec<String>,
+}
+
+/// A sketch, made ready for comparing.
+pub struct Outline<'a> {
+    sketch: &'a Sketch,
+    /// Each part, with points on its ink.
+    parts: Vec<(&'a Step, Vec<Point>)>,
+    /// The boxes of the main part and of the whole body, by either of which two symbols may line up.
+    handles: [Rect; 2],
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(sketch: &'a Sketch) -> Self {
+        let length: f64 = sketch
+            .marks()
+            .filter_map(Mark::curve)
+            .map(|curve| curve.length())
+            .sum();
+        let points = |mark: &Mark| match (mark.curve(), mark.outline()) {
+            (Some(curve), _) => (curve.samples(2 + (SAMPLES * curve.length() / length) as usize))
+                .map(|(point, _)| point)
+                .collect(),
+            (None, corners) => (corners
+                .iter()
+                .map(|corner| corner.midpoint(polygon::centre(&corners))))
+            .collect::<Vec<_>>(),
+        };
+        let parts =
+            parts_of(sketch).map(|step| (step, step.marks.iter().flat_map(points).collect()));
+        let main = parts_of(sketch).take(1).flat_map(|step| &step.marks);
+        let body = sketch.marks().filter(|mark| mark.is_body());
+        Self {
+            sketch,
+            parts: parts.collect(),
+            handles: [
+                polygon::bounds(main.flat_map(Mark::outline)),
+                polygon::bounds(body.flat_map(Mark::outline)),
+            ],
+        }
+    }
+
+    /// For each part, the share of it that `map` lays on no ink of `other`.
+    fn strays<'s>(
+        &'s self,
+        other: &'s Self,
+        map: Affine,
+    ) -> impl Iterator<Item = (&'s Step, f64, usize)> {
+        let near = NEAR * other.handles[1].size().max_side();
+        self.parts
+            .iter()
+            .filter(|(_, points)| !points.is_empty())
+            .map(move |(step, points)| {
+                let is_stray = |&&point: &&Point| {
+                    other
+                        .sketch
+                        .marks()
+                        .all(|mark| mark.distance(map * point) > near)
+                };
+                (
+                    *step,
+                    points.iter().filter(is_stray).count() as f64 / points.len() as f64,
+                    points.len(),
+                )
+            })
+    }
+
+    /// The share of the two symbols' ink that differs at best, and the map that lays this on `other` so.
+    fn difference(&self, other: &Self) -> Option<(f64, Affine)> {
+        let maps = (self.handles.iter().zip(other.handles)).flat_map(|(own, theirs)| {
+            (0..8).map(move |pose| {
+                let scale = theirs.size().max_side() / own.size().max_side();
+                let hand = Affine::scale_non_uniform(if pose < 4 { scale } else { -scale }, scale);
+                (Affine::rotate(f64::from(pose) * FRAC_PI_2)
+                    * hand
+                    * Affine::translate(-own.center().to_vec2()))
+                .then_translate(theirs.center().to_vec2())
+            })
+        });
+        let share = |map: Affine| {
+            let both = self
+                .strays(other, map)
+                .chain(other.strays(self, map.inverse()));
+            let (stray, all) = both.fold((0.0, 0.0), |(stray, all), (_, share, count)| {
+                (stray + share * count as f64, all + count as f64)
+            });
+            (stray / all, map)
+        };
+        let usable = maps.filter(|map| map.is_finite() && map.determinant() != 0.0);
+        usable
+            .map(share)
+            .min_by(|one, other| one.0.total_cmp(&other.0))
+    }
+}
+
+pub fn nearest(class: &str, outlines: &[Outline]) -> Option<Rival> {
+    let own = outlines.iter().find(|one| one.sketch.class == class)?;
+    let others = outlines.iter().filter(|one| one.sketch.class != class);
+    let compared = others.filter_map(|other| Some((own.difference(other)?, other)));
+    let ((_, map), other) = compared.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
+    let name = other.sketch.class.clone();
+    let lacked = |one: &Outline, other: &Outline, map: Affine| {
+        let parts = one
+            .strays(other, map)
+            .filter(|&(_, share, _)| share > LACKING);
+        Some(counted(parts.map(|(step, ..)| step))).filter(|parts| !parts.is_empty())
+    };
+    let is_distinction = |step: &&Step| {
+        let is_shared = other
+            .sketch
+            .steps
+            .iter()
+            .any(|theirs| theirs.text == step.text);
+        !is_shared
+            && (matches!(&*step.predicate, "clear" | "hollow" | "\\+")
+                || step.predicate.contains("tagged")
+                || step.predicate.contains("letter"))
+    };
+    let mut differences: Vec<String> = [
+        lacked(own, other, map).map(|parts| format!("It has {parts} that {name} lacks.")),
+        lacked(other, own, map.inverse()).map(|parts| format!("It lacks {parts} that {name} has.")),
+    ]
+    .into_iter()
+    .flatten()
+    .chain(
+        own.sketch
+            .steps
+            .iter()
+            .filter(is_distinction)
+            .map(|step| sentence(&step.english)),
+    )
+    .collect();
+    if differences.is_empty() {
+        differences.push("Their rules ask for the same strokes. Only exact size and proportions can tell them apart.".to_owned());
+    }
+    Some(Rival { name, differences })
+}

@@ -1,0 +1,196 @@
+//! A PDF with a mark-up annotation on each find, which any viewer lists, hides and deletes.
+
+use image::GrayImage;
+use kurbo::{Affine, Rect};
+use lopdf::content::{Content, Operation};
+use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary, text_string};
+
+use super::overlay::colour;
+use crate::symbols::Find;
+use crate::symbols::tags::Tag;
+
+/// A picture's pixels are put on the page at 300 dpi, unless it would be longer than viewers allow.
+const POINTS_A_PIXEL: f64 = 72.0 / 300.0;
+const LONGEST_PAGE: f64 = 14_400.0;
+/// The caption's height as a share of the find's size, and its least and greatest in points.
+const CAPTION: (f64, f64, f64) = (0.28, 2.5, 9.0);
+/// The flag that has an annotation printed.
+const PRINT: i64 = 4;
+
+/// A PDF that is being marked up.
+pub struct MarkUp {
+    document: Document,
+    /// The tree of pages, in a document that is made of pictures.
+    tree: Option<(ObjectId, Vec<Object>)>,
+}
+
+/// A page to put marks on.
+#[derive(Clone, Copy)]
+pub struct Target {
+    page: ObjectId,
+    /// From the units of the finds to those of the page.
+    map: Affine,
+}
+
+fn numbers(values: impl IntoIterator<Item = f64>) -> Vec<Object> {
+    values.into_iter().map(Object::from).collect()
+}
+
+fn corners(area: Rect) -> Vec<Object> {
+    numbers([area.x0, area.y0, area.x1, area.y1])
+}
+
+impl MarkUp {
+    /// Starts from the original, all of which is kept.
+    pub fn of(original: &[u8]) -> lopdf::Result<Self> {
+        Ok(Self {
+            document: Document::load_mem(original)?,
+            tree: None,
+        })
+    }
+
+    /// Starts with no pages, for a drawing that is no PDF.
+    pub fn blank() -> Self {
+        let mut document = Document::with_version("1.5");
+        let tree = Some((document.new_object_id(), Vec::new()));
+        Self { document, tree }
+    }
+
+    /// A page of the original, and the `map` to its space.
+    pub fn page(&self, number: usize, map: Affine) -> Option<Target> {
+        let page = *self.document.get_pages().get(&(number as u32))?;
+        Some(Target { page, map })
+    }
+
+    /// Adds a page that shows `grey`, whose pixels `to_pixels` carries the finds to.
+    pub fn add_picture(&mut self, grey: GrayImage, to_pixels: Affine) -> Option<Target> {
+        let (tree, pages) = self.tree.as_mut()?;
+        let (columns, rows) = grey.dimensions();
+        let scale = POINTS_A_PIXEL.min(LONGEST_PAGE / f64::from(columns.max(rows)));
+        let [width, height] = [columns, rows].map(|side| f64::from(side) * scale);
+        let about = dictionary! {
+            "Subtype" => "Image", "Width" => columns, "Height" => rows,
+            "ColorSpace" => "DeviceGray", "BitsPerComponent" => 8,
+        };
+        let mut picture = Stream::new(about, grey.into_raw());
+        picture.compress().ok()?;
+        let picture = self.document.add_object(picture);
+        let shown = format!("{width} 0 0 {height} 0 0 cm /Sheet Do").into_bytes();
+        let contents = self
+            .document
+            .add_object(Stream::new(Dictionary::new(), shown));
+        let page = self.document.add_object(dictionary! {
+            "Type" => "Page", "Parent" => *tree, "Contents" => contents,
+            "MediaBox" => numbers([0.0, 0.0, width, height]),
+            "Resources" => dictionary! { "XObject" => dictionary! { "Sheet" => picture } },
+        });
+        pages.push(page.into());
+        Some(Target {
+            page,
+            map: Affine::new([scale, 0.0, 0.0, -scale, 0.0, height]) * to_pixels,
+        })
+    }
+
+    /// Marks a find of the class with this position. The page is upright where `upright` carries the find.
+    pub fn mark(
+        &mut self,
+        target: Target,
+        class: usize,
+        find: &Find,
+        tag: &Tag,
+        y_is_up: bool,
+    ) -> lopdf::Result<()> {
+        // A space in points with y up, as the viewer shows the page.
+        let unit = target.map.determinant().abs().sqrt();
+        let to_view = Affine::scale_non_uniform(unit, if y_is_up { unit } else { -unit });
+        let (bounds, to_page) = (
+            to_view.transform_rect_bbox(find.bounds),
+            target.map * to_view.inverse(),
+        );
+        let size = (CAPTION.0 * bounds.area().sqrt()).clamp(CAPTION.1, CAPTION.2);
+        let bounds = bounds.inflate(size / 4.0, size / 4.0);
+        let caption = format!("{}{}", find.label, if find.sure { "" } else { "?" });
+        // The standard fonts have Latin letters only. The note has the whole name.
+        let latin: Vec<u8> = caption
+            .chars()
+            .map(|letter| u8::try_from(letter).unwrap_or(b'?'))
+            .collect();
+        let line = Rect::from_origin_size(
+            (bounds.x0, bounds.y1),
+            (0.7 * size * latin.len() as f64, 1.3 * size),
+        );
+        let area = to_page.transform_rect_bbox(bounds.union(line).inflate(size / 8.0, size / 8.0));
+
+        let own: svgtypes::Color = colour(class).parse().unwrap_or(svgtypes::Color::black());
+        let rgb = numbers([own.red, own.green, own.blue].map(|level| f64::from(level) / 255.0));
+        let dashes = numbers((!find.sure).then_some(size / 2.0));
+        let operations = [
+            ("cm", numbers(to_page.as_coeffs())),
+            ("RG", rgb.clone()),
+            ("rg", rgb.clone()),
+            ("w", numbers([size / 6.0])),
+            ("d", vec![dashes.into(), 0.into()]),
+            (
+                "re",
+                numbers([bounds.x0, bounds.y0, bounds.width(), bounds.height()]),
+            ),
+            ("S", vec![]),
+            ("BT", vec![]),
+            ("Tf", vec!["Caption".into(), size.into()]),
+            ("Td", numbers([bounds.x0, bounds.y1 + 0.35 * size])),
+            ("Tj", vec![Object::string_literal(latin)]),
+            ("ET", vec![]),
+        ];
+        let operations = operations.map(|(operator, operands)| Operation::new(operator, operands));
+        let font = dictionary! {
+            "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica", "Encoding" => "WinAnsiEncoding",
+        };
+        let form = dictionary! {
+            "Type" => "XObject", "Subtype" => "Form", "BBox" => corners(area),
+            "Resources" => dictionary! { "Font" => dictionary! { "Caption" => font } },
+        };
+        let look = self
+            .document
+            .add_object(Stream::new(form, Content { operations }.encode()?));
+        let texts = [Some(&caption), tag.tag.as_ref(), tag.value.as_ref()];
+        let note: String = texts
+            .into_iter()
+            .flatten()
+            .map(|text| format!("{text}, "))
+            .collect();
+        let annotation = self.document.add_object(dictionary! {
+            "Type" => "Annot", "Subtype" => "Square", "Rect" => corners(area), "F" => PRINT, "C" => rgb,
+            "T" => text_string("glyphlog"), "Subj" => text_string(&find.label),
+            "Contents" => text_string(&format!("{note}score {:.2}", find.score)),
+            "AP" => dictionary! { "N" => look },
+        });
+
+        let page = self.document.get_dictionary(target.page)?;
+        let earlier = page
+            .get_deref(b"Annots", &self.document)
+            .and_then(Object::as_array);
+        let mut all = earlier.cloned().unwrap_or_default();
+        all.push(annotation.into());
+        self.document
+            .get_dictionary_mut(target.page)?
+            .set("Annots", all);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> std::io::Result<Vec<u8>> {
+        if let Some((tree, pages)) = self.tree {
+            let all =
+                dictionary! { "Type" => "Pages", "Count" => pages.len() as i64, "Kids" => pages };
+            self.document.set_object(tree, all);
+            let root = self
+                .document
+                .add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
+            self.document.trailer.set("Root", root);
+        }
+        let mut bytes = Vec::new();
+        self.document
+            .save_to(&mut bytes)
+            .map_err(std::io::Error::other)?;
+        Ok(bytes)
+    }
+}

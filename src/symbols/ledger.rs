@@ -1,0 +1,318 @@
+//! Which parts of a rules file the learner wrote, so that learning again keeps all the rest.
+//!
+//! The file ends in comments that list a checksum of each learned paragraph, and of each run of
+//! literals that a counter-example added. Text with any other checksum is the user's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::ops::Range;
+
+use crate::logic::syntax::{Dialect, Reader, TermRef};
+
+const PREFACE: &str = "% These checksums let `learn` tell its own work from yours, which it keeps.";
+const ENTRY: &str = "% learned from ";
+/// Starts the literals that a counter-example adds to the end of a clause.
+pub(super) const CORRECTION: &str = ",\n    % unlike a find that was marked wrong";
+
+/// A rules file, and where its learned parts came from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ledger {
+    body: String,
+    /// A source is a folder of pictures, ending in a slash, or a labels file.
+    entries: Vec<(String, BTreeSet<u32>)>,
+}
+
+/// Text between blank lines.
+#[derive(Clone)]
+struct Paragraph {
+    text: String,
+    /// The classes that it has clauses for.
+    classes: BTreeSet<String>,
+    /// What else it defines or declares: keys of anchors, settings and predicates.
+    subjects: BTreeSet<String>,
+    clauses: usize,
+    literals: usize,
+}
+
+/// What learning again did to one class.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    Added,
+    Removed,
+    /// With its clauses and literals, before and after.
+    Changed([usize; 2], [usize; 2]),
+    /// The user wrote or edited it.
+    Kept,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Added => write!(out, "added"),
+            Self::Removed => write!(out, "removed"),
+            Self::Kept => write!(out, "kept as you wrote it"),
+            Self::Changed([a, b], _) if a != b => write!(out, "changed from {a} to {b} clauses"),
+            Self::Changed(_, [a, b]) if a != b => write!(out, "changed from {a} to {b} literals"),
+            Self::Changed(..) => write!(out, "changed in its numbers"),
+        }
+    }
+}
+
+/// An editor may change line ends and indentation, which is no edit.
+fn checksum(text: &str) -> u32 {
+    crc32fast::hash(text.split_whitespace().collect::<String>().as_bytes())
+}
+
+/// Where the literals of each correction lie in `text`.
+fn corrections(text: &str) -> Vec<Range<usize>> {
+    let stretch = |(start, _)| {
+        let literals = start + 2 + text[start + 2..].find('\n')?;
+        let ends = [",\n    %", ".\n"].map(|end| text[literals..].find(end));
+        Some(start..literals + ends.into_iter().flatten().min()?)
+    };
+    text.match_indices(CORRECTION).filter_map(stretch).collect()
+}
+
+fn without_corrections(text: &str, is_meant: impl Fn(u32) -> bool) -> String {
+    let mut rest = text.to_owned();
+    for stretch in corrections(text).into_iter().rev() {
+        if is_meant(checksum(&text[stretch.clone()])) {
+            rest.replace_range(stretch, "");
+        }
+    }
+    rest
+}
+
+fn paragraphs(text: &str) -> Vec<Paragraph> {
+    let (mut paragraphs, mut ends) = (Vec::<Paragraph>::new(), Vec::new());
+    let mut follows_blank = true;
+    for line in text.split_inclusive('\n') {
+        let is_blank = line.trim().is_empty();
+        if paragraphs.is_empty() || (follows_blank && !is_blank) {
+            ends.push(ends.last().copied().unwrap_or(0));
+            paragraphs.push(Paragraph {
+                text: String::new(),
+                classes: BTreeSet::new(),
+                subjects: BTreeSet::new(),
+                clauses: 0,
+                literals: 0,
+            });
+        }
+        let last = paragraphs.len() - 1;
+        paragraphs[last].text += line;
+        ends[last] += line.len();
+        follows_blank = is_blank;
+    }
+    let (mut reader, dialect) = (Reader::new("", text), Dialect::default());
+    for clause in std::iter::from_fn(|| reader.next_clause(&dialect)).flatten() {
+        let start = clause.root().span().unwrap_or_default().start;
+        paragraphs[ends.partition_point(|&end| end <= start)].note(clause.root());
+    }
+    paragraphs
+}
+
+impl Paragraph {
+    fn note(&mut self, clause: TermRef<'_>) {
+        let (head, body) = clause.head_and_body();
+        let name = |class: TermRef<'_>| class.as_atom().map_or(class.to_string(), str::to_owned);
+        match head.functor() {
+            Some(("symbol", 2)) => {
+                self.classes.insert(name(head.args().at(0)));
+                self.clauses += 1;
+                self.literals += body.len();
+            }
+            Some(("anchor" | "traits", 2)) => {
+                let key = head.args().at(0);
+                let class = key.args_of("form").map_or(key, |[class, _]| class);
+                self.classes.insert(name(class));
+                self.subjects.insert(format!("key {key}"));
+            }
+            Some(("setting", 2) | (":-", 1)) => {
+                self.subjects.insert(format!("of {}", head.args().at(0)));
+            }
+            other => self.subjects.extend(other.map(|own| format!("{own:?}"))),
+        }
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        !self.subjects.is_disjoint(&other.subjects)
+    }
+}
+
+impl Ledger {
+    pub fn read(text: &str) -> Self {
+        let mut ledger = Self::default();
+        let entry = |line: &str| {
+            let (source, sums) = line.strip_prefix(ENTRY)?.rsplit_once(':')?;
+            let sum = |word| u32::from_str_radix(word, 16).ok();
+            let sums: Option<_> = sums.split_whitespace().map(sum).collect();
+            Some((source.to_owned(), sums?))
+        };
+        for line in text.trim_start_matches('\u{feff}').lines() {
+            match entry(line) {
+                Some(entry) => ledger.entries.push(entry),
+                None if line == PREFACE => {}
+                None => ledger.body.extend([line, "\n"]),
+            }
+        }
+        ledger.set_body(&ledger.body.clone());
+        ledger
+    }
+
+    /// The rules themselves.
+    pub fn body(&self) -> &str {
+        &self.body
+    }
+
+    pub fn defines_symbols(&self) -> bool {
+        paragraphs(&self.body)
+            .iter()
+            .any(|paragraph| paragraph.clauses > 0)
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|(source, _)| source.as_str())
+    }
+
+    fn set_body(&mut self, text: &str) {
+        self.body = text.trim_end().to_owned();
+        self.body.extend((!self.body.is_empty()).then_some('\n'));
+    }
+
+    fn sums(&self, is_meant: impl Fn(&str) -> bool) -> BTreeSet<u32> {
+        let entries = self.entries.iter().filter(|(source, _)| is_meant(source));
+        entries.flat_map(|(_, sums)| sums).copied().collect()
+    }
+
+    /// The checksum of a paragraph as it was before any correction.
+    fn sum_of(&self, paragraph: &Paragraph) -> u32 {
+        let is_listed = |sum| self.entries.iter().any(|(_, sums)| sums.contains(&sum));
+        checksum(&without_corrections(&paragraph.text, is_listed))
+    }
+
+    /// The classes that have text of the user's.
+    pub fn edited(&self) -> BTreeSet<String> {
+        let (learned, paragraphs) = (self.sums(|_| true), paragraphs(&self.body));
+        (paragraphs.into_iter())
+            .filter(|paragraph| !learned.contains(&self.sum_of(paragraph)))
+            .flat_map(|paragraph| paragraph.classes)
+            .collect()
+    }
+
+    /// Takes out what was learned from some sources, and has not been edited since.
+    pub fn forget(&mut self, is_meant: impl Fn(&str) -> bool) {
+        let sums = self.sums(&is_meant);
+        let mut kept = paragraphs(&self.body);
+        kept.retain(|paragraph| !sums.contains(&self.sum_of(paragraph)));
+        let kept: String = kept.iter().map(|paragraph| &*paragraph.text).collect();
+        self.set_body(&without_corrections(&kept, |sum| sums.contains(&sum)));
+        self.entries.retain(|(source, _)| !is_meant(source));
+    }
+
+    /// Takes a `body` that `source` has added paragraphs and corrections to.
+    pub fn record(&mut self, source: &str, body: &str) {
+        let sums = |text: &str| -> BTreeSet<u32> {
+            let plain = without_corrections(text, |_| true);
+            let added = corrections(text).into_iter().map(|at| checksum(&text[at]));
+            let whole = paragraphs(&plain).into_iter();
+            whole.map(|one| checksum(&one.text)).chain(added).collect()
+        };
+        let added = &sums(body) - &sums(&self.body);
+        self.set_body(body);
+        self.add_entry(source, added);
+    }
+
+    fn add_entry(&mut self, source: &str, sums: BTreeSet<u32>) {
+        if !sums.is_empty() {
+            let source = source.replace(char::is_control, " ");
+            self.entries.push((source, sums));
+        }
+    }
+
+    /// Puts the file that was `learned` from a `folder` in place of what pictures taught before.
+    pub fn relearn(&mut self, folder: &str, learned: &str) {
+        let is_pictures = |source: &str| source.ends_with('/');
+        let mut new = paragraphs(learned);
+        let (stale, listed) = (self.sums(is_pictures), self.sums(|_| true));
+        let fresh: BTreeSet<u32> = new.iter().map(|one| checksum(&one.text)).collect();
+        let is_replaced = |one: &Paragraph| {
+            stale.contains(&self.sum_of(one)) || fresh.contains(&self.sum_of(one))
+        };
+        let old = paragraphs(&self.body);
+        let (replaced, others): (Vec<_>, Vec<_>) = old.iter().partition(|one| is_replaced(one));
+        // A class is the user's if its learned clause was edited, or if there is none but theirs.
+        let is_taken = |one: &Paragraph| {
+            let shares_class = |other: &&Paragraph| !other.classes.is_disjoint(&one.classes);
+            let mut own = (others.iter()).filter(|other| !listed.contains(&self.sum_of(other)));
+            others.iter().any(|other| other.overlaps(one))
+                || (own.any(shares_class) && !replaced.iter().any(shares_class))
+        };
+        new.retain(|one| !is_taken(one));
+        let sums = new.iter().map(|one| checksum(&one.text)).collect();
+
+        let mut middle = Vec::new();
+        for paragraph in &old {
+            let is_same = |one: &Paragraph| checksum(&one.text) == self.sum_of(paragraph);
+            if !is_replaced(paragraph) {
+                middle.push(paragraph.clone());
+            } else if let Some(same) = new.iter().position(is_same) {
+                new.remove(same);
+                middle.push(paragraph.clone());
+            } else {
+                middle.extend(new.extract_if(.., |one| one.overlaps(paragraph)));
+            }
+        }
+        let first = new.iter().take_while(|one| one.classes.is_empty()).count();
+        let all = new[..first].iter().chain(&middle).chain(&new[first..]);
+        let texts: Vec<&str> = all.map(|one| one.text.trim_end()).collect();
+        self.set_body(&texts.join("\n\n"));
+        self.entries.retain(|(source, _)| !is_pictures(source));
+        self.add_entry(&format!("{}/", folder.trim_end_matches('/')), sums);
+        self.entries.sort_by_key(|(source, _)| !is_pictures(source));
+    }
+
+    /// How the classes differ from those of an `earlier` file.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<(String, Change)> {
+        let mut classes = BTreeMap::<String, [Vec<Paragraph>; 2]>::new();
+        for (side, ledger) in [earlier, self].into_iter().enumerate() {
+            for paragraph in paragraphs(&ledger.body) {
+                for class in &paragraph.classes {
+                    classes.entry(class.clone()).or_default()[side].push(paragraph.clone());
+                }
+            }
+        }
+        let edited = self.edited();
+        let change = |(class, sides): (String, [Vec<Paragraph>; 2])| {
+            let total = |of: fn(&Paragraph) -> usize| {
+                sides.each_ref().map(|side| side.iter().map(of).sum())
+            };
+            let [before, after] = total(|paragraph| {
+                let lines = paragraph.text.lines().filter(|line| !line.starts_with('%'));
+                checksum(&lines.collect::<String>()) as usize
+            });
+            let change = match &sides {
+                [before, _] if before.is_empty() => Change::Added,
+                [_, after] if after.is_empty() => Change::Removed,
+                _ if before != after => {
+                    Change::Changed(total(|one| one.clauses), total(|one| one.literals))
+                }
+                _ => edited.contains(&class).then_some(Change::Kept)?,
+            };
+            Some((class, change))
+        };
+        classes.into_iter().filter_map(change).collect()
+    }
+}
+
+impl fmt::Display for Ledger {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.body)?;
+        if !self.entries.is_empty() {
+            writeln!(out, "\n{PREFACE}")?;
+        }
+        self.entries.iter().try_for_each(|(source, sums)| {
+            let sums: String = sums.iter().map(|sum| format!(" {sum:08x}")).collect();
+            writeln!(out, "{ENTRY}{source}:{sums}")
+        })
+    }
+}

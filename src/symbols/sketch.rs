@@ -1,0 +1,245 @@
+//! What a rule asks for, worked out from its clause alone by running it on no drawing.
+//!
+//! Constructors name their points as always, and every probe is taken to hold.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use kurbo::{Point, Rect};
+
+use super::rules::Rule;
+use super::wording::in_english;
+use super::{Rules, Traits};
+use crate::facts::{self, Predicate, Value};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::polygon;
+use crate::ink::scene::{Frame, Mark, Place, Scene};
+use crate::logic::plan::{Arguments, Mode, Rows};
+use crate::logic::syntax::TermRef;
+
+/// Compounds are opened this deep, which also ends any recursion.
+const DEEPEST: usize = 5;
+/// Where `frame/4` has its three points.
+const ON_BASE: [(f64, f64); 3] = [(-50.0, 0.0), (50.0, 0.0), (0.0, -87.0)];
+/// Where a shape's points are put when the rule leaves its proportions open.
+const ANYWHERE: [(f64, f64); 3] = [(-50.0, 0.0), (50.0, 0.0), (50.0, -60.0)];
+
+/// One clause of `symbol/2`, in the coordinates of its frame.
+#[derive(Clone, Debug)]
+pub struct Sketch {
+    pub class: String,
+    pub traits: Traits,
+    /// The comment over the clause.
+    pub comment: String,
+    pub steps: Vec<Step>,
+    /// Where each variable that is a point lies.
+    pub points: IndexMap<String, Point>,
+    /// Whether the clause fixes every point. If not, the sketch shows one shape of many that it allows.
+    pub is_exact: bool,
+}
+
+/// One literal of the body.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub text: String,
+    pub predicate: String,
+    pub english: String,
+    /// The comment over it.
+    pub comment: String,
+    pub variables: Vec<String>,
+    pub marks: Vec<Mark>,
+}
+
+impl Sketch {
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.steps.iter().flat_map(|step| &step.marks)
+    }
+
+    /// The box round the ink that it asks for.
+    pub fn bounds(&self) -> Rect {
+        polygon::bounds(self.marks().flat_map(Mark::outline))
+    }
+}
+
+type Bindings = IndexMap<String, Value>;
+
+struct Sketcher<'a> {
+    rules: &'a Rules,
+    marks: Vec<Mark>,
+    is_exact: bool,
+}
+
+impl Rules {
+    /// A sketch of each clause of `symbol/2`.
+    pub fn sketches(&self) -> Vec<Sketch> {
+        self.rules.iter().map(|rule| self.sketch(rule)).collect()
+    }
+
+    pub(super) fn sketch(&self, rule: &Rule) -> Sketch {
+        let (head, body) = rule.clause.term.root().head_and_body();
+        let mut sketcher = Sketcher {
+            rules: self,
+            marks: Vec::new(),
+            is_exact: true,
+        };
+        let mut bindings = sketcher.pinned(&body);
+        let mut step = |goal: TermRef<'_>| {
+            sketcher.run(goal, &mut bindings, 0);
+            let variables = goal.subterms().filter_map(TermRef::as_variable);
+            Step {
+                text: rule.clause.text(goal),
+                predicate: goal.functor().unwrap_or_default().0.to_owned(),
+                english: in_english(goal),
+                comment: rule.clause.comment_over(goal),
+                variables: variables.map(|one| one.name.to_owned()).collect(),
+                marks: std::mem::take(&mut sketcher.marks),
+            }
+        };
+        let steps = body.iter().map(|&goal| step(goal)).collect();
+        let point = |(name, value)| match value {
+            Value::Place(place) => Some((name, place.point)),
+            _ => None,
+        };
+        Sketch {
+            class: self.label(rule.class).to_owned(),
+            traits: rule.traits,
+            comment: rule.clause.comment_over(head),
+            steps,
+            points: bindings.into_iter().filter_map(point).collect(),
+            is_exact: sketcher.is_exact,
+        }
+    }
+}
+
+fn place(point: impl Into<Point>) -> Place {
+    Place {
+        point: point.into(),
+        slack: 0.0,
+    }
+}
+
+fn value(term: TermRef<'_>, bindings: &Bindings) -> Option<Value> {
+    match term.as_variable() {
+        Some(variable) => bindings.get(variable.name).copied(),
+        None => Value::constant(term).or_else(|| term.as_atom().map(Value::named)),
+    }
+}
+
+/// The values within `term` from left to right, if all are known.
+fn values(term: TermRef<'_>, bindings: &Bindings) -> Option<Vec<Value>> {
+    let is_leaf = |part: &TermRef<'_>| part.args().len() == 0 && part.as_list().is_none();
+    let leaves = term.subterms().filter(is_leaf);
+    leaves.map(|leaf| value(leaf, bindings)).collect()
+}
+
+fn bind(term: TermRef<'_>, value: Value, bindings: &mut Bindings) {
+    if let Some(variable) = term.as_variable().filter(|variable| variable.name != "_") {
+        bindings.entry(variable.name.to_owned()).or_insert(value);
+    }
+}
+
+impl Sketcher<'_> {
+    /// The points whose coordinates the body's `frame` literal gives.
+    fn pinned(&mut self, body: &[TermRef<'_>]) -> Bindings {
+        let mut bindings = Bindings::new();
+        for &goal in body {
+            if let Some([left, right, above, _]) = goal.args_of("frame") {
+                self.is_exact = false;
+                for (term, point) in [left, right, above].into_iter().zip(ON_BASE) {
+                    bind(term, Value::Place(place(point)), &mut bindings);
+                }
+            }
+            for [term, x, y] in goal.subterms().filter_map(|pin| pin.args_of("at")) {
+                if let Some(point) = x.as_number().zip(y.as_number()) {
+                    bind(term, Value::Place(place(point)), &mut bindings);
+                }
+            }
+        }
+        bindings
+    }
+
+    fn run(&mut self, goal: TermRef<'_>, bindings: &mut Bindings, depth: usize) {
+        let Some((name, arity)) = goal.functor().filter(|_| depth <= DEEPEST) else {
+            return;
+        };
+        let parts = match (name, arity) {
+            ("anchor", 2) => {
+                let pins = [(0.0, 0.0), (100.0, 0.0)].map(|point| (place(point), point.into()));
+                let frame = Frame::pinned(&pins, false, 1.0).expect("the pins lie apart");
+                return bind(goal.args().at(1), Value::Frame(frame), bindings);
+            }
+            ("," | "->", 2) => goal.args().collect(),
+            (";", 2) | ("once", 1) => vec![goal.args().at(0)],
+            ("at_least", 2) => goal.args().at(1).list_items().collect(),
+            _ => {
+                return match facts::predicate(name, arity).filter(|one| !one.ways.is_empty()) {
+                    Some(predicate) => self.call(predicate, goal, bindings),
+                    None => self.open(goal, bindings, depth),
+                };
+            }
+        };
+        (parts.into_iter()).for_each(|part| self.run(part, bindings, depth));
+    }
+
+    /// Runs the first clause of a compound that fits `goal`.
+    fn open(&mut self, goal: TermRef<'_>, bindings: &mut Bindings, depth: usize) {
+        let (name, arity) = goal.functor().unwrap_or_default();
+        for clause in self.rules.program.clauses(name, arity) {
+            let (head, body) = clause.term.root().head_and_body();
+            let pairs = || head.args().zip(goal.args());
+            let clashes = |(own, given): (TermRef<'_>, TermRef<'_>)| {
+                own.is_ground() && given.is_ground() && own.to_term() != given.to_term()
+            };
+            if pairs().any(clashes) {
+                continue;
+            }
+            let mut own = Bindings::new();
+            for (parameter, given) in pairs() {
+                (value(given, bindings).into_iter()).for_each(|one| bind(parameter, one, &mut own));
+            }
+            (body.into_iter()).for_each(|part| self.run(part, &mut own, depth + 1));
+            for (parameter, given) in pairs() {
+                (value(parameter, &own).into_iter()).for_each(|one| bind(given, one, bindings));
+            }
+            return;
+        }
+    }
+
+    fn call(&mut self, predicate: &'static Predicate, goal: TermRef<'_>, bindings: &mut Bindings) {
+        static BLANK: LazyLock<Scene> = LazyLock::new(|| Scene::of_ink(Bitmap::new(8, 8)));
+        let modes = predicate.modes();
+        let is_known = |at: usize| values(goal.args().at(at), bindings).is_some();
+        match Mode::best(&modes, is_known) {
+            Some(mode) if !mode.enumerates && mode.pattern.contains('-') => {
+                let with =
+                    |sign| (mode.pattern.match_indices(sign)).map(|(at, _)| goal.args().at(at));
+                let inputs = with('+').filter_map(|term| values(term, bindings));
+                let (inputs, mut rows) = (inputs.flatten().collect::<Vec<_>>(), Rows::default());
+                if (mode
+                    .operation
+                    .answer(&BLANK, Arguments::of(&inputs), &mut rows))
+                .is_ok()
+                {
+                    (with('-').zip(rows.values)).for_each(|(term, one)| bind(term, one, bindings));
+                }
+            }
+            Some(mode) if mode.enumerates && predicate.marks.is_some() => {
+                self.is_exact = false;
+                let known = goal.args().zip(ANYWHERE).find_map(|(term, usual)| {
+                    match value(term, bindings)? {
+                        Value::Place(own) => Some(own.point - Point::from(usual)),
+                        _ => None,
+                    }
+                });
+                for (term, usual) in goal.args().zip(ANYWHERE) {
+                    let point = Point::from(usual) + known.unwrap_or_default();
+                    bind(term, Value::Place(place(point)), bindings);
+                }
+            }
+            _ => {}
+        }
+        let all: Option<Vec<_>> = goal.args().map(|term| values(term, bindings)).collect();
+        let marks = all.and_then(|all| predicate.marks_of(Arguments::of(&all.concat())).ok());
+        self.marks.extend(marks.unwrap_or_default().0);
+    }
+}

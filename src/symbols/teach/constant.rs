@@ -1,0 +1,143 @@
+//! What several boxes of one class have in common. The rest is wiring or lettering that happened to be there.
+
+use kurbo::{Affine, Point, Rect, Vec2};
+
+use super::cutting::{Cutting, middle, pixels, widened};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::polygon;
+use crate::ink::trace::{components, subtract};
+
+/// Distances to ink are known up to this many pixels.
+const FARTHEST: u8 = 12;
+/// Alignment looks at about this many pixels.
+const SAMPLES: usize = 200;
+/// A box that shares less of the ink shows another form of the class, and has no say.
+const AKIN: f64 = 0.7;
+
+/// How far each pixel of a cutting is from its ink.
+struct Distances {
+    levels: Vec<u8>,
+    width: usize,
+    frame: Rect,
+}
+
+impl Distances {
+    fn of(ink: &Bitmap) -> Self {
+        let (width, height) = (ink.width(), ink.height());
+        let mut levels = vec![FARTHEST; width * height];
+        for reach in (0..FARTHEST).rev() {
+            pixels(&widened(ink, reach.into())).for_each(|(x, y)| levels[y * width + x] = reach);
+        }
+        Self {
+            levels,
+            width,
+            frame: Rect::new(0.0, 0.0, width as f64 - 0.5, height as f64 - 0.5),
+        }
+    }
+
+    fn at(&self, point: Point) -> f64 {
+        let Rect { x1, y1, .. } = self.frame;
+        let near = Point::new(point.x.clamp(0.0, x1), point.y.clamp(0.0, y1));
+        let level = self.levels[near.y as usize * self.width + near.x as usize];
+        f64::from(level) + (point.x - near.x).abs().max((point.y - near.y).abs())
+    }
+}
+
+fn samples(ink: &Bitmap) -> Vec<Point> {
+    let step = ink.count() / SAMPLES + 1;
+    pixels(ink).step_by(step).map(middle).collect()
+}
+
+/// The map that lays `own` on `peer` best: a quarter turn or a mirroring, a shift and a little stretch.
+fn alignment(own: &Cutting, peer: &Cutting, fields: [&Distances; 2]) -> Affine {
+    let (points, theirs) = (samples(&own.ink), samples(&peer.ink));
+    let [from, to] = [&points, &theirs].map(|all| polygon::bounds(all.iter().copied()));
+    let cap = (2.0 * own.pen).min(FARTHEST.into());
+    let misfit = |map: Affine| {
+        let mean = |points: &[Point], map: Affine, field: &Distances| {
+            let each = points.iter().map(|&point| field.at(map * point).min(cap));
+            each.sum::<f64>() / points.len() as f64
+        };
+        mean(&points, map, fields[1]) + mean(&theirs, map.inverse(), fields[0])
+    };
+    let starts = (0..8).flat_map(|pose| {
+        let hand = if pose < 4 {
+            Affine::IDENTITY
+        } else {
+            Affine::FLIP_X
+        };
+        let turn = Affine::rotate(f64::from(pose) * std::f64::consts::FRAC_PI_2) * hand;
+        let size = turn.transform_rect_bbox(from).size();
+        let fit = [to.width() / size.width, to.height() / size.height];
+        let [across, down] = fit.map(|ratio| ratio.clamp(0.6, 1.7));
+        [Affine::IDENTITY, Affine::scale_non_uniform(across, down)].map(|stretch| {
+            (stretch * turn * Affine::translate(-from.center().to_vec2()))
+                .then_translate(to.center().to_vec2())
+        })
+    });
+    let improved = |mut map: Affine| {
+        let mut least = misfit(map);
+        for step in [4.0, 4.0, 2.0, 2.0, 1.0, 1.0] {
+            let grow = |x: f64, y: f64| {
+                let factors = (
+                    1.0 + x / to.width().max(20.0),
+                    1.0 + y / to.height().max(20.0),
+                );
+                Affine::translate(to.center().to_vec2())
+                    * Affine::scale_non_uniform(factors.0, factors.1)
+                    * Affine::translate(-to.center().to_vec2())
+            };
+            for (x, y) in [(step, 0.0), (-step, 0.0), (0.0, step), (0.0, -step)] {
+                for change in [Affine::translate(Vec2::new(x, y)), grow(x, y)] {
+                    let tried = misfit(change * map);
+                    if tried < least {
+                        (map, least) = (change * map, tried);
+                    }
+                }
+            }
+        }
+        (least, map)
+    };
+    let best = starts
+        .map(improved)
+        .min_by(|one, other| one.0.total_cmp(&other.0));
+    best.map_or(Affine::IDENTITY, |(_, map)| map)
+}
+
+/// `own` less the ink that most of its `peers` lack, or `None` if they lack nothing to speak of.
+pub fn constant_part(own: &Cutting, peers: &[&Cutting]) -> Option<Cutting> {
+    let (count, near) = (own.ink.count(), (0.7 * own.pen).max(1.5));
+    (count > 0).then_some(())?;
+    let own_field = Distances::of(&own.ink);
+    let gaps_to = |peer: &&Cutting| {
+        (peer.ink.count() > 0).then_some(())?;
+        let field = Distances::of(&peer.ink);
+        let map = alignment(own, peer, [&own_field, &field]);
+        let gaps: Vec<f64> =
+            (pixels(&own.ink).map(|pixel| field.at(map * middle(pixel)))).collect();
+        let shared = gaps.iter().filter(|&&gap| gap <= near).count();
+        (shared as f64 >= AKIN * count as f64).then_some(gaps)
+    };
+    let gaps: Vec<Vec<f64>> = peers.iter().filter_map(gaps_to).collect();
+    (!gaps.is_empty()).then_some(())?;
+    let lacking = |reach: f64| {
+        let mut lacking = Bitmap::new(own.ink.width(), own.ink.height());
+        for (index, (x, y)) in pixels(&own.ink).enumerate() {
+            let without = gaps.iter().filter(|gaps| gaps[index] > reach).count();
+            lacking.set(x, y, 2 * without > gaps.len());
+        }
+        lacking
+    };
+    let mut stray = lacking(near);
+    for crumb in components(&stray) {
+        crumb.paint(&mut stray, crumb.area as f64 >= own.pen * own.pen);
+    }
+    (stray.count() > 0).then_some(())?;
+    // Where stray ink joins the symbol it is near the peers' ink, but not on it.
+    let (mut unwanted, mut shared) = (widened(&stray, near.ceil() as i32), own.ink.clone());
+    subtract(&mut shared, &lacking(0.5));
+    subtract(&mut unwanted, &shared);
+    let mut constant = own.clone();
+    subtract(&mut constant.ink, &unwanted);
+    Some(constant)
+}

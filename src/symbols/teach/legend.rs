@@ -1,0 +1,263 @@
+//! Cutting a legend table into its symbols, and naming each from the text beside it.
+
+use indexmap::IndexMap;
+use kurbo::{Affine, Rect, Vec2};
+use petgraph::unionfind::UnionFind;
+
+use super::Board;
+use super::cutting::Cutting;
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::{BoxIndex, Curve, Text, quantile};
+use crate::ink::trace::ocr::{OcrError, recognise};
+use crate::ink::trace::strings::strings;
+use crate::ink::trace::{Stroke, components, paint, subtract, trace};
+
+/// A ruling runs over this share of the table, or meets this many others.
+const RULING: (f64, usize) = (0.5, 3);
+/// Pieces of one symbol, and lines of one name, are at most this many letter heights apart.
+const TOGETHER: f64 = 1.0;
+/// A sample of a line is this many times as long as it is high, and as the letters are high.
+const LINE_SAMPLE: f64 = 6.0;
+
+/// What a legend table holds.
+#[derive(Debug, Default)]
+pub struct Legend {
+    /// Each symbol's name and its box, in the file's units.
+    pub entries: Vec<(String, Rect)>,
+    pub warnings: Vec<String>,
+}
+
+/// Lines of text that stand one under another.
+struct Block {
+    text: String,
+    bounds: Rect,
+}
+
+/// The symbols of the table in `region`. Where the file holds no text, the names are read by OCR.
+pub fn legend(board: &Board, region: Rect) -> Legend {
+    let region = region.intersect(board.sheet.bounds);
+    let (mut legend, mut table) = (Legend::default(), Cutting::whole(board, region));
+    let to_table = Affine::translate(-table.area.origin().to_vec2());
+    let rulings = rulings(board, &table);
+    let mut ruled = Bitmap::new(table.ink.width(), table.ink.height());
+    (rulings.iter()).for_each(|one| paint(&mut ruled, &one.curve, 1.3 * one.width + 3.0));
+    subtract(&mut table.ink, &ruled);
+
+    let own = board
+        .page
+        .texts
+        .iter()
+        .filter(|text| table.area.contains(text.place.centre()));
+    let mut texts: Vec<Text> = own.map(|text| text.mapped(to_table)).collect();
+    if texts.is_empty() {
+        texts = read(&table.ink, &mut legend.warnings);
+    }
+    let mut heights: Vec<f64> = texts.iter().map(|text| text.place.height).collect();
+    let height = quantile(&mut heights, 0.5).unwrap_or(8.0 * table.pen);
+    let is_parted = |one: Rect, other: Rect| {
+        let between = Curve::line(one.center(), other.center());
+        let parts = |ruling: &Stroke| {
+            let mut crossings = ruling.curve.crossings(&between).into_iter();
+            crossings.any(|at| ruling.curve.distance(at) < 1.0 && between.distance(at) < 1.0)
+        };
+        rulings.iter().any(parts)
+    };
+    let figures = figures(&table, &texts, height, &is_parted);
+    let blocks = blocks(&texts, height, &is_parted);
+
+    let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0)].map(Vec2::from);
+    let named = sides.map(|side| named(&figures, &blocks, side, height));
+    let named = named
+        .into_iter()
+        .rev()
+        .max_by_key(IndexMap::len)
+        .unwrap_or_default();
+    for (number, (block, bounds)) in (1..).zip(named) {
+        let name = match blocks[block].text.trim() {
+            "" => format!("symbol {number}"),
+            name => name.replace(char::is_control, " "),
+        };
+        if bounds.width() > LINE_SAMPLE * bounds.height().max(height) {
+            (legend.warnings).push(format!("{name} is a style of line, so it is not learned"));
+            continue;
+        }
+        let to_units = board.sheet.to_units() * to_table.inverse();
+        let bounds = to_units.transform_rect_bbox(bounds.inflate(table.pen, table.pen));
+        legend.entries.push((name, bounds));
+    }
+    legend
+}
+
+/// The table's frame and grid, in its own pixels.
+fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
+    let (size, shift) = (
+        table.area.size(),
+        Affine::translate(-table.area.origin().to_vec2()),
+    );
+    let is_level = |curve: &Curve| curve.bounds().width() > curve.bounds().height();
+    let strokes = board.sheet.scene.strokes_near(table.area).filter(|stroke| {
+        let own = stroke.curve.bounds().size();
+        own.min_side() < 0.08 * own.max_side() && own.max_side() > 20.0 * table.pen
+    });
+    let lines: Vec<Stroke> = strokes
+        .map(|one| Stroke {
+            curve: one.curve.mapped(shift),
+            ..*one
+        })
+        .collect();
+    // A scanner's jogs cut a ruling in pieces, so each is measured with those that carry it on.
+    let reach = |stroke: &Stroke| {
+        stroke
+            .curve
+            .bounds()
+            .inflate(stroke.width + 2.0, stroke.width + 2.0)
+    };
+    let carries_on =
+        |one: usize, other: usize| is_level(&lines[one].curve) == is_level(&lines[other].curve);
+    let runs = groups(
+        &lines.iter().map(reach).collect::<Vec<_>>(),
+        Vec2::ZERO,
+        carries_on,
+    );
+    let leaves = |bounds: Rect| !size.to_rect().inflate(-1.0, -1.0).contains_rect(bounds);
+    let is_long = |(bounds, members): &(Rect, Vec<usize>)| match is_level(&lines[members[0]].curve) {
+        true => bounds.width() > RULING.0 * size.width,
+        false => bounds.height() > RULING.0 * size.height,
+    } || leaves(*bounds);
+    let long: Vec<Rect> = runs
+        .iter()
+        .filter(|run| is_long(run))
+        .map(|run| run.0)
+        .collect();
+    let is_ruling = |run: &&(Rect, Vec<usize>)| {
+        is_long(run) || long.iter().filter(|other| other.overlaps(run.0)).count() >= RULING.1
+    };
+    let members = runs
+        .iter()
+        .filter(is_ruling)
+        .flat_map(|(_, members)| members);
+    members.map(|&member| lines[member]).collect()
+}
+
+/// The lettering of a scan. If it cannot be read, its places still show which symbols have names.
+fn read(ink: &Bitmap, warnings: &mut Vec<String>) -> Vec<Text> {
+    let found = strings(&trace(ink.clone()));
+    recognise(&found.letters, &found.boxes).unwrap_or_else(|error| {
+        warnings.push(match error {
+            OcrError::Missing => "the legend's names are only ink, and reading them needs the `tesseract` program; name its symbols in the labels file".to_owned(),
+            other => other.to_string(),
+        });
+        let unread = |&place| Text { text: String::new(), place };
+        found.boxes.iter().map(unread).collect()
+    })
+}
+
+/// Sets of boxes that lie within `reach` of each other and may join, each with the box round it.
+fn groups(
+    boxes: &[Rect],
+    reach: Vec2,
+    may_join: impl Fn(usize, usize) -> bool,
+) -> Vec<(Rect, Vec<usize>)> {
+    let (index, mut sets) = (
+        BoxIndex::new(boxes.iter().copied()),
+        UnionFind::<usize>::new(boxes.len()),
+    );
+    for (one, bounds) in boxes.iter().enumerate() {
+        for other in index.touching(bounds.inflate(reach.x, reach.y)) {
+            if other > one && may_join(one, other) {
+                sets.union(one, other);
+            }
+        }
+    }
+    let mut groups = IndexMap::<usize, (Rect, Vec<usize>)>::new();
+    for (one, &bounds) in boxes.iter().enumerate() {
+        let group = groups
+            .entry(sets.find_mut(one))
+            .or_insert((bounds, Vec::new()));
+        group.0 = group.0.union(bounds);
+        group.1.push(one);
+    }
+    groups.into_values().collect()
+}
+
+/// The boxes of the ink that is not lettering or dust.
+fn figures(
+    table: &Cutting,
+    texts: &[Text],
+    height: f64,
+    is_parted: &impl Fn(Rect, Rect) -> bool,
+) -> Vec<Rect> {
+    let margin = |text: &Text| 0.4 * text.place.height;
+    let lines: Vec<Rect> = (texts
+        .iter()
+        .map(|one| one.place.bounds().inflate(margin(one), margin(one))))
+    .collect();
+    let index = BoxIndex::new(lines.iter().copied());
+    let mut pieces = components(&table.ink);
+    pieces.retain(|piece| {
+        let mut near = index.touching(piece.bounds);
+        piece.bounds.size().max_side() > 0.25 * height
+            && !near.any(|line| lines[line].contains_rect(piece.bounds))
+    });
+    let boxes: Vec<Rect> = pieces.iter().map(|piece| piece.bounds).collect();
+    let reach = Vec2::new(TOGETHER, 0.5 * TOGETHER) * height;
+    let groups = groups(&boxes, reach, |one, other| {
+        !is_parted(boxes[one], boxes[other])
+    });
+    let all = groups.into_iter().map(|(bounds, _)| bounds);
+    all.filter(|bounds| bounds.size().max_side() > 0.8 * height)
+        .collect()
+}
+
+fn blocks(texts: &[Text], height: f64, is_parted: &impl Fn(Rect, Rect) -> bool) -> Vec<Block> {
+    let boxes: Vec<Rect> = texts.iter().map(|text| text.place.bounds()).collect();
+    let may_join = |one: usize, other: usize| !is_parted(boxes[one], boxes[other]);
+    let block = |(bounds, mut members): (Rect, Vec<usize>)| {
+        let row = |line: usize| ((boxes[line].y0 - bounds.y0) / height + 0.3) as i64;
+        members.sort_by_key(|&line| (row(line), boxes[line].x0 as i64));
+        let mut lines: Vec<&str> = members.iter().map(|&line| &*texts[line].text).collect();
+        lines.dedup();
+        Block {
+            text: lines.join(" "),
+            bounds,
+        }
+    };
+    let reach = Vec2::new(1.2 * TOGETHER, TOGETHER) * height;
+    groups(&boxes, reach, may_join)
+        .into_iter()
+        .map(block)
+        .collect()
+}
+
+/// For each block that names a symbol from one `side`, the box of that symbol.
+fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMap<usize, Rect> {
+    // Turned so that names are always sought to the right.
+    let turned = |bounds: Rect| Affine::rotate(-side.atan2()).transform_rect_bbox(bounds);
+    let mut named = IndexMap::<usize, Rect>::new();
+    for &figure in figures {
+        let own = turned(figure);
+        let is_beside = |other: Rect| {
+            other.x0 > own.center().x
+                && other.y0 < own.y1 + 0.5 * height
+                && other.y1 > own.y0 - 0.5 * height
+        };
+        let next = figures.iter().map(|&other| turned(other));
+        let next = next.filter(|&other| is_beside(other) && other.x0 > own.x1 + 3.0 * height);
+        let end = next.map(|other| other.x0).fold(f64::MAX, f64::min);
+        let beside = (blocks.iter().enumerate())
+            .map(|(number, block)| (number, turned(block.bounds)))
+            .filter(|&(_, other)| is_beside(other) && other.x1 > own.x1 && other.x0 < end);
+        let mut beside: Vec<(usize, Rect)> = beside.collect();
+        beside.sort_by(|one, other| one.1.x0.total_cmp(&other.1.x0));
+        // A short text right at the symbol is a sample of its tag, if a name follows.
+        let is_tag = |&(number, other): &(usize, Rect)| {
+            other.x0 < own.x1 + height
+                && blocks[number].text.matches(char::is_alphabetic).count() <= 4
+        };
+        if let Some(&(number, _)) = beside.iter().find(|one| !is_tag(one)).or(beside.first()) {
+            let bounds = named.entry(number).or_insert(figure);
+            *bounds = bounds.union(figure);
+        }
+    }
+    named
+}

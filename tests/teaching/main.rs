@@ -1,0 +1,12 @@
+//! From boxes on sheets to checked counts and a rule book, through the commands.
+
+mod book;
+mod boxes;
+mod browser;
+mod corrections;
+#[allow(dead_code)]
+#[path = "../symbols/drawing.rs"]
+mod drawing;
+mod files;
+mod project;
+mod review;

@@ -1,0 +1,188 @@
+//! The review page: its guard, and its use in a browser.
+
+use serde_json::{Value, json};
+
+use crate::browser::{Browser, Running, http};
+use crate::drawing::*;
+use crate::files::awkward;
+use crate::project::*;
+
+const ENTER: &str = "\u{e007}";
+const LIT: [u8; 3] = [0xff, 0x95, 0x00];
+
+struct Served {
+    port: u16,
+    secret: String,
+    _program: Running,
+}
+
+impl Served {
+    fn start(project: &Project, arguments: &str) -> Self {
+        let mut program = Running::start(&mut project.command(&format!("review {arguments}")));
+        let address = program.after("http://127.0.0.1:");
+        let (port, secret) = address.trim_end_matches('/').split_once('/').unwrap();
+        Self {
+            port: port.parse().unwrap(),
+            secret: secret.to_owned(),
+            _program: program,
+        }
+    }
+
+    fn browse(&self) -> Browser {
+        Browser::open(&format!("http://127.0.0.1:{}/{}/", self.port, self.secret))
+    }
+
+    fn ask(&self, method: &str, path: &str, headers: &str, body: &str) -> (u16, String, String) {
+        http(
+            self.port,
+            &format!("{method} /{}/{path}", self.secret),
+            headers,
+            body,
+        )
+    }
+}
+
+fn circuit() -> Project {
+    Project::of(&[
+        DIODE.at(200, 100),
+        ZENER.at(500, 100),
+        ZENER.at(500, 300),
+        RESISTOR.at(200, 300),
+        RESISTOR.at(200, 500),
+        // A diode with no bar.
+        r#"<path transform="translate(700 500)" d="M-65 0h50M15 0h50M-15-16v32L15 0z"/>"#
+            .to_owned(),
+    ])
+    .with_legend(&[DIODE])
+}
+
+#[test]
+fn only_the_pages_own_requests_are_answered() {
+    let project = circuit();
+    let served = Served::start(&project, "rules.pl sheet.svg");
+    let mark =
+        json!({"kind": "symbol", "label": "resistor", "box": [155, 275, 245, 325]}).to_string();
+
+    let (status, head, page) = served.ask("GET", "", "", "");
+    assert!(status == 200 && head.contains("default-src 'none'") && !page.contains("http"));
+    for request in ["GET /", "GET /0/view", "POST /guess/0/mark"] {
+        let (status, head, body) = http(served.port, request, "", &mark);
+        assert!(
+            status == 403 && !(head + &body).contains(&served.secret),
+            "{request}"
+        );
+    }
+    for foreign in [
+        "Host: rebound.example\r\n",
+        "Origin: http://other.example\r\n",
+        "Origin: null\r\n",
+    ] {
+        assert_eq!(
+            served.ask("POST", "0/mark", foreign, &mark).0,
+            403,
+            "{foreign}"
+        );
+    }
+    for (method, path, body, status) in [
+        ("GET", "0/mark", &*mark, 404),
+        ("GET", "../rules.pl", "", 404),
+        ("GET", "9/view", "", 404),
+        ("GET", "0/tile/0,99999999,0", "", 404),
+        ("POST", "0/mark", "{", 400),
+        ("POST", "0/mark", &mark.replace("resistor", " "), 400),
+        ("POST", "0/mark", &" ".repeat(20_000), 413),
+        ("POST", "0/undo", "", 400),
+    ] {
+        assert_eq!(served.ask(method, path, "", body).0, status, "{path}");
+    }
+    assert!(!project.path("rules.labels.csv").exists());
+}
+
+#[test]
+fn a_correction_outlives_the_server_and_needs_no_rules_to_start_from() {
+    let project = circuit();
+    let mark =
+        json!({"kind": "symbol", "label": "resistor", "box": [155, 275, 245, 325]}).to_string();
+    assert_eq!(
+        Served::start(&project, "sheet.svg")
+            .ask("POST", "0/mark", "", &mark)
+            .0,
+        200
+    );
+    std::fs::remove_file(project.path("sheet.pl")).unwrap();
+
+    let (_, _, view) = Served::start(&project, "sheet.svg").ask("GET", "0/view", "", "");
+    let view: Value = serde_json::from_str(&view).unwrap();
+    assert_eq!(view["classes"][0]["finds"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        project.spot("sheet.pl", "sheet.svg"),
+        ["resistor 2,3", "resistor 2,5"]
+    );
+}
+
+#[test]
+fn in_a_browser_symbols_are_explained_taught_relabelled_rejected_and_undone() {
+    let project = circuit();
+    project.edit(
+        "rules.pl",
+        "anchor(diode, Frame),",
+        "anchor(diode, Frame), % Mine.",
+    );
+    let original = project.read("rules.pl");
+    let served = Served::start(&project, "rules.pl sheet.svg");
+    let browser = served.browse();
+    browser.sees("nav h2", "diode3");
+
+    browser.click([200, 100]);
+    browser.sees("#literals", "a triangle has the corners");
+    assert_eq!(browser.pixels_of(LIT), 0);
+    browser.value("document.querySelector('li.inked').focus()");
+    assert!(browser.pixels_of(LIT) > 100);
+    browser.click([700, 500]);
+    browser.sees("#verdict", "Not diode");
+    browser.sees("#literals", "a bar runs from");
+
+    browser.press("b");
+    browser.drag([155, 275], [245, 325]);
+    browser.press(&format!("<script>{ENTER}"));
+    browser.sees("nav h2", "<script>2");
+    browser.click([500, 100]);
+    browser.press(&format!("rzener{ENTER}"));
+    browser.sees("nav h2", "diode1|<script>2|zener2");
+
+    project.write("again.pl", &original);
+    project.run("learn rules.labels.csv -o again.pl");
+    assert_eq!(project.read("again.pl"), project.read("rules.pl"));
+
+    browser.press("u");
+    browser.sees("nav h2", "diode3");
+    browser.click([500, 300]);
+    browser.press("x");
+    browser.sees("nav h2", "diode1|<script>2");
+    browser.press("u");
+    browser.sees("nav h2", "diode3|<script>2");
+    browser.press("u");
+    browser.sees("#status", "<script>: removed");
+    assert_eq!(project.read("rules.pl").trim_end(), original.trim_end());
+    assert_eq!(browser.errors(), json!([]));
+}
+
+#[test]
+fn the_view_as_one_file_works_by_keyboard_and_changes_nothing() {
+    let project = awkward();
+    project.run("review rules.pl sheet.svg --html view.html");
+    let browser = Browser::open(&format!("file://{}", project.path("view.html").display()));
+    browser.sees("nav h2", "<script>2|=1+11|it's1|Überdruck ventil1");
+
+    let zoom = || browser.value("view.zoom").as_f64().unwrap();
+    let fitted = zoom();
+    browser.press("+");
+    assert_eq!(zoom(), 1.5 * fitted);
+    browser.press("nnn");
+    browser.sees("#verdict", "Found =1+1.");
+    browser.sees("#tag", "=R1");
+    assert!(browser.pixels_of([0, 0, 0]) > 500);
+    browser.press("xrb");
+    assert_eq!(browser.value("[document.querySelector('dialog').open, document.querySelector('#reject').checkVisibility()]"), json!([false, false]));
+    assert_eq!(browser.errors(), json!([]));
+}
