@@ -8,6 +8,8 @@ use serde_json::Value;
 use super::drawing::rounded;
 use super::output::stdout;
 use super::score_finds::Finds;
+use super::score_labels::Labels;
+use super::score_ranks::Ranks;
 use super::{Error, Status, inputs, message};
 use crate::ink::geometry::Vector;
 use crate::ink::read::{Fault, VecFile, has_extension};
@@ -24,6 +26,8 @@ pub struct Score {
 #[derive(Debug, clap::Subcommand)]
 enum Measure {
     Finds(Finds),
+    Labels(Labels),
+    Ranks(Ranks),
     Vectors(Vectors),
 }
 
@@ -31,6 +35,8 @@ impl Score {
     pub fn run(self) -> Result<Status, Error> {
         match self.measure {
             Measure::Finds(measure) => measure.run(),
+            Measure::Labels(measure) => measure.run(),
+            Measure::Ranks(measure) => measure.run(),
             Measure::Vectors(measure) => measure.run(),
         }
     }

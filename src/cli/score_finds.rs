@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::drawing::rounded;
 use super::output::{OutputFile, stdout};
+use super::score_truth::json_lines;
 use super::selection::Selection;
 use super::{Error, Status, message};
 use crate::report::overlay::{Mark, overlay};
@@ -169,11 +170,8 @@ impl Finds {
 
 /// The boxes of a file of JSON lines. Near misses are not finds.
 fn read(path: &Path) -> Result<Vec<Boxed>, Error> {
-    let failed = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
-    let text = std::fs::read_to_string(path).map_err(|cause| failed(&cause))?;
     let mut boxes = Vec::new();
-    for line in serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter()
-    {
+    for line in json_lines(path)? {
         let Line {
             file,
             page,
@@ -181,7 +179,7 @@ fn read(path: &Path) -> Result<Vec<Boxed>, Error> {
             bounds: [x0, y0, x1, y1],
             score,
             counted,
-        } = line.map_err(|cause| failed(&cause))?;
+        } = line;
         if counted != Some(false) {
             boxes.push(Boxed {
                 file,

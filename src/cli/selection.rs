@@ -14,7 +14,7 @@ use crate::ink::trace::strings::strings;
 use crate::ink::trace::trace;
 
 /// Flatten this into every command that takes a drawing.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Choosing what to read", about = None, long_about = None)]
 pub struct Selection {
     /// Only these pages, as in 2 or 1,4-6
@@ -51,6 +51,14 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// All that lies in a box, or on the whole page.
+    pub fn within(region: Option<Rect>) -> Self {
+        Self {
+            region,
+            ..Self::default()
+        }
+    }
+
     /// Reads the chosen pages one at a time, and says what in them could not be read.
     pub fn pages(&self, path: &Path) -> Result<impl Iterator<Item = Result<Page, Error>>, Error> {
         let document = Document::open(path)?;

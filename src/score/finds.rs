@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use kurbo::Rect;
 
+use crate::ink::geometry::polygon::overlap;
+
 /// A true symbol or a find.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Boxed {
@@ -80,12 +82,6 @@ pub fn matching(truth: &[Boxed], finds: &[Boxed], least: f64) -> Matching {
         }
     }
     matching
-}
-
-/// Intersection over union.
-fn overlap(one: Rect, other: Rect) -> f64 {
-    let shared = one.intersect(other).area();
-    shared / (one.area() + other.area() - shared)
 }
 
 impl Matching {

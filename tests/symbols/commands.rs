@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::drawing::*;
 
 /// The exit status, stdout and stderr of a command run in `folder`.
-fn run(folder: &Path, arguments: &str) -> (i32, String, String) {
+pub fn run(folder: &Path, arguments: &str) -> (i32, String, String) {
     let output = Command::new(env!("CARGO_BIN_EXE_glyphlog"))
         .current_dir(folder)
         .args(arguments.split(' '))
@@ -24,7 +24,7 @@ fn run(folder: &Path, arguments: &str) -> (i32, String, String) {
     )
 }
 
-fn rows(jsonl: &str) -> Vec<Value> {
+pub fn rows(jsonl: &str) -> Vec<Value> {
     jsonl
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())

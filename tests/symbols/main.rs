@@ -3,7 +3,10 @@
 mod commands;
 mod drawing;
 mod editing;
+mod grouping;
 mod learning;
+mod measures;
 mod properties;
+mod search;
 mod spotting;
 mod tags;

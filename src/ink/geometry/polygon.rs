@@ -38,6 +38,12 @@ pub fn bounds(points: impl IntoIterator<Item = Point>) -> Rect {
         .unwrap_or_default()
 }
 
+/// Intersection over union.
+pub fn overlap(one: Rect, other: Rect) -> f64 {
+    let shared = one.intersect(other).area();
+    shared / (one.area() + other.area() - shared)
+}
+
 /// Whether a side crosses the ray that runs to the right from `point`.
 pub fn crosses_ray(from: Point, to: Point, point: Point) -> bool {
     (from.y > point.y) != (to.y > point.y)

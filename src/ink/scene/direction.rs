@@ -63,10 +63,7 @@ impl Model {
                 }))
             }
             Self::RadialLine => {
-                let hub = Point::new(
-                    own.x0.max(others.x0).midpoint(own.x1.min(others.x1)),
-                    own.y0.max(others.y0).midpoint(own.y1.min(others.y1)),
-                );
+                let hub = hub(own, others);
                 let seen = |part: &Part, way: Vec2| {
                     mean(
                         points(part)
@@ -78,6 +75,14 @@ impl Model {
             }
         }
     }
+}
+
+/// The radial line model's reference point: the middle of what two boxes share, or of their gap.
+pub fn hub(one: Rect, other: Rect) -> Point {
+    Point::new(
+        one.x0.max(other.x0).midpoint(one.x1.min(other.x1)),
+        one.y0.max(other.y0).midpoint(one.y1.min(other.y1)),
+    )
 }
 
 /// Whether `part` lies from `reference` in this eighth of a turn, counted clockwise from east.

@@ -1,0 +1,177 @@
+//! `glyphlog score labels`
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::drawing::rounded;
+use super::output::stdout;
+use super::score_truth::{Truth, json_lines, write_plots};
+use super::{Error, Status, message};
+use crate::report::plot;
+use crate::report::rows::{Format, Rows};
+use crate::score::finds::Figures;
+use crate::score::labels::{Answer, Confusion, Thresholds};
+use crate::score::ranking::area_under;
+
+/// Gives the recognition rate, the confusion matrix, and precision, recall and ROC of `classify`
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  glyphlog classify rules.pl tests/ --format jsonl > named.jsonl\n  glyphlog score labels tests/ named.jsonl --plots plots/"
+)]
+pub struct Labels {
+    /// A folder of CLASS/*, or JSON lines with the keys file and label
+    truth: PathBuf,
+
+    /// What `classify --format jsonl` printed
+    found: PathBuf,
+
+    /// Print the confusion matrix in place of the figures
+    #[arg(long)]
+    confusion: bool,
+
+    /// A folder in which to draw the confusion matrix and the curves
+    #[arg(long, value_name = "FOLDER")]
+    plots: Option<PathBuf>,
+
+    /// How to print the figures
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    file: PathBuf,
+    /// It may be null, but a line without it is not from `classify`.
+    #[serde(deserialize_with = "Option::deserialize")]
+    label: Option<String>,
+    score: Option<f64>,
+    rank: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    /// `class` or `all`.
+    of: &'static str,
+    label: Option<&'a str>,
+    pictures: usize,
+    named: usize,
+    right: usize,
+    /// The same as recall.
+    recognition_rate: Option<f64>,
+    precision: Option<f64>,
+    f: f64,
+    roc_area: Option<f64>,
+}
+
+impl Labels {
+    pub fn run(self) -> Result<Status, Error> {
+        let truth = Truth::read(&self.truth)?;
+        let answer = |line: Line| -> Result<Answer, Error> {
+            Ok(Answer {
+                truth: truth.class_of(&line.file)?.to_owned(),
+                label: line.label,
+                score: line.score.unwrap_or(1.0),
+            })
+        };
+        let is_first = |line: &Line| line.rank.is_none_or(|rank| rank == 1);
+        let answers = json_lines(&self.found)?
+            .into_iter()
+            .filter(is_first)
+            .map(answer);
+        let answers = answers.collect::<Result<Vec<_>, _>>()?;
+        if answers.is_empty() {
+            return Err(format!("{}: it holds no results", self.found.display()).into());
+        }
+        if let Some(missing @ 1..) = truth.count().checked_sub(answers.len()) {
+            let warning =
+                format!("{missing} pictures of the truth are not in it, and are not counted");
+            message::warning(&self.found, warning);
+        }
+        let (matrix, thresholds) = (Confusion::of(&answers), Thresholds::of(&answers));
+        let mut rows = Rows::new(self.format, stdout());
+        if self.confusion {
+            rows.write(matrix_rows(&matrix))?;
+        } else {
+            rows.write(figure_rows(&matrix, &thresholds))?;
+        }
+        rows.finish()?;
+        if let Some(folder) = &self.plots {
+            write_plots(
+                folder,
+                [&self.truth, &self.found],
+                plots(&matrix, thresholds),
+            )?;
+        }
+        Ok(Status::Done)
+    }
+}
+
+fn figure_rows<'a>(matrix: &'a Confusion, thresholds: &Thresholds) -> Vec<Row<'a>> {
+    let short = |share| rounded(share, 4);
+    let row =
+        |label: Option<&'a str>, [wanted, found, right]: [usize; 3], roc_area: Option<f64>| {
+            let figures = Figures {
+                wanted,
+                found,
+                right,
+                average_precision: 0.0,
+            };
+            Row {
+                of: if label.is_some() { "class" } else { "all" },
+                label,
+                pictures: wanted,
+                named: found,
+                right,
+                recognition_rate: figures.recall().map(short),
+                precision: figures.precision().map(short),
+                f: short(figures.f()),
+                roc_area: roc_area.map(short),
+            }
+        };
+    let tallies = || (0..matrix.classes.len()).map(|class| matrix.tally(class));
+    let total = [0, 1, 2].map(|at| tallies().map(|tally| tally[at]).sum());
+    let classes =
+        (matrix.classes.iter().zip(tallies())).map(|(name, own)| row(Some(name), own, None));
+    let all = row(None, total, thresholds.roc.as_deref().map(area_under));
+    classes.chain([all]).collect()
+}
+
+/// The brackets keep the two added columns apart from the classes.
+fn matrix_rows(matrix: &Confusion) -> impl Iterator<Item = Map<String, Value>> {
+    matrix
+        .classes
+        .iter()
+        .zip(&matrix.counts)
+        .map(|(class, counts)| {
+            let labels = matrix
+                .classes
+                .iter()
+                .cloned()
+                .chain(["(no label)".to_owned()]);
+            let cells = labels.zip(counts.iter().map(|&count| count.into()));
+            [("(truth)".to_owned(), class.as_str().into())]
+                .into_iter()
+                .chain(cells)
+                .collect()
+        })
+}
+
+fn plots(matrix: &Confusion, thresholds: Thresholds) -> [(&'static str, String); 3] {
+    let precision = [("labels", thresholds.recall_and_precision)];
+    let roc = [("labels", thresholds.roc.unwrap_or_default())];
+    let rates = ["wrong labels accepted", "right labels accepted"];
+    [
+        ("confusion.svg", plot::confusion(matrix)),
+        (
+            "precision-recall.svg",
+            plot::curves(
+                "As the least score falls",
+                ["recall", "precision"],
+                &precision,
+            ),
+        ),
+        ("roc.svg", plot::curves("ROC", rates, &roc)),
+    ]
+}

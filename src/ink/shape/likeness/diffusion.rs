@@ -1,0 +1,101 @@
+//! Likeness that spreads from neighbour to neighbour, so that a collection's own variety bridges
+//! two hands or two house styles.
+
+use rayon::prelude::*;
+
+use super::Descriptor;
+
+/// A symbol has at most this many neighbours, and in a small collection fewer.
+const MOST_NEIGHBOURS: usize = 16;
+/// The share of its heat that a symbol hands on at each step.
+const CARRIED: f32 = 0.95;
+const STEPS: usize = 24;
+/// Heat of this many times the mean halves a distance.
+const HALVING_HEAT: f32 = 2.0;
+
+/// The graph that links each symbol to its nearest.
+#[derive(Debug)]
+pub struct Neighbourhood {
+    /// For each symbol, whom it takes heat from, and what share.
+    links: Vec<Vec<(u32, f32)>>,
+    neighbours: usize,
+}
+
+impl Neighbourhood {
+    pub fn of<D: Descriptor>(symbols: &[&D]) -> Self {
+        let count = symbols.len();
+        let earlier: Vec<Vec<f32>> = (0..count)
+            .into_par_iter()
+            .map(|one| {
+                symbols[..one]
+                    .iter()
+                    .copied()
+                    .map(symbols[one].measurer())
+                    .collect()
+            })
+            .collect();
+        Self::new(count, |one, other| earlier[one.max(other)][one.min(other)])
+    }
+
+    /// `distance` is asked only about two different symbols.
+    pub fn new(count: usize, distance: impl Fn(usize, usize) -> f32 + Sync) -> Self {
+        let neighbours = (count.isqrt() / 2).clamp(1, MOST_NEIGHBOURS);
+        let nearest = |one: usize| {
+            let others = (0..count).filter(|&other| other != one);
+            choices(
+                others.map(|other| (other, distance(one, other))),
+                neighbours,
+            )
+        };
+        let chosen: Vec<_> = (0..count).into_par_iter().map(nearest).collect();
+        let mut links = vec![Vec::new(); count];
+        for (one, own) in chosen.into_iter().enumerate() {
+            // A link that both its ends choose is there twice.
+            for (other, weight) in own {
+                links[one].push((other as u32, weight));
+                links[other].push((one as u32, weight));
+            }
+        }
+        let total = |own: &Vec<(u32, f32)>| own.iter().map(|link| link.1).sum::<f32>();
+        let totals: Vec<f32> = links.iter().map(total).collect();
+        for (own, total) in links.iter_mut().zip(&totals) {
+            for (other, weight) in own {
+                *weight *= CARRIED / (total * totals[*other as usize]).sqrt();
+            }
+        }
+        Self { links, neighbours }
+    }
+
+    /// Shortens the distances from a query to the symbols that heat from its nearest reaches.
+    pub fn draw_in(&self, distances: &mut [f32]) {
+        let mut source = vec![0.0; distances.len()];
+        for (symbol, weight) in choices(distances.iter().copied().enumerate(), self.neighbours) {
+            source[symbol] = weight;
+        }
+        let mut heat = source.clone();
+        for _ in 0..STEPS {
+            let taken = |own: &Vec<(u32, f32)>| -> f32 {
+                own.iter()
+                    .map(|&(from, share)| share * heat[from as usize])
+                    .sum()
+            };
+            let next = self.links.iter().zip(&source);
+            heat = next.map(|(own, source)| source + taken(own)).collect();
+        }
+        let halving = HALVING_HEAT * heat.iter().sum::<f32>() / heat.len() as f32;
+        // A small collection has few of each symbol, and so its links mean less.
+        let trust = self.neighbours as f32 / MOST_NEIGHBOURS as f32;
+        for (distance, heat) in distances.iter_mut().zip(heat) {
+            *distance /= 1.0 + trust * heat / halving;
+        }
+    }
+}
+
+/// The `count` nearest, each with a weight that falls with its rank.
+fn choices(distances: impl Iterator<Item = (usize, f32)>, count: usize) -> Vec<(usize, f32)> {
+    let weight = |rank: usize| 3.0 / (3 + rank) as f32;
+    let ranked = super::nearest(distances, count).into_iter().enumerate();
+    ranked
+        .map(|(rank, (symbol, _))| (symbol, weight(rank)))
+        .collect()
+}
