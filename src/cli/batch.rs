@@ -2,10 +2,13 @@
 
 use std::any::Any;
 use std::collections::VecDeque;
+use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
+use super::journal::{Journal, Task};
+use super::output::stdout;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Error, Status, message};
@@ -28,7 +31,7 @@ pub fn run<T: Send>(
         give(work(file));
         Ok(())
     };
-    stream(activity, files, work, emit)
+    stream(activity, files, &Journal::default(), work, emit)
 }
 
 /// As [`run`], for each chosen page of each file. A page that fails does not stop the next.
@@ -39,13 +42,28 @@ pub fn pages<T: Send>(
     work: impl Fn(&Path, Page) -> Result<T, Error> + Sync,
     emit: impl FnMut(&Path, T) -> Result<(), Error>,
 ) -> Result<Status, Error> {
-    let work = |file: &Path, give: Give<T>| {
-        selection
-            .pages(file)?
-            .all(|page| give(page.and_then(|page| work(file, page))));
-        Ok(())
-    };
-    stream(activity, files, work, emit)
+    Journal::default().pages(activity, files, selection, work, emit)
+}
+
+impl Journal {
+    /// As [`pages`], but a file that an earlier run finished only prints what it printed then.
+    /// `emit` must print through [`Journal::stdout`].
+    pub fn pages<T: Send>(
+        &self,
+        activity: &'static str,
+        files: &[PathBuf],
+        selection: &Selection,
+        work: impl Fn(&Path, Page) -> Result<T, Error> + Sync,
+        emit: impl FnMut(&Path, T) -> Result<(), Error>,
+    ) -> Result<Status, Error> {
+        let work = |file: &Path, give: Give<T>| {
+            selection
+                .pages(file)?
+                .all(|page| give(page.and_then(|page| work(file, page))));
+            Ok(())
+        };
+        stream(activity, files, self, work, emit)
+    }
 }
 
 /// Hands over one result, and tells whether more are wanted.
@@ -54,6 +72,7 @@ type Give<'a, T> = &'a dyn Fn(Result<T, Error>) -> bool;
 fn stream<T: Send>(
     activity: &'static str,
     files: &[PathBuf],
+    journal: &Journal,
     work: impl Fn(&Path, Give<T>) -> Result<(), Error> + Sync,
     mut emit: impl FnMut(&Path, T) -> Result<(), Error>,
 ) -> Result<Status, Error> {
@@ -62,29 +81,37 @@ fn stream<T: Send>(
     rayon::in_place_scope_fifo(|scope| {
         let mut starts = files.iter().map(|file| {
             let (sender, receiver) = mpsc::channel();
-            scope.spawn_fifo(move |_| {
-                // Sending fails only when the batch has ended, and then nobody wants the result.
-                let give = |result| sender.send(result).is_ok();
-                if let Err(error) = without_panic(file, |file| work(file, &give)) {
-                    give(Err(error));
-                }
-            });
-            (file, receiver)
+            let task = journal.task(file);
+            if matches!(task, Task::Do(_)) {
+                scope.spawn_fifo(move |_| {
+                    // Sending fails only when the batch has ended, and then nobody wants the result.
+                    let give = |result| sender.send(result).is_ok();
+                    if let Err(error) = without_panic(file, |file| work(file, &give)) {
+                        give(Err(error));
+                    }
+                });
+            }
+            (file, task, receiver)
         });
         let mut in_hand: VecDeque<_> = starts
             .by_ref()
             .take(rayon::current_num_threads() + 1)
             .collect();
         let mut status = Status::Done;
-        while let Some((file, receiver)) = in_hand.pop_front() {
+        while let Some((file, task, receiver)) = in_hand.pop_front() {
+            let mut is_sound = true;
             for result in receiver {
                 match result {
                     Ok(result) => emit(file, result)?,
                     Err(error) => {
                         message::error(error);
-                        status = Status::Error;
+                        (status, is_sound) = (Status::Error, false);
                     }
                 }
+            }
+            match task {
+                Task::Repeat(printed) => stdout().write_all(printed.as_bytes())?,
+                Task::Do(version) => journal.finish(version, is_sound)?,
             }
             progress.advance();
             in_hand.extend(starts.next());

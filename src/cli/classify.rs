@@ -1,13 +1,14 @@
 //! `glyphlog classify`
 
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::drawing::{self, rounded};
-use super::output::stdout;
+use super::journal::Resume;
 use super::selection::Selection;
-use super::{Error, Status, batch, inputs};
+use super::{Error, Status, inputs};
 use crate::ink::read::Page;
 use crate::report::rows::{Format, Rows};
 use crate::symbols::{Sheet, concept};
@@ -28,6 +29,9 @@ pub struct Classify {
     format: Format,
 
     #[command(flatten)]
+    resume: Resume,
+
+    #[command(flatten)]
     selection: Selection,
 }
 
@@ -40,8 +44,10 @@ struct Row {
 }
 
 impl Classify {
-    pub fn run(self) -> Result<Status, Error> {
+    pub fn run(mut self) -> Result<Status, Error> {
         let rules = drawing::rules(&self.rules)?;
+        let files = inputs::drawings(&take(&mut self.files))?;
+        let journal = take(&mut self.resume).open(self.format, &self, &[&self.rules])?;
         let name = |sheet: &Sheet| -> Result<_, Error> {
             // A concept either holds or does not.
             Ok(match concept::class_of(&rules.program, sheet.notation())? {
@@ -62,14 +68,10 @@ impl Classify {
                 score: rounded(score.unwrap_or(0.0), 3),
             })
         };
-        let mut rows = Rows::new(self.format, stdout());
-        let status = batch::pages(
-            "classifying",
-            &inputs::drawings(&self.files)?,
-            &self.selection,
-            work,
-            |_, row| Ok(rows.write([row])?),
-        )?;
+        let mut rows = Rows::new(self.format, journal.stdout());
+        let status = journal.pages("classifying", &files, &self.selection, work, |_, row| {
+            Ok(rows.write([row])?)
+        })?;
         rows.finish()?;
         Ok(status)
     }

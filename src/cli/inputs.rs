@@ -1,13 +1,17 @@
 //! From the paths that a user names to the drawings that are meant.
 
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::ink::read::{EXTENSIONS, is_drawing};
 
-/// A folder that cannot serve as input.
+/// What stands for a list of files on standard input.
+const LIST: &str = "-";
+
+/// A folder or a list that cannot serve as input.
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
     /// It, or a folder inside it, cannot be listed.
@@ -16,25 +20,54 @@ pub enum InputError {
     /// Nothing in it is named like a drawing.
     #[error("{}: the folder holds no drawings ({})", .0.display(), EXTENSIONS.join(", "))]
     NoDrawings(PathBuf),
+    #[error("the list of files on standard input cannot be read: {0}")]
+    UnreadList(io::Error),
+    #[error("the list of files on standard input is empty")]
+    EmptyList,
 }
 
-/// Replaces each folder by the drawings under it, sorted by name.
+/// Replaces each folder by the drawings under it, sorted by name, and `-` by the paths on stdin.
 ///
 /// Any other path is kept as it is, so that reading it says what is wrong with it.
 pub fn drawings(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, InputError> {
     let mut files = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
-        if path.is_dir() {
-            files.extend(drawings_under(path)?);
+        let named = if path == LIST {
+            listed()?
         } else {
-            files.push(path.to_owned());
+            vec![path.to_owned()]
+        };
+        for path in named {
+            if path.is_dir() {
+                files.extend(drawings_under(&path)?);
+            } else {
+                files.push(path);
+            }
         }
     }
     Ok(files)
 }
 
+/// The paths on stdin, one a line.
+fn listed() -> Result<Vec<PathBuf>, InputError> {
+    let text = io::read_to_string(io::stdin()).map_err(InputError::UnreadList)?;
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    let paths: Vec<_> = lines
+        .filter(|line| !line.trim().is_empty())
+        .map(PathBuf::from)
+        .collect();
+    if paths.is_empty() {
+        return Err(InputError::EmptyList);
+    }
+    Ok(paths)
+}
+
 /// The folder that a file lies in below that of the `examples`, or else its own name.
+///
+/// A file from a list is of the class of the folder that holds it.
 pub fn class_of(examples: &Path, path: &Path) -> String {
+    let above = path.parent().and_then(Path::parent);
+    let examples = above.filter(|_| examples == LIST).unwrap_or(examples);
     let mut below = path.strip_prefix(examples).unwrap_or(path).iter();
     let name = below
         .next()

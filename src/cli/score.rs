@@ -18,6 +18,7 @@ use crate::score::vri::{Recovery, weighted_mean};
 
 /// Measures results against truth
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  glyphlog score finds truth.jsonl found.jsonl")]
 pub struct Score {
     #[command(subcommand)]
     measure: Measure,

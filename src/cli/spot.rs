@@ -1,5 +1,6 @@
 //! `glyphlog spot`
 
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use kurbo::{Affine, BezPath, Rect};
@@ -8,9 +9,10 @@ use serde::Serialize;
 use super::course::{labels_beside, saved_labels};
 use super::deliveries::{Deliveries, places};
 use super::drawing::{self, rounded};
-use super::output::{OutputFile, stdout};
+use super::journal::Resume;
+use super::output::OutputFile;
 use super::selection::Selection;
-use super::{Error, Status, batch, inputs, message};
+use super::{Error, Status, inputs, message};
 use crate::ink::read::Page;
 use crate::report::overlay::{self, overlay};
 use crate::report::rows::{Format, Rows};
@@ -24,6 +26,8 @@ use crate::symbols::{Find, Sheet};
 #[command(after_help = "Examples:
   glyphlog spot rules.pl sheet.png --overlay found.svg
   glyphlog spot rules.pl plan.pdf --counts counts.csv --pdf marked.pdf --format csv > finds.csv")]
+// These files gather what a run finds, and a resumed run finds only the rest.
+#[command(mut_arg("resume", |resume| resume.conflicts_with_all(["pdf", "counts", "coco", "yolo"])))]
 pub struct Spot {
     /// The rules, learned or written by hand
     rules: PathBuf,
@@ -53,6 +57,9 @@ pub struct Spot {
     labels: Option<PathBuf>,
 
     #[command(flatten)]
+    resume: Resume,
+
+    #[command(flatten)]
     deliveries: Box<Deliveries>,
 
     #[command(flatten)]
@@ -60,7 +67,7 @@ pub struct Spot {
 }
 
 impl Spot {
-    pub fn run(self) -> Result<Status, Error> {
+    pub fn run(mut self) -> Result<Status, Error> {
         let rules = drawing::rules(&self.rules)?;
         if !rules.defines_symbols() {
             return Err(format!(
@@ -69,7 +76,7 @@ impl Spot {
             )
             .into());
         }
-        let files = inputs::drawings(&self.files)?;
+        let files = inputs::drawings(&take(&mut self.files))?;
         let labels_file = self
             .labels
             .clone()
@@ -78,6 +85,8 @@ impl Spot {
             Some(_) => labels::read(&labels_file, &files)?,
             None => saved_labels(&labels_file, &files)?,
         };
+        let journal =
+            take(&mut self.resume).open(self.format, &self, &[&self.rules, &labels_file])?;
         let inputs = [&files[..], &[self.rules.clone(), labels_file]].concat();
         let overlays = places(
             &files,
@@ -118,7 +127,7 @@ impl Spot {
                 picture.map(|page| (page.grey, sheet.to_units().inverse())),
             ))
         };
-        let mut rows = Rows::new(self.format, stdout());
+        let mut rows = Rows::new(self.format, journal.stdout());
         let is_count = matches!(self.format, Format::Table) && !self.list && !self.near_misses;
         let mut delivered = Status::Done;
         let emit = |path: &Path, (findings, picture): (Findings, _)| {
@@ -146,7 +155,7 @@ impl Spot {
             }
             Ok(())
         };
-        let status = batch::pages("spotting", &files, &self.selection, work, emit)?;
+        let status = journal.pages("spotting", &files, &self.selection, work, emit)?;
         courier.finish()?;
         rows.finish()?;
         Ok(status.max(delivered))

@@ -32,7 +32,7 @@ pub fn rows(jsonl: &str) -> Vec<Value> {
 }
 
 /// A folder with a legend of two symbols, the rules learned from it, and a sheet.
-fn project() -> TempDir {
+pub fn project() -> TempDir {
     let folder = TempDir::new().unwrap();
     let write = |name: &str, content: String| {
         let path = folder.path().join(name);

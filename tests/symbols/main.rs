@@ -1,5 +1,6 @@
 //! Learning symbols and finding them, through the library and through the commands.
 
+mod batches;
 mod commands;
 mod drawing;
 mod editing;
