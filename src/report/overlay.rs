@@ -53,6 +53,13 @@ pub fn overlay(page: &Page, marks: &[Mark]) -> String {
     Overlay::new(page, marks).to_string()
 }
 
+/// The same for marks of very different sizes, whose lines and letters must suit the small ones.
+pub fn fine_overlay(page: &Page, marks: &[Mark]) -> String {
+    let plain = Overlay::new(page, marks);
+    let tag_text = plain.key_text;
+    Overlay { tag_text, ..plain }.to_string()
+}
+
 struct Overlay<'a> {
     page: &'a Page,
     marks: &'a [Mark],

@@ -58,6 +58,27 @@ pub enum Command {
         override_usage = "why [not] GOAL\n       why [not] [CLASS] at X,Y\n       why SYMBOL"
     )]
     Why { question: String },
+    /// Applies a graph grammar to the open drawing, and loads its results as facts
+    Parse {
+        /// A file, or the name of a grammar that ships
+        grammar: PathBuf,
+        /// Prolog facts to parse in place of the drawing
+        facts: Option<PathBuf>,
+        /// Stand before the first firing, for `step`
+        #[arg(long)]
+        step: bool,
+    },
+    /// Shows the next firings of the parse, and loads the facts that then hold
+    Step {
+        /// How many. A negative number goes back
+        #[arg(default_value = "1", allow_negative_numbers = true)]
+        count: isize,
+        /// Go on to the next firing of this production
+        #[arg(long, value_name = "PRODUCTION", conflicts_with = "count")]
+        to: Option<String>,
+    },
+    /// Lists the facts that hold at this step of the parse
+    Store,
     /// Draws the last answers over the drawing
     Draw {
         /// The SVG file to write

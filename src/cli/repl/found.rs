@@ -159,6 +159,10 @@ impl<'a> Finder<'a> {
             .clone())
     }
 
+    pub fn has_rules(&self) -> bool {
+        self.source.borrow().is_some()
+    }
+
     pub fn spotted_so_far(&self) -> Option<Rc<Spotted>> {
         self.spotted.borrow().clone()
     }

@@ -11,6 +11,7 @@ use super::answers::{self, Solution};
 use super::command::Command;
 use super::found::Finder;
 use super::input::Entry;
+use super::stepping::Stepper;
 use super::{Drawing, Shell, picture, planned, proof, vocabulary};
 use crate::cli::diagnosis::diagnose;
 use crate::cli::output::{OutputFile, stdout};
@@ -22,6 +23,7 @@ use crate::logic::syntax::{Reader, TermRef};
 use crate::report::explanation::in_english;
 use crate::report::overlay::overlay;
 
+const NO_PARSE: &str = "nothing has been parsed: use `parse GRAMMAR --step`";
 const NO_DRAWING: &str = "no drawing is open: use `open FILE`";
 
 /// What the shell does after a goal or a command.
@@ -36,6 +38,7 @@ pub struct Session<'a> {
     machine: Machine<'a>,
     drawing: Option<(&'a Drawing, Rc<Finder<'a>>)>,
     last_answers: Vec<Solution>,
+    stepper: Option<Stepper>,
     /// What was typed last, for errors to point into.
     typed: Source,
 }
@@ -58,6 +61,7 @@ impl<'a> Session<'a> {
             machine,
             drawing,
             last_answers: Vec::new(),
+            stepper: None,
             typed,
         }
     }
@@ -185,6 +189,27 @@ impl<'a> Session<'a> {
                 write!(stdout(), "{}", vocabulary::describe(&word)?)?
             }
             Command::Why { question } => write!(stdout(), "{}", self.why(&question)?)?,
+            Command::Parse {
+                grammar,
+                facts,
+                step,
+            } => {
+                let drawing = self
+                    .drawing
+                    .as_ref()
+                    .map(|(drawing, finder)| (&*drawing.sheet, &**finder));
+                let stepper =
+                    Stepper::new(&grammar, facts.as_deref(), drawing, &self.shell.interrupt)?;
+                self.stepper
+                    .insert(stepper)
+                    .start(step, &mut self.machine)?;
+            }
+            Command::Step { count, to } => self.stepper.as_mut().ok_or(NO_PARSE)?.step(
+                count,
+                to.as_deref(),
+                &mut self.machine,
+            )?,
+            Command::Store => self.stepper.as_ref().ok_or(NO_PARSE)?.list()?,
             Command::Draw { output } => self.draw(&output)?,
             Command::Quit => return Ok(Next::Quit),
         }

@@ -5,7 +5,8 @@ use num_bigint::BigInt;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::logic::syntax::{NodeId, Term, TermBuilder, TermRef, View};
+use crate::logic::engine::Number;
+use crate::logic::syntax::{CONS, NIL, NodeId, Term, TermBuilder, TermRef, View};
 
 /// A ground term. Two values of one [`Values`] are equal exactly when their terms unify.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,7 +15,7 @@ pub struct Value(pub u32);
 /// The arguments of one call or one answer.
 pub type Tuple = SmallVec<[Value; 6]>;
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Node {
     Atom(Box<str>),
     Integer(i64),
@@ -25,11 +26,13 @@ enum Node {
 }
 
 /// Every ground term met so far, each once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Values {
     nodes: IndexSet<Node, FxBuildHasher>,
     /// Finds an atom without copying its name.
     atoms: FxHashMap<Box<str>, Value>,
+    /// Finds a small natural number without hashing. They name the nodes of large graphs.
+    naturals: Vec<Option<Value>>,
 }
 
 impl Values {
@@ -60,7 +63,7 @@ impl Values {
         let node = match term.view() {
             View::Variable(_) => return None,
             View::Atom(name) => return Some(self.atom(name)),
-            View::Integer(number) => Node::Integer(number),
+            View::Integer(number) => return Some(self.integer(number)),
             View::BigInteger(number) => Node::BigInteger(number.clone()),
             View::Float(number) => Node::Float(number.to_bits()),
             View::String(text) => Node::String(text.into()),
@@ -83,6 +86,74 @@ impl Values {
         let value = self.insert(Node::Atom(name.into()));
         self.atoms.insert(name.into(), value);
         value
+    }
+
+    pub fn integer(&mut self, number: i64) -> Value {
+        // The table is never much longer than the list of values.
+        let Some(at) = usize::try_from(number)
+            .ok()
+            .filter(|&at| at < 1024 + 8 * self.nodes.len())
+        else {
+            return self.insert(Node::Integer(number));
+        };
+        if self.naturals.len() <= at {
+            self.naturals.resize(at + 1, None);
+        }
+        self.naturals[at].unwrap_or_else(|| {
+            let value = self.insert(Node::Integer(number));
+            *self.naturals[at].insert(value)
+        })
+    }
+
+    pub fn float(&mut self, number: f64) -> Value {
+        self.insert(Node::Float(number.to_bits()))
+    }
+
+    pub(crate) fn number(&mut self, number: Number) -> Value {
+        match number {
+            Number::Integer(number) => self.integer(number),
+            Number::Big(number) => self.insert(Node::BigInteger(*number)),
+            Number::Float(number) => self.float(number),
+        }
+    }
+
+    /// The compound that the atom `name` names.
+    pub fn compound(&mut self, name: Value, args: &[Value]) -> Value {
+        self.insert(Node::Compound(name, args.into()))
+    }
+
+    pub fn list(&mut self, items: &[Value]) -> Value {
+        let (cons, nil) = (self.atom(CONS), self.atom(NIL));
+        let prepend = |rest, &item| self.compound(cons, &[item, rest]);
+        items.iter().rev().fold(nil, prepend)
+    }
+
+    pub(crate) fn as_number(&self, value: Value) -> Option<Number> {
+        match &self.nodes[value.0 as usize] {
+            Node::Integer(number) => Some(Number::Integer(*number)),
+            Node::BigInteger(number) => Some(number.clone().into()),
+            Node::Float(bits) => Some(Number::Float(f64::from_bits(*bits))),
+            _ => None,
+        }
+    }
+
+    pub fn as_float(&self, value: Value) -> Option<f64> {
+        self.as_number(value)?.to_float().ok()
+    }
+
+    pub fn as_atom(&self, value: Value) -> Option<&str> {
+        match &self.nodes[value.0 as usize] {
+            Node::Atom(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The name and the arguments of a compound.
+    pub fn as_compound(&self, value: Value) -> Option<(Value, &[Value])> {
+        match &self.nodes[value.0 as usize] {
+            Node::Compound(name, args) => Some((*name, args)),
+            _ => None,
+        }
     }
 
     pub fn term(&self, value: Value) -> Term {

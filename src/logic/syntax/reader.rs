@@ -1,11 +1,13 @@
 //! Reads a source one clause at a time, so that directives take effect and errors can be passed.
 
+use std::borrow::Cow;
+
 use lalrpop_util::ParseError;
 use logos::Logos;
 
 use super::brackets::ClauseParser;
 use super::error::{Fault, SourceError};
-use super::lexer::Token;
+use super::lexer::{Literal, Token};
 use super::operators::{Fixity, Operators};
 use super::resolver::Resolver;
 use super::term::{Span, Term, View};
@@ -27,6 +29,13 @@ pub struct Dialect {
     pub double_quotes: Quotes,
     /// Reads the answer-set tuple `(a,)` as `a`.
     pub trailing_commas: bool,
+}
+
+/// An argument of a flat fact.
+pub enum Leaf<'text> {
+    Atom(Cow<'text, str>),
+    Integer(i64),
+    Float(f64),
 }
 
 type Located<'text> = (usize, Token<'text>, usize);
@@ -83,6 +92,33 @@ impl<'text> Reader<'text> {
             Err(fault) => Err(fault),
         };
         Some(clause.map_err(|fault| self.error(fault.span, &fault.cause)))
+    }
+
+    /// Reads the next clause only if it is a fact of atoms and unsigned numbers, and gives its name.
+    /// Large files hold little else, and this builds no term.
+    pub fn next_flat_fact(&mut self, args: &mut Vec<Leaf<'text>>) -> Option<Cow<'text, str>> {
+        let mut lexer = Token::lexer(self.text);
+        lexer.bump(self.offset);
+        let Ok(Token::Name(name)) = lexer.next()? else {
+            return None;
+        };
+        lexer.remainder().starts_with('(').then(|| lexer.bump(1))?;
+        args.clear();
+        loop {
+            args.push(match lexer.next()?.ok()? {
+                Token::Name(atom) | Token::QuotedName(atom) => Leaf::Atom(atom),
+                Token::Literal(Literal::Integer(number)) => Leaf::Integer(number),
+                Token::Literal(Literal::Float(number)) => Leaf::Float(number),
+                _ => return None,
+            });
+            match lexer.next()?.ok()? {
+                Token::Comma => {}
+                Token::Close(')') if matches!(lexer.next(), Some(Ok(Token::End))) => break,
+                _ => return None,
+            }
+        }
+        self.offset = lexer.span().end;
+        Some(name)
     }
 
     /// The only term of the text.

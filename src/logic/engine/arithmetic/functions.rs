@@ -56,6 +56,11 @@ pub fn function(functor: Functor) -> Option<&'static Function> {
     BY_FUNCTOR.get(&functor).copied()
 }
 
+/// The function of `is/2` that has this name and arity.
+pub fn evaluable(name: &str, arity: usize) -> Option<&'static Function> {
+    function(Functor::named(name, arity))
+}
+
 /// Seconds since the clock was first read. The engine computes all that time, so it stands in for
 /// processor time.
 fn cpu_time() -> f64 {

@@ -1,0 +1,289 @@
+//! `glyphlog nets`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use kurbo::{Affine, Point, Rect};
+use serde::Serialize;
+
+use super::drawing::{self, rounded};
+use super::output::{OutputFile, stdout};
+use super::parse::{self, to_picture};
+use super::selection::Selection;
+use super::{Error, Status, batch, inputs, message};
+use crate::ink::read::Page;
+use crate::report::overlay::{Mark, overlay};
+use crate::report::rows::{Format, Rows};
+use crate::symbols::parse::{Net, Subject};
+use crate::symbols::tags::tags;
+use crate::symbols::{Find, Sheet};
+
+/// Recovers what is wired to what
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  glyphlog nets rules.pl sheet.png --overlay nets.svg
+  glyphlog nets rules.pl sheet.svg --format spice > sheet.cir
+  glyphlog parse nets --source > mine.pl; glyphlog nets rules.pl sheet.png --conventions mine.pl")]
+pub struct Nets {
+    /// The rules that find the symbols
+    rules: PathBuf,
+
+    /// Drawings, or folders of them
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+
+    /// Also join supply marks and labels that have the same name
+    #[arg(long)]
+    by_name: bool,
+
+    /// The grammar that says where wires join
+    #[arg(long, value_name = "GRAMMAR", default_value = "nets")]
+    conventions: PathBuf,
+
+    /// The grammar that turns symbols into SPICE devices
+    #[arg(long, value_name = "GRAMMAR", default_value = "netlist")]
+    devices: PathBuf,
+
+    /// Write the sheet with each net in a colour, and the doubtful joins marked
+    #[arg(long, value_name = "NETS.svg")]
+    overlay: Option<PathBuf>,
+
+    /// A row for each net, or a SPICE netlist, in which names always join
+    #[arg(long, value_enum, default_value = "table")]
+    format: NetFormat,
+
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum NetFormat {
+    Table,
+    Jsonl,
+    Csv,
+    Spice,
+}
+
+impl Nets {
+    pub fn run(self) -> Result<Status, Error> {
+        let (rules, conventions) = rayon::join(
+            || drawing::rules(&self.rules),
+            || parse::grammar(&self.conventions),
+        );
+        let (rules, conventions) = (rules?, conventions?);
+        let is_spice = self.format == NetFormat::Spice;
+        let devices = is_spice
+            .then(|| parse::grammar(&self.devices))
+            .transpose()?;
+        let files = inputs::drawings(&self.files)?;
+        if files.len() > 1 && (is_spice || self.overlay.is_some()) {
+            return Err(format!(
+                "there are {} sheets, and an overlay or a netlist is of one",
+                files.len()
+            )
+            .into());
+        }
+        let grammars = conventions
+            .files
+            .iter()
+            .chain(devices.iter().flat_map(|devices| &devices.files));
+        let inputs: Vec<&PathBuf> = files.iter().chain([&self.rules]).chain(grammars).collect();
+        self.overlay
+            .as_ref()
+            .map(|path| OutputFile::claim(path, &inputs))
+            .transpose()?;
+
+        let work = |path: &Path, page: Page| {
+            let placed = |cause: Error| format!("{}: {cause}", path.display());
+            let sheet = Sheet::new(&page);
+            drawing::check_is_drawn(&sheet, path, page.number)?;
+            let finds = rules.spot(&sheet).map_err(|cause| placed(cause.into()))?;
+            let subject = Subject::new(&sheet, &finds);
+            let nets = subject
+                .nets(conventions.clone(), self.by_name || is_spice)
+                .map_err(placed)?;
+            if nets.is_empty() {
+                message::warning(
+                    path,
+                    format!("no symbol with a port was found on page {}", page.number),
+                );
+            }
+            if let Some(output) = &self.overlay {
+                OutputFile::claim(&self.selection.output_of(page.number, output), &inputs)?
+                    .write(overlay(&page, &marks(&nets, to_picture(&page))))?;
+            }
+            let Some(devices) = &devices else {
+                let tags: Vec<_> = tags(&finds, &sheet)
+                    .into_iter()
+                    .map(|tag| tag.tag)
+                    .collect();
+                let rows = nets
+                    .iter()
+                    .map(|net| Row::of(path, &page, net, &finds, &tags));
+                return Ok((rows.collect(), String::new()));
+            };
+            let parse = Subject {
+                nets: Some(&nets),
+                ..subject
+            }
+            .parse(devices.clone())
+            .map_err(placed)?;
+            Ok((Vec::new(), parse::written(&parse, "spice").map_err(placed)?))
+        };
+        let format = match self.format {
+            NetFormat::Jsonl => Format::Jsonl,
+            NetFormat::Csv => Format::Csv,
+            NetFormat::Table | NetFormat::Spice => Format::Table,
+        };
+        let (mut out, mut netlists) = (Rows::new(format, stdout()), 0);
+        let status = batch::pages(
+            "wiring",
+            &files,
+            &self.selection,
+            work,
+            |path, (rows, netlist): (Vec<Row>, _)| {
+                netlists += usize::from(is_spice);
+                match self.format {
+                    NetFormat::Spice if netlists > 1 => {
+                        return Err(format!(
+                            "{}: a netlist is of one page: choose it with --page",
+                            path.display()
+                        )
+                        .into());
+                    }
+                    NetFormat::Spice => stdout().write_all(netlist.as_bytes())?,
+                    NetFormat::Jsonl => out.write(rows)?,
+                    NetFormat::Table | NetFormat::Csv => out.write(rows.iter().map(Row::brief))?,
+                }
+                Ok(())
+            },
+        )?;
+        out.finish()?;
+        Ok(status)
+    }
+}
+
+#[derive(Serialize)]
+struct Row {
+    file: String,
+    page: usize,
+    page_size: Option<[f64; 2]>,
+    net: String,
+    ports: Vec<PortEntry>,
+    doubtful: Vec<DoubtEntry>,
+}
+
+#[derive(Serialize)]
+struct PortEntry {
+    id: usize,
+    label: String,
+    tag: Option<String>,
+    #[serde(rename = "box")]
+    bounds: [f64; 4],
+    port: usize,
+    at: [f64; 2],
+}
+
+#[derive(Serialize)]
+struct DoubtEntry {
+    at: [f64; 2],
+    why: String,
+}
+
+/// A net on one line of a table.
+#[derive(Serialize)]
+struct Brief<'a> {
+    file: &'a str,
+    page: usize,
+    net: &'a str,
+    ports: String,
+    doubtful: String,
+}
+
+impl Row {
+    fn of(file: &Path, page: &Page, net: &Net, finds: &[Find], tags: &[Option<String>]) -> Self {
+        let decimals = drawing::decimals(page.size);
+        let place =
+            |point: Point| [point.x, point.y].map(|coordinate| rounded(coordinate, decimals));
+        let ports = net.ports.iter().map(|port| {
+            let Rect { x0, y0, x1, y1 } = finds[port.find].bounds;
+            PortEntry {
+                id: port.find + 1,
+                label: finds[port.find].label.clone(),
+                tag: tags[port.find].clone(),
+                bounds: [x0, y0, x1, y1].map(|coordinate| rounded(coordinate, decimals)),
+                port: port.number,
+                at: place(port.at),
+            }
+        });
+        let doubts = net.doubts.iter().map(|(at, why)| DoubtEntry {
+            at: place(*at),
+            why: why.clone(),
+        });
+        Self {
+            file: file.display().to_string(),
+            page: page.number,
+            page_size: page
+                .page_size
+                .map(|size| [size.width, size.height].map(|length| rounded(length, decimals + 2))),
+            net: net.name.clone(),
+            ports: ports.collect(),
+            doubtful: doubts.collect(),
+        }
+    }
+
+    fn brief(&self) -> Brief<'_> {
+        let port = |PortEntry {
+                        id,
+                        label,
+                        tag,
+                        port,
+                        ..
+                    }: &PortEntry| match tag {
+            Some(tag) => format!("{tag}.{port}"),
+            None => format!("{label}_{id}.{port}"),
+        };
+        let doubt = |DoubtEntry { at: [x, y], why }: &DoubtEntry| format!("{why} at {x},{y}");
+        Brief {
+            file: &self.file,
+            page: self.page,
+            net: &self.net,
+            ports: self.ports.iter().map(port).collect::<Vec<_>>().join(" "),
+            doubtful: self
+                .doubtful
+                .iter()
+                .map(doubt)
+                .collect::<Vec<_>>()
+                .join("; "),
+        }
+    }
+}
+
+fn marks(nets: &[Net], to_picture: Affine) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for net in nets {
+        // The size of the marks also sets that of their lines and letters.
+        let side = 14.0 * net.pen;
+        let spot =
+            |at: Point| to_picture.transform_rect_bbox(Rect::from_center_size(at, (side, side)));
+        marks.push(Mark {
+            label: net.name.clone(),
+            bounds: spot(net.ports[0].at),
+            sure: true,
+            tooltip: format!("{}: {} ports", net.name, net.ports.len()),
+            ink: net
+                .wires
+                .iter()
+                .map(|wire| to_picture * wire.clone())
+                .collect(),
+        });
+        marks.extend(net.doubts.iter().map(|(at, why)| Mark {
+            label: why.clone(),
+            bounds: spot(*at),
+            sure: false,
+            tooltip: format!("{} is joined here on weak evidence: {why}", net.name),
+            ink: Vec::new(),
+        }));
+    }
+    marks
+}

@@ -1,0 +1,198 @@
+//! Finding facts by value and by place. An index takes in new facts only when it is asked.
+
+use kurbo::Rect;
+
+use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
+
+use super::plan::Key;
+use super::shape::Shape;
+use super::store::{FactId, NONE, Store};
+use super::{Value, Values};
+
+/// Up to this many new facts are looked through one by one.
+const LOOSE_FACTS: usize = 16;
+
+const FEWEST_CHAINS: usize = 256;
+
+/// The first and the last fact of a chain. It runs through the facts' own links, oldest first.
+type Chain = [u32; 2];
+
+/// A place in a chain: behind a fact, or at its start. It stays good while facts come and go.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    chain: usize,
+    behind: u32,
+}
+
+pub struct ValueIndex {
+    pub key: Key,
+    /// The offset of its link in a fact.
+    link: usize,
+    seen: usize,
+    /// By the low bits of a key's digest. Keys that share a chain are told apart by matching.
+    chains: Vec<Chain>,
+}
+
+/// A single value is its own digest, so that facts which were made together are found together.
+pub fn digest(key: impl Iterator<Item = Value>) -> u32 {
+    let mixed = |digest: u32| digest.wrapping_mul(0x9e37_79b1).rotate_left(15);
+    key.fold(0, |digest, value| mixed(digest).wrapping_add(value.0))
+}
+
+impl ValueIndex {
+    pub fn new(key: Key, store: &mut Store) -> Self {
+        Self {
+            link: store.reserve_link(key.0),
+            key,
+            seen: 0,
+            chains: Vec::new(),
+        }
+    }
+
+    /// Has an index that is outgrown built anew. No cursor may be open.
+    pub fn make_room(&mut self, store: &Store) {
+        if !self.key.1.is_empty() && store.members[self.key.0].len() > 3 * self.chains.len() {
+            (self.seen, self.chains) = (0, Vec::new());
+        }
+    }
+
+    #[inline]
+    pub fn open(&mut self, digest: u32, store: &mut Store) -> Cursor {
+        if self.seen < store.members[self.key.0].len() || self.chains.is_empty() {
+            self.catch_up(store);
+        }
+        Cursor {
+            chain: digest as usize & (self.chains.len() - 1),
+            behind: NONE,
+        }
+    }
+
+    fn catch_up(&mut self, store: &mut Store) {
+        let count = store.members[self.key.0].len();
+        if self.chains.is_empty() {
+            let wanted = if self.key.1.is_empty() {
+                1
+            } else {
+                count.max(FEWEST_CHAINS)
+            };
+            self.chains = vec![[NONE; 2]; wanted.next_power_of_two()];
+        }
+        let mask = self.chains.len() - 1;
+        for at in self.seen..count {
+            let fact = store.members[self.key.0][at];
+            if !store.is_alive(fact) {
+                continue;
+            }
+            let args = store.args(fact);
+            let [first, last] =
+                &mut self.chains[digest(self.key.1.iter().map(|&at| args[at])) as usize & mask];
+            store.set_link(fact, self.link, NONE);
+            match std::mem::replace(last, fact.0) {
+                NONE => *first = fact.0,
+                last => store.set_link(FactId(last), self.link, fact.0),
+            }
+        }
+        self.seen = count;
+    }
+
+    /// The next living fact that is older than `limit`. Dead ones are unlinked on the way, but for
+    /// the last, which new ones follow.
+    #[inline]
+    pub fn next(
+        &mut self,
+        cursor: &mut Cursor,
+        limit: FactId,
+        store: &mut Store,
+    ) -> Option<FactId> {
+        let mut at = FactId(match cursor.behind {
+            NONE => self.chains[cursor.chain][0],
+            behind => store.link(FactId(behind), self.link),
+        });
+        while at < limit {
+            if store.is_alive(at) {
+                cursor.behind = at.0;
+                return Some(at);
+            }
+            at = FactId(store.link(at, self.link));
+            match (at.0, cursor.behind) {
+                (NONE, _) => {}
+                (next, NONE) => self.chains[cursor.chain][0] = next,
+                (next, behind) => store.set_link(FactId(behind), self.link, next),
+            }
+        }
+        None
+    }
+}
+
+type Placed = Vec<(FactId, Rect)>;
+
+/// Packed trees cannot grow, so there are several, each at least twice as large as the next.
+pub struct PlaceIndex {
+    key: Key,
+    seen: usize,
+    trees: Vec<(StaticAABB2DIndex<f64>, Placed)>,
+    loose: Placed,
+}
+
+impl PlaceIndex {
+    pub fn new(key: Key) -> Self {
+        Self {
+            key,
+            seen: 0,
+            trees: Vec::new(),
+            loose: Vec::new(),
+        }
+    }
+
+    /// The facts whose boxes touch `area`, oldest first. Some may be dead.
+    pub fn touching(&mut self, area: Rect, store: &Store, values: &Values) -> Vec<FactId> {
+        self.catch_up(store, values);
+        let mut found: Vec<FactId> = Vec::new();
+        for (tree, placed) in &self.trees {
+            found.extend(
+                tree.query_iter(area.x0, area.y0, area.x1, area.y1)
+                    .map(|at| placed[at].0),
+            );
+        }
+        found.extend(
+            self.loose
+                .iter()
+                .filter(|(_, bounds)| bounds.overlaps(area))
+                .map(|&(fact, _)| fact),
+        );
+        found.sort_unstable();
+        found
+    }
+
+    fn catch_up(&mut self, store: &Store, values: &Values) {
+        let members = &store.members[self.key.0];
+        for &fact in members[self.seen..]
+            .iter()
+            .filter(|&&fact| store.is_alive(fact))
+        {
+            let bounds = |&at: &usize| Some(Shape::of(store.args(fact)[at], values)?.bounds());
+            let all: Option<Vec<Rect>> = self.key.1.iter().map(bounds).collect();
+            // What is no shape is offered to every search, where `near/3` judges it.
+            let everywhere = Rect::new(-1e300, -1e300, 1e300, 1e300);
+            let bounds = all.and_then(|all| all.into_iter().reduce(|all, next| all.union(next)));
+            self.loose.push((fact, bounds.unwrap_or(everywhere)));
+        }
+        self.seen = members.len();
+        if self.loose.len() <= LOOSE_FACTS {
+            return;
+        }
+        let mut placed = std::mem::take(&mut self.loose);
+        while let Some((_, older)) = self
+            .trees
+            .pop_if(|(_, older)| older.len() < 2 * placed.len())
+        {
+            placed.extend(older.into_iter().filter(|&(fact, _)| store.is_alive(fact)));
+        }
+        let mut builder = StaticAABB2DIndexBuilder::new(placed.len());
+        for (_, bounds) in &placed {
+            builder.add(bounds.x0, bounds.y0, bounds.x1, bounds.y1);
+        }
+        self.trees
+            .push((builder.build().expect("the count is exact"), placed));
+    }
+}

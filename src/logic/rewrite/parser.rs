@@ -1,0 +1,389 @@
+//! Fires a grammar's productions in their fixed order, until none can.
+//!
+//! The first production that has an untried fact gives the oldest one its turn, and fires on every
+//! match in which that fact is the newest. So no match is sought twice, unless a negation blocked it.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
+
+use super::derivation::{Derivation, Halt};
+use super::grammar::Grammar;
+use super::index::{PlaceIndex, ValueIndex};
+use super::plan::Action;
+use super::search::{Chosen, NO_SHAPE, Outcome, Search};
+use super::shape::Shape;
+use super::store::{FactId, NONE, Store};
+use super::{Value, Values};
+use crate::logic::engine::{ForeignError, Machine};
+use crate::logic::induce::value::Tuple;
+use crate::logic::syntax::{Term, TermRef};
+
+/// Without a budget of its own, a parse may fire this often, and this often again for each terminal.
+const FIRINGS: usize = 1_000_000;
+const FIRINGS_A_TERMINAL: usize = 20;
+
+/// The production that fired most among this many last firings is blamed for a spent budget.
+const RECENT_FIRINGS: usize = 1000;
+
+const FIRINGS_BETWEEN_GROWTHS: usize = 256;
+
+/// What a body does, once all its goals have held.
+pub(super) enum Effect {
+    Add(usize, Tuple),
+    Embed(Value, Value),
+}
+
+/// A match that a negation blocked.
+struct Blocked {
+    production: usize,
+    active: usize,
+    chosen: Chosen,
+}
+
+/// One parse: add the terminals, and then run it.
+pub struct Parser<'a> {
+    /// The terms of the facts.
+    pub values: Values,
+    /// The most firings that may be made.
+    pub budget: Option<usize>,
+    pub(super) grammar: Arc<Grammar>,
+    pub(super) machine: Machine<'a>,
+    pub(super) store: Store,
+    /// Those of the plans, and then one on each attaching point of each relation.
+    pub(super) by_value: Vec<ValueIndex>,
+    pub(super) by_place: Vec<PlaceIndex>,
+    pub(super) registers: Vec<Value>,
+    pub(super) effects: Vec<Effect>,
+    pub(super) gathered: Vec<Value>,
+    /// Whether Prolog may call a constraint now.
+    pub(super) in_body: Rc<Cell<bool>>,
+    interrupt: Arc<AtomicBool>,
+
+    /// By relation, whether this phase can remove its facts.
+    is_removable: Vec<bool>,
+    blocked_by: FxHashMap<FactId, Vec<Blocked>>,
+    unblocked: Vec<VecDeque<Blocked>>,
+    fired: FxHashSet<(usize, Chosen)>,
+}
+
+impl<'a> Parser<'a> {
+    /// `machine` holds the grammar's program, and any foreign predicates that it calls.
+    pub fn new(grammar: Arc<Grammar>, mut machine: Machine<'a>) -> Self {
+        define_distances(&mut machine);
+        let mut store = Store::new(grammar.relations().map(|relation| relation.arity));
+        let attaching = grammar
+            .relations()
+            .enumerate()
+            .flat_map(|(position, relation)| {
+                relation.nodes.iter().map(move |&at| (position, vec![at]))
+            });
+        let keys = grammar.indexes.by_value.iter().cloned().chain(attaching);
+        let by_value = keys.map(|key| ValueIndex::new(key, &mut store)).collect();
+        let registers = grammar
+            .productions
+            .iter()
+            .map(|rule| rule.production.variables.len())
+            .max();
+        let mut parser = Self {
+            values: grammar.values.clone(),
+            budget: None,
+            machine,
+            store,
+            by_value,
+            by_place: grammar
+                .indexes
+                .by_place
+                .iter()
+                .cloned()
+                .map(PlaceIndex::new)
+                .collect(),
+            registers: vec![Value::default(); registers.unwrap_or(0)],
+            effects: Vec::new(),
+            gathered: Vec::new(),
+            in_body: Rc::default(),
+            interrupt: Arc::default(),
+
+            is_removable: Vec::new(),
+            blocked_by: FxHashMap::default(),
+            unblocked: grammar
+                .productions
+                .iter()
+                .map(|_| VecDeque::new())
+                .collect(),
+            fired: FxHashSet::default(),
+            grammar: grammar.clone(),
+        };
+        for fact in &grammar.declarations.facts {
+            parser.add(fact.term.root());
+        }
+        parser
+    }
+
+    pub fn grammar(&self) -> &Arc<Grammar> {
+        &self.grammar
+    }
+
+    /// The parse ends in [`Halt::Interrupted`] when `flag` is set.
+    pub fn interrupt_on(&mut self, flag: Arc<AtomicBool>) {
+        self.machine.interrupt_on(flag.clone());
+        self.interrupt = flag;
+    }
+
+    pub fn run(mut self) -> Derivation {
+        let grammar = self.grammar.clone();
+        for relation in grammar.relations() {
+            let in_body = self.in_body.clone();
+            self.machine.define_foreign(&relation.name, relation.arity, move |goal| match in_body.get() {
+                true => Ok([Term::atom("true")]),
+                false => Err(ForeignError::other(&format!(
+                    "{goal} is a constraint, which a guard may have only directly in `\\+` or findall/3"
+                ))),
+            });
+        }
+        self.budget
+            .get_or_insert(FIRINGS + FIRINGS_A_TERMINAL * self.store.count());
+        let starts = grammar.declarations.phases.iter().map(|&(_, first)| first);
+        let bounds: Vec<usize> = [0]
+            .into_iter()
+            .chain(starts)
+            .chain([grammar.productions.len()])
+            .collect();
+        let outcome = bounds
+            .windows(2)
+            .try_for_each(|pair| self.run_phase(&grammar, pair[0]..pair[1]));
+        Derivation::new(
+            grammar,
+            self.values,
+            self.store,
+            outcome.err().map(|halt| *halt),
+        )
+    }
+
+    fn run_phase(&mut self, grammar: &Grammar, phase: Range<usize>) -> Result<(), Box<Halt>> {
+        let rules = &grammar.productions[phase.clone()];
+        let embeds = rules
+            .iter()
+            .flat_map(|rule| &rule.body)
+            .any(|step| matches!(step.action, Action::Embed(..)));
+        self.is_removable = grammar
+            .relations()
+            .map(|relation| embeds && !relation.nodes.is_empty())
+            .collect();
+        for head in rules
+            .iter()
+            .flat_map(|rule| &rule.production.heads[rule.production.kept..])
+        {
+            self.is_removable[head.relation] = true;
+        }
+        self.blocked_by.clear();
+        self.fired.clear();
+        // For each head, how many of its relation's facts have had their turn.
+        let mut tried: Vec<Vec<usize>> =
+            rules.iter().map(|rule| vec![0; rule.plans.len()]).collect();
+        let (mut at, mut roomy_until) = (0, 0);
+        while let Some(rule) = rules.get(at) {
+            if self.interrupt.load(Ordering::Relaxed) {
+                return Err(Box::new(Halt::Interrupted));
+            }
+            if self.store.firings.len() >= roomy_until {
+                self.by_value
+                    .iter_mut()
+                    .for_each(|index| index.make_room(&self.store));
+                roomy_until = self.store.firings.len() + FIRINGS_BETWEEN_GROWTHS;
+            }
+            let production = phase.start + at;
+            let heads = &rule.production.heads;
+            let firings = self.store.firings.len();
+            let search = |active, chosen| Search {
+                rule,
+                production,
+                active,
+                chosen,
+                in_body: false,
+                blockers: None,
+            };
+            let untried = |head: usize| {
+                self.store.members[heads[head].relation]
+                    .get(tried[at][head])
+                    .copied()
+            };
+            if let Some(Blocked { active, chosen, .. }) = self.unblocked[production].pop_front() {
+                self.solve(&rule.plans[active], &mut search(active, chosen))?;
+            } else if let Some(fact) = (0..heads.len()).filter_map(untried).min() {
+                let relation = self.store.relation(fact);
+                // Removed heads come first, so that of two equal facts the newer one is weeded.
+                for head in (0..heads.len())
+                    .rev()
+                    .filter(|&head| heads[head].relation == relation)
+                {
+                    tried[at][head] += 1;
+                    if self.store.is_alive(fact) {
+                        let mut chosen: Chosen = smallvec![FactId(NONE); heads.len()];
+                        chosen[head] = fact;
+                        self.solve(&rule.plans[head], &mut search(head, chosen))?;
+                    }
+                }
+            } else {
+                at += 1;
+            }
+            if self.store.firings.len() > firings {
+                at = 0;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn fire(&mut self, search: &mut Search) -> Outcome {
+        let rule = search.rule;
+        if rule.may_repeat
+            && !self
+                .fired
+                .insert((search.production, search.chosen.clone()))
+        {
+            return Ok(true);
+        }
+        if self
+            .budget
+            .is_some_and(|budget| self.store.firings.len() >= budget)
+        {
+            return Err(self.overspent(search));
+        }
+        search.in_body = true;
+        let holds = self.solve(&rule.body, search)?;
+        search.in_body = false;
+        if !holds {
+            let cause = format!("the body of the production {} failed", rule.production.name);
+            let place =
+                self.grammar
+                    .error(rule.production.source, rule.production.span.clone(), cause);
+            return Err(Box::new(Halt::Failed(place)));
+        }
+        self.store
+            .begin_firing(search.production, false, &search.chosen);
+        search.chosen[rule.production.kept..]
+            .iter()
+            .for_each(|&fact| self.remove(fact));
+        let mut effects = std::mem::take(&mut self.effects);
+        for effect in &effects {
+            if let Effect::Add(relation, args) = effect {
+                self.store.add(*relation, args);
+            }
+        }
+        for effect in effects.drain(..) {
+            if let Effect::Embed(old, new) = effect {
+                self.embed(old, new, search.production);
+            }
+        }
+        self.effects = effects;
+        Ok(true)
+    }
+
+    /// Moves every fact that is attached to the node `old` over to `new`.
+    fn embed(&mut self, old: Value, new: Value, production: usize) {
+        let mut attached = Vec::new();
+        let planned = self.grammar.indexes.by_value.len();
+        for index in self.by_value[planned..].iter_mut().filter(|_| old != new) {
+            let mut cursor = index.open(old.0, &mut self.store);
+            while let Some(fact) = index.next(&mut cursor, FactId(NONE), &mut self.store) {
+                if self.store.args(fact)[index.key.1[0]] == old {
+                    attached.push(fact);
+                }
+            }
+        }
+        attached.sort_unstable();
+        attached.dedup();
+        for fact in attached {
+            let relation = self.store.relation(fact);
+            let mut args = Tuple::from_slice(self.store.args(fact));
+            for &at in &self.grammar.declarations.relations[relation].nodes {
+                if args[at] == old {
+                    args[at] = new;
+                }
+            }
+            self.store.begin_firing(production, true, &[fact]);
+            self.remove(fact);
+            self.store.add(relation, &args);
+        }
+    }
+
+    fn remove(&mut self, fact: FactId) {
+        self.store.remove(fact);
+        for blocked in self.blocked_by.remove(&fact).into_iter().flatten() {
+            if blocked
+                .chosen
+                .iter()
+                .all(|&fact| fact.0 == NONE || self.store.is_alive(fact))
+            {
+                self.unblocked[blocked.production].push_back(blocked);
+            }
+        }
+    }
+
+    /// Has the match so far tried again once `blocker` is gone.
+    pub(super) fn retry_without(&mut self, blocker: FactId, search: &Search) {
+        if self.is_removable[self.store.relation(blocker)] {
+            self.blocked_by.entry(blocker).or_default().push(Blocked {
+                production: search.production,
+                active: search.active,
+                chosen: search.chosen.clone(),
+            });
+        }
+    }
+
+    fn overspent(&self, search: &Search) -> Box<Halt> {
+        let mut counts = vec![0; self.grammar.productions.len()];
+        counts[search.production] = 1;
+        for firing in self.store.firings.iter().rev().take(RECENT_FIRINGS) {
+            counts[firing.production as usize] += 1;
+        }
+        let busiest = (0..counts.len()).max_by_key(|&at| counts[at]).unwrap_or(0);
+        let production = &self.grammar.productions[busiest].production;
+        let cause = format!(
+            "the budget of {} firings is spent, and the production {} is still firing",
+            self.budget.unwrap_or(0),
+            production.name
+        );
+        Box::new(Halt::Overspent(self.grammar.error(
+            production.source,
+            production.span.clone(),
+            cause,
+        )))
+    }
+}
+
+/// Defines `apart/3` and `near/3` for the goals that run in Prolog.
+fn define_distances(machine: &mut Machine) {
+    fn gap(goal: TermRef<'_>) -> Result<f64, ForeignError> {
+        let mut values = Values::default();
+        let mut shape = |term: TermRef<'_>| {
+            let shape = values
+                .intern(term)
+                .and_then(|value| Shape::of(value, &values));
+            shape.ok_or_else(|| {
+                ForeignError::other(&format!("{term} has no place: it should be {NO_SHAPE}"))
+            })
+        };
+        Ok(shape(goal.args().at(0))?.gap_to(&shape(goal.args().at(1))?))
+    }
+    machine.define_foreign("apart", 3, |goal| {
+        let free = || Term::variable("_");
+        Ok([Term::compound(
+            "apart",
+            [free(), free(), Term::float(gap(goal)?)],
+        )])
+    });
+    machine.define_foreign("near", 3, |goal| {
+        let reach = goal.args().at(2);
+        let reach = reach
+            .as_number()
+            .ok_or_else(|| ForeignError::wrong_type("number", reach))?;
+        Ok((gap(goal)? <= reach).then(|| Term::atom("true")))
+    });
+}
