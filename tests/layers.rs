@@ -11,6 +11,7 @@ const STACKS: [&[&str]; 2] = [
         "ink::geometry",
         "ink::read",
         "ink::trace",
+        "ink::sketch",
         "ink::scene",
         "ink::shape",
         "ink::write",

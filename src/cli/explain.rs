@@ -7,10 +7,12 @@ use kurbo::Point;
 
 use super::output::stdout;
 use super::selection::Selection;
+use super::weighing::print_votes;
 use super::{Error, Status, drawing};
 use crate::report::explanation::{in_english, rows};
 use crate::report::rows::{Format, Rows};
 use crate::symbols::Sheet;
+use crate::symbols::explain::{Explanation, Outcome};
 
 /// Gives the proof of the find at a point, or the nearest miss
 #[derive(Debug, clap::Args)]
@@ -22,9 +24,9 @@ pub struct Explain {
     /// The drawing
     file: PathBuf,
 
-    /// A point of the symbol, in the file's units, as `spot` gives them
+    /// A point of the symbol, in the file's units, as `spot` gives them. Leave it out for the votes on a picture of one symbol
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
-    at: Point,
+    at: Option<Point>,
 
     /// Ask why it is, or is not, this class
     #[arg(long, value_name = "CLASS")]
@@ -67,9 +69,18 @@ impl Explain {
             )
             .into());
         }
-        let sheet = Sheet::new(&self.selection.page(&self.file)?);
-        let (Point { x, y }, bounds) = (self.at, sheet.bounds);
-        if !bounds.contains(self.at) {
+        let (page, label) = (self.selection.page(&self.file)?, self.label.as_deref());
+        let Some(at) = self.at else {
+            if !rules.weighs(label) {
+                return Err(
+                    "give --at X,Y: only weighted clauses are explained for a whole picture".into(),
+                );
+            }
+            return print_votes(rules.votes_for(&page, label)?, self.format);
+        };
+        let sheet = Sheet::new(&page);
+        let (Point { x, y }, bounds) = (at, sheet.bounds);
+        if !bounds.contains(at) {
             return Err(format!(
                 "{}: {x},{y} is off the page, which runs from {},{} to {},{}",
                 self.file.display(),
@@ -80,7 +91,11 @@ impl Explain {
             )
             .into());
         }
-        let explanation = rules.explain(&sheet, self.at, self.label.as_deref())?;
+        let explanation = rules.explain(&sheet, at, label)?;
+        let is_found = |one: &Explanation| matches!(one.outcome, Outcome::Found(..));
+        if rules.weighs(label) && !explanation.as_ref().is_some_and(is_found) {
+            return print_votes(rules.votes_at(&sheet, at, label)?, self.format);
+        }
         match (self.format, &explanation) {
             (Format::Table, Some(explanation)) => write!(stdout(), "{}", in_english(explanation))?,
             (Format::Table, None) => writeln!(

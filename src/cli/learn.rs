@@ -12,9 +12,10 @@ use super::output::{OutputFile, stdout};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::teaching::Teaching;
+use super::weighing::Kind;
 use super::{Error, Status, inputs, message};
 use crate::report::rows::{Format, Rows};
-use crate::symbols::learn::{Cover, Example, Learned, Poses, learn};
+use crate::symbols::learn::{Cover, Example, Learned, Poses};
 
 /// Learns a rule for each symbol of a legend, or from boxes on sheets
 #[derive(Debug, clap::Args)]
@@ -42,6 +43,10 @@ pub struct Learn {
     /// Do not find these classes' mirror images
     #[arg(long, value_name = "CLASS")]
     unmirrored: Vec<String>,
+
+    /// The kind of rules to learn from pictures
+    #[arg(long, value_enum, default_value = "auto")]
+    kind: Kind,
 
     /// How to print each clause's cover
     #[arg(long, value_enum, default_value = "table")]
@@ -141,7 +146,7 @@ impl Learn {
         let examples: Vec<Result<Example, Error>> = pictures.par_iter().map(read).collect();
         let examples = examples.into_iter().collect::<Result<Vec<_>, _>>()?;
         let progress = Progress::start("learning", 2 * examples.len());
-        Ok(learn(&examples, || progress.advance())?)
+        Ok(self.kind.learn(&examples, || progress.advance())?)
     }
 }
 

@@ -33,6 +33,7 @@ enum Output {
 impl<'a> Notation<'a> {
     /// Lets `machine` answer every predicate of the table about this scene.
     pub fn define_on(self, machine: &mut Machine<'a>) {
+        super::graded::define_for(machine, self.scene);
         for predicate in predicates().filter(|predicate| !predicate.ways.is_empty()) {
             let (modes, arity) = (predicate.modes(), predicate.parameters().count());
             machine.define_foreign(predicate.name(), arity, move |goal| {

@@ -25,7 +25,9 @@ pub fn undefined_goal(clause: &Written, program: &Program) -> Result<(), SourceE
             }
             Some(("at_least", 2)) => goals.extend(goal.args().at(1).list_items()),
             Some((name, arity))
-                if !program.defines(name, arity) && facts::predicate(name, arity).is_none() =>
+                if !program.defines(name, arity)
+                    && facts::predicate(name, arity).is_none()
+                    && !facts::graded::is_graded(name, arity) =>
             {
                 let hint = nearest(name, arity, program)
                     .map(|call| format!("; did you mean {call}?"))

@@ -1,15 +1,108 @@
 //! Naming a picture of one symbol.
 
+use rustc_hash::FxHashSet;
+
 use super::measure::Measured;
 use super::{Rules, Sheet};
+use crate::ink::read::Page;
+use crate::ink::sketch::{Glyph, Sketch, SymbolInk};
 use crate::logic::plan::Tables;
 use crate::logic::syntax::SourceError;
 
 /// A rule that explains less of the picture's ink has only found a part of something else.
 const LEAST_EXPLAINED: f64 = 0.5;
 
+/// Read loosely, a rule names a picture from this likeness. Less is to be expected of one that is marred.
+const LEAST_LIKENESS: f64 = 0.45;
+const LEAST_IF_MARRED: f64 = 0.2;
+/// A loose reading cannot choose between likenesses that differ by less.
+const NEAR_EQUAL: f64 = 0.04;
+
+/// What a picture of one symbol may be.
+#[derive(Clone, Debug, Default)]
+pub struct Naming<'a> {
+    /// The classes, each with its score from 0 to 1. The best comes first.
+    pub ranking: Vec<(&'a str, f64)>,
+    /// Whether the best class is good enough to be its label.
+    pub is_named: bool,
+}
+
 impl Rules {
-    /// The class whose rule best explains the whole picture, and its score from 0 to 1.
+    /// Ranks the classes for a picture.
+    pub fn name(&self, page: &Page) -> Result<Naming<'_>, SourceError> {
+        let SymbolInk { ink, is_marred, .. } = SymbolInk::of(&page.grey);
+        let sketch = Sketch::of(&ink);
+        let defined = self.name_by_definitions(page, &sketch, is_marred)?;
+        if defined.is_named || self.ballot.is_empty() {
+            return Ok(defined);
+        }
+        let Some(glyph) = Glyph::of(sketch) else {
+            return Ok(defined);
+        };
+        let (chances, none) = self.ballot.name(&glyph.views())?;
+        Ok(self.naming(chances, none))
+    }
+
+    /// A loose reading decides where it is clear. Among its near equals, a definition that holds strictly is better.
+    fn name_by_definitions(
+        &self,
+        page: &Page,
+        sketch: &Sketch,
+        is_marred: bool,
+    ) -> Result<Naming<'_>, SourceError> {
+        if self.rules.is_empty() {
+            return Ok(Naming::default());
+        }
+        let mut naming = self.naming(
+            self.likenesses(sketch),
+            if is_marred {
+                LEAST_IF_MARRED
+            } else {
+                LEAST_LIKENESS
+            },
+        );
+        let score = |rank: usize| naming.ranking.get(rank).map_or(0.0, |&(_, score)| score);
+        let best = score(0);
+        if naming.is_named && (is_marred || best - score(1) >= NEAR_EQUAL) && self.are_all_figured()
+        {
+            return Ok(naming);
+        }
+        let sheet = Sheet::new(page);
+        let strict = if sheet.is_noise() {
+            None
+        } else {
+            self.classify(&sheet)?
+        };
+        if let Some((label, strict)) = strict {
+            let loose = naming
+                .ranking
+                .iter()
+                .find(|own| own.0 == label)
+                .map(|own| own.1);
+            if !naming.is_named || loose.unwrap_or(strict) > best - NEAR_EQUAL {
+                naming.ranking.retain(|own| own.0 != label);
+                naming.ranking.insert(0, (label, strict.max(best)));
+                naming.is_named = true;
+            }
+        }
+        Ok(naming)
+    }
+
+    /// Each class once, at its best. The first is the label if it scores more than `floor`.
+    fn naming(&self, mut scores: Vec<(usize, f64)>, floor: f64) -> Naming<'_> {
+        scores.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let mut seen = FxHashSet::default();
+        scores.retain(|&(class, _)| seen.insert(class));
+        Naming {
+            is_named: scores.first().is_some_and(|best| best.1 > floor),
+            ranking: scores
+                .into_iter()
+                .map(|(class, score)| (self.label(class), score))
+                .collect(),
+        }
+    }
+
+    /// The class whose definition holds and best explains the whole picture, and its score from 0 to 1.
     pub fn classify(&self, sheet: &Sheet) -> Result<Option<(&str, f64)>, SourceError> {
         let (scene, drawing) = (&sheet.scene, sheet.scene.drawing());
         let graphics = (drawing.ink.count() - drawing.lettering.count()).max(1) as f64;

@@ -1,12 +1,14 @@
 //! A rules file, read and compiled. It is the whole model.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
 use super::checks::undefined_goal;
+use super::loosely::Figure;
 use super::traits::{Settings, Traits};
+use super::weighted::Ballot;
 use crate::facts::{self, Drawn};
 use crate::logic::engine::{LoadError, Machine, Program, Source, SourceClause};
 use crate::logic::plan::Plan;
@@ -27,6 +29,9 @@ pub struct Rules {
     /// What in the file is probably a mistake.
     pub warnings: Vec<SourceError>,
     pub(super) rules: Vec<Rule>,
+    pub(super) ballot: Ballot,
+    /// The ink of each rule, once a picture needs it.
+    pub(super) figures: OnceLock<Vec<Figure>>,
 }
 
 /// A clause with the text that it was read from.
@@ -134,6 +139,8 @@ impl Rules {
             program,
             warnings,
             rules: Vec::new(),
+            ballot: Ballot::default(),
+            figures: OnceLock::new(),
         };
         for fact in rules.written("glyphlog_format", 1) {
             let version = fact.term.root().head_and_body().0.args().at(0);
@@ -175,6 +182,7 @@ impl Rules {
                 traits: Traits::default(),
             });
         }
+        rules.ballot = Ballot::read(&mut rules)?;
         rules.read_numbers()?;
         Ok(rules)
     }
@@ -231,7 +239,11 @@ impl Rules {
         Ok(())
     }
 
-    fn class(&mut self, clause: &Written, term: TermRef<'_>) -> Result<usize, SourceError> {
+    pub(super) fn class(
+        &mut self,
+        clause: &Written,
+        term: TermRef<'_>,
+    ) -> Result<usize, SourceError> {
         let name = term
             .as_atom()
             .map(str::to_owned)
@@ -252,8 +264,8 @@ impl Rules {
         self.classes.get_index(class).map_or("", |(label, _)| label)
     }
 
-    /// Whether the file has any clause of `symbol/2`.
+    /// Whether the file has any clause of `symbol/2` or `weighted/3`.
     pub fn defines_symbols(&self) -> bool {
-        !self.rules.is_empty()
+        !self.rules.is_empty() || !self.ballot.is_empty()
     }
 }

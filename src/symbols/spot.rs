@@ -36,7 +36,9 @@ impl Rules {
     fn spot_down_to(&self, sheet: &Sheet, least: f64) -> Result<Vec<Find>, SourceError> {
         let mut measured = self.measured(sheet.notation(), &Tables::default(), least)?;
         let winners = self.settle(&mut measured, sheet, least);
-        Ok(self.finds(&measured, &winners, sheet))
+        let mut finds = self.finds(&measured, &winners, sheet);
+        self.add_voted(&mut finds, sheet, least)?;
+        Ok(finds)
     }
 
     /// All that follows measuring. Gives the positions of the answers that are finds.

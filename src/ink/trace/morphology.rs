@@ -56,22 +56,29 @@ pub fn rewrite(ink: &mut Bitmap, words: &[usize], rule: impl Fn(u64, [u64; 8]) -
     !changes.is_empty()
 }
 
-/// The ink that an octagon `2 * radius + 1` pixels across can reach without leaving it.
-pub fn opened(ink: &Bitmap, radius: usize) -> Bitmap {
-    // Crosses and squares in turn add up to an octagon.
-    let every = |round: usize| 2 - round % 2;
-    let all = inked_words(ink);
-    let mut opened = ink.clone();
-    let mut left = all.clone();
+/// Crosses and squares in turn add up to an octagon. This is the step between the neighbours of each.
+fn every(round: usize) -> usize {
+    2 - round % 2
+}
+
+/// The ink on which the middle of an octagon `2 * radius + 1` pixels across can stand without leaving it.
+pub fn eroded(mut ink: Bitmap, radius: usize) -> Bitmap {
+    let mut left = inked_words(&ink);
     for round in 0..radius {
-        rewrite(&mut opened, &left, |word, around| {
+        rewrite(&mut ink, &left, |word, around| {
             around
                 .iter()
                 .step_by(every(round))
                 .fold(word, |all, next| all & next)
         });
-        left.retain(|&index| opened.words()[index] != 0);
+        left.retain(|&index| ink.words()[index] != 0);
     }
+    ink
+}
+
+/// The ink that such an octagon can reach.
+pub fn opened(ink: &Bitmap, radius: usize) -> Bitmap {
+    let (all, mut opened) = (inked_words(ink), eroded(ink.clone(), radius));
     for round in 0..radius {
         rewrite(&mut opened, &all, |word, around| {
             around

@@ -1,0 +1,151 @@
+//! From pixels to a [`Sketch`].
+
+use kurbo::{Point, Vec2};
+
+use super::swellings::swellings;
+use super::{Blob, Sketch, Stroke};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::polygon;
+use crate::ink::trace::{
+    Component, components, eroded, opened, pen_width, skeleton, skeleton_chains, subtract,
+};
+
+/// A picture is at least this many pens long. If its ink seems wider, that is a fill.
+const LEAST_PENS: f64 = 14.0;
+/// Ink more than this many pens deep is a fill.
+const SOLID: f64 = 2.0;
+
+type Pixel = (i32, i32);
+
+/// The eight neighbours in turn. Those at the sides have even positions.
+const AROUND: [Pixel; 8] = [
+    (1, 0),
+    (1, 1),
+    (0, 1),
+    (-1, 1),
+    (-1, 0),
+    (-1, -1),
+    (0, -1),
+    (1, -1),
+];
+
+impl Sketch {
+    /// The strokes of `ink`, in its pixels. A large fill gives its outline.
+    pub fn of(ink: &Bitmap) -> Self {
+        let pen = pen_width(ink);
+        let side = ink.width().max(ink.height()) as f64;
+        let pen = pen.min(side / LEAST_PENS).max(1.0);
+        let solid = opened(ink, (SOLID * pen).round() as usize + 2);
+        let mut lines = ink.clone();
+        let core = eroded(solid, (0.7 * pen).round() as usize + 1);
+        subtract(&mut lines, &core);
+        let holes = holes(&lines, pen);
+        let mut skeleton = skeleton(&lines, 4 * pen as usize + 12);
+        prune(&mut skeleton, pen as usize + 2);
+        let junctions = pixels(&skeleton).filter(|&pixel| arms(&skeleton, pixel) > 2);
+        let stroke = |chain: Vec<Point>| {
+            let is_loose = |end: Point| arms(&skeleton, (end.x as i32, end.y as i32)) < 2;
+            let loose = [chain[0], chain[chain.len() - 1]].map(is_loose);
+            let points = match chain[..] {
+                [dot] => vec![dot, dot + Vec2::new(1.0, 0.0)],
+                _ => smoothed(&chain),
+            };
+            (chain.len() > 2 || loose == [true; 2]).then_some(Stroke { points, loose })
+        };
+        let chains = skeleton_chains(skeleton.clone());
+        let strokes: Vec<Stroke> = chains.into_iter().filter_map(stroke).collect();
+        let (mut fills, wedges) = swellings(&lines, &strokes);
+        fills.extend(samples(&core, pen));
+        Self {
+            strokes,
+            junctions: junctions.map(centre).collect(),
+            holes,
+            fills,
+            wedges,
+            pen,
+        }
+    }
+}
+
+fn centre((x, y): Pixel) -> Point {
+    Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)
+}
+
+fn pixels(ink: &Bitmap) -> impl Iterator<Item = Pixel> + '_ {
+    (0..ink.height()).flat_map(|y| ink.runs(y).flatten().map(move |x| (x as i32, y as i32)))
+}
+
+/// How many strokes leave a pixel of a skeleton.
+fn arms(skeleton: &Bitmap, (x, y): Pixel) -> usize {
+    let ring = AROUND.map(|(dx, dy)| skeleton.get(x + dx, y + dy));
+    (0..8).filter(|&at| ring[at] && !ring[(at + 1) % 8]).count()
+}
+
+/// Rubs out the branches of up to `longest` pixels, which blots and corners give.
+fn prune(skeleton: &mut Bitmap, longest: usize) {
+    let spur = |end: Pixel| {
+        let mut path = vec![end];
+        while path.len() <= longest {
+            let (x, y) = path[path.len() - 1];
+            let steps = [0, 2, 4, 6, 1, 3, 5, 7].map(|at| (x + AROUND[at].0, y + AROUND[at].1));
+            let is_new = |next: &Pixel| skeleton.get(next.0, next.1) && !path.contains(next);
+            let next = steps.into_iter().find(is_new)?;
+            if arms(skeleton, next) > 2 {
+                return Some(path);
+            }
+            path.push(next);
+        }
+        None
+    };
+    let ends = pixels(skeleton).filter(|&pixel| arms(skeleton, pixel) == 1);
+    for (x, y) in ends.filter_map(spur).flatten().collect::<Vec<_>>() {
+        skeleton.set(x as usize, y as usize, false);
+    }
+}
+
+/// The negative of `ink`.
+pub fn paper(ink: &Bitmap) -> Bitmap {
+    let mut paper = Bitmap::new(ink.width(), ink.height());
+    (0..ink.height()).for_each(|y| paper.set_run(y, 0..ink.width(), true));
+    subtract(&mut paper, ink);
+    paper
+}
+
+/// Without the steps of the pixels.
+fn smoothed(chain: &[Point]) -> Vec<Point> {
+    let last = chain.len() - 1;
+    let mean = |at: usize| {
+        let reach = at.min(last - at).min(2);
+        polygon::centre(&chain[at - reach..=at + reach])
+    };
+    (0..last).step_by(2).chain([last]).map(mean).collect()
+}
+
+fn holes(ink: &Bitmap, pen: f64) -> Vec<Blob> {
+    let is_hole = |piece: &Component| {
+        let bounds = piece.bounds;
+        piece.area as f64 > 0.5 * pen * pen
+            && bounds.x0.min(bounds.y0) > 0.0
+            && bounds.x1 < ink.width() as f64
+            && bounds.y1 < ink.height() as f64
+    };
+    let hole = |piece: Component| Blob {
+        centre: piece.bounds.center(),
+        area: piece.area as f64,
+    };
+    components(&paper(ink))
+        .into_iter()
+        .filter(is_hole)
+        .map(hole)
+        .collect()
+}
+
+fn samples(thick: &Bitmap, pen: f64) -> Vec<Blob> {
+    let step = (pen as i32).max(3);
+    let samples = pixels(thick).filter(|(x, y)| x % step == 0 && y % step == 0);
+    let blob = |pixel| Blob {
+        centre: centre(pixel),
+        area: f64::from(step * step),
+    };
+    samples.map(blob).collect()
+}

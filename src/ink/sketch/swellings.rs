@@ -1,0 +1,75 @@
+//! Where strokes are wider than most, and where they taper. That is all that a skeleton keeps of an arrowhead.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use kurbo::{Line, Point, Vec2};
+
+use super::{Blob, Stroke};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::{distance, heading, quantile};
+
+/// A stroke is swollen when it is this many times the usual width.
+const SWOLLEN: f64 = 1.3;
+/// A width that changes faster than this along a stroke is that of a crossing, not of a taper.
+const STEEPEST: f64 = 2.0;
+/// The ink is felt for in steps of this many pixels, and no more of them than this each way.
+const STEP: f64 = 0.7;
+const MOST_STEPS: u32 = 57;
+
+/// The length of the ink through `at`, along `way`.
+fn chord(ink: &Bitmap, at: Point, way: Vec2) -> f64 {
+    let reach = |way: Vec2| {
+        let is_inked = |&step: &u32| {
+            let at = at + way * (STEP * f64::from(step));
+            ink.get(at.x.floor() as i32, at.y.floor() as i32)
+        };
+        (1..MOST_STEPS).take_while(is_inked).count() as f64
+    };
+    STEP * (1.0 + reach(way) + reach(-way))
+}
+
+/// The spare ink along `strokes`, and their tapers.
+pub fn swellings(ink: &Bitmap, strokes: &[Stroke]) -> (Vec<Blob>, Vec<Line>) {
+    let mut sections = Vec::new();
+    for Stroke { points, .. } in strokes {
+        for (at, &centre) in points.iter().enumerate().skip(1) {
+            let way = heading(
+                points[at.saturating_sub(2)],
+                points[(at + 2).min(points.len() - 1)],
+            );
+            sections.push((
+                centre,
+                way,
+                distance(points[at - 1], centre),
+                chord(ink, centre, way.turn_90()),
+            ));
+        }
+    }
+    let mut widths: Vec<f64> = sections.iter().map(|section| section.3).collect();
+    let usual = quantile(&mut widths, 0.4).unwrap_or(1.0);
+    let (least, span) = (SWOLLEN * usual + STEP, (usual / 2.0).max(1.5));
+    let (mut fills, mut wedges) = (Vec::new(), Vec::new());
+    for (centre, way, step, width) in sections.into_iter().filter(|section| section.3 > least) {
+        let side = way.turn_90();
+        // A crossing is wide only straight across.
+        let [one, other] =
+            [way + side, way - side].map(|slant| chord(ink, centre, slant * FRAC_1_SQRT_2));
+        let spare = width.min(one.min(other) / 1.2) - least;
+        if spare > 0.0 {
+            fills.push(Blob {
+                centre,
+                area: spare * step,
+            });
+        }
+        let [behind, ahead] = [-span, span].map(|along| chord(ink, centre + way * along, side));
+        let (before, after) = ((behind - width) / span, (width - ahead) / span);
+        if before * after > 0.0
+            && before.abs().max(after.abs()) < STEEPEST
+            && behind.min(ahead) > 0.7 * usual
+        {
+            let taper = before.abs().min(after.abs()).min(0.7).copysign(before);
+            wedges.push(Line::new(centre, centre + way * (taper * step)));
+        }
+    }
+    (fills, wedges)
+}

@@ -1,0 +1,105 @@
+//! The votes for a symbol, clause by clause.
+
+use serde::Serialize;
+
+use super::rows::printable;
+use crate::ink::geometry::rounded;
+use crate::symbols::weighted::Votes;
+
+/// How many classes are shown beside the one that is explained.
+const RIVALS: usize = 3;
+
+/// The votes as a page of text. The clauses that fell shortest of their best come first.
+pub fn in_english(votes: &Votes) -> String {
+    let Votes { label, pose, .. } = votes;
+    let hand = if pose.is_mirrored() {
+        "mirrored and "
+    } else {
+        ""
+    };
+    let place = votes
+        .bounds
+        .map_or(String::new(), |kurbo::Rect { x0, y0, x1, y1 }| {
+            format!(" It lies from {x0:.1},{y0:.1} to {x1:.1},{y1:.1}.")
+        });
+    let mut lines = vec![
+        format!(
+            "{} {label}, {hand}turned {}°.{place}",
+            if votes.is_chosen { "Found" } else { "Not" },
+            pose.degrees()
+        ),
+        String::new(),
+        "   vote  chance".to_owned(),
+    ];
+    for (rank, (class, vote, chance)) in votes.standings.iter().enumerate() {
+        if rank <= RIVALS || class.as_ref().is_none_or(|class| class == label) {
+            lines.push(format!(
+                "{vote:7.2}  {chance:6.3}  {}",
+                class.as_deref().unwrap_or("(none of these)")
+            ));
+        }
+    }
+    lines.extend([String::new(), " line   weight  truth     vote".to_owned()]);
+    let mut shares: Vec<_> = votes.shares.iter().collect();
+    let shortfall =
+        |weight: f32, truth: f32| weight.max(0.0) * (1.0 - truth) - weight.min(0.0) * truth;
+    shares.sort_by(|one, other| {
+        let key = |share: &crate::symbols::weighted::Share| {
+            if share.body == "true" {
+                -1.0
+            } else {
+                shortfall(share.weight, share.truth)
+            }
+        };
+        key(other).total_cmp(&key(one))
+    });
+    for share in shares {
+        let vote = share.weight * share.truth + 0.0;
+        lines.push(format!(
+            "{:5}  {:7.2}  {:4.0}%  {vote:7.2}  {}",
+            share.line,
+            share.weight,
+            100.0 * share.truth,
+            share.english
+        ));
+    }
+    if votes.handicap > 0.0 {
+        lines.push(format!(
+            "{:30.2}  its size is unlike that of the sheet's other finds",
+            -votes.handicap
+        ));
+    }
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+/// One clause's vote, for programs.
+#[derive(Serialize)]
+pub struct Row<'a> {
+    label: &'a str,
+    outcome: &'static str,
+    score: Option<f64>,
+    line: usize,
+    body: &'a str,
+    weight: f32,
+    truth: f64,
+    vote: f64,
+    english: &'a str,
+}
+
+pub fn rows(votes: &Votes) -> impl Iterator<Item = Row<'_>> {
+    let own = votes
+        .standings
+        .iter()
+        .find(|(class, ..)| class.as_ref() == Some(&votes.label));
+    votes.shares.iter().map(move |share| Row {
+        label: &votes.label,
+        outcome: if votes.is_chosen { "found" } else { "outvoted" },
+        score: own.map(|&(.., chance)| rounded(chance, 3)),
+        line: share.line,
+        body: &share.body,
+        weight: share.weight,
+        truth: rounded(share.truth.into(), 3),
+        vote: rounded((share.weight * share.truth).into(), 3),
+        english: &share.english,
+    })
+}

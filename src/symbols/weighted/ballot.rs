@@ -1,0 +1,226 @@
+//! The weighted clauses of a rules file, and counting their votes.
+
+use super::clause::{Clause, best_pose, best_vote, chances};
+use crate::facts::graded::{self, VOTE};
+use crate::ink::sketch::{Grades, Pose};
+use crate::logic::engine::{Machine, Program};
+use crate::logic::syntax::{SourceError, Term, TermRef, parse_clauses};
+use crate::symbols::Rules;
+use crate::symbols::rules::Written;
+
+/// What the vote of one class in one pose may take on the machine. A learned one takes about a thousand.
+const INFERENCES: u64 = 1_000_000;
+/// No sum of weights this large overflows.
+const HEAVIEST: f64 = 1e9;
+
+/// Where a glyph was met, which decides how high a vote must be to count.
+#[derive(Clone, Copy)]
+pub enum Venue {
+    Picture,
+    Sheet,
+}
+
+/// The clauses of one class.
+pub struct Party {
+    /// A position in [`Rules::classes`].
+    pub class: usize,
+    pub written: Vec<Written>,
+    /// Those that are plain conjunctions of graded literals.
+    compiled: Vec<Clause>,
+}
+
+/// All the clauses of `weighted/3`.
+#[derive(Default)]
+pub struct Ballot {
+    pub(super) parties: Vec<Party>,
+    /// The vote of "none of these", for each venue.
+    none: [f32; 2],
+    /// With the vote in it.
+    program: Program,
+    /// Whether the file's vote is the one that ships, so that plain clauses need no machine.
+    is_standard: bool,
+}
+
+impl Party {
+    fn name(&self) -> TermRef<'_> {
+        self.written[0].term.root().head_and_body().0.args().at(0)
+    }
+}
+
+/// Its weight and body, if it has no goal but graded literals about its glyph.
+fn compiled(clause: &Written) -> Result<Option<Clause>, SourceError> {
+    let (head, goals) = clause.term.root().head_and_body();
+    let (weight, glyph) = (head.args().at(1), head.args().at(2));
+    let number = weight.as_number().filter(|number| number.abs() < HEAVIEST);
+    let weight =
+        number.ok_or_else(|| clause.error(weight, "a weight must be a number, under a billion"))?;
+    let mut body = Vec::new();
+    for goal in goals {
+        let is_written_out = goal.args().skip(1).all(TermRef::is_ground);
+        let stated = if is_written_out {
+            graded::statement(goal).map_err(|(part, cause)| clause.error(part, cause))?
+        } else {
+            None
+        };
+        body.push(stated.filter(|_| goal.args().at(0).as_variable() == glyph.as_variable()));
+    }
+    let body: Option<Vec<_>> = body.into_iter().collect();
+    Ok(body
+        .filter(|_| glyph.as_variable().is_some())
+        .map(|body| Clause::new(weight as f32, body)))
+}
+
+impl Ballot {
+    pub fn read(rules: &mut Rules) -> Result<Self, SourceError> {
+        let mut ballot = Self::default();
+        for clause in rules.written("weighted", 3) {
+            let class = rules.class(&clause, clause.term.root().head_and_body().0.args().at(0))?;
+            let known = ballot
+                .parties
+                .iter()
+                .rposition(|party| party.class == class);
+            let at = known.unwrap_or_else(|| {
+                ballot.parties.push(Party {
+                    class,
+                    written: Vec::new(),
+                    compiled: Vec::new(),
+                });
+                ballot.parties.len() - 1
+            });
+            ballot.parties[at].compiled.extend(compiled(&clause)?);
+            ballot.parties[at].written.push(clause);
+        }
+        if ballot.is_empty() {
+            return Ok(ballot);
+        }
+        for fact in rules.written("none_of_these", 2) {
+            let whole = fact.term.root();
+            let read = |[venue, vote]: [TermRef; 2]| {
+                let venue = ["picture", "sheet"]
+                    .iter()
+                    .position(|&word| venue.as_atom() == Some(word))?;
+                Some((
+                    venue,
+                    vote.as_number().filter(|vote| vote.abs() < HEAVIEST)?,
+                ))
+            };
+            let (venue, vote) = whole.args_of("none_of_these").and_then(read).ok_or_else(|| fact.error(whole, "write none_of_these(picture, Vote) or none_of_these(sheet, Vote), with a number for Vote"))?;
+            ballot.none[venue] = vote as f32;
+        }
+        let own: Vec<Written> = [("vote", 3), ("truth", 2)]
+            .into_iter()
+            .flat_map(|(name, arity)| rules.written(name, arity))
+            .collect();
+        let standard = parse_clauses("vote.pl", VOTE).expect("the vote that ships is valid");
+        let is_redefined = rules
+            .program
+            .predicates()
+            .into_iter()
+            .any(|(name, arity)| graded::is_graded(name, arity));
+        ballot.is_standard = !is_redefined
+            && (own.is_empty()
+                || own
+                    .iter()
+                    .map(|clause| clause.term.to_string())
+                    .eq(standard.iter().map(Term::to_string)));
+        ballot.program = rules.program.clone();
+        if let Some(first) = own.first().filter(|_| !rules.program.defines("vote", 3)) {
+            return Err(first.error(
+                first.term.root().head_and_body().0,
+                "truth/2 is defined but vote/3 is not: give both, or neither",
+            ));
+        }
+        if own.is_empty() {
+            ballot
+                .program
+                .consult_text("vote.pl", VOTE)
+                .expect("the vote that ships is valid");
+        }
+        Ok(ballot)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parties.is_empty()
+    }
+
+    pub(super) fn none(&self, venue: Venue) -> f32 {
+        self.none[venue as usize]
+    }
+
+    pub(super) fn machine<'a>(&self, views: &'a [Grades]) -> Machine<'a> {
+        let mut machine = Machine::new(&self.program);
+        machine.write_to(std::io::stderr());
+        graded::define_on(&mut machine, |statement, pose| {
+            statement.truth(&views[pose.tilt], pose)
+        });
+        machine
+    }
+
+    /// The best pose of each party for a glyph, and its vote there.
+    pub(super) fn votes(&self, views: &[Grades]) -> Result<Vec<(Pose, f32)>, SourceError> {
+        let mut machine = None;
+        let vote = |party: &Party| {
+            if self.is_standard && party.compiled.len() == party.written.len() {
+                return Ok(best_vote(&party.compiled, views));
+            }
+            let machine = machine.get_or_insert_with(|| self.machine(views));
+            best_pose(|pose| {
+                let goal = Term::compound(
+                    "vote",
+                    [
+                        party.name().to_term(),
+                        graded::pose_term(pose),
+                        Term::variable("Number"),
+                    ],
+                );
+                number(machine, &goal, &party.written[0])
+            })
+        };
+        self.parties.iter().map(vote).collect()
+    }
+
+    /// The chance of each party, and last that of none of them.
+    pub(super) fn chances(&self, votes: &[(Pose, f32)], venue: Venue) -> Vec<f64> {
+        chances(
+            votes
+                .iter()
+                .map(|&(_, vote)| vote)
+                .chain([self.none(venue)]),
+        )
+    }
+
+    /// Each class with its chance for a picture, and the chance that it is of none.
+    pub fn name(&self, views: &[Grades]) -> Result<(Vec<(usize, f64)>, f64), SourceError> {
+        let chances = self.chances(&self.votes(views)?, Venue::Picture);
+        let classes = self.parties.iter().map(|party| party.class);
+        Ok((
+            classes.zip(chances.iter().copied()).collect(),
+            chances[self.parties.len()],
+        ))
+    }
+}
+
+/// What `goal` makes of its variable `Number`. An error names `clause`.
+pub fn number(
+    machine: &mut Machine<'_>,
+    goal: &Term,
+    clause: &Written,
+) -> Result<f32, SourceError> {
+    let error = |cause: String| {
+        clause.error(
+            clause.term.root().head_and_body().0,
+            format!("the vote of this class {cause}"),
+        )
+    };
+    let answer = machine
+        .solve_loaded(goal.root())
+        .within(INFERENCES)
+        .next()
+        .transpose();
+    let answer = answer.map_err(|stop| error(format!("cannot be counted: {stop}")))?;
+    let number = answer.and_then(|answer| answer.get("Number")?.as_number());
+    number
+        .filter(|number| number.abs() < HEAVIEST * HEAVIEST)
+        .map(|number| number as f32)
+        .ok_or_else(|| error("fails, or is no number".to_owned()))
+}

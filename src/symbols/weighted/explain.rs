@@ -1,0 +1,176 @@
+//! The votes for a glyph, clause by clause.
+
+use kurbo::{Point, Rect};
+
+use super::ballot::{Venue, number};
+use super::glyph_of;
+use super::spot::Region;
+use crate::facts::graded;
+use crate::ink::read::Page;
+use crate::ink::sketch::{Glyph, Grades, Pose};
+use crate::logic::syntax::{SourceError, Term, TermRef};
+use crate::symbols::rules::Written;
+use crate::symbols::{Rules, Sheet};
+
+/// How one class fared.
+#[derive(Clone, Debug)]
+pub struct Votes {
+    pub label: String,
+    /// Whether it is what `classify` or `spot` gives.
+    pub is_chosen: bool,
+    pub pose: Pose,
+    /// On a sheet, the box of the region, in the file's units.
+    pub bounds: Option<Rect>,
+    /// Its clauses, in the order of the file.
+    pub shares: Vec<Share>,
+    /// The vote that it lost for an odd size.
+    pub handicap: f32,
+    /// Every class, and None for none of them, with its vote and chance. The best comes first.
+    pub standings: Vec<(Option<String>, f32, f64)>,
+}
+
+/// What one clause gave.
+#[derive(Clone, Debug)]
+pub struct Share {
+    pub line: usize,
+    pub body: String,
+    pub english: String,
+    pub weight: f32,
+    pub truth: f32,
+}
+
+impl Rules {
+    /// Whether there are weighted clauses, for `label` if it is given.
+    pub fn weighs(&self, label: Option<&str>) -> bool {
+        !self.ballot.is_empty() && (label.is_none() || self.party(label).is_some())
+    }
+
+    fn party(&self, label: Option<&str>) -> Option<usize> {
+        self.ballot
+            .parties
+            .iter()
+            .position(|party| Some(self.label(party.class)) == label)
+    }
+
+    /// The votes for a picture of one symbol: those of `label`, or else of the best class. None if it is blank.
+    pub fn votes_for(
+        &self,
+        page: &Page,
+        label: Option<&str>,
+    ) -> Result<Option<Votes>, SourceError> {
+        let Some(views) = glyph_of(&page.grey).map(|glyph| glyph.views()) else {
+            return Ok(None);
+        };
+        self.tally(&views, &self.ballot.votes(&views)?, Venue::Picture, label)
+            .map(Some)
+    }
+
+    /// The votes for the find at a point in the file's units, or else for the best region there.
+    pub fn votes_at(
+        &self,
+        sheet: &Sheet,
+        at: Point,
+        label: Option<&str>,
+    ) -> Result<Option<Votes>, SourceError> {
+        let (point, party) = (sheet.to_units().inverse() * at, self.party(label));
+        let regions = self.regions(sheet, |bounds| bounds.contains(point))?;
+        let is_here = |&at: &usize| regions[at].bounds.contains(point);
+        let found = self
+            .winners(&regions, self.settings.least_score)
+            .into_iter()
+            .find(is_here);
+        let promise =
+            |region: &Region| party.map_or(region.leader().1, |party| region.net_votes()[party].1);
+        let best = || {
+            (0..regions.len())
+                .filter(is_here)
+                .max_by(|&one, &other| promise(&regions[one]).total_cmp(&promise(&regions[other])))
+        };
+        let Some(region) = found.or_else(best).map(|at| &regions[at]) else {
+            return Ok(None);
+        };
+        let Some(glyph) = Glyph::of_trimmed(region.sketch.clone()) else {
+            return Ok(None);
+        };
+        let votes = self.tally(&glyph.views(), &region.net_votes(), Venue::Sheet, label)?;
+        let party = party.unwrap_or(region.leader().0);
+        Ok(Some(Votes {
+            is_chosen: found.is_some() && party == region.leader().0,
+            bounds: Some(sheet.to_units().transform_rect_bbox(region.bounds)),
+            handicap: region.handicaps[party],
+            ..votes
+        }))
+    }
+
+    fn tally(
+        &self,
+        views: &[Grades],
+        votes: &[(Pose, f32)],
+        venue: Venue,
+        label: Option<&str>,
+    ) -> Result<Votes, SourceError> {
+        let parties = &self.ballot.parties;
+        let labels = parties
+            .iter()
+            .map(|party| Some(self.label(party.class).to_owned()))
+            .chain([None]);
+        let sums = votes
+            .iter()
+            .map(|&(_, vote)| vote)
+            .chain([self.ballot.none(venue)]);
+        let mut standings: Vec<_> = labels
+            .zip(sums)
+            .zip(self.ballot.chances(votes, venue))
+            .map(|((label, vote), chance)| (label, vote, chance))
+            .collect();
+        standings.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let best = standings.iter().find_map(|(label, ..)| label.as_deref());
+        let party = self.party(label.or(best)).unwrap_or_default();
+        let (pose, label) = (votes[party].0, self.label(parties[party].class));
+        let mut machine = self.ballot.machine(views);
+        let share = |clause: &Written| {
+            let (head, goals) = clause.term.root().head_and_body();
+            let body = clause.term.root().args_of(":-").map(|[_, body]| body);
+            let asked = [
+                Term::compound("=", [head.args().at(2).to_term(), graded::pose_term(pose)]),
+                Term::compound(
+                    "truth",
+                    [
+                        body.map_or(Term::atom("true"), TermRef::to_term),
+                        Term::variable("Number"),
+                    ],
+                ),
+            ];
+            let english = |&goal: &TermRef| {
+                graded::statement(goal)
+                    .ok()
+                    .flatten()
+                    .map_or_else(|| clause.text(goal), graded::in_english)
+            };
+            Ok(Share {
+                line: clause.line(head),
+                body: body.map_or("true".to_owned(), |body| clause.text(body)),
+                english: if goals.is_empty() {
+                    "in any case".to_owned()
+                } else {
+                    goals.iter().map(english).collect::<Vec<_>>().join(", and ")
+                },
+                weight: head.args().at(1).as_number().unwrap_or_default() as f32,
+                truth: number(&mut machine, &Term::compound(",", asked), clause)?,
+            })
+        };
+        Ok(Votes {
+            shares: parties[party]
+                .written
+                .iter()
+                .map(share)
+                .collect::<Result<_, SourceError>>()?,
+            is_chosen: standings[0].0.as_deref() == Some(label),
+            label: label.to_owned(),
+            pose,
+            bounds: None,
+            handicap: 0.0,
+            standings,
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Learning a file of weighted clauses from pictures.
+
+use indexmap::IndexMap;
+use kurbo::{Rect, Size};
+use rayon::prelude::*;
+
+use super::clause::Clause;
+use super::train::train;
+use super::writing;
+use crate::ink::geometry::norm;
+use crate::ink::sketch::{Glyph, Sketch, Statement, SymbolInk};
+use crate::symbols::Traits;
+use crate::symbols::learn::{Cover, Example, LearnError, Learned, Poses, Problem};
+
+/// The vote against a pose that the user has ruled out.
+const FORBIDDEN: f32 = -100.0;
+/// How many times larger or smaller than the rest of its sheet a symbol may be drawn for nothing.
+const SCALE_PLAY: f64 = 1.5;
+/// With its share of the file's head, the text of a class stays under this many bytes.
+const MOST_BYTES: usize = 10_000;
+/// A clause with less weight than this changes no vote that matters.
+const LEAST_WEIGHT: f32 = 0.02;
+
+/// The glyph of an example, and the size of its box in the example's own units.
+fn studied(example: &Example) -> Result<(Glyph, Size), LearnError> {
+    let SymbolInk { ink, zoom, .. } = SymbolInk::of(&example.page.grey);
+    let sketch = Sketch::of(&ink).trimmed();
+    let size = sketch.bounds().inflate(sketch.pen, sketch.pen).size() / zoom / example.page.zoom;
+    let problem = if ink.count() == 0 {
+        Problem::Blank
+    } else {
+        Problem::TooSmall
+    };
+    let fault = || LearnError::Example {
+        path: example.path.clone(),
+        problem,
+    };
+    Ok((Glyph::of_trimmed(sketch).ok_or_else(fault)?, size))
+}
+
+/// Learns weighted clauses from `examples`. `advance` is called twice for each example, from any thread.
+pub fn learn(examples: &[Example], advance: impl Fn() + Sync) -> Result<Learned, LearnError> {
+    let studies: Vec<_> = examples.par_iter().map(studied).collect();
+    let mut classes = IndexMap::<&str, (Poses, Vec<Glyph>, Vec<Size>)>::new();
+    for (example, study) in examples.iter().zip(studies) {
+        let (glyph, size) = study?;
+        let class = classes.entry(&example.class).or_default();
+        class.0 = example.poses;
+        class.1.push(glyph);
+        class.2.push(size);
+    }
+    if classes.is_empty() {
+        return Err(LearnError::NoExamples);
+    }
+    let glyphs: Vec<Vec<Glyph>> = classes
+        .values_mut()
+        .map(|class| std::mem::take(&mut class.1))
+        .collect();
+    let trained = train(&glyphs, |class| {
+        glyphs[class].iter().for_each(|_| advance())
+    });
+
+    let mut learned = Learned {
+        text: writing::head(trained.floors),
+        clauses: Vec::new(),
+    };
+    let room = MOST_BYTES - learned.text.len().div_ceil(classes.len());
+    let trials = if trained.is_held_out {
+        "examples that were held out"
+    } else {
+        "distorted copies"
+    };
+    for (number, ((label, (poses, _, sizes)), clauses)) in
+        classes.into_iter().zip(trained.classes).enumerate()
+    {
+        let (mut clauses, traits) = (posed(clauses, poses), traits(sizes));
+        loop {
+            let cover = cover(label, number, &clauses, &trained.trials);
+            let text = writing::class(&cover, trials, &clauses, traits);
+            // Only a very long name makes the text too long.
+            if text.len() <= room || !drop_lightest(&mut clauses) {
+                learned.text += &text;
+                learned.clauses.push(cover);
+                break;
+            }
+        }
+    }
+    Ok(learned)
+}
+
+/// The clauses in the order in which they are written, with the poses that the user has ruled out.
+fn posed(mut clauses: Vec<Clause>, poses: Poses) -> Vec<Clause> {
+    for clause in &mut clauses {
+        match clause.body[..] {
+            [Statement::Turned] if poses.upright => clause.weight = FORBIDDEN,
+            [Statement::Mirrored] if poses.unmirrored => clause.weight = FORBIDDEN,
+            _ => {}
+        }
+    }
+    clauses.retain(|clause| clause.weight.abs() >= LEAST_WEIGHT);
+    clauses.sort_by(|one, other| other.weight.total_cmp(&one.weight));
+    clauses
+}
+
+/// Takes out the lightest clause that speaks for the class, and gives its weight to the constant. Says if there was one.
+fn drop_lightest(clauses: &mut Vec<Clause>) -> bool {
+    let Some(at) = clauses
+        .iter()
+        .rposition(|clause| clause.weight > 0.0 && !clause.body.is_empty())
+    else {
+        return false;
+    };
+    let dropped = clauses.remove(at);
+    if let Some(constant) = clauses.iter_mut().find(|clause| clause.body.is_empty()) {
+        constant.weight += dropped.weight;
+    }
+    true
+}
+
+fn traits(mut sizes: Vec<Size>) -> Traits {
+    sizes.sort_by(|one, other| norm(one.to_vec2()).total_cmp(&norm(other.to_vec2())));
+    Traits {
+        scale_play: Some(SCALE_PLAY),
+        extent: Some(Rect::ZERO.with_size(sizes[sizes.len() / 2].ceil())),
+        ..Traits::default()
+    }
+}
+
+/// `trials` holds the true class of each trial, and the class that it was given.
+fn cover(label: &str, class: usize, clauses: &[Clause], trials: &[(usize, usize)]) -> Cover {
+    let count = |is_own: bool, is_taken: fn(bool) -> bool| {
+        trials
+            .iter()
+            .filter(|&&(truth, named)| (truth == class) == is_own && is_taken(named == class))
+            .count()
+    };
+    Cover {
+        label: label.to_owned(),
+        literals: clauses.iter().map(|clause| clause.body.len()).sum(),
+        anchors: 0,
+        positives_covered: count(true, |is_taken| is_taken),
+        positives: count(true, |_| true),
+        negatives_covered: count(false, |is_taken| is_taken),
+        negatives: count(false, |_| true),
+        twins: Vec::new(),
+        loses_to: Vec::new(),
+        commonplace: Vec::new(),
+    }
+}

@@ -1,0 +1,7 @@
+//! Weighted clauses and loose readings, on symbols that the tests draw with a shaky hand.
+
+mod commands;
+mod editing;
+mod freehand;
+mod naming;
+mod spotting;

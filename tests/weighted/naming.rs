@@ -1,0 +1,171 @@
+//! Learning weighted clauses, and naming pictures with them or with definitions.
+
+use glyphlog::ink::read::Page;
+use glyphlog::symbols::learn::{self, Example, Poses};
+use glyphlog::symbols::weighted::{self, Reason, reason_to_weigh};
+use kurbo::Affine;
+
+use crate::freehand::*;
+
+fn printed() -> Vec<Example> {
+    CLASSES.map(|class| example(class, &symbol(class))).into()
+}
+
+#[test]
+fn sketches_in_new_hands_are_named_however_they_lie() {
+    let rules = rules(&LEARNED.text);
+    let poses = [
+        Affine::IDENTITY,
+        Affine::rotate(1.57),
+        Affine::FLIP_X.then_rotate(0.7),
+        Affine::scale(0.6),
+    ];
+    for class in CLASSES {
+        for (hand, pose) in (10..).zip(poses) {
+            let page = picture(&moved(sketched(class, hand), pose));
+            assert_eq!(label(&rules, &page), Some(class), "hand {hand}");
+        }
+    }
+}
+
+#[test]
+fn a_long_lead_changes_nothing() {
+    let wired = [sketched("diode", 20), lines(&[&[(48, 0), (190, 4)]])].concat();
+    assert_eq!(
+        label(&rules(&LEARNED.text), &page(&wired, 400)),
+        Some("diode")
+    );
+}
+
+#[test]
+fn a_stranger_and_a_blank_page_get_no_label() {
+    let rules = rules(&LEARNED.text);
+    let corner = lines(&[&[(-50, -40), (40, -40), (40, 50)]]);
+    let tee = lines(&[&[(-50, -40), (50, -40)], &[(0, -40), (0, 50)]]);
+    for stranger in [corner, tee, Vec::new()] {
+        assert_eq!(label(&rules, &picture(&stranger)), None);
+    }
+}
+
+#[test]
+fn scores_are_chances_with_the_best_first() {
+    let rules = rules(&LEARNED.text);
+    let ranking = rules.name(&picture(&sketched("lamp", 30))).unwrap().ranking;
+
+    assert_eq!((ranking.len(), ranking[0].0), (CLASSES.len(), "lamp"));
+    assert!(ranking[0].1 > 0.9 && ranking.is_sorted_by(|one, next| one.1 >= next.1));
+    assert!(ranking.iter().map(|(_, chance)| chance).sum::<f64>() <= 1.0 + 1e-9);
+}
+
+#[test]
+fn a_class_has_at_most_forty_short_clauses_and_ten_kilobytes_even_with_a_long_name() {
+    let long = "a_valve_of_some_sort_".repeat(6);
+    let lone = weighted::learn(&[example(&long, &sketched("lamp", 1))], || ()).unwrap();
+    for (text, classes) in [
+        (&LEARNED.text, &CLASSES[..]),
+        (&lone.text, &[long.as_str()]),
+    ] {
+        assert!(text.len() <= 10_000 * classes.len());
+        for class in classes {
+            let count = text.matches(&format!("\nweighted({class}, ")).count();
+            assert!((10..=40).contains(&count), "{class} has {count}");
+        }
+    }
+    assert!(
+        LEARNED
+            .clauses
+            .iter()
+            .all(|cover| cover.literals <= 80 && cover.positives == 1)
+    );
+}
+
+#[test]
+fn classes_that_differ_only_by_how_they_lie_are_told_apart() {
+    let poses = [
+        ("flag", Affine::IDENTITY),
+        ("fallen", Affine::rotate(1.57)),
+        ("flipped", Affine::FLIP_X),
+    ];
+    let drawn = |pose: Affine, hand| moved(sketched("flag", hand), pose);
+    let examples = poses.map(|(class, pose)| example(class, &drawn(pose, 1)));
+    let rules = rules(&weighted::learn(&examples, || ()).unwrap().text);
+    for (class, pose) in poses {
+        assert_eq!(label(&rules, &picture(&drawn(pose, 2))), Some(class));
+    }
+}
+
+#[test]
+fn an_upright_class_is_not_named_when_turned() {
+    let upright = Example {
+        poses: Poses {
+            upright: true,
+            unmirrored: false,
+        },
+        ..example("flag", &sketched("flag", 1))
+    };
+    let rules = rules(&weighted::learn(&[upright], || ()).unwrap().text);
+    let turned = |angle| picture(&moved(sketched("flag", 2), Affine::rotate(angle)));
+
+    assert_eq!(
+        [0.0, 3.1].map(|angle| label(&rules, &turned(angle))),
+        [Some("flag"), None]
+    );
+}
+
+#[test]
+fn the_rules_are_the_same_for_any_thread_count() {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
+    let examples = sketches();
+    let text = pool.install(|| weighted::learn(&examples, || ()).unwrap().text);
+    assert_eq!(text, LEARNED.text);
+}
+
+#[test]
+fn only_freehand_or_varied_examples_call_for_weights() {
+    let alike = [printed(), printed(), printed()].concat();
+    let styles =
+        |(class, shapes): (&str, [&str; 3])| shapes.map(|shape| example(class, &symbol(shape)));
+    let varied = [
+        ("one", ["diode", "lamp", "ground"]),
+        ("other", ["capacitor", "resistor", "flag"]),
+    ]
+    .map(styles);
+
+    assert_eq!(reason_to_weigh(&printed()), None);
+    assert_eq!(reason_to_weigh(&alike), None);
+    assert_eq!(reason_to_weigh(&sketches()), Some(Reason::Freehand));
+    assert_eq!(
+        reason_to_weigh(&varied.concat()),
+        Some(Reason::Varied { named: 0, tried: 4 })
+    );
+}
+
+#[test]
+fn a_tiny_example_is_learned_and_a_blank_one_is_named() {
+    let tiny = example("tiny", &moved(symbol("flag"), Affine::scale(0.15)));
+    assert_eq!(weighted::learn(&[tiny], || ()).unwrap().clauses.len(), 1);
+    let error = weighted::learn(&[example("blank", &Vec::new())], || ()).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .starts_with("blank.png: the example is blank")
+    );
+}
+
+#[test]
+fn definitions_name_a_symbol_that_is_turned_bent_and_speckled() {
+    let rules = rules(&learn::learn(&printed(), || ()).unwrap().text);
+    let mut random = fastrand::Rng::with_seed(3);
+    for (hand, class) in (0..).zip(CLASSES) {
+        let pose = Affine::scale(2.0).then_rotate(6.0 * random.f64());
+        let mut grey = page(&moved(swayed(symbol(class), hand, 4.0), pose), 300).grey;
+        grey.iter_mut()
+            .filter(|_| random.f64() < 0.05)
+            .for_each(|level| *level = !*level);
+        assert_eq!(label(&rules, &Page::from(grey)), Some(class));
+    }
+    assert_eq!(label(&rules, &picture(&symbol("flag"))), None);
+}

@@ -1,0 +1,85 @@
+//! Finding sketched symbols on a sheet.
+
+use glyphlog::symbols::{Find, Sheet, weighted};
+use kurbo::{Affine, Point};
+
+use crate::freehand::*;
+
+fn labels(finds: &[Find]) -> Vec<&str> {
+    finds.iter().map(|find| find.label.as_str()).collect()
+}
+
+#[test]
+fn the_symbols_of_a_sketched_circuit_are_found_where_they_lie() {
+    let rules = rules(&LEARNED.text);
+    let places = [
+        ("diode", 300.0, 80.0),
+        ("lamp", 520.0, 300.0),
+        ("resistor", 300.0, 520.0),
+        ("capacitor", 80.0, 300.0),
+    ];
+    for hand in 0..3 {
+        let finds = rules.spot(&Sheet::new(&page(&circuit(hand), 600))).unwrap();
+        assert_eq!(finds.len(), 4, "hand {hand}: {:?}", labels(&finds));
+        for (class, x, y) in places {
+            let find = finds.iter().find(|find| find.label == class).unwrap();
+            assert!(
+                find.bounds.center().distance(Point::new(x, y)) < 20.0,
+                "{find:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_outline_is_found_with_a_gap_in_it_writing_inside_and_a_wire_attached() {
+    let frame = lines(&[&[(-70, -40), (70, -40), (70, 40), (-70, 40), (-70, -40)]]);
+    let diamond = lines(&[&[(-60, 0), (0, -60), (60, 0), (0, 60), (-60, 0)]]);
+    let examples = [("box", frame), ("diamond", diamond.clone())]
+        .map(|(class, lines)| example(class, &swayed(lines, 1, 4.0)));
+    let rules = rules(&weighted::learn(&examples, || ()).unwrap().text);
+    let open = lines(&[
+        &[(-60, -40), (70, -40), (70, 40), (-70, 40), (-70, -34)],
+        &[(0, 40), (0, 140)],
+    ]);
+    let writing = moved(symbol("resistor"), Affine::scale(0.6));
+    let chart = moved(
+        [
+            open,
+            writing,
+            moved(diamond, Affine::translate((0.0, 200.0))),
+        ]
+        .concat(),
+        Affine::translate((0.0, -100.0)),
+    );
+    let finds = rules
+        .spot(&Sheet::new(&page(&swayed(chart, 2, 4.0), 500)))
+        .unwrap();
+
+    assert_eq!(labels(&finds), ["box", "diamond"]);
+}
+
+#[test]
+fn wires_alone_and_a_blank_sheet_give_nothing() {
+    let rules = rules(&LEARNED.text);
+    let wires = lines(&[
+        &[
+            (-200, -200),
+            (200, -200),
+            (200, 200),
+            (-200, 200),
+            (-200, -200),
+        ],
+        &[(0, -200), (0, 200)],
+    ]);
+    for drawn in [
+        swayed(wires, 1, 6.0),
+        Vec::new(),
+        lines(&[&[(0, 0), (1, 0)]]),
+    ] {
+        assert_eq!(
+            labels(&rules.spot(&Sheet::new(&page(&drawn, 600))).unwrap()),
+            [""; 0]
+        );
+    }
+}
