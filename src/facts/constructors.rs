@@ -51,6 +51,7 @@ pub static CONSTRUCTORS: &[Predicate] = &[
         })],
         marks: None,
     },
+    super::sizing::PEN_BETWEEN,
     Predicate {
         call: "upright(Frame)",
         phrase: "{Frame} is not turned",

@@ -35,6 +35,19 @@ fn phrase(goal: TermRef<'_>, depth: usize) -> String {
         (";", 2) => format!("{}, or else {}", part(0), part(1)),
         ("->", 2) => format!("if {} then {}", part(0), part(1)),
         ("\\+", 1) => format!("it is not so that {}", part(0)),
+        ("offset", 5)
+            if let [Some(right), Some(down)] = [2, 3].map(|at| goal.args().at(at).as_number()) =>
+        {
+            format!(
+                "{} lies {} to the {} of {} and {} {} it",
+                arguments[4],
+                right.abs(),
+                if right < 0.0 { "left" } else { "right" },
+                arguments[1],
+                down.abs(),
+                if down < 0.0 { "above" } else { "below" }
+            )
+        }
         ("at_least", 2) => format!(
             "at least {} of these hold: {}",
             arguments[0],
@@ -44,7 +57,8 @@ fn phrase(goal: TermRef<'_>, depth: usize) -> String {
             format!("{} {words} {}", arguments[0], arguments[1])
         }
         _ if let Some(predicate) = facts::predicate(name, arity) => {
-            predicate.in_english(&arguments)
+            let phrase = predicate.in_english(&arguments);
+            phrase.replace(" in the symbol", " in the symbol's units")
         }
         (_, 0) => format!("“{}” holds", name.replace('_', " ")),
         _ => format!(

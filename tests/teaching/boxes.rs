@@ -1,5 +1,7 @@
 //! Learning from boxes and from legend tables.
 
+use glyphlog::symbols::teach::Board;
+
 use crate::drawing::*;
 use crate::project::*;
 
@@ -145,4 +147,84 @@ fn boxes_that_cannot_be_meant_are_refused_and_nothing_is_written() {
         assert!(message.contains(cause), "{message}");
     }
     assert!(!project.path("rules.pl").exists() && !project.path("rules.labels.csv").exists());
+}
+
+#[test]
+fn one_box_finds_a_bubble_whichever_way_it_is_wired() {
+    let bubble = |x: u32, wires: &str| {
+        format!(
+            r#"<g transform="translate({x} 300)"><circle r="40"/><path d="M-40 0h80{wires}"/></g>"#
+        )
+    };
+    let project = Project::of(&[
+        bubble(100, "M0 40v60M28-28l50-50"),
+        bubble(300, "M40 0h60"),
+        bubble(500, ""),
+        bubble(700, "M0-40v-70"),
+    ]);
+    project.run("learn sheet.svg --box bubble=52,252,148,350 -o rules.pl");
+
+    assert_eq!(
+        project.finds(),
+        ["bubble 1,3", "bubble 3,3", "bubble 5,3", "bubble 7,3"]
+    );
+}
+
+#[test]
+fn a_thick_frame_round_the_sheet_takes_no_fill_from_a_symbol() {
+    const PLUG: Symbol = Symbol {
+        name: "plug",
+        svg: r#"<path d="M-30-20h60v40h-60z"/><path d="M30-10h12v20h-12z" fill="black"/>"#,
+        ports: &[],
+    };
+    let frame = r#"<path d="M20 20h860v560h-860z" stroke-width="9"/>"#.to_owned();
+    let wires = (0..9)
+        .map(|row| path(&format!("M50 {}h800", 350 + 20 * row)))
+        .collect();
+    let project = Project::of(&[frame, wires, PLUG.at(200, 100), path("M470 80h60v40h-60z")]);
+    project.run("learn sheet.svg --box plug=167,77,245,123 -o rules.pl");
+
+    assert_eq!(project.finds(), ["plug 2,1"]);
+}
+
+#[test]
+fn a_plain_symbol_of_a_legend_is_known_by_its_size_and_its_mark() {
+    let corner = |x: u32, y: u32, side: u32| path(&format!("M{x} {y}v{side}h{side}"));
+    let project = Project::of(&[
+        corner(600, 60, 40) + &text(562, 100, "CG") + &text(720, 90, "Guard"),
+        corner(180, 280, 40) + &text(142, 320, "CG"),
+        corner(380, 280, 40),
+        corner(380, 420, 120) + &text(342, 500, "CG"),
+    ]);
+    project.run("learn sheet.svg --legend 540,30,880,130 -o rules.pl");
+
+    assert_eq!(project.finds(), ["Guard 2,3"]);
+}
+
+#[test]
+fn what_a_board_remembers_never_changes_what_is_found() {
+    let drawn = |symbol: Symbol, pose: &str| symbol.wired(pose);
+    let sheets = [
+        [DIODE.at(200, 100), ZENER.at(500, 100), ZIGZAG.at(200, 300)],
+        // In another style than the legend.
+        [
+            drawn(DIODE, "translate(200 100) scale(1.5 0.8)"),
+            drawn(NPN, "translate(500 300) scale(0.8 1.2)"),
+            drawn(ZIGZAG, "translate(200 400) skewX(12)"),
+        ],
+    ];
+    let texts = [
+        learn(&[DIODE, ZIGZAG]).text,
+        learn(&[NPN, ZENER, ZIGZAG, DIODE]).text,
+    ];
+    for content in sheets {
+        let board = Board::new(String::new(), page(&svg(900, 600, &content.concat())));
+        for rules in [0, 1, 0].map(|text| rules(&texts[text])) {
+            let remembered = board.finds(&rules, &board.spot(&rules).unwrap());
+            assert_eq!(
+                format!("{remembered:?}"),
+                format!("{:?}", rules.spot(&board.sheet).unwrap())
+            );
+        }
+    }
 }

@@ -2,7 +2,7 @@
 const $ = id => document.getElementById(id);
 const canvas = $('sheet'), pen = canvas.getContext('2d'), tiles = new Map();
 const view = { x: 0, y: 0, zoom: 1 };
-let number = 0, sheet, chosen, spot, literals = [], lit, box, drag, frame, asked = 0;
+let number = 0, sheet, chosen, spot, literals = [], lit, box, drag, frame, asked = 0, guess = '';
 
 const source = path => answers ? answers[path] : path;
 const finds = () => sheet.classes.flatMap(one => one.finds);
@@ -80,7 +80,7 @@ function list() {
 function dismiss() {
   if (chosen?.button) chosen.button.ariaCurrent = 'false';
   chosen = spot = lit = box = undefined;
-  literals = [];
+  [literals, guess] = [[], ''];
   asked++;
   $('why').hidden = true;
   $('help').hidden = false;
@@ -131,6 +131,8 @@ async function explain(path) {
       make('b', {}, one.share), one.english);
   }));
   [$('actions').hidden, $('miss').hidden, $('why').hidden, $('help').hidden] = [!chosen?.button, !spot, false, true];
+  document.querySelector('li.fails')?.scrollIntoView({ block: 'nearest' });
+  if (spot) guess = why.label ?? '';
   redraw();
 }
 
@@ -221,7 +223,7 @@ canvas.onpointermove = event => {
 };
 canvas.onpointerup = () => {
   if (drag?.moved < 5) point(drag.from);
-  else if (drag?.isBox) name($('wanted').value);
+  else if (drag?.isBox) name(guess);
   drag = undefined;
 };
 canvas.addEventListener('wheel', event => {
@@ -255,7 +257,7 @@ const undo = () => sheet.can_undo && open(number, 'undo', {});
 const keys = {
   n: () => step(1), p: () => step(-1), x: reject, delete: reject, r: relabel, b: startBox, u: undo, 0: fit,
   '+': () => zoom(1.5), '=': () => zoom(1.5), '-': () => zoom(1 / 1.5), escape: dismiss,
-  enter: () => box ? name($('wanted').value) : point([view.x, view.y]),
+  enter: () => box ? name(guess) : point([view.x, view.y]),
   arrowleft: event => arrow(event, -1, 0), arrowright: event => arrow(event, 1, 0),
   arrowup: event => arrow(event, 0, -1), arrowdown: event => arrow(event, 0, 1),
 };

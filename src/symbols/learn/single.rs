@@ -3,6 +3,7 @@
 use super::definition::{Definition, comment};
 use super::lesson::Lesson;
 use super::{Example, LearnError};
+use crate::ink::scene::Mark;
 use crate::symbols::Traits;
 
 /// One clause of `symbol/2` and its anchors, not yet given to a class.
@@ -22,9 +23,24 @@ impl Single {
         self.0.length()
     }
 
-    /// Its text, with `remark` under the summary. `variant` counts the forms of one class from 0.
-    pub fn text(&self, class: &str, variant: usize, remark: &str) -> String {
-        comment(&self.0.summary(), "") + remark + &self.0.clauses(class, variant)
+    /// How many strokes and fills its body has. A fill counts as three, and an arc as four.
+    pub fn strokes(&self) -> usize {
+        let count = |mark: &Mark| {
+            mark.curve()
+                .map_or(3, |curve| if curve.is_line() { 1 } else { 4 })
+        };
+        self.0.figure.body().iter().map(count).sum()
+    }
+
+    /// Its text, with `remark` under the summary and `limits` after the anchor. `variant` counts a class's forms from 0.
+    pub fn text(&self, class: &str, variant: usize, remark: &str, limits: &[String]) -> String {
+        let limits: String = limits
+            .iter()
+            .map(|limit| format!("    {limit},\n"))
+            .collect();
+        let clauses = self.0.clauses(class, variant);
+        let clauses = clauses.replacen("Frame),\n", &format!("Frame),\n{limits}"), 1);
+        comment(&self.0.summary(), "") + remark + &clauses
     }
 }
 

@@ -1,59 +1,83 @@
-//! What a wrong find has that the right ones lack, said as literals or as a trait.
+//! What a wrong find has that the right ones lack.
 //!
-//! Many things tell one find from a few others. The one chosen is that which its like on the sheet share.
+//! Many things tell one find from a few others. Each unmarked find is given odds of being wrong too,
+//! and the demand is chosen that removes most of the likely wrong and fewest of the likely right.
 
 use std::collections::BTreeMap;
-use std::f64::consts::TAU;
-use std::fmt::Write;
+use std::ops::RangeInclusive;
 
-use kurbo::{Affine, Line, Point, Vec2};
+use kurbo::Point;
 
 use super::draft::{Draft, Found};
-use crate::ink::geometry::{Curve, distance, heading, norm, polygon, rounded};
+use super::{is_fixed_mark, overlap};
+use crate::facts::tag_near;
+use crate::ink::geometry::{polygon, quantile, rounded};
 use crate::ink::scene::Mark;
 use crate::logic::engine::LoadError;
-use crate::logic::syntax::quote_atom;
 use crate::symbols::labels::Kind;
-use crate::symbols::ledger::CORRECTION;
 use crate::symbols::measure::Measured;
 
-/// A find's surroundings reach this share of its size beyond its body.
-const SURROUNDINGS: f64 = 0.6;
 /// A find that has this share of the wrong one's oddities is of its kind.
 const ALIKE: f64 = 0.6;
 /// A tag lies within this many times the symbol's size from its middle.
 const TAG_REACH: f64 = 2.0;
 /// Sizes that differ by less than this ratio are the same.
-const OTHER_SIZE: f64 = 1.2;
+const OTHER_SIZE: f64 = 1.25;
+/// No symbol is asked for a higher score, or its own example might fail.
+const STRICTEST: f64 = 0.97;
+/// A find that comes back this often, in some other pose, is not to be removed by its ink.
+const RETURNS: usize = 2;
+/// A find with this score is as likely wrong as right, once one like it is wrong. Each step of
+/// `SCORE_STEP` changes those odds by a factor of e.
+const EVEN_SCORE: f64 = 0.8;
+const SCORE_STEP: f64 = 0.1;
+/// What multiplies the odds that a find is wrong: being of the wrong one's kind, having an odd size,
+/// and each further find of its class that is marked wrong.
+const KIN_ODDS: f64 = 20.0;
+const SIZE_ODDS: f64 = 5.0;
+const REPEAT_ODDS: f64 = 2.5;
+/// A demand that the marked find does not call for must be expected to mend this many others.
+const WORTH_ADDING: f64 = 1.5;
+/// Bounds on the work and on the length of a clause: wrong finds tried, oddities weighed and demands added in one round.
+const MOST_CASES: usize = 8;
+const MOST_ODDITIES: usize = 40;
+const MOST_DEMANDS: usize = 3;
 
 /// Something that can be asked of a clause's finds. Points are in the clause's frame.
 #[derive(Clone, Debug)]
-enum Demand {
+pub enum Demand {
     /// Marks of paper: the same in each of the symbol's symmetric poses.
     Paper(Vec<Mark>),
     /// The letters of the text at a point and within a reach, and whether they must be there or must not.
     Tag(Point, f64, String, bool),
+    /// The width of the sheet's pen, which stands for the symbol's size.
+    Pen(RangeInclusive<f64>),
     LeastScore(f64),
-    ScalePlay(f64),
 }
 
 /// One clause's finds, and one of them that is wrong.
-struct Case<'a> {
-    draft: &'a Draft<'a>,
-    wrong: &'a Found,
+pub struct Case<'a> {
+    pub draft: &'a Draft<'a>,
+    pub wrong: &'a Found,
     /// Whether the wrong find is a symbol of another class.
     is_rival: bool,
     right: Vec<&'a Found>,
     unmarked: Vec<&'a Found>,
-    /// The clause's own ink, the size of its body and the sheet's pen, in its frame.
-    marks: Vec<Mark>,
+    /// The clause's own ink, the middle and the size of its body, and the sheet's pen, in its frame.
+    pub marks: Vec<Mark>,
     centre: Point,
-    size: f64,
-    pen: f64,
+    pub size: f64,
+    pub pen: f64,
 }
 
-/// Adds one demand to each clause that has a wrong find. Tells whether it added any.
-pub fn correct(draft: &mut Draft, is_complete: bool) -> Result<bool, LoadError> {
+/// Adds demands to each clause that has a wrong find. Tells whether it added any.
+///
+/// `earlier` holds the finds that demands were made for in other rounds.
+pub fn correct(
+    draft: &mut Draft,
+    is_complete: bool,
+    earlier: &mut Vec<Found>,
+) -> Result<bool, LoadError> {
     let marked =
         (draft.of_kind(Kind::Wrong)).filter_map(|(_, boxed)| Some((draft.own_find(boxed)?, false)));
     let missed = (draft.of_kind(Kind::Symbol)).filter(|(_, boxed)| draft.own_find(boxed).is_none());
@@ -76,22 +100,40 @@ pub fn correct(draft: &mut Draft, is_complete: bool) -> Result<bool, LoadError> 
     .collect();
 
     let mut amendments = BTreeMap::new();
+    let mut tries = BTreeMap::<usize, usize>::new();
     for (wrong, is_rival) in marked.chain(mistaken).chain(unboxed) {
-        let clause = &draft.rules.rules[wrong.rule].clause;
-        if !amendments.contains_key(&wrong.rule) && clause.is_in(draft.file) {
+        let (clause, tried) = (
+            &draft.rules.rules[wrong.rule].clause,
+            tries.entry(wrong.rule).or_default(),
+        );
+        *tried += 1;
+        if !amendments.contains_key(&wrong.rule) && *tried <= MOST_CASES && clause.is_in(draft.file)
+        {
             let case = Case::new(draft, wrong, is_rival, &right);
-            amendments.extend(
-                case.best()
-                    .map(|demand| (wrong.rule, case.amendment(&demand))),
+            let is_same = |old: &&Found| {
+                (old.board, old.rule) == (wrong.board, wrong.rule)
+                    && overlap(old.bounds, wrong.bounds) > 0.5
+            };
+            let demands = case.demands(
+                is_complete,
+                earlier.iter().filter(is_same).count() < RETURNS,
             );
+            if !demands.is_empty() {
+                amendments.insert(wrong.rule, case.amendment(&demands));
+                earlier.push(*wrong);
+            }
         }
     }
     let mut text = draft.text.clone();
-    for (&rule, (literals, _)) in amendments.iter().rev() {
+    for (&rule, amendment) in amendments.iter().rev() {
         let span = draft.rules.rules[rule].clause.term.root().span();
-        text.insert_str(span.unwrap_or_default().end, literals);
+        text.insert_str(span.unwrap_or_default().end, &amendment.literals);
     }
-    text.extend(amendments.values().map(|(_, facts)| facts.as_str()));
+    text.extend(
+        amendments
+            .values()
+            .map(|amendment| amendment.facts.as_str()),
+    );
     let is_changed = !amendments.is_empty();
     if is_changed {
         draft.rewrite(text)?;
@@ -125,412 +167,191 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn answer(&self) -> &Measured {
+    pub fn answer(&self) -> &Measured {
         self.draft.measured(self.wrong)
     }
 
-    /// The demand that the wrong find fails and the right ones meet, and that best picks out its kind.
-    fn best(&self) -> Option<Demand> {
-        let parts = |demand: &Demand| {
-            !self.meets(self.wrong, demand) && self.right.iter().all(|one| self.meets(one, demand))
+    /// A demand that the wrong find fails and the right ones meet, and any more that its like call for.
+    fn demands(&self, is_complete: bool, heeds_ink: bool) -> Vec<Demand> {
+        let mut offers = if heeds_ink {
+            self.oddities()
+        } else {
+            Vec::new()
         };
-        let mut oddities = self.oddities();
-        oddities.retain(|(demand, _)| parts(demand));
-        let fails = |found: &Found| -> Vec<bool> {
-            (oddities
+        offers
+            .retain(|(demand, _)| !self.meets(self.wrong, demand) && self.spares_the_right(demand));
+        offers.sort_by(|one, other| other.1.total_cmp(&one.1));
+        offers.truncate(MOST_ODDITIES);
+        let whole: f64 = offers.iter().map(|(_, weight)| weight).sum();
+        let usual = self.usual_pens();
+        let gain = |found: &&Found| {
+            let shared = offers
                 .iter()
-                .map(|(demand, _)| !self.meets(found, demand)))
-            .collect()
+                .filter(|(demand, _)| !self.meets(found, demand));
+            let is_kin =
+                whole > 0.0 && shared.map(|(_, weight)| weight).sum::<f64>() >= ALIKE * whole;
+            let is_odd = usual
+                .as_ref()
+                .is_some_and(|usual| !usual.contains(&self.pen_at(found)));
+            let odds = self.odds(found)
+                * if is_kin { KIN_ODDS } else { 1.0 }
+                * if is_odd { SIZE_ODDS } else { 1.0 };
+            if is_complete {
+                1.0
+            } else {
+                (odds - 1.0) / (odds + 1.0)
+            }
         };
-        let failures: Vec<Vec<bool>> = self.unmarked.iter().map(|found| fails(found)).collect();
-        let weight_of = |failed: &[bool]| -> f64 {
-            let weights = oddities.iter().zip(failed).filter(|(_, failed)| **failed);
-            weights.map(|((_, weight), _)| weight).sum()
-        };
-        let whole: f64 = oddities.iter().map(|(_, weight)| weight).sum();
-        let is_kin: Vec<bool> = (failures
-            .iter()
-            .map(|failed| weight_of(failed) >= ALIKE * whole))
-        .collect();
-        let merit =
-            |at: usize| {
-                let misjudged = failures.iter().zip(&is_kin).map(|(failed, &is_kin)| {
-                    match (failed[at], is_kin) {
-                        (true, false) => 2.0,
-                        (false, true) => 0.5,
-                        _ => 0.0,
-                    }
-                });
-                oddities[at].1 - misjudged.sum::<f64>()
-            };
-        let oddity = (0..oddities.len()).min_by(|&one, &other| merit(other).total_cmp(&merit(one)));
-        let is_telling = oddity
-            .is_some_and(|at| merit(at) > 0.0 && (is_kin.contains(&true) || oddities[at].1 >= 1.0));
-        let oddity = oddity.map(|at| oddities[at].0.clone());
+        let mut gains: Vec<f64> = self.unmarked.iter().map(gain).collect();
 
+        // The second of each pair says how telling the demand is in itself.
+        offers.iter_mut().for_each(|(_, weight)| *weight *= 0.5);
         let score = self.answer().score.total();
-        let least = Demand::LeastScore(rounded(score + 0.025, 2));
-        let is_doubtful = score < self.draft.rules.settings.sure_score;
-        let (tag, is_fixed_mark) = self.tag().unzip();
-        let in_order = [
-            tag.clone().filter(|_| is_fixed_mark == Some(true)),
-            oddity.clone().filter(|_| is_telling),
-            tag.clone().filter(|_| self.is_rival),
-            Some(least.clone()).filter(|_| is_doubtful),
-            self.other_size(),
-            oddity,
-            tag,
-            Some(least).filter(|_| score < 0.93),
+        let scores = [
+            rounded(score + 0.025, 2).min(STRICTEST),
+            0.7,
+            0.8,
+            0.87,
+            0.93,
         ];
-        in_order.into_iter().flatten().find(parts)
+        offers.extend(
+            scores.map(|least| (Demand::LeastScore(least), 2.0 * (EVEN_SCORE + 0.1 - least))),
+        );
+        offers.extend(
+            usual
+                .map(|usual| (Demand::Pen(usual), 0.6))
+                .into_iter()
+                .chain(self.tag()),
+        );
+        offers.retain(|(demand, _)| self.spares_the_right(demand));
+        let failures = |(demand, _): &(Demand, f64)| -> Vec<bool> {
+            self.unmarked
+                .iter()
+                .map(|found| !self.meets(found, demand))
+                .collect()
+        };
+        let failures: Vec<Vec<bool>> = offers.iter().map(failures).collect();
+
+        let mut chosen = Vec::new();
+        while chosen.len() < MOST_DEMANDS {
+            let worth = |at: usize| {
+                let removed = gains.iter().zip(&failures[at]).filter(|(_, fails)| **fails);
+                (
+                    at,
+                    offers[at].1 + removed.map(|(gain, _)| gain).sum::<f64>(),
+                )
+            };
+            let is_called_for = |&(at, worth): &(usize, f64)| match chosen.is_empty() {
+                true => !self.meets(self.wrong, &offers[at].0),
+                false => worth - offers[at].1 >= WORTH_ADDING,
+            };
+            let best = (0..offers.len())
+                .map(worth)
+                .filter(is_called_for)
+                .min_by(|one, other| other.1.total_cmp(&one.1));
+            let Some((best, _)) = best else { break };
+            (gains.iter_mut().zip(&failures[best]))
+                .for_each(|(gain, &fails)| *gain *= f64::from(!fails));
+            chosen.push(offers[best].0.clone());
+        }
+        chosen
+    }
+
+    /// The odds that an unmarked find is wrong, by its score and by how its class has fared.
+    fn odds(&self, found: &Found) -> f64 {
+        let class = self.draft.class(self.wrong.rule);
+        let marked = self
+            .draft
+            .of_kind(Kind::Wrong)
+            .filter(|(_, boxed)| boxed.class == class)
+            .count();
+        let even = self.answer().score.total().min(EVEN_SCORE);
+        ((even - self.draft.measured(found).score.total()) / SCORE_STEP).exp()
+            * REPEAT_ODDS.powi(marked.clamp(1, 5) as i32 - 1)
+            / (1 + self.right.len()) as f64
+    }
+
+    fn spares_the_right(&self, demand: &Demand) -> bool {
+        self.right.iter().all(|found| self.meets(found, demand))
     }
 
     fn meets(&self, found: &Found, demand: &Demand) -> bool {
-        let (measured, scene) = (
-            self.draft.measured(found),
-            &self.draft.boards[found.board].sheet.scene,
-        );
+        let measured = self.draft.measured(found);
         match demand {
             Demand::Paper(marks) => {
+                let probe = self.draft.boards[found.board].sheet.scene.probe();
                 let slack = measured
                     .claims
                     .first()
                     .map_or(1.0, |(claim, _)| claim.slack);
-                let share =
-                    |mark: &Mark| scene.probe().read(&mark.mapped(measured.map), slack).share;
-                measured.score.total() * marks.iter().map(share).fold(1.0, f64::min)
+                let shares = marks
+                    .iter()
+                    .map(|mark| probe.read(&mark.mapped(measured.map), slack).share);
+                measured.score.total() * shares.fold(1.0, f64::min)
                     >= self.draft.rules.settings.least_score
             }
             Demand::Tag(point, reach, letters, is_wanted) => {
-                (self
-                    .letters_at(found, *point, *reach)
-                    .is_some_and(|(own, _)| own == letters))
+                self.tag_at(found, *point, *reach)
+                    .is_some_and(|(own, _)| own == letters)
                     == *is_wanted
             }
+            Demand::Pen(pens) => pens.contains(&self.pen_at(found)),
             Demand::LeastScore(least) => measured.score.total() >= *least,
-            Demand::ScalePlay(play) => self.size_apart(found) <= *play * 1.05,
         }
     }
 
-    /// Strokes that run on past the wrong find's ends, and strokes about it that it does not explain.
-    /// Each has a weight, which is 1 or more if the stroke is long and belongs with the body.
-    fn oddities(&self) -> Vec<(Demand, f64)> {
-        let body = || self.marks.iter().filter(|mark| mark.is_body());
-        let leads = || {
-            self.marks
-                .iter()
-                .filter(|mark| !mark.is_body())
-                .filter_map(Mark::curve)
-        };
-        let is_on_wire = |point: Point| {
-            leads().any(|lead| {
-                lead.distance(point) < 2.0 * self.pen
-                    || (lead.along(point) > lead.length() - 2.0 * self.pen
-                        && lead.aside(point) < self.size)
-            })
-        };
-        let lines = body().filter_map(Mark::curve).filter(Curve::is_line);
-        let ends = lines.flat_map(|line| {
-            let [one, other] = line.ends();
-            [Line::new(one, other), Line::new(other, one)]
-        });
-        let stops = ends.filter(|line| {
-            let beyond = line.p1 + heading(line.p0, line.p1) * 3.0 * self.pen;
-            !is_on_wire(beyond) && self.gap(beyond) > 1.5 * self.pen
-        });
-        let mut oddities: Vec<(Mark, f64)> = stops.map(|line| (Mark::Stop(line), 1.2)).collect();
-
-        let hull = polygon::hull(body().flat_map(Mark::outline).collect());
-        let (map, reach) = (self.answer().map, SURROUNDINGS * self.size);
-        let area = polygon::bounds(hull.iter().copied()).inflate(reach, reach);
-        let scene = &self.draft.boards[self.wrong.board].sheet.scene;
-        let mut strokes: Vec<Curve> = (scene.strokes_near(map.transform_rect_bbox(area)))
-            .map(|stroke| stroke.curve.mapped(map.inverse()))
-            .collect();
-        strokes.sort_by(|one, other| other.length().total_cmp(&one.length()));
-        for curve in strokes {
-            let samples = curve.samples(2 + (2.0 * curve.length() / self.pen) as usize);
-            let points: Vec<Point> = samples.map(|(point, _)| point).collect();
-            let is_foreign = |&point: &Point| {
-                area.contains(point) && self.gap(point) > 1.8 * self.pen && !is_on_wire(point)
-            };
-            // A stroke that reaches far is a wire or a wall, which may as well pass a true symbol.
-            let belonging = if curve.ends().iter().all(|&end| area.contains(end)) {
-                1.0
-            } else {
-                0.4
-            };
-            for mut run in points
-                .split(|point| !is_foreign(point))
-                .filter(|run| run.len() > 5)
-            {
-                while polygon::farthest_from_chord(run).1 > 0.3 * self.pen && run.len() > 5 {
-                    run = &run[1..run.len() - 1];
-                }
-                let line = Line::new(run[1], run[run.len() - 2]);
-                let apart = run
-                    .iter()
-                    .map(|&point| -polygon::depth(&hull, point))
-                    .fold(f64::MAX, f64::min);
-                let nearness = if apart < 3.0 * self.pen { 1.0 } else { 0.6 };
-                let length =
-                    (distance(line.p0, line.p1) / (0.25 * self.size).max(4.0 * self.pen)).min(1.8);
-                oddities.push((
-                    Mark::Clear(Curve::Line(line)),
-                    belonging * nearness * length,
-                ));
-            }
-        }
-        let symmetries = self.symmetries();
-        let all_round = |(mark, weight): (Mark, f64)| {
-            let mut images: Vec<Mark> = Vec::new();
-            for image in symmetries.iter().map(|&map| mark.mapped(map)) {
-                let middle = |mark: &Mark| {
-                    ends_of(mark)[0].lerp(
-                        ends_of(mark)[1],
-                        0.5 + 0.3 * f64::from(matches!(mark, Mark::Stop(_))),
-                    )
-                };
-                if images
-                    .iter()
-                    .all(|other| distance(middle(other), middle(&image)) > 1.5 * self.pen)
-                {
-                    images.push(image);
-                }
-            }
-            (Demand::Paper(images), weight)
-        };
-        oddities.into_iter().map(all_round).collect()
+    fn tag_at(&self, found: &Found, point: Point, reach: f64) -> Option<(&str, &str)> {
+        let (measured, scene) = (
+            self.draft.measured(found),
+            &self.draft.boards[found.board].sheet.scene,
+        );
+        tag_near(scene, measured.map * point, reach * measured.scale())
     }
 
-    /// How far `point` is from the clause's own ink.
-    fn gap(&self, point: Point) -> f64 {
-        let gaps = self
-            .marks
-            .iter()
-            .map(|mark| mark.distance(point) - mark.half_width());
-        gaps.fold(f64::INFINITY, f64::min)
-    }
-
-    /// The maps of the clause's ink onto itself. It may be found in any of those poses.
-    fn symmetries(&self) -> Vec<Affine> {
-        let outlines = self.marks.iter().flat_map(|mark| match mark.curve() {
-            Some(curve) => curve.samples(6).map(|(point, _)| point).collect(),
-            None => mark.outline(),
-        });
-        let points: Vec<Point> = outlines.collect();
-        let centre = polygon::centre(&points);
-        let turns = [0, 6, 3, 9, 4, 8]
-            .map(|twelfths| Affine::rotate_about(TAU * f64::from(twelfths) / 12.0, centre));
-        let flips = [0, 6, 3, 9, 2, 4, 8, 10]
-            .map(|step| Affine::reflect(centre, Vec2::from_angle(TAU * f64::from(step) / 24.0)));
-        let keeps = |map: &Affine| {
-            points
-                .iter()
-                .all(|&point| self.gap(*map * point) <= self.pen.max(0.03 * self.size))
-        };
-        let mut maps: Vec<Affine> = turns.into_iter().chain(flips).filter(keeps).collect();
-        // A circle has them all, and eight are enough to go round it.
-        maps.truncate(8);
-        maps
-    }
-
-    fn letters_at(&self, found: &Found, point: Point, reach: f64) -> Option<(&str, &str)> {
-        let measured = self.draft.measured(found);
-        let scene = &self.draft.boards[found.board].sheet.scene;
-        crate::facts::tag_near(scene, measured.map * point, reach * measured.scale())
-    }
-
-    /// A tag that the right finds share or the wrong one has, and whether it is a fixed mark with no number.
-    fn tag(&self) -> Option<(Demand, bool)> {
+    /// A tag that the right finds share or the wrong one has, and how telling it is.
+    fn tag(&self) -> Option<(Demand, f64)> {
         let reach = (TAG_REACH * self.size).round();
-        let tag_of = |found: &Found| self.letters_at(found, self.centre, reach);
         let (found, is_wanted) = self
             .right
             .first()
             .map_or((self.wrong, false), |&right| (right, true));
-        let (letters, whole) = tag_of(found)?;
-        let is_fixed_mark = letters == whole && letters.len() <= 4 && (is_wanted || self.is_rival);
+        let tag = self.tag_at(found, self.centre, reach)?;
+        let telling = match (is_fixed_mark(tag), self.is_rival) {
+            (true, true) => 3.0,
+            (true, false) if is_wanted => 1.0,
+            (_, true) => 0.5,
+            _ => -0.5,
+        };
         Some((
-            Demand::Tag(self.centre, reach, letters.to_owned(), is_wanted),
-            is_fixed_mark,
+            Demand::Tag(self.centre, reach, tag.0.to_owned(), is_wanted),
+            telling,
         ))
     }
 
-    /// How many times larger or smaller a find is than is usual on its sheet.
-    fn size_apart(&self, found: &Found) -> f64 {
-        let others = self
+    fn pen_at(&self, found: &Found) -> f64 {
+        self.draft.boards[found.board].sheet.scene.pen() / self.draft.measured(found).scale()
+    }
+
+    /// The pens that go with the size of the clause's right finds, or else with that of the other classes' sure ones.
+    fn usual_pens(&self) -> Option<RangeInclusive<f64>> {
+        let is_witness = |found: &&Found| {
+            found.board == self.wrong.board
+                && self.draft.class(found.rule) != self.draft.class(self.wrong.rule)
+                && self.draft.measured(found).score.total() >= self.draft.rules.settings.sure_score
+        };
+        let mut others: Vec<f64> = (self
             .draft
             .finds
             .iter()
-            .filter(|one| one.board == found.board);
-        let mut scales: Vec<f64> = others.map(|one| self.draft.measured(one).scale()).collect();
-        let usual = crate::ink::geometry::quantile(&mut scales, 0.5).unwrap_or(1.0);
-        (self.draft.measured(found).scale() / usual)
-            .ln()
-            .abs()
-            .exp()
-    }
-
-    fn other_size(&self) -> Option<Demand> {
-        let play = rounded(self.size_apart(self.wrong) / OTHER_SIZE - 0.05, 1).max(1.05);
-        let own = self.draft.rules.rules[self.wrong.rule].traits.scale_play;
-        (own.is_none_or(|own| play < own) && self.size_apart(self.wrong) > OTHER_SIZE)
-            .then_some(Demand::ScalePlay(play))
-    }
-
-    /// The literals to put at the end of the clause, and the facts to put at the end of the file.
-    fn amendment(&self, demand: &Demand) -> (String, String) {
-        let rule = &self.draft.rules.rules[self.wrong.rule];
-        let mut namer = Namer::new(self);
-        let own_traits = |item: String, what: &str| {
-            let class = quote_atom(self.draft.class(self.wrong.rule));
-            let form = rule.key().filter(|key| key.functor() == Some(("form", 2)));
-            // A form's traits stand in place of its class's, so it needs them all.
-            let (owner, rest) = match form {
-                Some(form)
-                    if !self
-                        .draft
-                        .text
-                        .contains(&format!("traits({}", rule.clause.text(form))) =>
-                {
-                    (
-                        rule.clause.text(form),
-                        format!("traits({}, {}).\n", rule.clause.text(form), rule.traits),
-                    )
-                }
-                Some(form) => (rule.clause.text(form), String::new()),
-                None => (class.into_owned(), String::new()),
-            };
-            (
-                String::new(),
-                format!(
-                    "\n% A find that was marked wrong {what}.\n{rest}traits({owner}, [{item}]).\n"
-                ),
-            )
-        };
-        let said = match demand {
-            Demand::LeastScore(least) => {
-                return own_traits(format!("least_score({least})"), "scored less");
-            }
-            Demand::ScalePlay(play) => {
-                return own_traits(format!("scale_play({play})"), "had another size");
-            }
-            Demand::Tag(point, reach, letters, is_wanted) => {
-                let (point, negation) = (namer.name(*point), if *is_wanted { "" } else { "\\+ " });
-                let (frame, letters) = (&namer.frame, quote_atom(letters));
-                write!(
-                    namer.literals,
-                    ",\n    {negation}tagged({frame}, {point}, {reach}, {letters})"
-                )
-                .ok();
-                format!(
-                    "it is {}tagged {letters}",
-                    if *is_wanted { "" } else { "not " }
-                )
-            }
-            Demand::Paper(marks) => {
-                let is_stop = matches!(marks[0], Mark::Stop(_));
-                for mark in marks {
-                    let [from, to] = ends_of(mark).map(|end| namer.name(end));
-                    write!(
-                        namer.literals,
-                        ",\n    {}({from}, {to})",
-                        if is_stop { "stops" } else { "clear" }
-                    )
-                    .ok();
-                }
-                (if is_stop {
-                    "its strokes do not run on"
-                } else {
-                    "it has no stroke here"
-                })
-                .to_owned()
-            }
-        };
-        (
-            format!("{CORRECTION}, {said}{}", &namer.literals[1..]),
-            String::new(),
-        )
-    }
-}
-
-fn ends_of(mark: &Mark) -> [Point; 2] {
-    match mark {
-        Mark::Stop(line) => [line.p0, line.p1],
-        Mark::Clear(curve) => curve.ends(),
-        _ => unreachable!("only these are demanded"),
-    }
-}
-
-/// Names points by the clause's own variables where it has them, and otherwise by their coordinates.
-struct Namer {
-    frame: String,
-    known: Vec<(String, Point)>,
-    taken: Vec<String>,
-    grain: f64,
-    literals: String,
-}
-
-impl Namer {
-    fn new(case: &Case) -> Self {
-        let rule = &case.draft.rules.rules[case.wrong.rule];
-        let (sketch, clause) = (case.draft.rules.sketch(rule), &rule.clause.term);
-        Self {
-            frame: clause
-                .root()
-                .head_and_body()
-                .0
-                .args()
-                .at(1)
-                .as_variable()
-                .map_or("Frame", |frame| frame.name)
-                .to_owned(),
-            known: (sketch.points.into_iter().filter(|_| sketch.is_exact)).collect(),
-            taken: clause.variables().map(|one| one.name.to_owned()).collect(),
-            grain: 0.7 * case.pen,
-            literals: String::new(),
-        }
-    }
-
-    fn name(&mut self, point: Point) -> String {
-        let known = self
-            .known
-            .iter()
-            .find(|(_, own)| distance(*own, point) <= self.grain);
-        if let Some((name, _)) = known {
-            return name.clone();
-        }
-        let origin = self
-            .known
-            .iter()
-            .find(|(_, own)| norm(own.to_vec2()) < 1e-6);
-        let origin = origin.map(|(name, _)| name.clone()).unwrap_or_else(|| {
-            let name = self.fresh("Origin", Point::ZERO);
-            write!(self.literals, ",\n    origin({}, {name})", self.frame).ok();
-            name
-        });
-        if norm(point.to_vec2()) <= self.grain {
-            return origin;
-        }
-        let [x, y] = [point.x, point.y].map(|length| rounded(length, i32::from(self.grain < 2.0)));
-        let name = self.fresh("Spot", point);
-        write!(
-            self.literals,
-            ",\n    offset({}, {origin}, {x}, {y}, {name})",
-            self.frame
-        )
-        .ok();
-        name
-    }
-
-    fn fresh(&mut self, stem: &str, point: Point) -> String {
-        let mut names = (1..).map(|number| format!("{stem}{number}"));
-        let name = names
-            .find(|name| !self.taken.contains(name))
-            .unwrap_or_default();
-        self.taken.push(name.clone());
-        self.known.push((name.clone(), point));
-        name
+            .filter(is_witness)
+            .map(|found| self.pen_at(found)))
+        .collect();
+        let mut pens: Vec<f64> = self.right.iter().map(|found| self.pen_at(found)).collect();
+        pens.extend(quantile(&mut others, 0.5).filter(|_| self.right.is_empty()));
+        let (thinnest, widest) = (quantile(&mut pens, 0.0)?, quantile(&mut pens, 1.0)?);
+        // Other sheets have other pens, so the bounds are as wide as the wrong find allows.
+        let play = (self.pen / widest).max(thinnest / self.pen) / 1.08;
+        let play = play.clamp(OTHER_SIZE, OTHER_SIZE.powi(2));
+        Some(thinnest / play..=widest * play)
     }
 }

@@ -1,19 +1,20 @@
 //! Cutting a symbol out of a sheet, without the wires, lettering and neighbours that share its box.
 
 use image::{GrayImage, Luma};
-use kurbo::{Affine, Point, Rect, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
 use super::Board;
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::{Curve, polygon};
-use crate::ink::trace::{Component, Stroke, components, is_inked, paint, subtract};
+use crate::ink::geometry::polygon;
+use crate::ink::trace::{Component, components, is_inked, subtract};
 
 /// Ink within this share of the box from its edge is at the rim, where neighbours reach in.
 const RIM: f64 = 0.25;
 /// A piece that the box cuts belongs to the symbol if it has this share of the main piece's ink.
 const SIZEABLE: f64 = 0.25;
-/// A junction's dot is at most this many pens across.
-const DOT_IN_PENS: f64 = 9.0;
+
+/// A box may cut off this share of its own size from a circle.
+const SHAVED: f64 = 0.15;
 
 /// The part of a page in a box, and the ink of it that is kept.
 #[derive(Clone)]
@@ -33,7 +34,7 @@ pub fn middle((x, y): (usize, usize)) -> Point {
     Point::new(x as f64 + 0.5, y as f64 + 0.5)
 }
 
-fn pixels_of(piece: &Component) -> impl Iterator<Item = (usize, usize)> + '_ {
+pub fn pixels_of(piece: &Component) -> impl Iterator<Item = (usize, usize)> + '_ {
     (piece.runs.iter()).flat_map(|(y, run)| run.clone().map(move |x| (x, *y)))
 }
 
@@ -55,7 +56,17 @@ impl Cutting {
         let scene = &board.sheet.scene;
         // A tight box runs along the middle of the symbol's outline.
         let margin = 0.3 * scene.pen();
-        let area = board.to_pixels(bounds).inflate(margin, margin).expand();
+        let drawn = board.to_pixels(bounds);
+        // A hasty box shaves a round symbol. No wire is round, so what it cuts off is put back.
+        let farthest = drawn.inflate(SHAVED * drawn.width(), SHAVED * drawn.height());
+        let rounds = scene
+            .strokes_near(drawn)
+            .filter(|one| !one.curve.is_line() && !one.is_edge);
+        let rounds = rounds.map(|one| one.curve.bounds().inflate(0.5 * one.width, 0.5 * one.width));
+        let area = rounds
+            .filter(|own| farthest.contains_rect(*own) && own.area() > 0.3 * drawn.area())
+            .fold(drawn, |all, own| all.union(own));
+        let area = area.inflate(margin, margin).expand();
         Self {
             area,
             ink: window(scene.ink(), area),
@@ -84,15 +95,15 @@ impl Cutting {
         own
     }
 
-    fn offset(&self) -> Vec2 {
+    pub(super) fn offset(&self) -> Vec2 {
         self.area.origin().to_vec2()
     }
 
-    fn frame(&self) -> Rect {
+    pub(super) fn frame(&self) -> Rect {
         self.area.size().to_rect()
     }
 
-    fn blank(&self) -> Bitmap {
+    pub(super) fn blank(&self) -> Bitmap {
         Bitmap::new(self.ink.width(), self.ink.height())
     }
 
@@ -118,94 +129,22 @@ impl Cutting {
         }
     }
 
-    /// Takes out wires and walls that only pass the symbol, and the dots of junctions.
-    fn drop_wiring(&mut self, board: &Board) {
-        let (scene, frame, pen) = (&board.sheet.scene, self.frame(), self.pen);
-        let local = |stroke: &Stroke| Stroke {
-            curve: stroke.curve.mapped(Affine::translate(-self.offset())),
-            ..*stroke
-        };
-        let strokes = scene.strokes_near(self.area).filter(|one| !one.is_edge);
-        let inside = |curve: &Curve| -> Vec<Point> {
-            let samples = curve.samples(1 + (curve.length() / pen) as usize);
-            let points = samples.map(|(point, _)| point);
-            points.filter(|&point| frame.contains(point)).collect()
-        };
-        let outer = frame.inflate(pen, pen);
-        let (through, own): (Vec<Stroke>, Vec<Stroke>) = strokes.map(local).partition(|stroke| {
-            let (curve, outside) = (stroke.curve, |end: &Point| !outer.contains(*end));
-            // A wire that turns off at the end of a lead runs along the box's edge.
-            let depth = |point: Point| polygon::depth(&corners(frame), point);
-            let is_at_edge = || {
-                inside(&curve)
-                    .into_iter()
-                    .all(|point| depth(point) < 1.5 * pen)
-            };
-            let is_short = || (inside(&curve).len() as f64) * pen < 0.6 * frame.size().max_side();
-            curve.is_line()
-                && (curve.ends().iter().all(outside)
-                    || (curve.ends().iter().any(outside)
-                        && inside(&curve).len() > 2
-                        && is_at_edge()
-                        && is_short()
-                        && polygon::depth(&corners(frame), frame.center()) > 4.0 * pen
-                        && own_end_is_mid_side(&curve, frame)))
-        });
-        let is_own = |&point: &Point| is_inked(&self.ink, point);
-        let points = own.iter().flat_map(|stroke| inside(&stroke.curve));
-        let hull = polygon::hull(points.filter(is_own).collect());
-        let crosses = |stroke: &Stroke| {
-            let off_centre = stroke.curve.aside(frame.center()) / frame.size().min_side();
-            let is_deep = |point| hull.len() > 2 && polygon::depth(&hull, point) > 1.5 * pen;
-            off_centre < 0.15 || inside(&stroke.curve).into_iter().any(is_deep)
-        };
-        let (leads, passing): (Vec<Stroke>, Vec<Stroke>) = through.into_iter().partition(crosses);
-
-        let (mut unwanted, mut wanted) = (self.blank(), self.blank());
-        (passing.iter()).for_each(|one| paint(&mut unwanted, &one.curve, one.width + 2.0));
-        (own.iter().chain(&leads)).for_each(|one| paint(&mut wanted, &one.curve, one.width));
-        let thick = window(&scene.drawing().thick, self.area);
-        let mut foreign = self.blank();
-        for part in &scene.drawing().thick_parts {
-            let bounds = part.bounds - self.offset();
-            let is_cut = bounds.intersect(frame).area() < 0.75 * bounds.area();
-            let is_dot = bounds.size().max_side() < DOT_IN_PENS * pen
-                && passing
-                    .iter()
-                    .any(|one| one.curve.distance(bounds.center()) < pen);
-            if bounds.overlaps(frame) && (is_dot || (is_cut && !self.holds_most_of(&thick, bounds)))
-            {
-                for piece in components(&thick) {
-                    if bounds.inflate(1.0, 1.0).contains_rect(piece.bounds) {
-                        piece.paint(&mut foreign, true);
-                    }
-                }
-            }
-        }
-        subtract(&mut unwanted, &wanted);
-        subtract(&mut self.ink, &unwanted);
-        // Opening rounds a thick part off, so its fringe must go with it.
-        subtract(&mut self.ink, &widened(&foreign, 1 + (0.4 * pen) as i32));
-    }
-
-    /// Whether thick ink that reaches over `bounds` covers the middle of the box, and so is the symbol itself.
-    fn holds_most_of(&self, thick: &Bitmap, bounds: Rect) -> bool {
-        let core = self.core().intersect(bounds);
-        let within = pixels(thick).filter(|&pixel| core.contains(middle(pixel)));
-        within.count() as f64 > 0.1 * self.core().area()
-    }
-
-    fn core(&self) -> Rect {
+    pub(super) fn core(&self) -> Rect {
         Rect::from_center_size(self.frame().center(), self.area.size() * (1.0 - 2.0 * RIM))
     }
 
+    /// How many pixels of a piece are off the rim.
+    pub(super) fn in_core(&self, piece: &Component) -> usize {
+        let core = self.core();
+        pixels_of(piece)
+            .filter(|&pixel| core.contains(middle(pixel)))
+            .count()
+    }
+
     /// Takes out the pieces that mostly lie outside the box, and crumbs.
-    fn drop_neighbours(&mut self, board: &Board) {
-        let (pieces, core) = (components(&self.ink), self.core());
-        let in_core = |piece: &Component| {
-            (pixels_of(piece).filter(|&pixel| core.contains(middle(pixel)))).count()
-        };
-        let Some(main) = pieces.iter().max_by_key(|one| one.area + in_core(one)) else {
+    pub(super) fn drop_neighbours(&mut self, board: &Board) {
+        let pieces = components(&self.ink);
+        let Some(main) = pieces.iter().max_by_key(|one| one.area + self.in_core(one)) else {
             return;
         };
         let around = main.bounds.inflate(-self.pen, -self.pen);
@@ -215,8 +154,8 @@ impl Cutting {
                 0 => {
                     piece.bounds.size().max_side() > 1.5 * self.pen || around.overlaps(piece.bounds)
                 }
-                1 => is_sizeable || in_core(piece) > 0,
-                _ => is_sizeable && in_core(piece) > 0,
+                1 => is_sizeable || self.in_core(piece) > 0,
+                _ => is_sizeable && self.in_core(piece) > 0,
             };
             piece.paint(&mut self.ink, is_kept);
         }
@@ -267,15 +206,6 @@ impl Cutting {
         }
         picture
     }
-}
-
-/// Whether the end of `wire` that is in the box lies off its corners, as the end of a lead does.
-fn own_end_is_mid_side(wire: &Curve, frame: Rect) -> bool {
-    let from_corners = |end: Point| corners(frame).map(|corner| corner.distance(end));
-    let is_mid_side = |end: Point| {
-        (from_corners(end).into_iter()).all(|apart| apart > 0.2 * frame.size().min_side())
-    };
-    (wire.ends().into_iter()).any(|end| frame.inflate(2.0, 2.0).contains(end) && is_mid_side(end))
 }
 
 pub fn corners(area: Rect) -> [Point; 4] {

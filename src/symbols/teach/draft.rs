@@ -1,6 +1,6 @@
 //! Rules in the making, with what they find on each board.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 use kurbo::Rect;
@@ -114,6 +114,45 @@ impl<'a> Draft<'a> {
                 && boxed.board == found.board
                 && boxed.bounds.contains(found.bounds.center())
         })
+    }
+
+    /// Takes back each new clause that finds none of its class's boxes, unless the class has no other.
+    pub fn drop_idle_forms(&mut self) -> Result<(), LoadError> {
+        let finders = self
+            .of_kind(Kind::Symbol)
+            .filter_map(|(_, boxed)| self.own_find(boxed));
+        let useful: BTreeSet<usize> = (0..self.inherited)
+            .chain(finders.map(|found| found.rule))
+            .collect();
+        let mut text = self.text.clone();
+        for rule in (0..self.rules.rules.len())
+            .rev()
+            .filter(|rule| !useful.contains(rule))
+        {
+            if useful
+                .iter()
+                .any(|&other| self.class(other) == self.class(rule))
+            {
+                let span = self.rules.rules[rule]
+                    .clause
+                    .term
+                    .root()
+                    .span()
+                    .unwrap_or_default();
+                let start = text[..span.start]
+                    .rfind("\n\n")
+                    .map_or(0, |blank| blank + 1);
+                let end = text[span.end..]
+                    .find("\n\n")
+                    .map_or(text.len(), |blank| span.end + blank + 1);
+                text.replace_range(start..end, "");
+            }
+        }
+        if text == self.text {
+            Ok(())
+        } else {
+            self.rewrite(text)
+        }
     }
 
     /// The result, given why some boxes gave no clause.

@@ -10,22 +10,31 @@ use rustc_hash::FxBuildHasher;
 use super::constant::constant_part;
 use super::cutting::Cutting;
 use super::draft::Draft;
-use super::{Boxed, Teacher};
+use super::offers::{Judge, Offer, WELL_FOUND, try_out};
+use super::{Boxed, Teacher, is_fixed_mark, pen_between};
+use crate::facts::tag_near;
 use crate::ink::geometry::{quantile, rounded};
 use crate::ink::read::Page;
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::quote_atom;
 use crate::symbols::labels::Kind;
-use crate::symbols::learn::{Example, LearnError, Problem, Single, comment, header};
+use crate::symbols::learn::{Example, LearnError, Problem, Single, comment};
+use crate::symbols::measure::Measured;
 use crate::symbols::{Rules, Traits};
 
-/// A box whose find scores less still gets a clause of its own, for its like may score less again.
-const WELL_FOUND: f64 = 0.7;
 /// So many boxes of a class are learned from in one round, and so many others show what is constant in each.
 const TRIED: usize = 3;
 const PEERS: usize = 4;
 /// No symbol has a box with more pixels than this.
 const LARGEST_BOX: f64 = 16e6;
+/// A symbol of no more strokes than this is in any drawing, at some size.
+const PLAINEST: usize = 3;
+/// A clause that is held to the size of its boxes may be this many times larger or smaller.
+const SIZE_PLAY: f64 = 1.4;
+/// It is held so if this many of its finds, and a quarter of them all, have other sizes.
+const ODD_FINDS: usize = 5;
+/// If as many, and half of them all, score under this, such finds are not counted.
+const POOR: f64 = 0.8;
 
 pub struct Search<'a> {
     teacher: &'a Teacher,
@@ -35,23 +44,11 @@ pub struct Search<'a> {
     pub problems: BTreeMap<usize, Problem>,
 }
 
-/// A clause that might be added.
-struct Offer {
-    /// The box that it was learned from.
-    source: usize,
-    single: Single,
-    /// Its score and its scale in each box of the class that it holds in.
-    holds: BTreeMap<usize, (f64, f64)>,
-}
-
 /// Names a box in a comment, without saying where it lies.
 fn reference(boxed: &Boxed, draft: &Draft) -> String {
     let board = draft.boards[boxed.board];
-    let size = board.to_pixels(boxed.bounds).round();
-    let identity = format!(
-        "{} {} {} {size}",
-        board.name, board.page.number, boxed.class
-    );
+    let (page, place) = (board.page.number, board.to_pixels(boxed.bounds).round());
+    let identity = format!("{} {page} {} {place}", board.name, boxed.class);
     format!("#{:08x}", crc32fast::hash(identity.as_bytes()))
 }
 
@@ -61,12 +58,12 @@ impl<'a> Search<'a> {
         let zoom = |board: usize| {
             let finds = draft.finds.iter().filter(|found| found.board == board);
             let answers = finds.map(|found| draft.measured(found));
-            let votes = |one: &_| vec![rounded(crate::symbols::measure::Measured::scale(one), 2)];
-            let sure = (answers.clone())
-                .filter(|one| one.score.total() >= draft.rules.settings.sure_score);
-            quantile(&mut sure.flat_map(votes).collect::<Vec<_>>(), 0.5)
-                .or_else(|| quantile(&mut answers.flat_map(votes).collect::<Vec<_>>(), 0.5))
-                .unwrap_or(draft.boards[board].page.zoom)
+            let middling = |least: f64| {
+                let good = answers.clone().filter(|one| one.score.total() >= least);
+                quantile(&mut good.map(Measured::scale).collect::<Vec<_>>(), 0.5)
+            };
+            let scale = middling(draft.rules.settings.sure_score).or(middling(0.0));
+            scale.map_or(draft.boards[board].page.zoom, |scale| rounded(scale, 2))
         };
         // A box whose clause is in the rules already has been edited, and must not come back as it was.
         let edited = draft.of_kind(Kind::Symbol);
@@ -106,14 +103,12 @@ impl<'a> Search<'a> {
         let spoilt: Vec<usize> = sources.iter().copied().filter(is_useless).collect();
         offers.extend(self.offers(draft, &spoilt, true)?);
 
-        let (mut text, mut keys) = (draft.text.clone(), keys(&draft.rules));
+        let (mut text, mut forms) = (draft.text.clone(), forms(&draft.rules));
+        let judge = Judge::new(draft, &offers, self.teacher.is_complete);
         for (class, boxes) in missed {
-            let own = offers
-                .iter()
-                .filter(|one| draft.boxes[one.source].class == class);
-            for offer in chosen(own.collect(), boxes) {
-                let variant = (0..).find(|&variant| keys.insert(key(class, variant)));
-                text += &self.paragraph(offer, variant.unwrap_or(0), draft);
+            for offer in judge.chosen(class, boxes) {
+                let variant = (0..).find(|&variant| forms.insert((class.to_owned(), variant)));
+                text += &paragraph(offer, variant.unwrap_or(0), draft);
             }
         }
         draft.rewrite(text)?;
@@ -129,49 +124,55 @@ impl<'a> Search<'a> {
     ) -> Result<Vec<Offer>, LoadError> {
         let learn = |&source: &usize| {
             let cuttings = cuttings(draft, source, is_last_resort);
-            let define = |cutting| (source, self.definition(draft, source, cutting));
-            cuttings.par_iter().map(define).collect::<Vec<_>>()
+            let define = |(rank, cutting)| (source, rank, self.definition(draft, source, cutting));
+            cuttings
+                .par_iter()
+                .enumerate()
+                .map(define)
+                .collect::<Vec<_>>()
         };
         let mut offers = Vec::new();
-        for (source, single) in sources.par_iter().flat_map(learn).collect::<Vec<_>>() {
+        for (source, rank, single) in sources.par_iter().flat_map(learn).collect::<Vec<_>>() {
             match single {
-                Ok(single) => offers.push(Offer {
-                    source,
-                    single,
-                    holds: BTreeMap::new(),
-                }),
+                // A leaner cut that leaves next to nothing has lost the symbol.
+                Ok(single) if rank > 0 && single.strokes() < PLAINEST => {}
+                Ok(single) => offers.push(Offer::new(source, rank, single)),
                 Err(problem) => self.problems.extend([(source, problem)]),
             }
         }
-        self.problems
-            .retain(|source, _| offers.iter().all(|offer| offer.source != *source));
-
-        let clause = |(number, offer): (usize, &Offer)| {
-            let (class, traits) = (format!("offer{number}"), offer.single.traits());
-            format!(
-                "{}traits({class}, {traits}).\n",
-                offer.single.text(&class, 0, "")
-            )
-        };
-        let clauses: String = offers.iter().enumerate().map(clause).collect();
-        let rules = Rules::parse(draft.file, &(header() + &clauses))?;
-        for (number, board) in draft.boards.iter().enumerate() {
-            for answer in board.answers(&rules, draft.rules.settings.least_score)? {
-                let (offer, bounds) = (
-                    &mut offers[answer.rule],
-                    rules.find(&answer, &board.sheet).bounds,
-                );
-                let class = &draft.boxes[offer.source].class;
-                for (index, boxed) in draft.of_kind(Kind::Symbol) {
-                    if boxed.board == number && boxed.class == *class && boxed.is_about(bounds) {
-                        let fit = (answer.score.total(), answer.scale() / self.zooms[number]);
-                        let best = offer.holds.entry(index).or_insert(fit);
-                        *best = if fit.0 > best.0 { fit } else { *best };
-                    }
-                }
-            }
+        (self.problems).retain(|source, _| offers.iter().all(|offer| offer.source != *source));
+        for offer in offers
+            .iter_mut()
+            .filter(|offer| offer.single.strokes() <= PLAINEST)
+        {
+            offer.limits = self.limits(draft, offer);
         }
+        try_out(&mut offers, draft, &self.zooms)?;
         Ok(offers)
+    }
+
+    /// What else the plainest symbol is known by: its size, and in a legend the mark that is written at it.
+    fn limits(&self, draft: &Draft, offer: &Offer) -> Vec<String> {
+        let boxed = &draft.boxes[offer.source];
+        let (board, zoom) = (draft.boards[boxed.board], self.zooms[boxed.board]);
+        let (scene, area) = (&board.sheet.scene, board.to_pixels(boxed.bounds));
+        let is_legend = |(_, table): (usize, &Boxed)| {
+            table.board == boxed.board && table.bounds.contains(boxed.bounds.center())
+        };
+        let tag = tag_near(scene, area.center(), 1.5 * area.size().max_side())
+            .filter(|&tag| is_fixed_mark(tag) && draft.of_kind(Kind::Legend).any(is_legend));
+        let tagged = tag.map(|(letters, _)| {
+            let reach = (2.0 * area.size().max_side() / zoom).round();
+            format!(
+                "origin(Frame, Tagged),\n    tagged(Frame, Tagged, {reach}, {})",
+                quote_atom(letters)
+            )
+        });
+        let pen = scene.pen() / zoom;
+        [pen_between("Frame", pen / SIZE_PLAY, pen * SIZE_PLAY)]
+            .into_iter()
+            .chain(tagged)
+            .collect()
     }
 
     fn definition(
@@ -208,31 +209,56 @@ impl<'a> Search<'a> {
         known().insert(key, single.clone());
         single
     }
-
-    fn paragraph(&self, offer: &Offer, variant: usize, draft: &Draft) -> String {
-        let boxed = &draft.boxes[offer.source];
-        let (name, reference) = (&draft.boards[boxed.board].name, reference(boxed, draft));
-        let remark = comment(&format!("Learned from a box on {name} ({reference})."), "");
-        // The boxes show how much the symbol's size varies.
-        let own = offer.single.traits();
-        let spread = offer
-            .holds
-            .values()
-            .map(|(_, scale)| scale.max(scale.recip()));
-        let spread = rounded(spread.fold(1.0, f64::max) + 0.04, 1);
-        let traits = Traits {
-            scale_play: own.scale_play.map(|play| play.max(spread)),
-            ..own
-        };
-        format!(
-            "\n{}traits({}, {traits}).\n",
-            offer.single.text(&boxed.class, variant, &remark),
-            written_key(&boxed.class, variant)
-        )
-    }
 }
 
-/// The ways to cut the symbol out of a box, the most general first.
+/// The text of a chosen clause, with the sizes that its boxes show.
+fn paragraph(offer: &Offer, variant: usize, draft: &Draft) -> String {
+    let boxed = &draft.boxes[offer.source];
+    let (name, reference) = (&draft.boards[boxed.board].name, reference(boxed, draft));
+    let remark = comment(&format!("Learned from a box on {name} ({reference})."), "");
+    let own = offer.single.traits();
+    let spread = offer
+        .holds
+        .values()
+        .map(|hit| hit.scale.max(hit.scale.recip()));
+    let spread = rounded(spread.fold(1.0, f64::max) + 0.04, 1);
+    // A clause that fits its boxes well and much else poorly is meeting chance likenesses.
+    let fit = offer
+        .holds
+        .values()
+        .map(|hit| hit.score)
+        .fold(1.0, f64::min);
+    let poor = offer.hits.iter().filter(|hit| hit.score < POOR).count();
+    let is_loose = fit > POOR + 0.1 && poor >= ODD_FINDS.max(offer.hits.len() / 2);
+    let traits = Traits {
+        scale_play: own.scale_play.map(|play| play.max(spread)),
+        least_score: is_loose.then_some(POOR),
+        ..own
+    };
+
+    let pens = || offer.holds.values().map(|hit| hit.pen);
+    let usual =
+        pens().fold(f64::MAX, f64::min) / SIZE_PLAY..=pens().fold(0.0, f64::max) * SIZE_PLAY;
+    let odd = offer
+        .hits
+        .iter()
+        .filter(|hit| !usual.contains(&hit.pen))
+        .count();
+    let mut limits = offer.limits.clone();
+    if limits.is_empty() && odd >= ODD_FINDS.max(offer.hits.len() / 4) {
+        limits.push(pen_between("Frame", *usual.start(), *usual.end()));
+    }
+    let key = match (quote_atom(&boxed.class), variant) {
+        (class, 0) => class.into_owned(),
+        (class, _) => format!("form({class}, {})", variant + 1),
+    };
+    format!(
+        "\n{}traits({key}, {traits}).\n",
+        offer.single.text(&boxed.class, variant, &remark, &limits)
+    )
+}
+
+/// The ways to cut the symbol out of a box, the likeliest first.
 fn cuttings(draft: &Draft, source: usize, is_last_resort: bool) -> Vec<Cutting> {
     let own = &draft.boxes[source];
     let board = draft.boards[own.board];
@@ -245,64 +271,41 @@ fn cuttings(draft: &Draft, source: usize, is_last_resort: bool) -> Vec<Cutting> 
         let board = draft.boards[boxed.board];
         Cutting::whole(board, boxed.bounds).cleaned(board)
     };
+    let plain = cleaned(own);
     if is_last_resort {
-        return vec![
-            cleaned(own).lettered(board),
-            Cutting::whole(board, own.bounds),
-        ];
+        return vec![plain.lettered(board), Cutting::whole(board, own.bounds)];
     }
     let peers = (draft.of_kind(Kind::Symbol))
         .filter(|&(index, boxed)| index != source && boxed.class == own.class && is_usable(boxed));
     let peers: Vec<Cutting> = peers.take(PEERS).map(|(_, boxed)| cleaned(boxed)).collect();
-    let plain = cleaned(own);
-    let constant = constant_part(&plain, &peers.iter().collect::<Vec<_>>());
-    constant.into_iter().chain([plain]).collect()
-}
-
-/// Few offers that between them hold well in the `missed` boxes.
-fn chosen(offers: Vec<&Offer>, mut missed: Vec<usize>) -> Vec<&Offer> {
-    let mut chosen: Vec<&Offer> = Vec::new();
-    loop {
-        let worth = |offer: &&Offer| {
-            let scores = missed.iter().filter_map(|one| offer.holds.get(one));
-            // Of two that hold as well, the shorter is the more general.
-            scores.map(|(score, _)| score.min(0.9)).sum::<f64>()
-                - 1e-3 * offer.single.length() as f64
-        };
-        let is_new = |offer: &&Offer| {
-            missed.contains(&offer.source) && offer.holds.contains_key(&offer.source)
-        };
-        let best = (offers.iter().copied().filter(is_new))
-            .min_by(|one, other| worth(other).total_cmp(&worth(one)));
-        let Some(best) = best else {
-            return chosen;
-        };
-        let is_met = |one: &usize| best.holds.get(one).is_some_and(|fit| fit.0 >= WELL_FOUND);
-        missed.retain(|one| *one != best.source && !is_met(one));
-        chosen.push(best);
+    let mut all: Vec<Cutting> = constant_part(&plain, &peers.iter().collect::<Vec<_>>())
+        .into_iter()
+        .collect();
+    // With no others to compare, the doubtful ink is tried both in and out.
+    let leaner = (peers.len() < 2).then(|| {
+        let tidy = plain.tidied(board);
+        [tidy.clone(), tidy.bare(board)]
+    });
+    all.push(plain);
+    for next in leaner.into_iter().flatten() {
+        let last = &all[all.len() - 1];
+        if (last.ink.count() as f64 - next.ink.count() as f64) > 3.0 * last.pen * last.pen {
+            all.push(next);
+        }
     }
+    all
 }
 
-fn written_key(class: &str, variant: usize) -> String {
-    match variant {
-        0 => quote_atom(class).into_owned(),
-        _ => format!("form({}, {})", quote_atom(class), variant + 1),
-    }
-}
-
-fn key(class: &str, variant: usize) -> (String, usize) {
-    (class.to_owned(), variant)
-}
-
-/// The forms that are taken. A class that is there at all has its first.
-fn keys(rules: &Rules) -> BTreeSet<(String, usize)> {
-    let forms = rules.rules.iter().filter_map(|rule| {
+/// The forms that are taken, as classes with numbers from 0. A class that is there at all has its first.
+fn forms(rules: &Rules) -> BTreeSet<(String, usize)> {
+    let numbered = rules.rules.iter().filter_map(|rule| {
         let [_, number] = rule.key()?.args_of("form")?;
-        Some(key(
-            rules.label(rule.class),
+        Some((
+            rules.label(rule.class).to_owned(),
             (number.as_integer()? as usize).checked_sub(1)?,
         ))
     });
-    let first = rules.classes.keys().map(|class| key(class, 0));
-    forms.chain(first).collect()
+    numbered
+        .chain(rules.classes.keys().map(|class| (class.clone(), 0)))
+        .collect()
 }

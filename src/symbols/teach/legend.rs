@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 use super::Board;
 use super::cutting::Cutting;
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::{BoxIndex, Curve, Text, quantile};
+use crate::ink::geometry::{BoxIndex, Curve, Text, TextBox, quantile};
 use crate::ink::trace::ocr::{OcrError, recognise};
 use crate::ink::trace::strings::strings;
 use crate::ink::trace::{Stroke, components, paint, subtract, trace};
@@ -16,8 +16,8 @@ use crate::ink::trace::{Stroke, components, paint, subtract, trace};
 const RULING: (f64, usize) = (0.5, 3);
 /// Pieces of one symbol, and lines of one name, are at most this many letter heights apart.
 const TOGETHER: f64 = 1.0;
-/// A sample of a line is this many times as long as it is high, and as the letters are high.
-const LINE_SAMPLE: f64 = 6.0;
+/// A sample of a line or an area is this many times as long as the letters are high. A line's is as many times its own height.
+const SAMPLE: f64 = 6.0;
 
 /// What a legend table holds.
 #[derive(Debug, Default)]
@@ -72,13 +72,21 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
         .rev()
         .max_by_key(IndexMap::len)
         .unwrap_or_default();
-    for (number, (block, bounds)) in (1..).zip(named) {
+    for (number, (&block, &bounds)) in (1..).zip(&named) {
         let name = match blocks[block].text.trim() {
             "" => format!("symbol {number}"),
             name => name.replace(char::is_control, " "),
         };
-        if bounds.width() > LINE_SAMPLE * bounds.height().max(height) {
-            (legend.warnings).push(format!("{name} is a style of line, so it is not learned"));
+        let is_as_large = |other: &&Rect| {
+            (other.size() - bounds.size()).to_vec2().hypot() < 0.05 * bounds.width()
+        };
+        let is_swatch = bounds.width() > SAMPLE * height
+            && bounds.width() > 2.0 * bounds.height()
+            && named.values().filter(is_as_large).count() > 2;
+        let is_line = bounds.width() > SAMPLE * bounds.height().max(height);
+        if is_line || is_swatch {
+            let what = if is_line { "line" } else { "area" };
+            (legend.warnings).push(format!("{name} is a style of {what}, so it is not learned"));
             continue;
         }
         let to_units = board.sheet.to_units() * to_table.inverse();
@@ -141,15 +149,24 @@ fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
 
 /// The lettering of a scan. If it cannot be read, its places still show which symbols have names.
 fn read(ink: &Bitmap, warnings: &mut Vec<String>) -> Vec<Text> {
-    let found = strings(&trace(ink.clone()));
-    recognise(&found.letters, &found.boxes).unwrap_or_else(|error| {
+    let mut found = strings(&trace(ink.clone()));
+    // A small symbol passes for a lone letter.
+    found.boxes.retain(|line| line.length() > 1.5 * line.height);
+    let texts = recognise(&found.letters, &found.boxes).unwrap_or_else(|error| {
         warnings.push(match error {
             OcrError::Missing => "the legend's names are only ink, and reading them needs the `tesseract` program; name its symbols in the labels file".to_owned(),
             other => other.to_string(),
         });
-        let unread = |&place| Text { text: String::new(), place };
-        found.boxes.iter().map(unread).collect()
-    })
+        Vec::new()
+    });
+    let text = |&place: &TextBox| {
+        let read = texts.iter().find(|text| text.place == place);
+        Text {
+            text: read.map(|text| text.text.clone()).unwrap_or_default(),
+            place,
+        }
+    };
+    found.boxes.iter().map(text).collect()
 }
 
 /// Sets of boxes that lie within `reach` of each other and may join, each with the box round it.
@@ -238,8 +255,8 @@ fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMa
         let own = turned(figure);
         let is_beside = |other: Rect| {
             other.x0 > own.center().x
-                && other.y0 < own.y1 + 0.5 * height
-                && other.y1 > own.y0 - 0.5 * height
+                && other.y0 < own.y1 + 0.15 * height
+                && other.y1 > own.y0 - 0.15 * height
         };
         let next = figures.iter().map(|&other| turned(other));
         let next = next.filter(|&other| is_beside(other) && other.x0 > own.x1 + 3.0 * height);
