@@ -141,7 +141,15 @@ pub fn shaped_seeds(drawing: &Drawing) -> Vec<Rect> {
         seed.size().max_side() <= DOT_IN_PENS * drawing.pen
             && is_inked(&drawing.thick, seed.center())
     };
-    seeds.retain(|seed| !is_dot(seed));
+    // The small pieces of a word, such as the rings of %, are not marked as lettering.
+    let words = BoxIndex::new(drawing.words.iter().copied());
+    let is_in_word = |seed: &Rect| {
+        let word = |at: usize| drawing.words[at].inflate(drawing.pen, drawing.pen);
+        words
+            .touching(*seed)
+            .any(|at| word(at).contains_rect(*seed))
+    };
+    seeds.retain(|seed| !is_dot(seed) && !is_in_word(seed));
     seeds
 }
 

@@ -48,12 +48,16 @@ impl Neighbourhood {
             )
         };
         let chosen: Vec<_> = (0..count).into_par_iter().map(nearest).collect();
-        let mut links = vec![Vec::new(); count];
+        let mut links = vec![Vec::<(u32, f32)>::new(); count];
         for (one, own) in chosen.into_iter().enumerate() {
-            // A link that both its ends choose is there twice.
             for (other, weight) in own {
-                links[one].push((other as u32, weight));
-                links[other].push((one as u32, weight));
+                for (from, to) in [(one, other), (other, one)] {
+                    // A link that both its ends choose counts twice.
+                    match links[to].iter_mut().find(|link| link.0 == from as u32) {
+                        Some(link) => link.1 += weight,
+                        None => links[to].push((from as u32, weight)),
+                    }
+                }
             }
         }
         let total = |own: &Vec<(u32, f32)>| own.iter().map(|link| link.1).sum::<f32>();

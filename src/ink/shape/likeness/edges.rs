@@ -7,7 +7,7 @@ use kurbo::{Affine, Point, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::body::body;
-use super::{Descriptor, Glyph, byte, euclidean_of_bytes, sectors};
+use super::{Descriptor, Glyph, byte, sectors};
 use crate::ink::geometry::polygon;
 
 /// The symbol is redrawn this many pixels a side, which smooths a shaky hand.
@@ -63,15 +63,11 @@ impl Descriptor for Edges {
     fn measurer(&self) -> impl Fn(&Self) -> f32 + Sync {
         let (as_drawn, squared) = (self.as_drawn.poses(), self.squared.poses());
         move |other| {
-            let nearest = |poses: &[Grid], other: &Grid| {
-                let distances = poses
-                    .iter()
-                    .map(|pose| euclidean_of_bytes(&pose.0, &other.0));
-                distances.fold(f32::INFINITY, f32::min) / GAIN
-            };
-            nearest(&as_drawn[..1], &other.as_drawn)
-                .min(TURNED * nearest(&as_drawn[1..], &other.as_drawn))
-                .min(SLANTED * nearest(&squared, &other.squared))
+            let [upright, turned] = other.as_drawn.distances(&as_drawn);
+            let slanted = other.squared.distances(&squared).into_iter();
+            slanted.fold(upright.min(TURNED * turned), |least, next| {
+                least.min(SLANTED * next)
+            })
         }
     }
 }
@@ -190,10 +186,19 @@ impl Grid {
         Self(entries.map(|entry| byte(GAIN * entry / norm)))
     }
 
+    /// To the first of another grid's poses, and to the nearest of the rest.
+    fn distances(&self, poses: &Poses) -> [f32; 2] {
+        let own = self.0.map(i16::from);
+        let squares = dot(&own, &own) + poses.square;
+        let [first, rest @ ..] = poses.grids.each_ref().map(|pose| dot(pose, &own));
+        [first, rest.into_iter().fold(0, i32::max)]
+            .map(|product| ((squares - 2 * product) as f32).sqrt() / (255.0 * GAIN))
+    }
+
     /// Itself first, and then its other quarter turns and their mirror images.
-    fn poses(&self) -> [Self; 8] {
-        from_fn(|pose| {
-            Self(from_fn(|at| {
+    fn poses(&self) -> Poses {
+        let grids: [_; 8] = from_fn(|pose| {
+            from_fn(|at| {
                 let (mut x, mut y, mut way) = (at / WAYS % GRID, at / WAYS / GRID, at % WAYS);
                 if pose >= 4 {
                     (x, way) = (GRID - 1 - x, WAYS + WAYS / 2 - way);
@@ -201,8 +206,32 @@ impl Grid {
                 for _ in 0..pose % 4 {
                     (x, y, way) = (GRID - 1 - y, x, way + WAYS / 4);
                 }
-                self.0[(y * GRID + x) * WAYS + way % WAYS]
-            }))
-        })
+                i16::from(self.0[(y * GRID + x) * WAYS + way % WAYS])
+            })
+        });
+        let square = dot(&grids[0], &grids[0]);
+        Poses { grids, square }
     }
+}
+
+/// A grid in its eight poses, and the square of its length.
+struct Poses {
+    grids: [[i16; LENGTH]; 8],
+    square: i32,
+}
+
+/// Most of a search's time goes here. As plain loops over fixed blocks, it compiles to eight
+/// products an instruction. One loop gives four, and iterators may not be inlined at all.
+#[inline(never)]
+fn dot(one: &[i16; LENGTH], other: &[i16; LENGTH]) -> i32 {
+    const BLOCK: usize = 32;
+    let mut total = 0;
+    for block in 0..LENGTH / BLOCK {
+        let mut sum = 0;
+        for at in 0..BLOCK {
+            sum += i32::from(one[block * BLOCK + at]) * i32::from(other[block * BLOCK + at]);
+        }
+        total += sum;
+    }
+    total
 }

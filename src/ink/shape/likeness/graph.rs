@@ -4,7 +4,7 @@
 use kurbo::Point;
 use serde::{Deserialize, Serialize};
 
-use super::{Descriptor, Glyph, byte, euclidean_of_bytes, sectors};
+use super::{Descriptor, Glyph, byte, euclidean, sectors};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{distance, polygon};
 use crate::ink::scene::direction::hub;
@@ -68,7 +68,7 @@ impl Relation {
     }
 
     pub fn distance(&self, other: &Self) -> f32 {
-        euclidean_of_bytes(&self.0, &other.0)
+        euclidean(&self.0.map(f32::from), &other.0.map(f32::from)) / 255.0
     }
 }
 
