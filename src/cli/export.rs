@@ -64,7 +64,7 @@ impl Export {
             output.write(rules.portable())?;
             return Ok(Status::Done);
         };
-        if !rules.defines_symbols() {
+        if rules.sketches().is_empty() {
             return Err(format!(
                 "{}: there is no clause of symbol/2 to write a book of",
                 self.rules.display()

@@ -14,7 +14,7 @@ const LEAST_EXPLAINED: f64 = 0.5;
 
 /// Read loosely, a rule names a picture from this likeness. Less is to be expected of one that is marred.
 const LEAST_LIKENESS: f64 = 0.45;
-const LEAST_IF_MARRED: f64 = 0.2;
+const LEAST_IF_MARRED: f64 = 0.15;
 /// A loose reading cannot choose between likenesses that differ by less.
 const NEAR_EQUAL: f64 = 0.04;
 

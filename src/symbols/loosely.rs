@@ -18,6 +18,8 @@ use crate::ink::trace::paint;
 /// How many of the most promising placings are fitted, and how many of those may be of one rule.
 const FITTED: usize = 10;
 const FITTED_A_RULE: usize = 4;
+/// A placing with under this share of the best one's promise is not worth fitting.
+const LEAST_PROMISE: f64 = 0.5;
 /// A rule's ink is painted this many pixels across, so that it is thinned to strokes just as a picture's is.
 const PAINTED: f64 = 180.0;
 /// The cosine of the greatest turn that counts as upright.
@@ -94,6 +96,8 @@ impl Rules {
         }
         placings.sort_by(|one, other| other.2.total_cmp(&one.2));
         placings.truncate(FITTED);
+        let best = placings.first().map_or(0.0, |best| best.2);
+        placings.retain(|placing| placing.2 >= LEAST_PROMISE * best);
         placings
             .into_par_iter()
             .map(|(figure, map, _)| (figure.class, figure.beads.likeness(&beads, map)))

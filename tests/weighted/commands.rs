@@ -133,3 +133,14 @@ fn explain_at_a_point_of_a_sheet_agrees_with_spot() {
             .starts_with("Nothing is found")
     );
 }
+
+#[test]
+fn export_refuses_to_write_an_empty_book_of_weighted_clauses() {
+    let folder = project();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_glyphlog"));
+    let command = command.current_dir(folder.path());
+    command
+        .args(["export", "rules.pl", "-o", "book.md"])
+        .assert()
+        .code(2);
+}

@@ -169,3 +169,21 @@ fn definitions_name_a_symbol_that_is_turned_bent_and_speckled() {
     }
     assert_eq!(label(&rules, &picture(&symbol("flag"))), None);
 }
+
+#[test]
+fn definitions_name_a_bold_symbol_with_a_ragged_edge() {
+    let rules = rules(&learn::learn(&printed(), || ()).unwrap().text);
+    let thin = page(&moved(symbol("diode"), Affine::scale(3.0)), 380).grey;
+    let (mut grey, mut random) = (
+        image::imageops::blur(&thin, 5.0),
+        fastrand::Rng::with_seed(1),
+    );
+    for level in grey.iter_mut() {
+        *level = if f64::from(255 - *level) > 45.0 * random.f64() + 2.0 {
+            0
+        } else {
+            255
+        };
+    }
+    assert_eq!(label(&rules, &Page::from(grey)), Some("diode"));
+}

@@ -10,9 +10,13 @@ use crate::ink::geometry::{Registration, heading, norm};
 
 /// About how many beads a sketch is given, and how many of them a first look uses.
 const BEADS: f64 = 200.0;
-const GLANCE: usize = 32;
+const GLANCE: usize = 24;
+/// A fit uses one bead in this many.
+const SKIP: usize = 2;
 /// A first look tries this many angles of each hand.
 const ANGLES: usize = 36;
+/// With a lesser share on the ink, it does not look the other way round.
+const HOPELESS: f64 = 0.45;
 /// The cells along each side of a [`Field`], which reaches this many radii each way.
 const CELLS: usize = 24;
 const REACH: f64 = 2.0;
@@ -130,33 +134,35 @@ impl Beads {
         let nearest = |cell: usize| {
             let [x, y] = [cell % CELLS, cell / CELLS]
                 .map(|at| REACH * ((2 * at + 1) as f64 / CELLS as f64 - 1.0));
-            let apart = |bead: &&Bead| (bead.at - Point::new(x, y)).hypot2();
-            self.beads
+            let apart = |bead: &Bead| ((bead.at - Point::new(x, y)).hypot2(), *bead);
+            let nearest = self
+                .beads
                 .iter()
-                .min_by(|one, other| apart(one).total_cmp(&apart(other)))
-                .copied()
+                .step_by(SKIP)
+                .map(apart)
+                .reduce(|best, next| if next.0 < best.0 { next } else { best });
+            nearest.map(|(_, bead)| bead)
         };
         Field((0..CELLS * CELLS).filter_map(nearest).collect())
     }
 
-    /// Roughly what share of these beads lies on the ink of `field`, under `map`.
+    /// Roughly what share of these beads lies on the ink of `field`, once `map` turns or flips them.
     fn glance(&self, map: Affine, field: &Field) -> f64 {
         let beads = self.beads.iter().step_by(self.beads.len().div_ceil(GLANCE));
-        let near = |bead: &Bead| {
-            let (at, way) = (map * bead.at, (map * bead.way.to_point()).to_vec2());
-            let [x, y] = [at.x, at.y]
-                .map(|at| (((at / REACH + 1.0) * (CELLS / 2) as f64) as usize).min(CELLS - 1));
-            closeness(
-                Bead {
-                    at,
-                    way,
-                    ..field.0[y * CELLS + x]
-                }
-                .apart(&field.0[y * CELLS + x]),
-                ROUGH,
-            )
-        };
-        beads.clone().map(near).sum::<f64>() / beads.count() as f64
+        let [a, b, c, d, ..] = map.as_coeffs();
+        let turned = |by: Vec2| Vec2::new(a * by.x + c * by.y, b * by.x + d * by.y);
+        let (mut sum, mut count) = (0.0, 0.0);
+        for bead in beads {
+            let at = turned(bead.at.to_vec2());
+            let cell = |at: f64| {
+                (((at / REACH + 1.0) * (CELLS / 2) as f64) as u32 as usize).min(CELLS - 1)
+            };
+            let mate = &field.0[cell(at.y) * CELLS + cell(at.x)];
+            let apart = (at - mate.at.to_vec2()).hypot2()
+                + (CROSSING * turned(bead.way).cross(mate.way)).powi(2);
+            (sum, count) = (sum + closeness(apart, ROUGH), count + 1.0);
+        }
+        sum / count
     }
 
     /// The turns and flips at which these beads seem to lie on `other`, each with how well. The fields are of the two.
@@ -165,10 +171,13 @@ impl Beads {
         for flip in [Affine::IDENTITY, Affine::FLIP_X] {
             let look = |step: usize| {
                 let map = flip.then_rotate(TAU * step as f64 / ANGLES as f64);
-                (
-                    map,
-                    self.glance(map, theirs) * other.glance(map.inverse(), own),
-                )
+                let present = self.glance(map, theirs);
+                let explained = if present < HOPELESS {
+                    present / 2.0
+                } else {
+                    other.glance(map.inverse(), own)
+                };
+                (map, present * explained)
             };
             let looks: [(Affine, f64); ANGLES] = std::array::from_fn(look);
             let is_peak = |&at: &usize| {
@@ -183,15 +192,20 @@ impl Beads {
 
     /// Fits these beads to `other`, starting from `map`. Gives the share of either that the other has, multiplied.
     pub fn likeness(&self, other: &Self, mut map: Affine) -> f64 {
-        let moved = |map: Affine| {
-            self.beads
+        let every = |beads: &[Bead], step, map| -> Vec<Bead> {
+            beads
                 .iter()
+                .step_by(step)
                 .map(|bead| bead.mapped(map))
-                .collect::<Vec<_>>()
+                .collect()
         };
+        let theirs = every(&other.beads, SKIP, Affine::IDENTITY);
         for half in STEPS {
-            let (own, mut fit) = (moved(map), Registration::new(Point::ZERO, 1.0));
-            let [forth, back] = pairs(&own, &other.beads);
+            let (own, mut fit) = (
+                every(&self.beads, SKIP, map),
+                Registration::new(Point::ZERO, 1.0),
+            );
+            let [forth, back] = pairs(&own, &theirs);
             let forth = forth
                 .into_iter()
                 .enumerate()
@@ -201,7 +215,7 @@ impl Beads {
                     .enumerate()
                     .map(|(to, (from, apart))| (from, to, apart)),
             ) {
-                let (shift, way) = (other.beads[to].at - own[from].at, own[from].way);
+                let (shift, way) = (theirs[to].at - own[from].at, own[from].way);
                 fit.pull(
                     own[from].at,
                     way.turn_90(),
@@ -217,7 +231,7 @@ impl Beads {
             }
             map = fit.solve(0.1) * map;
         }
-        let [present, explained] = pairs(&moved(map), &other.beads).map(|pairs| {
+        let [present, explained] = pairs(&every(&self.beads, 1, map), &other.beads).map(|pairs| {
             pairs
                 .iter()
                 .map(|&(_, apart)| closeness(apart, FINE))

@@ -9,8 +9,9 @@ use super::clause::Clause;
 use super::hand::redrawn;
 use crate::ink::sketch::{Glyph, Grade, Grades, Pose, Statement};
 
-/// How many copies of a class's examples it learns from.
+/// How many copies of a class's examples it learns from, and how many few classes share among them.
 const COPIES: usize = 200;
+const ALL_COPIES: usize = 2400;
 /// How loose a copy is, and how much looser for a lone example.
 const LOOSENESS: f64 = 0.4;
 const LONE_LOOSENESS: f64 = 0.6;
@@ -43,13 +44,15 @@ pub struct Class {
 }
 
 impl Class {
-    pub fn of(examples: &[Glyph], random: &mut Rng) -> Self {
+    pub fn of(examples: &[Glyph], classes: usize, random: &mut Rng) -> Self {
         let poses = align::poses(&examples.par_iter().map(Glyph::views).collect::<Vec<_>>());
         let upright = |(glyph, pose): (&Glyph, &Pose)| Glyph {
             sketch: glyph.sketch.clone().mapped(pose.map().inverse()),
         };
         let glyphs: Vec<Glyph> = examples.iter().zip(&poses).map(upright).collect();
-        let count = COPIES.max(glyphs.len());
+        let count = (ALL_COPIES / classes)
+            .clamp(COPIES, 3 * COPIES)
+            .max(glyphs.len());
         // The fewer the examples, the more of the variety must be made up.
         let looseness = LOOSENESS + LONE_LOOSENESS / glyphs.len() as f64;
         let copy = |at: usize| {

@@ -10,9 +10,14 @@ use crate::logic::syntax::SourceError;
 use crate::symbols::{Find, Rules, Sheet};
 
 /// The vote lost for each factor of e by which a size lies outside its class's `scale_play`.
-const ODD_SIZE: f64 = 6.0;
-/// Two regions are rivals when they share this much of the smaller one's box.
+const ODD_SIZE: f64 = 7.0;
+/// Two regions are rivals when they share this much of the smaller one's box, or when this much of either's
+/// ink lies in the other's box.
 const MOST_SHARED: f64 = 0.4;
+const MOST_BORROWED: f64 = 0.12;
+/// A rival with this share of a region's area is likely to be writing in it, and keeps this share of its worth.
+const WRITING_AREA: f64 = 0.125;
+const WRITING_WORTH: f64 = 0.3;
 /// A region's worth grows with this power of its ink, so that a whole beats a letter in it but not all its parts.
 const INK_POWER: f64 = 0.5;
 /// A region whose best vote is this far below that of none is not worth keeping, even as a near miss.
@@ -52,9 +57,19 @@ impl Region {
     }
 
     fn rivals(&self, other: &Self) -> bool {
-        self.bounds.intersect(other.bounds).area()
-            > MOST_SHARED * self.bounds.area().min(other.bounds.area())
+        let borrows = |one: &Self, from: &Self| {
+            let inside = one
+                .sketch
+                .points()
+                .filter(|&point| from.bounds.contains(point));
+            inside.count() as f64 > MOST_BORROWED * one.sketch.points().count() as f64
+        };
+        overlap(self.bounds, other.bounds) || borrows(self, other) || borrows(other, self)
     }
+}
+
+fn overlap(one: Rect, other: Rect) -> bool {
+    one.intersect(other).area() > MOST_SHARED * one.area().min(other.area())
 }
 
 impl Rules {
@@ -169,7 +184,11 @@ impl Rules {
                 let theirs = rivals
                     .iter()
                     .filter(|&&rival| !is_near_miss(rival))
-                    .map(|&rival| worths[rival]);
+                    .map(|&rival| {
+                        let is_writing =
+                            regions[rival].bounds.area() < WRITING_AREA * regions[at].bounds.area();
+                        worths[rival] * if is_writing { WRITING_WORTH } else { 1.0 }
+                    });
                 if rivals.is_empty() || (may_oust && !is_near_miss(at) && worths[at] > theirs.sum())
                 {
                     rivals
@@ -201,11 +220,10 @@ impl Rules {
             .map(|find| to_pixels.transform_rect_bbox(find.bounds))
             .collect();
         let index = BoxIndex::new(taken.iter().copied());
-        regions.retain(|Region { bounds, .. }| {
-            index.touching(*bounds).all(|at| {
-                bounds.intersect(taken[at]).area()
-                    <= MOST_SHARED * bounds.area().min(taken[at].area())
-            })
+        regions.retain(|region| {
+            !index
+                .touching(region.bounds)
+                .any(|at| overlap(region.bounds, taken[at]))
         });
         let mut winners = self.winners(&regions, least);
         winners.sort_by_key(|&at| {

@@ -14,7 +14,7 @@ use crate::ink::geometry::quantile;
 use crate::ink::sketch::{Glyph, Grades, Pose};
 
 /// How many strangers every class learns against.
-const STRANGERS: u64 = 1200;
+const STRANGERS: u64 = 2000;
 /// How loose the copies are that stand in for held-out examples.
 const TRIAL_LOOSENESS: f64 = 1.7;
 /// The weights of each rival and of the strangers, where the positives weigh 1. Turned, a rival has a share of its weight.
@@ -23,9 +23,9 @@ const STRANGERS_WEIGHT: f32 = 9.0;
 const TURNED_SHARE: f32 = 0.3;
 
 /// The vote that a region of a sheet must beat.
-const SHEET_FLOOR: f32 = -2.7;
+const SHEET_FLOOR: f32 = -2.85;
 /// A picture must beat a vote this far below nearly all the rightly named trials, and between these.
-const FLOOR_MARGIN: f64 = 1.0;
+const FLOOR_MARGIN: f64 = 2.0;
 const PICTURE_FLOORS: (f64, f64) = (-4.6, -3.2);
 /// With more classes than this, each meets only a share of the others' copies, so the work grows in step with them.
 const MOST_RIVALS: usize = 30;
@@ -157,7 +157,7 @@ impl School {
 /// Learns from the examples of each class. `advance` is called twice with the position of each, from any thread.
 pub fn train(examples: &[Vec<Glyph>], advance: impl Fn(usize) + Sync) -> Trained {
     let class = |(number, own): (usize, &Vec<Glyph>)| {
-        let class = Class::of(own, &mut Rng::with_seed(number as u64));
+        let class = Class::of(own, examples.len(), &mut Rng::with_seed(number as u64));
         advance(number);
         class
     };
@@ -216,7 +216,7 @@ fn sharpness(trials: &[(usize, Vec<f32>)]) -> f32 {
     let loss = |factor: &f32| {
         // The small chance of a wrong label keeps one such trial from blunting everything.
         let surprise = |(class, votes): &(usize, Vec<f32>)| {
-            -(chances(votes.iter().map(|vote| vote * factor))[*class] + 0.01 / votes.len() as f64)
+            -(chances(votes.iter().map(|vote| vote * factor))[*class] + 0.001 / votes.len() as f64)
                 .ln()
         };
         // A few trials that all go well are no reason to be certain.
