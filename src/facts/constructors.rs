@@ -6,7 +6,10 @@ use smallvec::SmallVec;
 use super::predicate::{Answers, Predicate, Way};
 use super::value::{Checked, Expected, Given, Value};
 use crate::ink::geometry::{Curve, angle_at, distance, heading};
-use crate::ink::scene::{Frame, Place};
+use crate::ink::scene::{Frame, Place, Scene};
+
+/// On a loosened scene, a frame may be stretched by this many times the flex more.
+const STRETCH_IN_FLEXES: f64 = 4.0;
 
 pub static CONSTRUCTORS: &[Predicate] = &[
     Predicate {
@@ -14,18 +17,14 @@ pub static CONSTRUCTORS: &[Predicate] = &[
         phrase: "{Frame} is placed by {Pins}",
         doc: "Each pin is `at(Point, X, Y)`, where X and Y are the symbol's own coordinates, y down. \
               It fails if the points have other proportions. Two pins give a frame of each hand.",
-        ways: &[Way::function("+-", |_, given, answers| {
-            pinned(given, answers)
-        })],
+        ways: &[Way::function("+-", pinned)],
         marks: None,
     },
     Predicate {
         call: "frame(Pins, Stretch, Frame)",
         phrase: "{Frame} is placed by {Pins}, stretched by at most {Stretch}",
         doc: "With three or more pins, one of the symbol's axes may be up to `Stretch` times the other.",
-        ways: &[Way::function("++-", |_, given, answers| {
-            pinned(given, answers)
-        })],
+        ways: &[Way::function("++-", pinned)],
         marks: None,
     },
     Predicate {
@@ -70,6 +69,17 @@ pub static CONSTRUCTORS: &[Predicate] = &[
         doc: "",
         ways: &[Way::function("+", |_, mut given, answers| {
             answers.succeed_if(!given.frame()?.is_mirrored());
+            Ok(())
+        })],
+        marks: None,
+    },
+    Predicate {
+        call: "restyled(Frame)",
+        phrase: "{Frame} is placed loosely, on a sheet in another style",
+        doc: "It spares an anchor on sheets that are drawn as the legend is.",
+        ways: &[Way::function("+", |scene, mut given, answers| {
+            given.frame()?;
+            answers.succeed_if(scene.flex > 0.0);
             Ok(())
         })],
         marks: None,
@@ -242,7 +252,7 @@ pub static CONSTRUCTORS: &[Predicate] = &[
     },
 ];
 
-fn pinned(mut given: Given, answers: &mut Answers) -> Checked {
+fn pinned(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
     let mut pins = SmallVec::<[_; 4]>::new();
     while given.left() > 1 {
         pins.push((given.place()?, Point::new(given.number()?, given.number()?)));
@@ -251,6 +261,11 @@ fn pinned(mut given: Given, answers: &mut Answers) -> Checked {
         given.number()?
     } else {
         1.0
+    };
+    let stretch = if stretch > 1.0 {
+        stretch + STRETCH_IN_FLEXES * scene.flex
+    } else {
+        stretch
     };
     if pins.len() < 2 {
         return Err(Expected("list of two or more pins"));
@@ -273,7 +288,19 @@ fn pinned(mut given: Given, answers: &mut Answers) -> Checked {
             .into_iter()
             .chain(stretched)
         {
-            answers.push([Value::Frame(frame)]);
+            if scene.flex == 0.0 {
+                answers.push([Value::Frame(frame)]);
+                continue;
+            }
+            if !scene.scales.contains(&frame.scale()) {
+                continue;
+            }
+            // Two pins leave the other axis open, so it is tried narrower and wider too.
+            let wider = 1.0 + STRETCH_IN_FLEXES * scene.flex;
+            for &wider in &[1.0, wider, 1.0 / wider][..if own == 0.0 { 3 } else { 1 }] {
+                let axis = pins[1].0.point - pins[0].0.point;
+                answers.push([Value::Frame(frame.loosened(scene.flex, axis, wider))]);
+            }
         }
     }
     Ok(())

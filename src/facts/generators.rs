@@ -6,9 +6,11 @@ use smallvec::smallvec;
 
 use super::predicate::{Answers, Marks, Predicate, Way};
 use super::value::{Checked, Given, Value};
-
+use crate::ink::geometry::{angle_at, distance};
 use crate::ink::scene::{Corner, Mark, Scene, mark};
 
+/// On a loosened scene the angle may be off by this much more, times the flex.
+const DEGREES_A_FLEX: f64 = 60.0;
 /// How far a listed corner may be from the angle, in degrees, and the ratio that were asked for.
 const CORNER_PLAY: (f64, f64) = (14.0, 1.45);
 
@@ -51,6 +53,7 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "The two are not in line. Each corner is listed in both orders.",
         ways: &[
             Way::generator("---", 200, |scene, _, answers| {
+                list(scene, answers, scene.rough_corners())?;
                 list_corners(scene, answers, scene.corners())
             }),
             Way::generator("-+-", 20, |scene, mut given, answers| {
@@ -79,15 +82,28 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "Lists only corners of about that shape, through an index.",
         ways: &[Way::generator("---++", 50, |scene, mut given, answers| {
             let (degrees, ratio, corners) = (given.number()?, given.number()?, scene.corners());
-            let first =
-                corners.partition_point(|corner| f64::from(corner.ratio) < ratio / CORNER_PLAY.1);
+            let play = (
+                CORNER_PLAY.0 + DEGREES_A_FLEX * scene.flex,
+                CORNER_PLAY.1 + scene.flex,
+            );
+            let is_alike = |&[one, vertex, other]: &[Point; 3]| {
+                (angle_at(one, vertex, other).to_degrees() - degrees).abs() <= play.0
+                    && (1.0 / play.1..play.1)
+                        .contains(&(distance(one, vertex) / distance(other, vertex) / ratio))
+            };
+            list(
+                scene,
+                answers,
+                scene.rough_corners().into_iter().filter(is_alike),
+            )?;
+            let first = corners.partition_point(|corner| f64::from(corner.ratio) < ratio / play.1);
             let alike = corners[first..]
                 .iter()
-                .take_while(|corner| f64::from(corner.ratio) <= ratio * CORNER_PLAY.1);
+                .take_while(|corner| f64::from(corner.ratio) <= ratio * play.1);
             list_corners(
                 scene,
                 answers,
-                alike.filter(|corner| (f64::from(corner.degrees) - degrees).abs() <= CORNER_PLAY.0),
+                alike.filter(|corner| (f64::from(corner.degrees) - degrees).abs() <= play.0),
             )
         })],
         marks: Some(arms),

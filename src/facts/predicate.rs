@@ -60,6 +60,11 @@ impl Way {
         Self::by(Method::Run(run), pattern, 1, false)
     }
 
+    /// Tests the ink in a way of its own.
+    pub const fn test(pattern: &'static str, cost: u32, run: Run) -> Self {
+        Self::by(Method::Run(run), pattern, cost, false)
+    }
+
     /// Tests the predicate's marks against the ink.
     pub const fn probe(pattern: &'static str, cost: u32) -> Self {
         Self::by(Method::Marks, pattern, cost, false)

@@ -14,13 +14,17 @@ pub static PROBES: &[Predicate] = &[
         phrase: "a lead {Length} long leaves {From}, going {Direction}",
         doc: "A wire may carry it on, or turn it after its first stretch. Its outer end is a port.",
         ways: &[Way::probe("++++", 9)],
-        marks: Some(|mut given| {
-            let (frame, from) = (given.frame()?, given.place()?);
-            Ok(smallvec![Mark::Lead(Line::new(
-                from.point,
-                frame.moved(from, given.stride()?).point
-            ))])
-        }),
+        marks: Some(lead),
+    },
+    Predicate {
+        call: "port(Frame, From, Direction, Length)",
+        phrase: "a lead {Length} long may leave {From}, going {Direction}",
+        doc: "It always holds. Where a wire is there, it counts as a lead.",
+        ways: &[Way::function("++++", |_, _, answers| {
+            answers.succeed_if(true);
+            Ok(())
+        })],
+        marks: Some(lead),
     },
     Predicate {
         call: "thick(Frame, From, To, Width)",
@@ -122,6 +126,18 @@ pub static PROBES: &[Predicate] = &[
         }),
     },
     Predicate {
+        call: "letters_within(Frame, Radius, Least, Most)",
+        phrase: "from {Least} to {Most} letters stand within {Radius} of the origin of {Frame}",
+        doc: "It counts loose pieces of ink and reads none, so it misses a letter that touches a stroke.",
+        ways: &[Way::test("++++", 200, |scene, mut given, answers| {
+            let (frame, radius) = (given.frame()?, given.number()?);
+            let count = scene.letters_within(frame.origin(), radius * frame.scale()) as f64;
+            answers.succeed_if((given.number()?..=given.number()?).contains(&count));
+            Ok(())
+        })],
+        marks: None,
+    },
+    Predicate {
         call: "zigzag(From, To, Peak, Peaks)",
         phrase: "a zigzag with {Peaks} peaks, the first at {Peak}, runs from {From} to {To}",
         doc: "",
@@ -206,4 +222,10 @@ fn pattern<I: Iterator<Item = Curve>>(
     Ok(curves(from, to, third, given.count()?)
         .map(Mark::Stroke)
         .collect())
+}
+
+fn lead(mut given: Given) -> Checked<Marks> {
+    let (frame, from) = (given.frame()?, given.place()?);
+    let end = frame.moved(from, given.stride()?);
+    Ok(smallvec![Mark::Lead(Line::new(from.point, end.point))])
 }

@@ -75,6 +75,32 @@ impl Bitmap {
             && self.words[y * self.stride + x / WORD_BITS] >> (x % WORD_BITS) & 1 == 1
     }
 
+    /// Whether any pixel of row `y` from `first` to `last` is ink. They may lie off the page.
+    #[inline]
+    pub fn any_in_row(&self, y: i32, first: i32, last: i32) -> bool {
+        let (first, last) = (first.max(0), last.min(self.width as i32 - 1));
+        if y as usize >= self.height || first > last {
+            return false;
+        }
+        let (row, first, last) = (self.row(y as usize), first as usize, last as usize);
+        (first / 64..last / 64 + 1).any(|word| {
+            let from = u64::MAX << first.saturating_sub(64 * word);
+            let to = u64::MAX >> (64 * word + 63).saturating_sub(last);
+            row[word] & from & to != 0
+        })
+    }
+
+    /// The same for column `x`.
+    #[inline]
+    pub fn any_in_column(&self, x: i32, first: i32, last: i32) -> bool {
+        let (first, last) = (first.max(0), last.min(self.height as i32 - 1));
+        if x as usize >= self.width || first > last {
+            return false;
+        }
+        let word = |y: usize| self.words[y * self.stride + x as usize / 64];
+        (first as usize..last as usize + 1).fold(0, |all, y| all | word(y)) >> (x % 64) & 1 != 0
+    }
+
     /// Inks or clears a pixel, which must lie in the picture.
     #[inline]
     pub fn set(&mut self, x: usize, y: usize, ink: bool) {

@@ -17,6 +17,8 @@ use crate::logic::syntax::SourceError;
 /// A rule that holds in more ways than this on one page says next to nothing, and would fill the memory.
 const MOST_CANDIDATES: usize = 300_000;
 
+const MOST_LOOSE: usize = 20_000;
+
 /// A mark that a proof relied on.
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -24,6 +26,8 @@ pub struct Claim {
     pub slack: f64,
     /// The position in the rule's body of the literal that made it.
     pub literal: usize,
+    /// It is a port, which may lack its wire.
+    pub is_optional: bool,
 }
 
 /// An answer to a rule: loosely placed, and not yet measured.
@@ -51,6 +55,7 @@ pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
                 mark,
                 slack,
                 literal,
+                is_optional: operation.predicate.name() == "port",
             }));
         }
     });
@@ -76,14 +81,20 @@ pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
 struct Distinct {
     candidates: Vec<Candidate>,
     middles_by_cell: FxHashMap<(i32, i32), Vec<Vec<Point>>>,
-
+    flex: f64,
     fault: Option<&'static str>,
 }
 
 impl Listener for Distinct {
     fn answer(&mut self, frame: Option<Value>, path: Path<'_>) -> ControlFlow<()> {
         match frame {
-            _ if self.candidates.len() > MOST_CANDIDATES => {
+            _ if self.candidates.len()
+                > if self.flex > 0.0 {
+                    MOST_LOOSE
+                } else {
+                    MOST_CANDIDATES
+                } =>
+            {
                 self.fault = Some("this rule holds nearly everywhere: say more about the symbol")
             }
             Some(Value::Frame(frame)) => self.add(Candidate {
@@ -114,7 +125,9 @@ impl Distinct {
             return;
         }
         let centre = polygon::centre(&middles);
-        let play = 1.0 + 0.01 * norm(polygon::bounds(middles.iter().copied()).size().to_vec2());
+        let play = 1.0
+            + (0.01 + 0.25 * self.flex)
+                * norm(polygon::bounds(middles.iter().copied()).size().to_vec2());
         let seen = self
             .middles_by_cell
             .entry(((centre.x / CELL) as i32, (centre.y / CELL) as i32))
@@ -144,7 +157,10 @@ impl Rules {
         page: Notation<'_>,
         tables: &Tables<Drawn>,
     ) -> Result<Vec<Candidate>, SourceError> {
-        let mut distinct = Distinct::default();
+        let mut distinct = Distinct {
+            flex: page.scene.flex,
+            ..Distinct::default()
+        };
         self.run(rule, page, tables, &mut distinct)?;
         distinct.fault.map_or(Ok(distinct.candidates), |cause| {
             Err(rule

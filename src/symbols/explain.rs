@@ -66,7 +66,8 @@ impl Rules {
         label: Option<&str>,
     ) -> Result<Option<Explanation>, SourceError> {
         let least = WORST_NEAR_MISS.min(self.settings.least_score);
-        let measured = self.measured(sheet.notation(), &Tables::default(), least)?;
+        let measured =
+            self.in_any_style(sheet, |page| self.measured(page, &Tables::default(), least))?;
         self.explain_among(measured, sheet, at, label)
     }
 

@@ -1,14 +1,14 @@
-//! Laying a candidate on the ink and scoring it. Only what its rule claimed is measured.
+//! Scoring a candidate as it lies on the ink. Only what its rule claimed is measured.
 
-use kurbo::{Affine, Rect};
+use kurbo::Affine;
 
 use super::candidates::{Candidate, Claim};
+use super::laying::{Laid, lay};
+use super::styles::{EXACT, LOOSE, Leniency};
 use super::traits::Traits;
-use crate::ink::geometry::{norm, polygon};
-use crate::ink::scene::{Account, Mark, Probe, Reading, Scene};
+use crate::ink::geometry::Curve;
+use crate::ink::scene::{Account, Mark, Reading, Scene};
 
-/// A part may lie this share of the symbol's size from its place. That shows as misfit, not as missing ink.
-const FLEX: f64 = 0.025;
 /// Clutter alone makes a find doubtful. It only removes one that is weak in some other way too.
 const UNTIDIEST: f64 = 0.65;
 /// A candidate that refitting gives up on would not have reached this score.
@@ -16,8 +16,6 @@ const HOPELESS: f64 = 0.25;
 /// A stroke may lack this many pixels of its length at no cost: ends and corners are never exact.
 const FORGIVEN_LENGTH: f64 = 1.5;
 
-/// A symbol's pen is expected to be at most this many times the sheet's.
-const BOLDEST: f64 = 2.0;
 /// A pixel that should be ink and is not weighs as much as this many that are explained.
 const MISSING_WEIGHT: f64 = 2.0;
 
@@ -51,15 +49,9 @@ pub struct Measured {
     pub claims: Vec<(Claim, Reading)>,
     /// How far its ink lies from its claims, where 1 is about a pixel on a small symbol.
     pub misfit: f64,
+    pub leniency: &'static Leniency,
     pub score: Score,
     pub account: Account,
-}
-
-/// How far from a claim its ink may lie once a symbol of this size is laid on it.
-pub fn tight_slack(scene: &Scene, bounds: Rect) -> f64 {
-    (0.2 * scene.pen())
-        .max(0.008 * norm(bounds.size().to_vec2()))
-        .max(0.6)
 }
 
 /// The share of a claim that counts as there. The more ink a symbol has, the likelier a flaw in some part.
@@ -87,38 +79,15 @@ impl Measured {
         scene: &Scene,
         least: f64,
     ) -> Option<Self> {
-        let loose: Vec<(Mark, f64)> = candidate
-            .claims
-            .iter()
-            .map(|claim| (claim.mark.clone(), claim.slack))
-            .collect();
-        // Symbols are often drawn with a heavier pen than the wires and lettering that set the sheet's.
-        let own_pen = traits.pen.unwrap_or(0.0) * candidate.frame.scale();
-        let probe = Probe {
-            scene,
-            pen: own_pen.clamp(scene.pen(), BOLDEST * scene.pen()),
-        };
-        let refit = probe.refit(&loose, least >= HOPELESS)?;
-        let marks: Vec<Mark> = loose.iter().map(|(mark, _)| mark.mapped(refit)).collect();
-        let bounds = polygon::bounds(
-            marks
-                .iter()
-                .filter(|mark| mark.is_body())
-                .flat_map(Mark::outline),
-        );
-        let slack = tight_slack(scene, bounds).max(FLEX * norm(bounds.size().to_vec2()));
-        let claims: Vec<(Claim, Reading)> = (candidate.claims.iter().zip(&marks))
-            .map(|(claim, mark)| {
-                (
-                    Claim {
-                        mark: mark.clone(),
-                        slack,
-                        literal: claim.literal,
-                    },
-                    probe.read(mark, slack),
-                )
-            })
-            .collect();
+        let leniency = if scene.flex > 0.0 { &LOOSE } else { &EXACT };
+        let Laid {
+            probe,
+            map,
+            claims,
+            tight,
+            ease,
+            unwired,
+        } = lay(candidate, traits, scene, least >= HOPELESS)?;
 
         let readings = || claims.iter().map(|(_, reading)| reading);
         let length = readings()
@@ -131,16 +100,22 @@ impl Measured {
                 .sum::<f64>()
                 / length
         };
-        let map = refit * candidate.frame.map;
         let whole = mean(|reading| reading.share);
-        let misfit = body_offset(&claims) / (tight_slack(scene, bounds) + 0.25 * scene.pen())
-            + 1.5 * (1.0 - whole);
+        let misfit = body_offset(&claims) / (tight + 0.25 * scene.pen()) + 1.5 * (1.0 - whole);
         let play = traits.scale_play.unwrap_or(2.0);
-        let shape = falling(misfit / play, 0.35, 1.8)
-            * traits
-                .stretch
-                .map_or(1.0, |most| falling(stretch(map), most, most + 0.3))
-            * traits.crowding.map_or(1.0, |usual| {
+        let shape =
+            ease * falling(
+                misfit
+                    / if scene.flex > 0.0 {
+                        leniency.least_play
+                    } else {
+                        play
+                    },
+                0.35,
+                1.8,
+            ) * traits.stretch.map_or(1.0, |most| {
+                falling(stretch(map), most, most + leniency.stretch_fade)
+            }) * traits.crowding.map_or(1.0, |usual| {
                 falling(mean(|reading| reading.crowded) - usual, 0.3, 0.9)
             });
         let weakest = claims
@@ -156,18 +131,21 @@ impl Measured {
         };
 
         (score.total() >= least).then_some(())?;
+        let marks: Vec<Mark> = claims.iter().map(|(claim, _)| claim.mark.clone()).collect();
         let account = probe.account(&marks);
         if let Some(clutter) = traits.clutter {
             let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
             score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9).max(UNTIDIEST)
                 * falling(account.borrowed / length, 0.0, 0.4).max(0.5)
-                * falling(account.overrun, 0.25, 0.9);
+                * falling(account.overrun, leniency.overrun.0, leniency.overrun.1)
+                * unwired_score(&marks).powi(unwired);
         }
         (score.total() >= least).then_some(Self {
             rule,
             map,
             claims,
             misfit,
+            leniency,
             score,
             account,
         })
@@ -197,7 +175,20 @@ impl Measured {
             .map(|(_, reading)| (1.0 - reading.share) * reading.length * pen)
             .sum();
         let explained = self.account.explained as f64;
-        (explained - MISSING_WEIGHT * missing) * self.score.total().sqrt()
+        let missing = missing + self.account.doubled * pen / 2.0;
+        self.leniency.trust * (explained - MISSING_WEIGHT * missing) * self.score.total().sqrt()
+    }
+}
+
+/// What a lead without a wire leaves of a score. One stroke is nothing without its wires.
+fn unwired_score(marks: &[Mark]) -> f64 {
+    match marks
+        .iter()
+        .filter(|mark| mark.is_body())
+        .collect::<Vec<_>>()[..]
+    {
+        [Mark::Stroke(Curve::Line(_))] => 0.45,
+        _ => 0.7,
     }
 }
 

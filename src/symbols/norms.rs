@@ -19,6 +19,12 @@ const FADE: f64 = 0.22;
 /// The misfit that the pixel grid alone can give a stroke, though others on the sheet happen to lie true.
 const PIXEL_MISFIT: f64 = 0.25;
 
+/// Scans of sheets that were plotted from the legend's library stay under this misfit.
+const EXACT_MISFIT: f64 = 0.35;
+/// The support that about three classes give, and that about eight classes give.
+const SOME_SUPPORT: f64 = 5.5;
+const AMPLE_SUPPORT: f64 = 12.0;
+
 /// A lighter vote than this bears out nothing.
 const GOOD_VOTE: f64 = 0.3;
 
@@ -48,6 +54,9 @@ pub struct Vote {
 }
 
 pub struct Norms {
+    /// The scale that the finds have for the most part, and the sum of their votes.
+    middle: f64,
+    support: f64,
     /// The steps of scale at which each class has a good find.
     witnesses: BTreeSet<(i32, usize)>,
     /// Logarithms. Details differ from the main drawing, so there may be several.
@@ -61,7 +70,16 @@ pub struct Norms {
 impl Norms {
     pub fn of(votes: &[Vote]) -> Self {
         let middle = usual(votes, 0.5, |style| style.scale);
+        let mut by_class = BTreeMap::<usize, f64>::new();
+        votes
+            .iter()
+            .for_each(|vote| *by_class.entry(vote.class).or_default() += vote.weight);
         Self {
+            middle,
+            support: by_class
+                .values()
+                .map(|weight| weight.sqrt().min(*weight))
+                .sum(),
             witnesses: votes
                 .iter()
                 .filter(|vote| vote.weight >= GOOD_VOTE)
@@ -72,6 +90,26 @@ impl Norms {
             stretch: usual(votes, 0.5, |style| style.stretch),
             misfit: usual(votes, 0.5, |style| style.misfit).max(PIXEL_MISFIT),
         }
+    }
+
+    /// Whether the finds fit so well, and are so many or so alike, that the sheet is drawn as the legend is.
+    pub fn is_as_the_legend(&self) -> bool {
+        let is_uniform = self.stretch <= 1.05 && self.scatter <= 0.12;
+        self.misfit <= EXACT_MISFIT
+            && self.support
+                >= if is_uniform {
+                    SOME_SUPPORT
+                } else {
+                    AMPLE_SUPPORT
+                }
+    }
+
+    /// The scales at which to look for symbols in another style. The better known the sheet's, the fewer.
+    pub fn likely_scales(&self) -> std::ops::Range<f64> {
+        let play = 1.5 + 10.0 / (0.5 + self.support);
+        // Round numbers, so that one find more or less asks for no new search.
+        let round = |scale: f64| ((4.0 * scale.ln()).round() / 4.0).exp();
+        round(self.middle / play)..round(self.middle * play)
     }
 
     /// Whether some other class than `class` is found at about this scale.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use super::checks::undefined_goal;
 use super::loosely::Figure;
@@ -163,17 +164,19 @@ impl Rules {
             }
         }
         let clauses = rules.written("symbol", 2).into_iter().enumerate();
-        for (_, clause) in clauses.filter(|&(position, _)| is_kept(position)) {
+        let kept: Vec<_> = clauses.filter(|&(position, _)| is_kept(position)).collect();
+        let plans: Vec<_> = kept
+            .par_iter()
+            .map(|(_, clause)| Plan::compile(&clause.term, &definitions).ok())
+            .collect();
+        for ((_, clause), plan) in kept.into_iter().zip(plans) {
             let head = clause.term.root().head_and_body().0.args();
             let frame = head
                 .at(1)
                 .as_variable()
                 .ok_or_else(|| clause.error(head.at(1), "the frame must be a variable"))?
                 .index;
-            let (class, plan) = (
-                rules.class(&clause, head.at(0))?,
-                Plan::compile(&clause.term, &definitions).ok(),
-            );
+            let class = rules.class(&clause, head.at(0))?;
             rules.rules.push(Rule {
                 class,
                 clause,

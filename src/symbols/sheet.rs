@@ -26,7 +26,7 @@ impl Sheet {
         };
         let mut scene = Scene::new(drawing);
         scene.pixels_per_unit = page.pixels_per_unit;
-        scene.notes = Notes::of(page);
+        scene.notes = Notes::of(page).into();
         let to_units = page.to_units();
         Self {
             scene,

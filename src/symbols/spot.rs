@@ -20,7 +20,6 @@ const SMALL_IN_PENS: f64 = 40.0;
 
 /// A class with less play than this is plain. At a scale that nothing else has, its finds are doubtful.
 const PLAIN_PLAY: f64 = 1.25;
-const UNVOUCHED: f64 = 0.78;
 
 impl Rules {
     /// The symbols on a sheet, from the top down.
@@ -34,7 +33,8 @@ impl Rules {
     }
 
     fn spot_down_to(&self, sheet: &Sheet, least: f64) -> Result<Vec<Find>, SourceError> {
-        let mut measured = self.measured(sheet.notation(), &Tables::default(), least)?;
+        let mut measured =
+            self.in_any_style(sheet, |page| self.measured(page, &Tables::default(), least))?;
         let winners = self.settle(&mut measured, sheet, least);
         let mut finds = self.finds(&measured, &winners, sheet);
         self.add_voted(&mut finds, sheet, least)?;
@@ -66,7 +66,13 @@ impl Rules {
             .collect();
         let mut all = Vec::new();
         for (rule, candidates) in candidates.into_iter().enumerate() {
-            all.extend(candidates?.into_iter().map(|candidate| (rule, candidate)));
+            // A rule that holds nearly everywhere once it is loosened says nothing, but is no mistake.
+            let candidates = if page.scene.flex > 0.0 {
+                candidates.unwrap_or_default()
+            } else {
+                candidates?
+            };
+            all.extend(candidates.into_iter().map(|candidate| (rule, candidate)));
         }
         let measure = |(rule, candidate): (usize, _)| {
             Measured::new(rule, candidate, &self.rules[rule].traits, page.scene, least)
@@ -75,7 +81,7 @@ impl Rules {
     }
 
     /// Scores the style of each answer against the sheet's norms.
-    pub(super) fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) {
+    pub(super) fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) -> Norms {
         let scene = &sheet.scene;
         let play = |one: &Measured| self.rules[one.rule].traits.scale_play;
         let vote = |one: &Measured| {
@@ -93,7 +99,7 @@ impl Rules {
         };
         let winners = self.compete(measured, scene, self.settings.least_score);
         // The first round silences the mistakes, which would otherwise vouch for each other.
-        for is_last in [false, true] {
+        let [_, norms] = [false, true].map(|is_last| {
             let norms = Norms::of(
                 &winners
                     .iter()
@@ -108,13 +114,16 @@ impl Rules {
                         || norms.bears_out(self.rules[one.rule].class, one.scale())
                 };
                 let trust = if is_last && play < PLAIN_PLAY && !is_vouched_for() {
-                    UNVOUCHED
+                    one.leniency.unvouched
                 } else {
                     1.0
                 };
-                one.score.style = trust * norms.agreement((&*one).into(), play);
+                one.score.style =
+                    trust * norms.agreement((&*one).into(), play.max(one.leniency.least_play));
             }
-        }
+            norms
+        });
+        norms
     }
 
     /// Hands out the ink in order of merit. Gives the positions of the answers whose ink was not mostly taken.

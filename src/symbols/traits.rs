@@ -15,6 +15,8 @@ pub struct Settings {
     pub sure_score: f64,
     /// A find is dropped when better ones claim more than this share of its ink.
     pub most_shared: f64,
+    /// On a sheet in another style, how far a part may lie from its place, as a share of the symbol's size.
+    pub flex: f64,
 }
 
 impl Default for Settings {
@@ -23,16 +25,18 @@ impl Default for Settings {
             least_score: 0.6,
             sure_score: 0.8,
             most_shared: 0.35,
+            flex: 0.15,
         }
     }
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, &mut f64); 3] {
+    fn fields(&mut self) -> [(&'static str, &mut f64); 4] {
         [
             ("least_score", &mut self.least_score),
             ("sure_score", &mut self.sure_score),
             ("most_shared", &mut self.most_shared),
+            ("flex", &mut self.flex),
         ]
     }
 

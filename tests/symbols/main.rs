@@ -10,4 +10,5 @@ mod measures;
 mod properties;
 mod search;
 mod spotting;
+mod styles;
 mod tags;

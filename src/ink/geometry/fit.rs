@@ -147,18 +147,7 @@ impl Registration {
             };
             self.equations[pivot][pivot] += damping + resistance;
         }
-        for pivot in 0..FREEDOMS {
-            let row = self.equations[pivot].map(|cell| cell / self.equations[pivot][pivot]);
-            for equation in &mut self.equations {
-                let factor = equation[pivot];
-                equation
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(cell, term)| *cell -= factor * term);
-            }
-            self.equations[pivot] = row;
-        }
-        let [x, y, rest @ ..] = self.equations.map(|equation| equation[FREEDOMS]);
+        let [x, y, rest @ ..] = solve(&mut self.equations);
         let [scale, turn, stretch, shear] = rest.map(|amount| amount / self.radius);
         let linear = [
             1.0 + scale + stretch,
@@ -170,6 +159,28 @@ impl Registration {
         let centre = self.centre.to_vec2();
         Affine::translate(centre) * about_origin * Affine::translate(-centre)
     }
+}
+
+/// Solves normal equations whose right-hand side is their last column, and spoils them.
+pub fn solve<const N: usize, const COLUMNS: usize>(
+    equations: &mut [[f64; COLUMNS]; N],
+) -> [f64; N] {
+    for pivot in 0..N {
+        let inverse = 1.0 / equations[pivot][pivot];
+        let row = equations[pivot].map(|cell| cell * inverse);
+        for equation in equations
+            .iter_mut()
+            .filter(|equation| equation[pivot] != 0.0)
+        {
+            let factor = equation[pivot];
+            equation
+                .iter_mut()
+                .zip(row)
+                .for_each(|(cell, term)| *cell -= factor * term);
+        }
+        equations[pivot] = row;
+    }
+    std::array::from_fn(|unknown| equations[unknown][N])
 }
 
 #[cfg(test)]

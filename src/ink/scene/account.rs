@@ -24,6 +24,8 @@ pub struct Account {
     pub borrowed: f64,
     /// The share of the ends of its straight strokes where a stroke runs on, as in a table or among wires.
     pub overrun: f64,
+    /// The length of the straight strokes that lie on the same ink as a parallel one.
+    pub doubled: f64,
 }
 
 impl Probe<'_> {
@@ -89,7 +91,36 @@ impl Probe<'_> {
             attached,
             borrowed,
             overrun,
+            doubled: self.doubled(marks),
         }
+    }
+
+    fn doubled(&self, marks: &[Mark]) -> f64 {
+        let lines = || {
+            marks
+                .iter()
+                .filter(|mark| mark.is_body())
+                .filter_map(Mark::curve)
+                .filter(Curve::is_line)
+        };
+        let share_of = |(index, line): (usize, Curve)| {
+            let way = line.at(0.0).1;
+            let is_beside = |other: &Curve| {
+                other.at(0.0).1.cross(way).abs() < 0.1
+                    && line.aside(other.middle()) < 2.5 * self.pen
+            };
+            let beside: Vec<Curve> = lines().take(index).filter(is_beside).collect();
+            let is_doubled = |&(point, _): &(Point, Vec2)| {
+                beside.iter().any(|other| {
+                    let foot = other.at(other.along(point).clamp(0.0, other.length())).0;
+                    (foot - point).dot(way).abs() < 1.0
+                        && (foot - point).cross(way).abs() < 1.5 * self.pen
+                        && is_inked(self.scene.ink(), foot.midpoint(point))
+                })
+            };
+            line.length() * line.samples(4).filter(is_doubled).count() as f64 / 4.0
+        };
+        lines().enumerate().map(share_of).sum()
     }
 
     fn overrun_share(&self, marks: &[Mark]) -> f64 {
@@ -157,7 +188,7 @@ impl Probe<'_> {
 
     /// Adds to `patch` the pixels that the ink of `mark` may cover.
     pub fn draw(&self, patch: &mut Patch, mark: &Mark) {
-        let margin = 1.0_f64.max(0.35 * self.pen);
+        let margin = self.margin();
         if let Mark::Solid(corners) = mark {
             patch.fill(corners);
             for (from, to) in polygon::sides(corners) {
@@ -169,17 +200,21 @@ impl Probe<'_> {
             } else {
                 2.5 * self.pen
             };
-            let cuts = curve
-                .samples(9)
-                .filter_map(|sample| self.cut(sample, margin, widest));
-            let mut widths: Vec<f64> = cuts
-                .map(|cut| cut.width())
-                .filter(|&width| width <= widest)
-                .collect();
-            patch.draw(
-                &curve,
-                quantile(&mut widths, 0.4).unwrap_or(self.pen) + margin,
-            );
+            patch.draw(&curve, self.width_of(&curve, widest) + margin);
         }
+    }
+
+    fn margin(&self) -> f64 {
+        1.0_f64.max(0.35 * self.pen)
+    }
+
+    /// The width of the stroke along `curve`, where it is no more than `widest`.
+    pub fn width_of(&self, curve: &Curve, widest: f64) -> f64 {
+        let cuts = (curve.samples(9)).filter_map(|sample| self.cut(sample, self.margin(), widest));
+        let mut widths: Vec<f64> = cuts
+            .map(|cut| cut.width())
+            .filter(|&width| width <= widest)
+            .collect();
+        quantile(&mut widths, 0.4).unwrap_or(self.pen)
     }
 }

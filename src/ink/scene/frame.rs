@@ -119,6 +119,17 @@ impl Frame {
         })
     }
 
+    /// The same frame for a symbol in another style: trusted less by `flex`, and `wider` across `axis`.
+    pub fn loosened(self, flex: f64, axis: Vec2, wider: f64) -> Self {
+        let along = Affine::rotate(axis.atan2()).then_translate(self.hub.to_vec2());
+        Self {
+            map: along * Affine::scale_non_uniform(1.0, wider) * along.inverse() * self.map,
+            hub: self.hub,
+            slack: self.slack + 0.3 * flex * norm(axis),
+            spread: self.spread + flex,
+        }
+    }
+
     /// The frame whose origin is midway from `left` to `right`, 100 units apart, with `above` up.
     pub fn on_base(left: Place, right: Place, above: Place) -> Option<Self> {
         let mirrored = polygon::signed_area(&[left.point, right.point, above.point]) > 0.0;

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use kurbo::{Point, Rect, Vec2};
 use petgraph::graph::NodeIndex;
 
-use super::{Place, Scene};
+use super::{Mark, Place, Scene, mark, simplified};
 use crate::ink::geometry::{Curve, angle_at, distance, heading, norm};
 use crate::ink::trace::Stroke;
 
@@ -147,7 +147,8 @@ impl Scene {
             let Curve::Arc(arc) = stroke.curve else {
                 continue;
             };
-            if arc.sweep < 1.5 * PI {
+            // An oval is traced in pieces.
+            if arc.sweep < if self.flex > 0.0 { 0.45 } else { 1.5 } * PI {
                 continue;
             }
             let on_rim = |point: Point| arc.centre + heading(arc.centre, point) * arc.radius;
@@ -160,7 +161,53 @@ impl Scene {
             }
             circles.extend(rims.into_iter().map(|rim| [arc.centre, rim]));
         }
+        if self.flex > 0.0 {
+            circles.extend(self.rough_circles());
+        }
         circles
+    }
+
+    /// The corners of fills too ragged to be traced, in both orders. There are none unless it is loosened.
+    pub fn rough_corners(&self) -> Vec<[Point; 3]> {
+        let mut corners = Vec::new();
+        for part in self
+            .drawing()
+            .thick_parts
+            .iter()
+            .filter(|_| self.flex > 0.0)
+        {
+            let points = simplified(
+                &part.outline,
+                0.7 * self.flex * part.bounds.size().min_side(),
+            );
+            let at = |index: usize| points[index % points.len()];
+            for index in (0..points.len()).filter(|_| points.len() >= 3) {
+                let [one, vertex, other] = [0, 1, 2].map(|next| at(index + next));
+                corners.extend([[one, vertex, other], [other, vertex, one]]);
+            }
+        }
+        corners
+    }
+
+    /// Circles too ragged to be traced, found by a stroke or a gap that spans them.
+    fn rough_circles(&self) -> impl Iterator<Item = [Point; 2]> + '_ {
+        let nodes = self.drawing().graph.node_indices();
+        let strokes = nodes.flat_map(move |from| {
+            self.reached_from(from)
+                .into_iter()
+                .map(move |to| [self.point(from), self.point(to)])
+        });
+        let spans = strokes.chain(self.gaps().iter().copied());
+        spans
+            .map(|[rim, other]| [rim.midpoint(other), rim])
+            .filter(|&[centre, rim]| {
+                let radius = distance(centre, rim);
+                let ring = Mark::Stroke(mark::circle(centre, rim));
+                radius > 4.0 * self.pen() && self.probe().holds(&ring, self.flex * radius) && {
+                    let reading = self.probe().read(&ring, self.flex * radius);
+                    reading.share > 0.92 && reading.crowded < 0.3
+                }
+            })
     }
 
     /// Each arc between two of its vertices as an end, its middle and the other end, both ways round.
@@ -222,8 +269,10 @@ impl Scene {
     pub fn stubs(&self) -> impl Iterator<Item = [Place; 2]> + '_ {
         const STEP: f64 = 1.22;
         const LENGTHS_IN_PENS: (f64, i32) = (5.0, 7);
+        // A symbol too small to trace is too small to be known in another style.
         let ends = self
             .whole_strokes()
+            .take_while(|_| self.flex == 0.0)
             .map(|[end, other]| (end, heading(end, other)));
         ends.flat_map(move |(end, back)| {
             (0..LENGTHS_IN_PENS.1).map(move |step| {

@@ -13,6 +13,9 @@ const QUICK_SAMPLES: usize = 12;
 /// Ink wider than this many pens is not followed as one stroke.
 const WIDEST: f64 = 7.0;
 
+/// Ink that runs this many pens from a body is a wire.
+const WIRE_IN_PENS: f64 = 5.0;
+
 /// What the ink shows of one mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reading {
@@ -75,7 +78,8 @@ impl Probe<'_> {
             Mark::Stroke(curve) => self.runs_along(curve, slack),
             Mark::Lead(line) => self.runs_along(&self.lead_root(*line), slack),
             Mark::Thick(curve, width) => {
-                self.runs_along(curve, slack) && self.thick_share(curve, *width, slack) >= 0.5
+                self.runs_along(curve, slack)
+                    && (self.scene.flex > 0.0 || self.thick_share(curve, *width, slack) >= 0.5)
             }
             Mark::Solid(corners) => {
                 inner_points(corners).all(|point| self.is_near_ink(point, slack))
@@ -174,6 +178,30 @@ impl Probe<'_> {
                 .max(4.0 * self.pen)
                 .min(whole.length()),
         )
+    }
+
+    /// Whether a wire runs along `lead`, for a few pens at least. Any ink at all passes for a short lead.
+    pub fn is_wired(&self, lead: Line, slack: f64) -> bool {
+        const SAMPLES: usize = 6;
+        let (root, pen) = (self.lead_root(lead), self.scene.pen());
+        let wire = root.stretch(
+            0.5 * pen + 0.15 * root.length(),
+            root.length().max(WIRE_IN_PENS * pen),
+        );
+        let widest = 2.0 * self.pen + 1.0;
+        let cuts = wire
+            .samples(SAMPLES)
+            .filter_map(|sample| self.cut(sample, slack + 0.5, widest + 1.0));
+        let (thin, wide): (Vec<Section>, Vec<Section>) =
+            cuts.partition(|cut| cut.width() <= widest);
+        let mut middles: Vec<f64> = thin.iter().map(Section::middle).collect();
+        let usual = quantile(&mut middles, 0.5).unwrap_or(0.0);
+        let play = 0.5 + 0.15 * pen + 0.03 * wire.length();
+        let along = middles
+            .iter()
+            .filter(|&&middle| (middle - usual).abs() <= play)
+            .count();
+        along >= 2 && along + wide.len() >= SAMPLES - 1
     }
 
     fn runs_along(&self, curve: &Curve, slack: f64) -> bool {

@@ -10,7 +10,7 @@ use crate::ink::geometry::{Curve, Registration, heading, norm, polygon};
 const ROUNDS: [(f64, f64); 3] = [(1.0, 0.1), (0.5, 0.02), (0.25, 0.01)];
 
 impl Probe<'_> {
-    /// The map that best lays `marks` on the ink. Each mark comes with its slack.
+    /// The map that best lays `marks` on the ink. Each mark comes with its slack; one with none is only carried along.
     ///
     /// With `gives_up`, there is none if some mark is still far from any ink after the first round.
     pub fn refit(&self, marks: &[(Mark, f64)], gives_up: bool) -> Option<Affine> {
@@ -19,21 +19,32 @@ impl Probe<'_> {
         let mut map = Affine::IDENTITY;
         for (round, (trust, stiffness)) in ROUNDS.into_iter().enumerate() {
             let moved = || {
-                marks
-                    .iter()
-                    .map(|(mark, slack)| (mark.mapped(map), (slack * trust).max(1.0)))
+                marks.iter().map(|(mark, slack)| {
+                    (
+                        mark.mapped(map),
+                        if *slack > 0.0 {
+                            (slack * trust).max(1.0)
+                        } else {
+                            0.0
+                        },
+                    )
+                })
             };
             let near = 1.0_f64.max(0.4 * self.pen).max(0.07 * radius);
             if gives_up
                 && round == 1
                 && moved().any(|(mark, slack)| {
-                    mark.curve().is_some() && !self.holds(&mark, (0.5 * slack).max(near))
+                    mark.curve().is_some()
+                        && slack > 0.0
+                        && !self.holds(&mark, (0.5 * slack).max(near))
                 })
             {
                 return None;
             }
             let mut registration = Registration::new(bounds.center(), radius);
-            moved().for_each(|(mark, slack)| self.pull(&mut registration, &mark, slack));
+            for (mark, slack) in moved().filter(|(_, slack)| *slack > 0.0) {
+                self.pull(&mut registration, &mark, slack);
+            }
             map = registration.solve(stiffness) * map;
         }
         Some(map)

@@ -65,12 +65,10 @@ pub fn touches(ink: &Bitmap, point: Point, normal: Vec2, slack: f64) -> bool {
     }
     if normal.x.abs() > normal.y.abs() {
         let (reach, row) = (slack / normal.x.abs(), pixel(point.y));
-        (pixel(point.x - reach).max(0)..=pixel(point.x + reach).min(ink.width() as i32))
-            .any(|x| ink.get(x, row))
+        ink.any_in_row(row, pixel(point.x - reach), pixel(point.x + reach))
     } else {
         let (reach, column) = (slack / normal.y.abs(), pixel(point.x));
-        (pixel(point.y - reach).max(0)..=pixel(point.y + reach).min(ink.height() as i32))
-            .any(|y| ink.get(column, y))
+        ink.any_in_column(column, pixel(point.y - reach), pixel(point.y + reach))
     }
 }
 

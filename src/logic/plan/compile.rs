@@ -270,7 +270,7 @@ impl<'a, V: Vocabulary> Compiler<'a, V> {
         let mut bodies = Vec::new();
         for clause in self
             .definitions
-            .clauses(name, args.len())
+            .clauses_for(name, args)
             .ok_or(Unplannable)?
         {
             let (own, body) = clause.root().head_and_body();

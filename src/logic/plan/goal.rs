@@ -11,7 +11,30 @@ const DEEPEST_TERM: usize = 200;
 
 /// The clauses that a plan may unfold, by name and arity.
 #[derive(Clone, Debug, Default)]
-pub struct Definitions(FxHashMap<(String, usize), Vec<Term>>);
+pub struct Definitions(FxHashMap<(String, usize), Clauses>);
+
+#[derive(Clone, Debug, Default)]
+struct Clauses {
+    all: Vec<Term>,
+    /// The positions of those whose first argument is each atom, and of the rest.
+    by_atom: FxHashMap<String, Vec<usize>>,
+    others: Vec<usize>,
+}
+
+impl Clauses {
+    fn push(&mut self, clause: Term) {
+        let first = clause.root().head_and_body().0.args().next();
+        match first.and_then(TermRef::as_atom) {
+            Some(atom) => self
+                .by_atom
+                .entry(atom.to_owned())
+                .or_default()
+                .push(self.all.len()),
+            None => self.others.push(self.all.len()),
+        }
+        self.all.push(clause);
+    }
+}
 
 impl Definitions {
     /// Adds the clauses of one source. They replace earlier definitions of the same predicates.
@@ -30,7 +53,21 @@ impl Definitions {
     }
 
     pub fn clauses(&self, name: &str, arity: usize) -> Option<&[Term]> {
-        self.0.get(&(name.to_owned(), arity)).map(Vec::as_slice)
+        self.0
+            .get(&(name.to_owned(), arity))
+            .map(|clauses| &clauses.all[..])
+    }
+
+    /// The clauses whose heads may match a call, in order. A rules file has anchors by the thousand.
+    pub fn clauses_for(&self, name: &str, args: &[Pattern]) -> Option<Vec<&Term>> {
+        let clauses = self.0.get(&(name.to_owned(), args.len()))?;
+        let Some((atom, [])) = args.first().and_then(Pattern::functor) else {
+            return Some(clauses.all.iter().collect());
+        };
+        let own = clauses.by_atom.get(atom).into_iter().flatten();
+        let mut positions: Vec<usize> = own.chain(&clauses.others).copied().collect();
+        positions.sort_unstable();
+        Some(positions.into_iter().map(|at| &clauses.all[at]).collect())
     }
 }
 

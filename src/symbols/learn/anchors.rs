@@ -26,6 +26,8 @@ const MOST_ANCHORS: usize = 4;
 const TRIALS_LISTED: usize = 2;
 /// A body under this many pens across may be too small to trace.
 const SMALL_IN_PENS: f64 = 25.0;
+/// A dearer anchor is so small beside its symbol that it is no use as a spare.
+const DEAREST_SPARE: f64 = 1.3;
 /// A generator that costs this much is only used where the trials need it.
 const COSTLY: f64 = 1.0;
 const STEPS: u64 = 1_000_000;
@@ -68,6 +70,8 @@ pub struct Anchor {
     points: Vec<Point>,
     /// Whether it is its own mirror image and the figure's, so that one hand of it is enough.
     is_even: bool,
+    /// Whether it is only of use on a sheet in another style.
+    is_restyled: bool,
 }
 
 impl Anchor {
@@ -120,6 +124,7 @@ impl Anchor {
             format!("frame([{}], {stretch}Frame)", pins.join(", ")),
         ];
         literals.extend(self.is_even.then(|| "unmirrored(Frame)".to_owned()));
+        literals.extend(self.is_restyled.then(|| "restyled(Frame)".to_owned()));
         literals
     }
 
@@ -230,7 +235,9 @@ pub fn search(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
         };
         let best = (0..offers.len())
             .filter(|other| {
-                !chosen.contains(other) && SOURCES[candidates[*other].source].cost < COSTLY
+                !chosen.contains(other)
+                    && SOURCES[candidates[*other].source].cost < COSTLY
+                    && offers[*other].cost < DEAREST_SPARE
             })
             .min_by(|one, other| worth(other).total_cmp(&worth(one)));
         let Some(best) = best.filter(|best| worth(best) > 0.2) else {
@@ -238,9 +245,23 @@ pub fn search(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
         };
         chosen.push(best);
     }
+    // The gap between its wires is all that a symbol in another style surely shares with the example.
+    let is_gap = |index: &usize| SOURCES[candidates[*index].source].lister.name == "gap";
+    let needed = chosen.len();
+    if !chosen.iter().any(is_gap) {
+        chosen.extend(
+            (0..offers.len())
+                .filter(is_gap)
+                .find(|&gap| 2 * offers[gap].covers.count_ones(..) >= trials.len()),
+        );
+    }
     chosen
         .into_iter()
-        .map(|index| candidates[index].clone())
+        .enumerate()
+        .map(|(rank, index)| Anchor {
+            is_restyled: rank >= needed,
+            ..candidates[index].clone()
+        })
         .collect()
 }
 
@@ -313,6 +334,7 @@ fn candidates(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
                 source,
                 points,
                 is_even: false,
+                is_restyled: false,
             })
             .filter(|anchor| {
                 polygon::sides(&anchor.points).all(|(from, to)| distance(from, to) > reach)

@@ -85,7 +85,12 @@ impl Writer<'_> {
                     (part.points[1] - self.draft.point(known[0])).dot(unit),
                     3.0 * grain,
                 );
-                format!("lead(Frame, {names}, {word}, {length})")
+                let name = if self.figure.needs(part) {
+                    "lead"
+                } else {
+                    "port"
+                };
+                format!("{name}(Frame, {names}, {word}, {length})")
             }
         };
         self.draft.literals.push(literal);

@@ -11,12 +11,14 @@ use super::example::Poses;
 use super::figure::{Figure, Symmetry};
 use super::part::{Kind, Part};
 use super::sentence::{phrase, summary};
+use super::tags::room_for_a_tag;
 use super::trials::{Mishap, Trial};
 use crate::ink::geometry::{polygon, quantile};
 use crate::ink::scene::Mark;
 use crate::logic::syntax::quote_atom;
 use crate::symbols::Traits;
-use crate::symbols::measure::{forgiven_share, tight_slack};
+use crate::symbols::laying::tight_slack;
+use crate::symbols::measure::forgiven_share;
 
 /// A literal is kept if it holds this well in this share of the unmarred trials.
 const STABLE: (f64, f64) = (0.85, 0.8);
@@ -34,7 +36,8 @@ pub struct Definition {
     pub anchors: Vec<Anchor>,
     poses: Poses,
     crowding: f64,
-
+    /// The least and most letters inside it, where nothing else tells it from a rival.
+    pub letters: Option<(usize, usize)>,
     /// The class that each of the figure's last parts tells it from.
     rivals: Vec<String>,
 }
@@ -96,6 +99,7 @@ impl Definition {
             anchors,
             poses,
             crowding,
+            letters: None,
             rivals: Vec::new(),
         })
     }
@@ -126,6 +130,7 @@ impl Definition {
     /// How many literals the clause has.
     pub fn length(&self) -> usize {
         1 + self.pose_literals().count()
+            + usize::from(self.letters.is_some())
             + literals(&self.figure).iter().map(Vec::len).sum::<usize>()
     }
 
@@ -190,6 +195,11 @@ impl Definition {
                 _ => comment(&phrase(&self.figure, index), "    "),
             };
             write!(text, ",\n{heading}    {}", literals.join(",\n    ")).ok();
+        }
+        if let Some(((least, most), room)) = self.letters.zip(room_for_a_tag(&self.figure)) {
+            text += &format!(
+                ",\n    % only its lettering tells it from another class\n    letters_within(Frame, {room}, {least}, {most})"
+            );
         }
         text += ".\n";
         for anchor in &self.anchors {

@@ -6,6 +6,7 @@ use image::imageops::{self, FilterType};
 use image::{GrayImage, Luma};
 use kurbo::{Affine, Rect};
 
+use super::tags::add_loose_letters;
 use super::{LearnError, Problem};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::read::{Page, threshold};
@@ -104,6 +105,7 @@ impl Example {
                 .min(bounds.size().max_side() / LEAST_PENS)
                 .max(1.0);
             let (mut lettering, mut words) = trace::lettering(&ink, pen, LETTERS_IN_A_TAG);
+            add_loose_letters(&ink, &mut lettering, &mut words);
             if lettering.count() as f64 > MOST_LETTERING * ink.count() as f64 {
                 (lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());
             }
@@ -151,13 +153,64 @@ fn cut_off_neighbours(ink: &Bitmap) -> Vec<Component> {
     let is_clear_of =
         |edge: Rect, component: &Component| edge.contains_rect(component.bounds.inflate(0.5, 0.5));
     let is_whole = 2 * main.area > ink.count();
-    components.retain(|component| {
+    let mut body = Bitmap::new(ink.width(), ink.height());
+    main.paint(&mut body, true);
+    // A piece that all but touches the rest has only broken off.
+    let is_apart = |component: &Component| {
+        let ends = (component.runs.iter())
+            .flat_map(|(y, run)| [run.start, run.end - 1].map(|x| (x as i32, *y as i32)));
+        let mut around =
+            ends.flat_map(|(x, y)| (0..25).map(move |near| (x + near % 5 - 2, y + near / 5 - 2)));
+        around.all(|(x, y)| !body.get(x, y))
+    };
+    let is_cut_off = |component: &Component| {
         let is_cut = is_clear_of(page, &main)
             && !is_clear_of(page, component)
             && 5 * component.area <= main.area;
-        is_cut || (is_whole && !is_clear_of(all, component) && 25 * component.area <= ink.count())
+        let is_scrap = 25 * component.area <= ink.count()
+            || (5 * component.area <= ink.count() && is_sliced(component, all));
+        is_cut
+            || (is_whole
+                && !is_clear_of(all.inset(-1.0), component)
+                && is_scrap
+                && is_apart(component))
+    };
+    let scraps: Vec<Rect> = components
+        .iter()
+        .filter(|component| is_cut_off(component))
+        .map(|scrap| scrap.bounds)
+        .collect();
+    // The rest of a cut line of text goes with them.
+    components.retain(|component| {
+        let is_beside = |scrap: &Rect| {
+            (component.bounds.y0 - scrap.y0)
+                .abs()
+                .max((component.bounds.y1 - scrap.y1).abs())
+                <= 2.0
+        };
+        scraps.contains(&component.bounds)
+            || (10 * component.area <= main.area && scraps.iter().any(is_beside))
     });
     components
+}
+
+/// Whether two or more strokes of `component` end on one side of the box round `all` the ink.
+fn is_sliced(component: &Component, all: Rect) -> bool {
+    let runs = || component.runs.iter();
+    let on_row = |y: f64| runs().filter(|(row, _)| *row == y as usize).count();
+    let on_column = |x: f64| {
+        let rows = runs().filter(|(_, run)| run.contains(&(x as usize)));
+        let rows: Vec<usize> = rows.map(|(row, _)| *row).collect();
+        rows.chunk_by(|one, next| next - one == 1).count()
+    };
+    [
+        on_row(all.y0),
+        on_row(all.y1 - 1.0),
+        on_column(all.x0),
+        on_column(all.x1 - 1.0),
+    ]
+    .iter()
+    .any(|&ends| ends >= 2)
 }
 
 impl Study {

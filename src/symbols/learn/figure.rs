@@ -7,14 +7,19 @@ use kurbo::{Affine, Point, Rect, Vec2};
 use super::decompose::decompose;
 use super::ends::name_ends;
 use super::example::Study;
+use super::fair::{fair_copy, redrawn};
 use super::part::{Kind, Part, distance_to, marks_of, points_along};
 use super::patterns::gather_patterns;
+use super::stubs::stubs;
+use super::tags::{is_part_of_a_tag, room_for_a_tag};
 use crate::ink::geometry::{distance, polygon, quantile};
 use crate::ink::scene::{Mark, Patch, Probe};
 use crate::ink::trace::{opened, subtract};
 
 /// A stroke is only called thick if it is this many times the common pen.
 const BOLD: f64 = 2.2;
+/// A lead this short, in pens, is a stub.
+const STUB_IN_PENS: f64 = 3.0;
 /// A picture with more strokes than this is a drawing, not a symbol.
 pub const MOST_STROKES: usize = 400;
 
@@ -27,23 +32,68 @@ pub struct Figure {
     pub extent: Rect,
     /// From the pixels of the example's study to the figure.
     pub from_study: Affine,
+    /// How many letters stand inside it.
+    pub letters: usize,
 }
 
 impl Figure {
     /// The figure that explains an example best for its length, with the study that it came from.
-    pub fn best(studies: &[Study]) -> Option<(Self, &Study)> {
-        let costs = studies.iter().enumerate().filter_map(|(rank, study)| {
-            let figure = Self::of(study, studies[0].scene.pen())?;
-            // The plain reading wins unless another is clearly better.
-            Some((
-                figure.cost(study, &studies[0]) + if rank == 0 { 0.0 } else { 2.0 },
-                figure,
+    pub fn best(mut studies: Vec<Study>) -> Option<(Self, Study)> {
+        let plain = &studies[0];
+        let traceable = (studies.iter().enumerate())
+            .filter(|(_, study)| study.scene.drawing().strokes.len() <= MOST_STROKES);
+        let costs = traceable.filter_map(|(rank, study)| {
+            let mut parts = decompose(&study.scene);
+            parts.retain(|part| !is_part_of_a_tag(part, &study.scene.drawing().words));
+            let figure = Self::of(
+                parts.clone(),
                 study,
-            ))
+                thin_pen(study, plain),
+                plain.scene.pen(),
+            )?;
+            // The plain reading wins unless another is clearly better.
+            let cost = figure.cost(study, plain) + if rank == 0 { 0.0 } else { 2.0 };
+            Some((cost, rank, parts))
         });
-        costs
-            .min_by(|one, other| one.0.total_cmp(&other.0))
-            .map(|(_, figure, study)| (figure, study))
+        let (_, rank, traced) = costs.min_by(|one, other| one.0.total_cmp(&other.0))?;
+        let (mut ignored, pen) = (plain.scene.drawing().lettering.clone(), plain.scene.pen());
+        let mut graphics = plain.scene.ink().clone();
+        subtract(&mut graphics, &ignored);
+        let stubs = stubs(&graphics, plain.bounds, pen);
+        for Rect { x0, y0, x1, y1 } in stubs
+            .iter()
+            .map(|stub| stub.bounds().intersect(plain.bounds))
+        {
+            (y0 as usize..y1 as usize)
+                .for_each(|y| ignored.set_run(y, x0 as usize..x1 as usize, true));
+        }
+        let mut traced = traced;
+        stubs.iter().for_each(|stub| stub.join(&mut traced, pen));
+        let (mut parts, copy) = match fair_copy(&studies, &mut traced, &ignored) {
+            Some((mut parts, pen)) => {
+                stubs.iter().for_each(|stub| stub.join(&mut parts, pen));
+                let copy = redrawn(&parts, pen, plain);
+                (parts, Some(copy))
+            }
+            None => (traced, None),
+        };
+        parts.retain(|part| !is_part_of_a_tag(part, &plain.scene.drawing().words));
+        let study = copy.as_ref().unwrap_or(&studies[rank]);
+        let own_pen = if copy.is_some() {
+            study.scene.pen()
+        } else {
+            thin_pen(study, plain)
+        };
+        let mut figure = Self::of(parts, study, own_pen, pen.max(own_pen))?;
+        if let Some(room) =
+            room_for_a_tag(&figure).filter(|_| !plain.scene.drawing().words.is_empty())
+        {
+            figure.letters = plain.scene.letters_within(
+                figure.from_study.inverse() * Point::ZERO,
+                room / plain.unit(),
+            );
+        }
+        Some((figure, copy.unwrap_or_else(|| studies.swap_remove(rank))))
     }
 
     /// The length of a description: its points, and the ink of the `plain` study that it gets wrong.
@@ -87,27 +137,8 @@ impl Figure {
         points as f64 + 4.0 * (unexplained + missing) / (pen * pen)
     }
 
-    /// The figure of `study`, or `None` if it has no body.
-    fn of(study: &Study, plain_pen: f64) -> Option<Self> {
-        if study.scene.drawing().strokes.len() > MOST_STROKES {
-            return None;
-        }
-        // The study's pen may be a guess, made to bring out small fills.
-        let strokes = study
-            .scene
-            .drawing()
-            .strokes
-            .iter()
-            .filter(|stroke| !stroke.is_edge);
-        let mut widths: Vec<f64> = strokes
-            .flat_map(|stroke| vec![stroke.width; 1 + stroke.curve.length() as usize / 4])
-            .collect();
-        let pen = quantile(&mut widths, 0.3)
-            .unwrap_or(0.0)
-            .min(plain_pen)
-            .max(study.scene.pen());
-        let mut parts = decompose(&study.scene);
-        parts.retain(|part| !is_part_of_a_tag(part, &study.scene.drawing().words));
+    /// The figure of the `parts` of `study`, or `None` if it has no body.
+    fn of(mut parts: Vec<Part>, study: &Study, pen: f64, plain_pen: f64) -> Option<Self> {
         for part in &mut parts {
             part.width = part.width.filter(|&width| width >= BOLD * plain_pen);
         }
@@ -130,6 +161,7 @@ impl Figure {
             pen: pen * study.unit(),
             extent: from_study.transform_rect_bbox(study.bounds),
             from_study,
+            letters: 0,
         })
     }
 
@@ -151,11 +183,45 @@ impl Figure {
 
     /// Points nearer than this are one point.
     pub fn grain(&self) -> f64 {
-        (0.45 * self.pen).max(0.006 * self.size())
+        let lines = || {
+            self.parts
+                .iter()
+                .filter(|part| part.is_straight())
+                .map(Part::line)
+        };
+        let pairs = lines().flat_map(|one| lines().map(move |other| (one, other)));
+        let apart = pairs.filter_map(|(one, other)| {
+            let [near, far] = other.ends().map(|end| one.distance(end));
+            (near.min(far) > 0.6 * self.pen && other.length() > 3.0 * self.pen)
+                .then_some(near.max(far))
+        });
+        // The two strokes of a double line must stay two.
+        (0.45 * self.pen)
+            .max(0.006 * self.size())
+            .min(apart.fold(f64::INFINITY, f64::min) / 4.0)
     }
 
     /// The richer the body, the less likely it is to occur by chance, and the more it may vary.
     pub fn play(&self) -> Play {
+        let (scale, stretch) = match self.richness() {
+            ..=4 => (1.1, 1.25),
+            5..=6 => (1.4, 1.5),
+            7..=9 => (1.8, 1.5),
+            _ => (2.5, 1.5),
+        };
+        Play { scale, stretch }
+    }
+
+    /// Whether a find needs a wire at `lead`. A stub only shows where one wire happened to come, so it is
+    /// asked for only where the body says too little.
+    pub fn needs(&self, lead: &Part) -> bool {
+        let is_plain =
+            self.richness() < 4 || self.parts.iter().filter(|part| part.is_body()).count() < 2;
+        is_plain || lead.line().length() > (STUB_IN_PENS * self.pen).max(0.07 * self.size())
+    }
+
+    /// About how many strokes of some size the body has.
+    fn richness(&self) -> usize {
         let least = (0.05 * self.size()).max(3.3 * self.pen);
         let strokes = |mark: &Mark| match (mark, mark.curve()) {
             (Mark::Solid(corners), _) if polygon::signed_area(corners).abs() >= least * least => 3,
@@ -164,14 +230,7 @@ impl Figure {
             }
             _ => 0,
         };
-        let richness: usize = self.body().iter().map(strokes).sum();
-        let (scale, stretch) = match richness {
-            ..=4 => (1.1, 1.25),
-            5..=6 => (1.4, 1.5),
-            7..=9 => (1.8, 1.5),
-            _ => (2.5, 1.5),
-        };
-        Play { scale, stretch }
+        self.body().iter().map(strokes).sum()
     }
 
     pub fn symmetry(&self) -> Symmetry {
@@ -230,20 +289,23 @@ impl Symmetry {
     }
 }
 
-fn reflection(centre: Point, degrees: f64) -> Affine {
-    Affine::reflect(centre, Vec2::from_angle(degrees.to_radians()))
+/// The width of the thin strokes of `study`, whose own pen may be a guess that was made to bring out small fills.
+fn thin_pen(study: &Study, plain: &Study) -> f64 {
+    let strokes = study
+        .scene
+        .drawing()
+        .strokes
+        .iter()
+        .filter(|stroke| !stroke.is_edge);
+    let mut widths: Vec<f64> = strokes
+        .flat_map(|stroke| vec![stroke.width; 1 + stroke.curve.length() as usize / 4])
+        .collect();
+    let usual = quantile(&mut widths, 0.3).unwrap_or(0.0);
+    usual.min(plain.scene.pen()).max(study.scene.pen())
 }
 
-/// Whether `part` stands in line with a word and is no taller: a dash, or a letter that touches the symbol.
-fn is_part_of_a_tag(part: &Part, words: &[Rect]) -> bool {
-    let bounds = polygon::bounds(part.marks().iter().flat_map(Mark::outline));
-    words.iter().any(|word| {
-        let height = word.height();
-        bounds.size().max_side() < 1.3 * height
-            && word
-                .inflate(1.3 * height, 0.15 * height)
-                .contains_rect(bounds)
-    })
+fn reflection(centre: Point, degrees: f64) -> Affine {
+    Affine::reflect(centre, Vec2::from_angle(degrees.to_radians()))
 }
 
 /// The largest shape first, then each time the part that is most plainly tied to those before, leads last.

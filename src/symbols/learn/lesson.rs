@@ -6,6 +6,7 @@ use super::definition::{Definition, is_stable};
 use super::figure::{Figure, MOST_STROKES};
 use super::negatives::differences;
 use super::part::{distance_to, points_along};
+use super::tags::telling_letters;
 use super::trials::{TRIALS, Trial, trial};
 use super::{Example, LearnError, Problem};
 use crate::facts::Notation;
@@ -52,12 +53,12 @@ impl<'a> Lesson<'a> {
         } else {
             Problem::Shapeless
         };
-        let (figure, study) = Figure::best(&studies).ok_or_else(|| example.fault(problem))?;
+        let (figure, study) = Figure::best(studies).ok_or_else(|| example.fault(problem))?;
         if figure.parts.len() > MOST_PARTS {
             return Err(example.fault(Problem::TooRich));
         }
         let trials: Vec<Trial> = (0..TRIALS)
-            .map(|number| trial(study, &figure, example.poses, number))
+            .map(|number| trial(&study, &figure, example.poses, number))
             .collect();
         let definition = Definition::learn(figure, example.poses, &trials)
             .ok_or_else(|| example.fault(Problem::Shapeless))?;
@@ -84,6 +85,8 @@ impl<'a> Lesson<'a> {
     /// The definition, with literals added that tell it from the `rivals` that it would be taken for.
     pub fn separated(&self, rivals: &[&Lesson]) -> Definition {
         let mut definition = self.definition.clone();
+        let figures = rivals.iter().map(|rival| &rival.definition.figure);
+        definition.letters = telling_letters(&definition.figure, figures);
         let mut tester = Tester::new(&definition);
         for rival in rivals {
             for _ in 0..MOST_SEPARATING {

@@ -4,23 +4,26 @@ use kurbo::Point;
 
 use super::ends::is_free;
 use super::part::{Kind, Part, distance_to, marks_of, points_along};
-use crate::ink::geometry::{Curve, Moments, angle_at, distance};
+use crate::ink::geometry::{Curve, Moments, angle_at, distance, polygon};
 
 /// Replaces the parts that make a pattern by the pattern.
 pub fn gather_patterns(parts: &mut Vec<Part>, pen: f64) {
-    for propose in [whole_lines, whole_arcs, zigzags, coils, rows, arrowheads] {
+    name_bow_ties(parts, pen);
+    for propose in [
+        whole_lines,
+        whole_arcs,
+        outlines,
+        zigzags,
+        coils,
+        rows,
+        arrowheads,
+    ] {
         while let Some((members, pattern)) = propose(parts, pen)
             .into_iter()
             .filter(|(members, pattern)| stands_for(pattern, members, parts, pen))
             .min_by_key(|(members, _)| std::cmp::Reverse(members.len()))
         {
-            let mut position = 0..;
-            parts.retain(|_| {
-                position
-                    .next()
-                    .is_some_and(|position| !members.contains(&position))
-            });
-            parts.push(pattern);
+            replace(parts, &members, [pattern]);
         }
     }
 }
@@ -142,6 +145,56 @@ fn whole_arcs(parts: &[Part], pen: f64) -> Vec<Proposal> {
         }
     }
     arcs
+}
+
+/// The paths of three or four strokes that end where they began, each with its corners.
+fn loops(parts: &[Part], pen: f64) -> impl Iterator<Item = (Vec<usize>, Vec<Point>)> + use<> {
+    let paths = paths(parts, Kind::Stroke, pen).into_iter();
+    paths.filter_map(move |(members, mut points)| {
+        let last = points.pop()?;
+        let is_closed = (3..=4).contains(&members.len()) && distance(last, points[0]) <= pen;
+        points[0] = points[0].midpoint(last);
+        is_closed.then_some((members, points))
+    })
+}
+
+fn outlines(parts: &[Part], pen: f64) -> Vec<Proposal> {
+    let clockwise = loops(parts, pen).filter(|(_, corners)| polygon::signed_area(corners) > 0.0);
+    let named = clockwise.filter_map(|(members, corners)| {
+        let kind = match corners[..] {
+            [a, b, c, d] if distance(a.midpoint(c), b.midpoint(d)) > 0.4 * pen => return None,
+            [a, b, c, d] if (distance(a, c) - distance(b, d)).abs() > pen => Kind::Parallelogram,
+            [_, _, _, _] => Kind::Rectangle,
+            _ => Kind::Triangle,
+        };
+        Some((members, Part::new(kind, corners)))
+    });
+    named.collect()
+}
+
+/// A loop of four strokes that crosses itself is two triangles, tip to tip.
+fn name_bow_ties(parts: &mut Vec<Part>, pen: f64) {
+    let crossed = |(members, corners): (Vec<usize>, Vec<Point>)| {
+        let &[a, b, c, d] = &corners[..] else {
+            return None;
+        };
+        let (one, other) = (Curve::line(b, c), Curve::line(d, a));
+        let tip = *one.crossings(&other).first()?;
+        let halves = [[a, b, tip], [c, d, tip]].map(|corners| Part::new(Kind::Triangle, corners));
+        (one.distance(tip) + other.distance(tip) < 0.1 * pen).then_some((members, halves))
+    };
+    while let Some((members, halves)) = { loops(parts, pen).find_map(crossed) } {
+        replace(parts, &members, halves);
+    }
+}
+
+fn replace(parts: &mut Vec<Part>, members: &[usize], new: impl IntoIterator<Item = Part>) {
+    let kept = std::mem::take(parts).into_iter().enumerate();
+    parts.extend(
+        kept.filter(|(index, _)| !members.contains(index))
+            .map(|(_, part)| part)
+            .chain(new),
+    );
 }
 
 fn zigzags(parts: &[Part], pen: f64) -> Vec<Proposal> {

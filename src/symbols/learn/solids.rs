@@ -114,7 +114,7 @@ fn laid_on(corners: &[Point], outline: &[Point]) -> Vec<Point> {
 }
 
 /// A clockwise polygon with each side moved inward.
-fn inset(corners: &[Point], depth: f64) -> Vec<Point> {
+pub fn inset(corners: &[Point], depth: f64) -> Vec<Point> {
     let at = |index: usize| corners[index % corners.len()];
     let moved = |index: usize| {
         let (before, corner, after) = (at(index + corners.len() - 1), at(index), at(index + 1));

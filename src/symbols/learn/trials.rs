@@ -205,8 +205,22 @@ pub fn trial(study: &Study, figure: &Figure, poses: Poses, number: usize) -> Tri
         );
         subtract(&mut ink, &flaw);
     }
-    let (lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());
-    let own_pen = pen_width(&ink).clamp(0.7 * pen, 2.2 * pen).max(1.0);
+    let (mut lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());
+    if !study.scene.drawing().words.is_empty() {
+        copy(
+            &study.scene.drawing().lettering,
+            truth * figure.from_study,
+            spread,
+            &mut lettering,
+        );
+    }
+    // Fills say nothing of the sheet's pen.
+    let heaviest = if body.iter().any(|mark| mark.curve().is_some()) {
+        2.2
+    } else {
+        1.0
+    };
+    let own_pen = pen_width(&ink).clamp(0.7 * pen, heaviest * pen).max(1.0);
     Trial {
         scene: Scene::new(trace_graphics(
             ink,

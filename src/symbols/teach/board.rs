@@ -6,7 +6,9 @@ use std::sync::Mutex;
 use kurbo::{Point, Rect};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::facts::Notation;
 use crate::ink::read::Page;
+use crate::ink::scene::Scene;
 use crate::logic::plan::Tables;
 use crate::logic::syntax::{SourceError, TermRef};
 use crate::symbols::explain::{Explanation, WORST_NEAR_MISS};
@@ -45,14 +47,24 @@ impl Board {
 
     /// As [`Rules::measured`].
     pub(super) fn answers(&self, rules: &Rules, least: f64) -> Result<Vec<Measured>, SourceError> {
-        let signatures = signatures(rules, least);
+        rules.in_any_style(&self.sheet, |page| self.answers_on(page, rules, least))
+    }
+
+    fn answers_on(
+        &self,
+        page: Notation<'_>,
+        rules: &Rules,
+        least: f64,
+    ) -> Result<Vec<Measured>, SourceError> {
+        let Scene { flex, scales, .. } = page.scene;
+        let signatures = signatures(rules, [least, *flex, scales.start, scales.end]);
         let known = || self.answers.lock().expect("no holder panics");
         let new: Vec<usize> = (0..signatures.len())
             .filter(|&rule| !known().contains_key(&signatures[rule]))
             .collect();
         if !new.is_empty() {
             let mut answers = vec![Vec::new(); new.len()];
-            let (page, tables) = (self.sheet.notation(), Tables::default());
+            let tables = Tables::default();
             for one in rules.only(&new)?.measured(page, &tables, least)? {
                 answers[one.rule].push(one);
             }
@@ -101,9 +113,9 @@ impl Board {
 }
 
 /// For each rule, a hash of all that its answers depend on. The name of its class is no part of that.
-fn signatures(rules: &Rules, least: f64) -> Vec<u64> {
+fn signatures(rules: &Rules, numbers: [f64; 4]) -> Vec<u64> {
     let mut shared = FxBuildHasher.build_hasher();
-    least.to_bits().hash(&mut shared);
+    numbers.map(f64::to_bits).hash(&mut shared);
     for (name, arity) in rules.program.predicates() {
         if !matches!((name, arity), ("symbol" | "anchor" | "traits", 2)) {
             let clauses = rules.program.clauses(name, arity);

@@ -1,0 +1,92 @@
+//! The lettering of an example, which is taken for a tag that varies.
+
+use kurbo::{Affine, Rect};
+
+use super::figure::Figure;
+use super::part::{Kind, Part, distance_to, points_along};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::polygon;
+use crate::ink::scene::Mark;
+use crate::ink::trace::{Component, components, subtract};
+
+/// Whether `part` stands in line with a word and is no taller: a dash, or a letter that touches the symbol.
+pub fn is_part_of_a_tag(part: &Part, words: &[Rect]) -> bool {
+    let bounds = polygon::bounds(part.marks().iter().flat_map(Mark::outline));
+    words.iter().any(|word| {
+        let height = word.height();
+        bounds.size().max_side() < 1.3 * height
+            && word
+                .inflate(1.3 * height, 0.15 * height)
+                .contains_rect(bounds)
+    })
+}
+
+/// Beside a tag, every loose piece of ink that is no larger than its letters is lettering too.
+pub fn add_loose_letters(ink: &Bitmap, lettering: &mut Bitmap, words: &mut Vec<Rect>) {
+    let mut rest = ink.clone();
+    subtract(&mut rest, lettering);
+    let is_like = |bounds: Rect, word: &Rect| {
+        let height = word.size().min_side();
+        bounds.height() < 1.25 * height
+            && bounds.width() < 2.0 * height
+            && word.inflate(1.2 * height, 1.2 * height).overlaps(bounds)
+    };
+    let loose = components(&rest).into_iter();
+    let letters: Vec<Component> = loose
+        .filter(|piece| words.iter().any(|word| is_like(piece.bounds, word)))
+        .collect();
+    letters
+        .iter()
+        .for_each(|letter| letter.paint(lettering, true));
+    words.extend(letters.iter().map(|letter| letter.bounds));
+}
+
+/// How far from its origin a tag may stand inside `figure`, if that is in the middle of an outline.
+pub fn room_for_a_tag(figure: &Figure) -> Option<f64> {
+    let outline = figure
+        .parts
+        .first()
+        .filter(|first| matches!(first.kind, Kind::Circle | Kind::Rectangle))?;
+    Some(
+        (polygon::bounds(outline.marks().iter().flat_map(Mark::outline))
+            .size()
+            .max_side()
+            / 2.0)
+            .round(),
+    )
+}
+
+/// The least and most letters that tell `own` from those `rivals` that have the same body.
+pub fn telling_letters<'a>(
+    own: &Figure,
+    rivals: impl Iterator<Item = &'a Figure>,
+) -> Option<(usize, usize)> {
+    let room = room_for_a_tag(own)?;
+    let is_alike = |rival: &&Figure| {
+        let Some(theirs) = room_for_a_tag(rival) else {
+            return false;
+        };
+        let resized = |mark: &Mark| mark.mapped(Affine::scale(room / theirs));
+        let bodies = [own.body(), rival.body().iter().map(resized).collect()];
+        (0..2).all(|one| {
+            let points = points_along(&bodies[one], 0.2 * room);
+            points
+                .iter()
+                .all(|&point| distance_to(&bodies[1 - one], point) <= 0.12 * room)
+        })
+    };
+    let counts = rivals
+        .filter(|rival| rival.letters.abs_diff(own.letters) >= 2)
+        .filter(is_alike)
+        .map(|rival| rival.letters);
+    let (fewer, more): (Vec<usize>, Vec<usize>) = counts.partition(|&count| count < own.letters);
+    let between = |count: &usize| (count * own.letters).isqrt();
+    let least = fewer.iter().max().map(|count| between(count) + 1);
+    let most = more.iter().min().map(between);
+    least.or(most).map(|_| {
+        (
+            least.unwrap_or(own.letters / 2),
+            most.unwrap_or(2 * own.letters),
+        )
+    })
+}
