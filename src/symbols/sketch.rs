@@ -44,8 +44,6 @@ pub struct Step {
     pub text: String,
     pub predicate: String,
     pub english: String,
-    /// The comment over it.
-    pub comment: String,
     pub variables: Vec<String>,
     pub marks: Vec<Mark>,
 }
@@ -90,7 +88,6 @@ impl Rules {
                 text: rule.clause.text(goal),
                 predicate: goal.functor().unwrap_or_default().0.to_owned(),
                 english: in_english(goal),
-                comment: rule.clause.comment_over(goal),
                 variables: variables.map(|one| one.name.to_owned()).collect(),
                 marks: std::mem::take(&mut sketcher.marks),
             }

@@ -228,3 +228,50 @@ fn what_a_board_remembers_never_changes_what_is_found() {
         }
     }
 }
+
+#[test]
+fn a_box_with_much_room_to_spare_still_teaches() {
+    let arrows = |x: u32| {
+        format!(
+            r#"<g transform="translate({x} 300)"><path d="M-45 0h90"/><path d="M0 0l-22-8v16zl22-8v16z" fill="black"/></g>"#
+        )
+    };
+    let project = Project::of(&[
+        arrows(200),
+        arrows(500),
+        RESISTOR.at(200, 100),
+        RESISTOR.at(500, 100),
+    ]);
+    project.run("learn sheet.svg --box change=145,245,255,355 -o rules.pl");
+
+    assert_eq!(project.finds(), ["change 2,3", "change 5,3"]);
+}
+
+#[test]
+fn twins_in_a_picture_are_told_apart_by_how_much_is_written_in_them() {
+    let bubble = |x: u32, y: u32, lines: &[&str]| {
+        let lines = (0..)
+            .zip(lines)
+            .map(|(row, line)| text(x - 24, y - 2 + 22 * row, line));
+        format!(
+            r#"<circle cx="{x}" cy="{y}" r="50"/>{}"#,
+            lines.collect::<String>()
+        )
+    };
+    let project = Project::of(&[
+        bubble(100, 100, &["SVK"]),
+        bubble(300, 100, &["PDSH", "2046"]),
+        bubble(100, 300, &["FQSL", "3857"]),
+        bubble(300, 300, &["HVX"]),
+    ]);
+    page(&project.read("sheet.svg"))
+        .grey
+        .save(project.path("sheet.png"))
+        .unwrap();
+    project.run("learn sheet.png --box short=46,46,154,154 --box long=246,46,354,154 -o rules.pl");
+
+    assert_eq!(
+        project.spot("rules.pl", "sheet.png"),
+        ["long 1,3", "long 3,1", "short 1,1", "short 3,3"]
+    );
+}

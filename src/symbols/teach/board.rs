@@ -50,7 +50,8 @@ impl Board {
         rules.in_any_style(&self.sheet, |page| self.answers_on(page, rules, least))
     }
 
-    fn answers_on(
+    /// The answers on one reading of the sheet.
+    pub(super) fn answers_on(
         &self,
         page: Notation<'_>,
         rules: &Rules,

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use kurbo::Rect;
 use rayon::prelude::*;
 
-use super::{Board, Boxed, Spotted, Tally, Taught};
+use super::{Board, Boxed, Spotted, Tally, Taught, overlap};
 use crate::logic::engine::LoadError;
 use crate::symbols::Rules;
 use crate::symbols::labels::Kind;
@@ -100,7 +100,8 @@ impl<'a> Draft<'a> {
     pub fn own_find(&self, boxed: &Boxed) -> Option<&Found> {
         let is_own =
             |found: &&Found| boxed.class.is_empty() || self.class(found.rule) == boxed.class;
-        self.finds_in(boxed).find(is_own)
+        let fit = |found: &&Found| overlap(found.bounds, boxed.bounds);
+        (self.finds_in(boxed).filter(is_own)).max_by(|one, other| fit(one).total_cmp(&fit(other)))
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (usize, &'a Boxed)> + use<'a> {

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
+use kurbo::Vec2;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::constant::constant_part;
 use super::cutting::Cutting;
 use super::draft::Draft;
-use super::offers::{Judge, Offer, WELL_FOUND, try_out};
-use super::{Boxed, Teacher, is_fixed_mark, pen_between};
+use super::offers::{Judge, Offer, PLAINEST, WELL_FOUND, try_out};
+use super::{Boxed, Teacher, is_fixed_mark, overlap, pen_between};
 use crate::facts::tag_near;
 use crate::ink::geometry::{quantile, rounded};
 use crate::ink::read::Page;
@@ -27,14 +28,14 @@ const TRIED: usize = 3;
 const PEERS: usize = 4;
 /// No symbol has a box with more pixels than this.
 const LARGEST_BOX: f64 = 16e6;
-/// A symbol of no more strokes than this is in any drawing, at some size.
-const PLAINEST: usize = 3;
 /// A clause that is held to the size of its boxes may be this many times larger or smaller.
 const SIZE_PLAY: f64 = 1.4;
 /// It is held so if this many of its finds, and a quarter of them all, have other sizes.
 const ODD_FINDS: usize = 5;
 /// If as many, and half of them all, score under this, such finds are not counted.
 const POOR: f64 = 0.8;
+/// A box is roomy if its symbol's own box overlaps it by less than this.
+const ROOMY: f64 = 0.6;
 
 pub struct Search<'a> {
     teacher: &'a Teacher,
@@ -108,7 +109,12 @@ impl<'a> Search<'a> {
         for (class, boxes) in missed {
             for offer in judge.chosen(class, boxes) {
                 let variant = (0..).find(|&variant| forms.insert((class.to_owned(), variant)));
-                text += &paragraph(offer, variant.unwrap_or(0), draft);
+                text += &paragraph(
+                    offer,
+                    variant.unwrap_or(0),
+                    judge.telling_letters(offer),
+                    draft,
+                );
             }
         }
         draft.rewrite(text)?;
@@ -212,7 +218,7 @@ impl<'a> Search<'a> {
 }
 
 /// The text of a chosen clause, with the sizes that its boxes show.
-fn paragraph(offer: &Offer, variant: usize, draft: &Draft) -> String {
+fn paragraph(offer: &Offer, variant: usize, letters: Option<String>, draft: &Draft) -> String {
     let boxed = &draft.boxes[offer.source];
     let (name, reference) = (&draft.boards[boxed.board].name, reference(boxed, draft));
     let remark = comment(&format!("Learned from a box on {name} ({reference})."), "");
@@ -230,7 +236,15 @@ fn paragraph(offer: &Offer, variant: usize, draft: &Draft) -> String {
         .fold(1.0, f64::min);
     let poor = offer.hits.iter().filter(|hit| hit.score < POOR).count();
     let is_loose = fit > POOR + 0.1 && poor >= ODD_FINDS.max(offer.hits.len() / 2);
+    // Its finds get boxes like the user's, if those have much room about the ink.
+    let source = offer.holds[&offer.source];
+    let drawn = draft.boards[boxed.board].to_pixels(boxed.bounds);
+    let [a, b, ..] = source.map.as_coeffs().map(f64::abs);
+    let is_as_boxed = a.min(b) < 0.1 * a.max(b) && (source.scale - 1.0).abs() < 0.1;
+    let extent = (is_as_boxed && overlap(source.bounds, boxed.bounds) < ROOMY)
+        .then(|| source.map.inverse().transform_rect_bbox(drawn).round() + Vec2::ZERO);
     let traits = Traits {
+        extent: extent.or(own.extent),
         scale_play: own.scale_play.map(|play| play.max(spread)),
         least_score: is_loose.then_some(POOR),
         ..own
@@ -248,6 +262,7 @@ fn paragraph(offer: &Offer, variant: usize, draft: &Draft) -> String {
     if limits.is_empty() && odd >= ODD_FINDS.max(offer.hits.len() / 4) {
         limits.push(pen_between("Frame", *usual.start(), *usual.end()));
     }
+    limits.extend(letters);
     let key = match (quote_atom(&boxed.class), variant) {
         (class, 0) => class.into_owned(),
         (class, _) => format!("form({class}, {})", variant + 1),

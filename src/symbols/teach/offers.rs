@@ -1,12 +1,13 @@
 //! Clauses that might be added, how each fares on the real sheets, and the choice among them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use kurbo::Rect;
+use kurbo::{Affine, Point, Rect};
 
 use super::draft::Draft;
 use super::overlap;
-use crate::ink::geometry::BoxIndex;
+use crate::ink::geometry::{BoxIndex, polygon, quantile};
+use crate::ink::scene::Mark;
 use crate::logic::engine::LoadError;
 use crate::symbols::Rules;
 use crate::symbols::labels::Kind;
@@ -14,6 +15,8 @@ use crate::symbols::learn::{Single, header};
 
 /// A box whose find scores less still gets a clause of its own, for its like may score less again.
 pub const WELL_FOUND: f64 = 0.7;
+/// A symbol of no more strokes than this is in any drawing, at some size.
+pub const PLAINEST: usize = 3;
 /// With fewer boxes than this, a class's other symbols must be guessed from what its clauses find.
 const FEW_BOXES: usize = 3;
 /// A clause that explains this share of the ink that another does is its equal there.
@@ -23,6 +26,11 @@ const LIKE_THE_BOX: (f64, f64) = (0.85, 1.13);
 
 /// Boxes that overlap by this much are one place.
 const SAME_PLACE: f64 = 0.5;
+
+/// Twins are told apart by their lettering if they usually differ by this many letters.
+const TELLING_LETTERS: f64 = 2.0;
+/// A twin's clause may claim some of its letters, so a rival that explains this share of its ink is one.
+const ALL_BUT_LETTERS: f64 = 0.8;
 
 /// What things are worth, beside the 0.9 of a box that is well found.
 const DOUBLING_THE_FINDS: f64 = 0.25;
@@ -54,6 +62,10 @@ pub struct Hit {
     pub scale: f64,
     /// The sheet's pen, in the clause's units.
     pub pen: f64,
+    /// From the clause's frame to the board's pixels.
+    pub map: Affine,
+    /// Half the size of its body, in pixels.
+    radius: f64,
     explained: f64,
     /// The box of any class that it lies in.
     boxed: Option<usize>,
@@ -86,7 +98,11 @@ pub fn try_out(offers: &mut [Offer], draft: &Draft, zooms: &[f64]) -> Result<(),
     let clauses: String = offers.iter().enumerate().map(clause).collect();
     let rules = Rules::parse(draft.file, &(header() + &clauses))?;
     for (number, board) in draft.boards.iter().enumerate() {
-        let mut answers = board.answers(&rules, draft.rules.settings.least_score)?;
+        let mut answers = board.answers_on(
+            board.sheet.notation(),
+            &rules,
+            draft.rules.settings.least_score,
+        )?;
         answers.sort_by(|one, other| {
             one.rule
                 .cmp(&other.rule)
@@ -115,6 +131,17 @@ pub fn try_out(offers: &mut [Offer], draft: &Draft, zooms: &[f64]) -> Result<(),
                     score: answer.score.total(),
                     scale: answer.scale() / zooms[number],
                     pen: board.sheet.scene.pen() / answer.scale(),
+                    map: answer.map,
+                    radius: polygon::bounds(
+                        answer
+                            .marks()
+                            .iter()
+                            .filter(|mark| mark.is_body())
+                            .flat_map(Mark::outline),
+                    )
+                    .size()
+                    .max_side()
+                        / 2.0,
                     explained: answer.account.explained as f64,
                     boxed: boxed.map(|(index, _)| index),
                 };
@@ -200,21 +227,73 @@ impl<'a> Judge<'a> {
         })
     }
 
+    /// The offer's hits in boxes of other classes, where it explains this `share` of what their own clauses do.
+    fn rivals_taken<'b>(
+        &'b self,
+        offer: &'b Offer,
+        share: f64,
+    ) -> impl Iterator<Item = (&'b str, &'b Hit)> {
+        offer.hits.iter().filter_map(move |hit| {
+            let (class, most) = (
+                &*self.draft.boxes[hit.boxed?].class,
+                self.fullest.get(&hit.boxed?)?,
+            );
+            (class != self.class(offer) && hit.score >= WELL_FOUND && hit.explained >= share * most)
+                .then_some((class, hit))
+        })
+    }
+
+    /// The literal that tells an offer's boxes from those of its twins by how much is written in them, if one does.
+    pub fn telling_letters(&self, offer: &Offer) -> Option<String> {
+        let usual = |hits: &mut dyn Iterator<Item = &Hit>| {
+            let count = |hit: &Hit| {
+                let scene = &self.draft.boards[hit.board].sheet.scene;
+                scene.letters_within(hit.map * Point::ZERO, hit.radius) as f64
+            };
+            quantile(&mut hits.map(count).collect::<Vec<_>>(), 0.5)
+        };
+        let twins: BTreeSet<&str> = self
+            .rivals_taken(offer, ALL_BUT_LETTERS)
+            .map(|(class, _)| class)
+            .collect();
+        let own = twins
+            .first()
+            .and_then(|_| usual(&mut offer.holds.values()))?;
+        let of_twin = |twin: &&str| {
+            usual(
+                &mut self
+                    .rivals_taken(offer, ALL_BUT_LETTERS)
+                    .filter(|(class, _)| class == twin)
+                    .map(|(_, hit)| hit),
+            )
+        };
+        let counts = twins
+            .iter()
+            .filter_map(of_twin)
+            .filter(|count| (count - own).abs() >= TELLING_LETTERS);
+        let (fewer, more): (Vec<f64>, Vec<f64>) = counts.partition(|&count| count < own);
+        let between = |count: f64| ((count + own) / 2.0).floor();
+        let least = fewer
+            .into_iter()
+            .reduce(f64::max)
+            .map(|count| between(count) + 1.0);
+        let most = more.into_iter().reduce(f64::min).map(between);
+        let source = offer.holds[&offer.source];
+        let radius = (source.radius / source.map.determinant().abs().sqrt()).round();
+        least.or(most).map(|_| {
+            format!(
+                "letters_within(Frame, {radius}, {}, {})",
+                least.unwrap_or(0.0),
+                most.unwrap_or(3.0 * own)
+            )
+        })
+    }
+
     /// What an offer is worth apart from the boxes of its class.
     fn elsewhere(&self, offer: &Offer, boxes: usize, alike: usize) -> f64 {
         let class = self.class(offer);
-        let takes_rival = |hit: &&Hit| {
-            hit.boxed.is_some_and(|index| {
-                self.draft.boxes[index].class != class
-                    && hit.score >= LIKE_THE_BOX.0
-                    && self
-                        .fullest
-                        .get(&index)
-                        .is_some_and(|most| hit.explained >= AS_MUCH * most)
-            })
-        };
         let is_twin = self.is_taken(&offer.holds[&offer.source], class) && offer.rank > 0;
-        let rivals = offer.hits.iter().filter(takes_rival).count() + usize::from(is_twin);
+        let rivals = self.rivals_taken(offer, AS_MUCH).count() + usize::from(is_twin);
         let is_free = |hit: &&Hit| {
             let is_better = |(other, theirs): (&Offer, &Hit)| {
                 // A leaner cut that fits a piece of a symbol has not found another.
@@ -258,6 +337,19 @@ impl<'a> Judge<'a> {
             .of_kind(Kind::Symbol)
             .filter(|(_, boxed)| boxed.class == class)
             .count();
+        // A plain clause that holds in one box of many has lost the symbol, and kept some of its strokes.
+        let richest = own
+            .clone()
+            .map(|one| one.single.strokes())
+            .max()
+            .unwrap_or(0);
+        let is_fragment = |one: &Offer| {
+            boxes >= FEW_BOXES
+                && one.holds.len() == 1
+                && one.single.strokes() <= PLAINEST
+                && richest > PLAINEST
+        };
+        let own = own.filter(|one| !is_fragment(one));
         let alike = own.clone().count();
         let own: Vec<_> = own
             .map(|offer| (offer, self.elsewhere(offer, boxes, alike)))
