@@ -172,6 +172,10 @@ fn mistakes_are_reported_with_their_place() {
         ),
         ("a(X) <=> near(X, X, 1) | true. a(1).", "1 has no place"),
         (
+            "grow @ a(L) <=> forall(between(1, 9000, _), true), append(L, [x], M), a(M). a([]).",
+            "steps of Prolog is spent, and the production grow",
+        ),
+        (
             "a(_) <=> fail. a(1).",
             "the body of the production line_2 failed",
         ),
@@ -209,6 +213,18 @@ proptest! {
         }
 
         prop_assert_eq!(rows(&derive(&format!("{rules} {facts}")).unwrap(), "pair"), Vec::from_iter(closure));
+    }
+
+        #[test]
+    fn pairing_off_leaves_what_a_count_predicts(items in vec((0..700, any::<bool>()), 0..900)) {
+        // Facts come and go in the same chains, and the indexes are outgrown on the way.
+        let facts: String = items.iter().map(|(key, side)| format!("at({key}, {side}). ")).collect();
+        let rules = "e(K, _), pair(K, _) <=> true. at(K, true) <=> e(K, 0). at(K, false) <=> pair(K, 0).";
+        let parse = derive(&format!("{rules} {facts}")).unwrap();
+        let count = |key, side| items.iter().filter(|&&item| item == (key, side)).count();
+        let spare = |side: bool| (0..700).flat_map(|key| vec![(key, 0); count(key, side).saturating_sub(count(key, !side))]).collect::<Vec<_>>();
+
+        prop_assert_eq!([rows(&parse, "e"), rows(&parse, "pair")], [spare(true), spare(false)]);
     }
 
     #[test]

@@ -153,6 +153,45 @@ fn a_user_can_change_the_conventions() {
 }
 
 #[test]
+fn pipes_join_valves_that_have_no_leads() {
+    let svg = |width: u32, height: u32, content: &str| {
+        let [across, down] = [width, height].map(|units| f64::from(units) / 100.0);
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{across}in" height="{down}in" viewBox="0 0 {width} {height}">
+            <g fill="none" stroke="black" stroke-width="1.1" stroke-linejoin="round">{content}</g></svg>"#
+        )
+    };
+    let valve = |pose: &str| format!(r#"<path transform="{pose}" d="M-16-10v20L16-10v20z"/>"#);
+    let valves = [
+        "translate(100 60)",
+        "translate(300 60)",
+        "translate(200 160) rotate(90)",
+        "translate(360 220)",
+    ]
+    .map(valve);
+    // The third valve drains into a tank that no rule knows, and the fourth leaves it.
+    let pipes = r#"<path d="M20 60H84M116 60H284M316 60H400M200 60V144M200 176V200M160 200h120v60h-120zM280 220H344M376 220H430"/>"#;
+    let scratch = Scratch::with(&[("plant.svg", &svg(450, 300, &(valves.concat() + pipes)))]);
+    std::fs::create_dir(scratch.0.path().join("legend")).unwrap();
+    scratch.write("legend/valve.svg", &svg(60, 50, &valve("translate(30 25)")));
+    scratch.out("learn legend -o rules.pl");
+    let out = scratch.out("nets rules.pl plant.svg --format jsonl");
+    let ids = |line: &str| {
+        let net: Value = serde_json::from_str(line).unwrap();
+        net["ports"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|port| port["id"].to_string())
+            .collect::<String>()
+    };
+    let mut nets: Vec<String> = out.lines().map(ids).collect();
+    nets.sort();
+
+    assert_eq!(nets, ["1", "123", "2", "3", "4", "4"]);
+}
+
+#[test]
 fn ngspice_finds_the_gain_of_the_example_amplifier() {
     let scratch = Scratch::with_rules();
     let netlist = scratch.out("nets rules.pl examples/sheet.svg --format spice --overlay nets.svg");

@@ -14,8 +14,24 @@ const LOOSE_FACTS: usize = 16;
 
 const FEWEST_CHAINS: usize = 256;
 
-/// The first and the last fact of a chain. It runs through the facts' own links, oldest first.
-type Chain = [u32; 2];
+/// Facts in a row, oldest first, through their own links.
+#[derive(Clone, Copy)]
+struct Chain {
+    first: u32,
+    last: u32,
+    /// A bit for each digest in it, so that a search for another key need not touch its facts.
+    signs: u32,
+}
+
+const EMPTY: Chain = Chain {
+    first: NONE,
+    last: NONE,
+    signs: 0,
+};
+
+fn sign(digest: u32) -> u32 {
+    1 << (digest.wrapping_mul(0x9e37_79b1) >> 27)
+}
 
 /// A place in a chain: behind a fact, or at its start. It stays good while facts come and go.
 #[derive(Clone, Copy)]
@@ -51,52 +67,56 @@ impl ValueIndex {
 
     /// Has an index that is outgrown built anew. No cursor may be open.
     pub fn make_room(&mut self, store: &Store) {
-        if !self.key.1.is_empty() && store.members[self.key.0].len() > 3 * self.chains.len() {
+        if !self.key.1.is_empty() && store.living[self.key.0] > 2 * self.chains.len() {
             (self.seen, self.chains) = (0, Vec::new());
         }
     }
 
+    /// The start of the chain that holds the facts with this digest, unless there are surely none.
     #[inline]
-    pub fn open(&mut self, digest: u32, store: &mut Store) -> Cursor {
-        if self.seen < store.members[self.key.0].len() || self.chains.is_empty() {
+    pub fn open(&mut self, digest: u32, store: &mut Store) -> Option<Cursor> {
+        if store.living[self.key.0] == 0 {
+            return None;
+        }
+        if self.seen < store.members[self.key.0].len() {
             self.catch_up(store);
         }
-        Cursor {
-            chain: digest as usize & (self.chains.len() - 1),
+        let chain = digest as usize & (self.chains.len() - 1);
+        (self.chains[chain].signs & sign(digest) != 0).then_some(Cursor {
+            chain,
             behind: NONE,
-        }
+        })
     }
 
     fn catch_up(&mut self, store: &mut Store) {
-        let count = store.members[self.key.0].len();
         if self.chains.is_empty() {
             let wanted = if self.key.1.is_empty() {
                 1
             } else {
-                count.max(FEWEST_CHAINS)
+                store.living[self.key.0].max(FEWEST_CHAINS)
             };
-            self.chains = vec![[NONE; 2]; wanted.next_power_of_two()];
+            self.chains = vec![EMPTY; wanted.next_power_of_two()];
         }
-        let mask = self.chains.len() - 1;
+        let (count, mask) = (store.members[self.key.0].len(), self.chains.len() - 1);
         for at in self.seen..count {
             let fact = store.members[self.key.0][at];
             if !store.is_alive(fact) {
                 continue;
             }
             let args = store.args(fact);
-            let [first, last] =
-                &mut self.chains[digest(self.key.1.iter().map(|&at| args[at])) as usize & mask];
+            let digest = digest(self.key.1.iter().map(|&at| args[at]));
+            let chain = &mut self.chains[digest as usize & mask];
+            chain.signs |= sign(digest);
             store.set_link(fact, self.link, NONE);
-            match std::mem::replace(last, fact.0) {
-                NONE => *first = fact.0,
+            match std::mem::replace(&mut chain.last, fact.0) {
+                NONE => chain.first = fact.0,
                 last => store.set_link(FactId(last), self.link, fact.0),
             }
         }
         self.seen = count;
     }
 
-    /// The next living fact that is older than `limit`. Dead ones are unlinked on the way, but for
-    /// the last, which new ones follow.
+    /// The next living fact that is older than `limit`. Dead ones are unlinked on the way.
     #[inline]
     pub fn next(
         &mut self,
@@ -104,9 +124,11 @@ impl ValueIndex {
         limit: FactId,
         store: &mut Store,
     ) -> Option<FactId> {
-        let mut at = FactId(match cursor.behind {
-            NONE => self.chains[cursor.chain][0],
-            behind => store.link(FactId(behind), self.link),
+        let (chain, behind) = (&mut self.chains[cursor.chain], FactId(cursor.behind));
+        let mut at = FactId(if behind.0 == NONE {
+            chain.first
+        } else {
+            store.link(behind, self.link)
         });
         while at < limit {
             if store.is_alive(at) {
@@ -114,10 +136,15 @@ impl ValueIndex {
                 return Some(at);
             }
             at = FactId(store.link(at, self.link));
-            match (at.0, cursor.behind) {
-                (NONE, _) => {}
-                (next, NONE) => self.chains[cursor.chain][0] = next,
-                (next, behind) => store.set_link(FactId(behind), self.link, next),
+            match (behind.0, at.0) {
+                (NONE, NONE) => *chain = EMPTY,
+                (NONE, next) => chain.first = next,
+                // A dead fact may have been unlinked itself, so it cannot speak for the chain.
+                _ if !store.is_alive(behind) => {}
+                (last, next) => {
+                    store.set_link(behind, self.link, next);
+                    chain.last = if next == NONE { last } else { chain.last };
+                }
             }
         }
         None

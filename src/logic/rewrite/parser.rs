@@ -11,7 +11,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::smallvec;
 
 use super::derivation::{Derivation, Halt};
 use super::grammar::Grammar;
@@ -28,6 +27,10 @@ use crate::logic::syntax::{Term, TermRef};
 /// Without a budget of its own, a parse may fire this often, and this often again for each terminal.
 const FIRINGS: usize = 1_000_000;
 const FIRINGS_A_TERMINAL: usize = 20;
+
+/// A grammar that does not end may also fire ever more slowly, on terms that grow. So its goals may
+/// take only this many inferences and terms for each firing of the budget.
+const WORK_A_FIRING: u64 = 30;
 
 /// The production that fired most among this many last firings is blamed for a spent budget.
 const RECENT_FIRINGS: usize = 1000;
@@ -62,6 +65,8 @@ pub struct Parser<'a> {
     pub(super) registers: Vec<Value>,
     pub(super) effects: Vec<Effect>,
     pub(super) gathered: Vec<Value>,
+    /// The terms that goals have passed to the Prolog machine.
+    pub(super) passed: u64,
     /// Whether Prolog may call a constraint now.
     pub(super) in_body: Rc<Cell<bool>>,
     interrupt: Arc<AtomicBool>,
@@ -107,6 +112,7 @@ impl<'a> Parser<'a> {
             registers: vec![Value::default(); registers.unwrap_or(0)],
             effects: Vec::new(),
             gathered: Vec::new(),
+            passed: 0,
             in_body: Rc::default(),
             interrupt: Arc::default(),
 
@@ -225,9 +231,10 @@ impl<'a> Parser<'a> {
                 {
                     tried[at][head] += 1;
                     if self.store.is_alive(fact) {
-                        let mut chosen: Chosen = smallvec![FactId(NONE); heads.len()];
-                        chosen[head] = fact;
-                        self.solve(&rule.plans[head], &mut search(head, chosen))?;
+                        let mut search = search(head, Chosen::new());
+                        search.chosen.resize(heads.len(), FactId(NONE));
+                        search.chosen[head] = fact;
+                        self.solve(&rule.plans[head], &mut search)?;
                     }
                 }
             } else {
@@ -249,11 +256,13 @@ impl<'a> Parser<'a> {
         {
             return Ok(true);
         }
-        if self
-            .budget
-            .is_some_and(|budget| self.store.firings.len() >= budget)
-        {
-            return Err(self.overspent(search));
+        let budget = self.budget.unwrap_or(FIRINGS);
+        if self.store.firings.len() >= budget {
+            return Err(self.overspent(search, &format!("{budget} firings")));
+        }
+        let work = WORK_A_FIRING.saturating_mul(budget.max(FIRINGS) as u64);
+        if self.passed + self.machine.inferences() > work {
+            return Err(self.overspent(search, &format!("{work} steps of Prolog")));
         }
         search.in_body = true;
         let holds = self.solve(&rule.body, search)?;
@@ -290,7 +299,9 @@ impl<'a> Parser<'a> {
         let mut attached = Vec::new();
         let planned = self.grammar.indexes.by_value.len();
         for index in self.by_value[planned..].iter_mut().filter(|_| old != new) {
-            let mut cursor = index.open(old.0, &mut self.store);
+            let Some(mut cursor) = index.open(old.0, &mut self.store) else {
+                continue;
+            };
             while let Some(fact) = index.next(&mut cursor, FactId(NONE), &mut self.store) {
                 if self.store.args(fact)[index.key.1[0]] == old {
                     attached.push(fact);
@@ -337,7 +348,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn overspent(&self, search: &Search) -> Box<Halt> {
+    fn overspent(&self, search: &Search, budget: &str) -> Box<Halt> {
         let mut counts = vec![0; self.grammar.productions.len()];
         counts[search.production] = 1;
         for firing in self.store.firings.iter().rev().take(RECENT_FIRINGS) {
@@ -346,8 +357,7 @@ impl<'a> Parser<'a> {
         let busiest = (0..counts.len()).max_by_key(|&at| counts[at]).unwrap_or(0);
         let production = &self.grammar.productions[busiest].production;
         let cause = format!(
-            "the budget of {} firings is spent, and the production {} is still firing",
-            self.budget.unwrap_or(0),
+            "the budget of {budget} is spent, and the production {} is still firing",
             production.name
         );
         Box::new(Halt::Overspent(self.grammar.error(

@@ -245,8 +245,7 @@ impl<'a> Planner<'a> {
 
     /// The first literal that an index can find from what is known.
     fn indexed(&mut self, wanted: &[Wanted], waiting: &[Waiting]) -> Option<(usize, Source)> {
-        let is_key =
-            |arg: &Pattern| !matches!(arg, Pattern::Constant(_)) && arg.is_known(&self.bound);
+        let is_key = |arg: &Pattern| self.is_key(arg);
         if let Some(at) = wanted
             .iter()
             .position(|(_, literal)| literal.args.iter().any(is_key))
@@ -258,14 +257,27 @@ impl<'a> Planner<'a> {
         pairs.find_map(|(at, goal)| Some((at, self.around(wanted[at].1, goal)?)))
     }
 
+    fn is_key(&self, arg: &Pattern) -> bool {
+        !matches!(arg, Pattern::Constant(_)) && arg.is_known(&self.bound)
+    }
+
     fn keyed(&mut self, literal: &Literal) -> Source {
-        let known = literal
+        // Beside a variable, a constant narrows a key too little to be worth an index of its own.
+        let has_variable = literal.args.iter().any(|arg| self.is_key(arg));
+        let is_used = |arg: &Pattern| {
+            if has_variable {
+                self.is_key(arg)
+            } else {
+                arg.is_known(&self.bound)
+            }
+        };
+        let (positions, key) = literal
             .args
             .iter()
             .cloned()
             .enumerate()
-            .filter(|(_, arg)| arg.is_known(&self.bound));
-        let (positions, key) = known.unzip();
+            .filter(|(_, arg)| is_used(arg))
+            .unzip();
         Source::Keyed(
             self.indexes
                 .by_value

@@ -143,7 +143,9 @@ impl Parser<'_> {
             Source::Active => unreachable!("the active fact is always given"),
             Source::Keyed(index, key) => {
                 let key = digest(key.iter().map(|part| self.value(part)));
-                let mut cursor = self.by_value[*index].open(key, &mut self.store);
+                let Some(mut cursor) = self.by_value[*index].open(key, &mut self.store) else {
+                    return Ok(false);
+                };
                 while let Some(fact) =
                     self.by_value[*index].next(&mut cursor, newest, &mut self.store)
                 {
@@ -279,6 +281,7 @@ impl Parser<'_> {
         span: &Span,
         search: &Search,
     ) -> Result<Vec<Answer>, Box<Halt>> {
+        self.passed += goal.root().subterms().count() as u64;
         let query = self
             .machine
             .solve_loaded(goal.root())

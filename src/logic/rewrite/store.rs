@@ -33,6 +33,8 @@ pub struct Store {
     sizes: Vec<(usize, usize)>,
     /// The facts of each relation, oldest first, living or not.
     pub members: Vec<Vec<FactId>>,
+    /// How many of each relation's facts are alive.
+    pub living: Vec<usize>,
     pub firings: Vec<Firing>,
     pub matched: Vec<FactId>,
 }
@@ -42,6 +44,7 @@ impl Store {
         let sizes: Vec<_> = arities.map(|arity| (arity, ARGS + arity)).collect();
         Self {
             members: vec![Vec::new(); sizes.len()],
+            living: vec![0; sizes.len()],
             sizes,
             ..Self::default()
         }
@@ -57,6 +60,7 @@ impl Store {
         let (fact, (arity, size)) = (self.end(), self.sizes[relation]);
         debug_assert_eq!(args.len(), arity);
         self.members[relation].push(fact);
+        self.living[relation] += 1;
         self.words.extend([Value(relation as u32), Value(NONE)]);
         self.words.extend_from_slice(args);
         self.words.resize(fact.0 as usize + size, Value(NONE));
@@ -64,6 +68,8 @@ impl Store {
 
     /// Has the last firing remove a fact.
     pub fn remove(&mut self, fact: FactId) {
+        let relation = self.relation(fact);
+        self.living[relation] -= 1;
         self.set_link(fact, REMOVED_BY, self.firings.len() as u32 - 1);
     }
 
