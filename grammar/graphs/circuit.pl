@@ -55,13 +55,16 @@ amplifier @ part(U, opamp, _), pin(U, plus, Plus), pin(U, minus, Minus), pin(U, 
 
 follower @ amplifier(U, _, Out, Out) ==> follower(U).
 
-inverting @ amplifier(U, Plus, Minus, Out), leg(F, Minus, Out), part(F, resistor, Rf), leg(I, Minus, In), part(I, resistor, Ri) ==>
+inverting @ amplifier(U, Plus, Minus, Out), leg(F, Minus, Out), part(F, resistor, Rf), leg(I, Minus, In),
+            part(I, resistor, Ri) ==>
     is_ground(Plus), \+ is_ground(In) | known([Rf, Ri], -Rf / Ri, Gain), inverting(U, I, F, Gain).
 
-non_inverting @ amplifier(U, Plus, Minus, Out), leg(F, Minus, Out), part(F, resistor, Rf), leg(G, Minus, Foot), part(G, resistor, Rg) ==>
+non_inverting @ amplifier(U, Plus, Minus, Out), leg(F, Minus, Out), part(F, resistor, Rf), leg(G, Minus, Foot),
+                part(G, resistor, Rg) ==>
     is_ground(Foot), \+ is_ground(Plus) | known([Rf, Rg], 1 + Rf / Rg, Gain), non_inverting(U, G, F, Gain).
 
-integrator @ amplifier(U, Plus, Minus, Out), leg(F, Minus, Out), part(F, capacitor, C), leg(I, Minus, _), part(I, resistor, R) ==>
+integrator @ amplifier(U, Plus, Minus, Out), leg(F, Minus, Out), part(F, capacitor, C), leg(I, Minus, _),
+             part(I, resistor, R) ==>
     is_ground(Plus), \+ inverting(U, _, _, _) | known([R, C], R * C, Seconds), integrator(U, I, F, Seconds).
 
 source @ part(Source, battery, _), pin(Source, plus, Top), pin(Source, minus, Foot) ==> across(Top, Foot).
@@ -69,7 +72,8 @@ source @ part(Source, battery, _), pin(Source, plus, Top), pin(Source, minus, Fo
 % Two dividers across one source, with something between their taps. It is balanced if Ratio is 1.
 bridge @ across(Top, Foot), leg(A, Top, Left), leg(B, Left, Foot), leg(C, Top, Right), leg(D, Right, Foot),
          part(A, resistor, Ra), part(B, resistor, Rb), part(C, resistor, Rc), part(D, resistor, Rd) ==>
-    A @< C, \+ bridge(A, _, _, _, _), findall(x, leg(_, Left, Right), Links), ( Links = [_|_] -> true ; maplist(is_labelled, [Left, Right]) ) |
+    A @< C, \+ bridge(A, _, _, _, _), findall(x, leg(_, Left, Right), Links),
+    ( Links = [_|_] -> true ; maplist(is_labelled, [Left, Right]) ) |
     known([Ra, Rb, Rc, Rd], Ra * Rd / (Rb * Rc), Ratio), bridge(A, B, C, D, Ratio).
 
 % A part to ground, fed through another from a different net. Feedback to an amplifier is not counted.

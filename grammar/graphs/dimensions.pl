@@ -8,7 +8,8 @@
 :- terminals([pen/1, line/5, arc/6, text/4, lettering/3]).
 :- chr_constraint note/4, stop/5, rim/4, end/5, other_end/2, span/6, candidate/6, caption/3, dimension/5, arrowhead/1.
 :- start(dimension/5).
-:- scratch([pen/1, line/5, arc/6, text/4, lettering/3, note/4, stop/5, rim/4, end/5, other_end/2, span/6, candidate/6, caption/3]).
+:- scratch([pen/1, line/5, arc/6, text/4, lettering/3, note/4, stop/5, rim/4, end/5, other_end/2, span/6, candidate/6,
+            caption/3]).
 
 % An arrowhead stands out from its line by more than this many pens.
 least_barb(Width, Spread) :- Spread is 0.7 + 0.6 * Width.
@@ -19,7 +20,8 @@ longest_head(Pen, Length) :- Length is 20 * Pen.
 :- phase(notes).
 
 read @ text(T, Text, Box, Height) <=> is_measure(Text) | note(T, Text, Box, Height).
-unread @ lettering(T, Box, Height) <=> \+ ( text(_, _, Own, _), near(Box, Own, 0) ), \+ ( note(_, _, Own, _), near(Box, Own, 0) ) |
+unread @ lettering(T, Box, Height) <=> \+ ( text(_, _, Own, _), near(Box, Own, 0) ),
+    \+ ( note(_, _, Own, _), near(Box, Own, 0) ) |
     note(T, '', Box, Height).
 
 
@@ -143,17 +145,22 @@ bare @ span(P, Q, Kind, Size, FootP, FootQ), pen(Pen) ==>
 ends @ end(_, _, _, straight, Foot), line(_, Foot, Other, _, _) ==> other_end(Foot, Other).
 ends @ end(_, _, _, straight, Foot), line(_, Other, Foot, _, _) ==> other_end(Foot, Other).
 
-first_foot @ pen(Pen), dimension(linear, _, _, Outer, _), other_end(F, Other) \ dimension(linear, Text, Size, Drawn, between(F, G)) <=>
-    near(F, Outer, 12 * Pen), \+ ( dimension(linear, _, _, Inner, _), near(Other, Inner, 12 * Pen) ), \+ near(Other, Outer, 12 * Pen) |
+first_foot @ pen(Pen), dimension(linear, _, _, Outer, _),
+             other_end(F, Other) \ dimension(linear, Text, Size, Drawn, between(F, G)) <=>
+    near(F, Outer, 12 * Pen), \+ ( dimension(linear, _, _, Inner, _), near(Other, Inner, 12 * Pen) ),
+    \+ near(Other, Outer, 12 * Pen) |
     dimension(linear, Text, Size, Drawn, between(Other, G)).
-second_foot @ pen(Pen), dimension(linear, _, _, Outer, _), other_end(G, Other) \ dimension(linear, Text, Size, Drawn, between(F, G)) <=>
-    near(G, Outer, 12 * Pen), \+ ( dimension(linear, _, _, Inner, _), near(Other, Inner, 12 * Pen) ), \+ near(Other, Outer, 12 * Pen) |
+second_foot @ pen(Pen), dimension(linear, _, _, Outer, _),
+              other_end(G, Other) \ dimension(linear, Text, Size, Drawn, between(F, G)) <=>
+    near(G, Outer, 12 * Pen), \+ ( dimension(linear, _, _, Inner, _), near(Other, Inner, 12 * Pen) ),
+    \+ near(Other, Outer, 12 * Pen) |
     dimension(linear, Text, Size, Drawn, between(F, Other)).
 
 
 :- phase(remains).
 
-unused @ end(At, _, arrow, _, _) <=> \+ dimension(_, _, _, line(At, _), _), \+ dimension(_, _, _, line(_, At), _) | arrowhead(At).
+unused @ end(At, _, arrow, _, _) <=> \+ dimension(_, _, _, line(At, _), _), \+ dimension(_, _, _, line(_, At), _) |
+    arrowhead(At).
 
 
 measured(Kind, Text, Size, Drawn, Feet) :-
@@ -161,7 +168,8 @@ measured(Kind, Text, Size, Drawn, Feet) :-
     dimension(Shown, Text, Rounded, Drawn, Feet).
 
 is_drawn(Kind, P, Q, Break) :-
-    ( memberchk(Kind, [angle, narrow]) -> true ; apart(P, Q, Length), inked(P, Q, Share), (0.92 - Share) * Length < Break ).
+    ( memberchk(Kind, [angle, narrow]) -> true ; apart(P, Q, Length), inked(P, Q, Share),
+      (0.92 - Share) * Length < Break ).
 
 % Puts any two points in an order that a little skew does not change.
 in_order(p(X, Y), p(U, V)) :- X + 0.3 * Y < U + 0.3 * V.
@@ -177,16 +185,19 @@ square_towards(p(X, Y), p(U, V), Via, p(A, B)) :-
 % A number, with no more letters than a unit or a sign such as R has.
 is_measure(Text) :-
     atom_chars(Text, Chars), once(( member(Digit, Chars), char_type(Digit, digit(_)) )),
-    aggregate_all(count, ( member(Letter, Chars), \+ ( upcase_atom(Letter, Letter), downcase_atom(Letter, Letter) ) ), Letters),
+    aggregate_all(count, ( member(Letter, Chars), \+ ( upcase_atom(Letter, Letter), downcase_atom(Letter, Letter) ) ),
+      Letters),
     Letters =< 3.
 
 farther(At, From, To, Foot) :- apart(At, From, One), apart(At, To, Other), ( One > Other -> Foot = From ; Foot = To ).
 
 is_ticked(At, Back, Pen) :-
-    member(Side, [1, -1]), diagonal(At, Back, Side, 2.5 * Pen, A), diagonal(At, Back, Side, 4.5 * Pen, B), inked(A, B, Here), Here > 0.7,
+    member(Side, [1, -1]), diagonal(At, Back, Side, 2.5 * Pen, A), diagonal(At, Back, Side, 4.5 * Pen, B),
+    inked(A, B, Here), Here > 0.7,
     diagonal(At, Back, Side, -2.5 * Pen, C), diagonal(At, Back, Side, -4.5 * Pen, D), inked(C, D, There), There > 0.7,
     diagonal(At, Back, Side, 24 * Pen, E), diagonal(At, Back, Side, 30 * Pen, F), inked(E, F, Beyond), Beyond < 0.8,
-    Other is -Side, diagonal(At, Back, Other, 5 * Pen, G), diagonal(At, Back, Other, -5 * Pen, H), inked(G, H, Across), Across < 0.95, !.
+    Other is -Side, diagonal(At, Back, Other, 5 * Pen, G), diagonal(At, Back, Other, -5 * Pen, H), inked(G, H, Across),
+    Across < 0.95, !.
 
 % The point that lies Distance from At, half a right angle to one Side of the way to Back.
 diagonal(p(X, Y), Back, Side, Distance, p(U, V)) :-

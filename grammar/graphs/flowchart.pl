@@ -6,13 +6,15 @@
 :- extends(geometry).
 
 :- terminals([pen/1, region/6, symbol/3, wire/5, bend/3, meet/7, in_line/5, text/4]).
-:- chr_constraint shape/3, words/3, turn/2, link(+node, +node, +), contact(+node, +, +, +, +), end/4, head/3, tail/3, label/4,
+:- chr_constraint shape/3, words/3, turn/2, in(+node, +), dangling/2, leap/3,
+                  link(+node, +node, +), contact(+node, +, +, +, +), end/4, head/3, tail/3, label/4,
                   step(+node, +, +, +), arrow(+node, +node, +, +),
                   entry/1, block/2, test/1, flow/3, program/1, unstructured(+node, +), loose_end(+node, +).
 :- start(program/1).
 :- results([step/4, arrow/4]).
 :- scratch([pen/1, region/6, symbol/3, wire/5, bend/3, meet/7, in_line/5, text/4,
-            shape/3, words/3, turn/2, link/3, contact/5, end/4, head/3, tail/3, label/4, entry/1, block/2, test/1, flow/3]).
+            shape/3, words/3, turn/2, in/2, dangling/2, leap/3, link/3, contact/5, end/4, head/3, tail/3, label/4,
+            entry/1, block/2, test/1, flow/3]).
 :- writer(mermaid, write_mermaid).
 :- writer(pseudocode, write_pseudocode).
 
@@ -23,7 +25,11 @@
 ragged @ region(_, _, _, Convexity, _, _) <=> Convexity < 0.88 | true.
 
 frame @ region(_, _, Small, _, Corners, _) \ region(_, Outline, Large, _, _, _) <=>
-    near(Corners, Outline, 0), Large > 1.5 * Small, Small > 14, forall(member(P, Corners), near(P, Outline, 0)) | true.
+    near(Corners, Outline, 0), Large > 3.5 * Small, Small > 16, lies_in(Corners, Outline) | true.
+
+% Its text may cut a shape's paper into pieces.
+piece @ region(_, Outline, Large, _, _, _) \ region(_, _, Small, _, Corners, _) <=>
+    near(Corners, Outline, 0), Large > Small, lies_in(Corners, Outline) | true.
 
 loop @ region(_, Shape, _, Better, _, _), pen(Pen) \ region(_, Loop, _, Worse, _, _) <=>
     near(Shape, Loop, Pen), Better >= Worse | true.
@@ -35,7 +41,8 @@ known_better @ symbol(_, _, Body) \ region(_, _, _, _, Corners, _) <=> near(Corn
 
 learned @ symbol(Name, Class, Outline) <=> class_kind(Class, Kind) | shape(Name, Kind, Outline).
 
-drawn @ region(N, Outline, _, _, Corners, Fit) <=> kind(Corners, Fit, Kind), atom_concat(s, N, Name), shape(Name, Kind, Outline).
+drawn @ region(N, Outline, _, _, Corners, Fit) <=>
+    kind(Corners, Fit, Kind), atom_concat(s, N, Name), shape(Name, Kind, Outline).
 
 own_bend @ shape(_, _, Outline), pen(Pen), bend(W, Via, _) \ wire(W, _, _, _, _) <=> near(Via, Outline, 2 * Pen) | true.
 
@@ -55,7 +62,8 @@ turn @ meet(A, Over, B, Other, At, Degrees, _), wire(A, _, _, One, _), wire(B, _
 
 meeting @ meet(A, Over, B, Through, At, _, _), wire(A, _, _, _, _), wire(B, _, _, _, _), pen(Pen) ==>
     Over < 2.5, Over + min(Through, 0) > -7,
-    \+ ( Over < -2, turn(A, Corner), near(Corner, At, 8 * Pen) ), \+ ( shape(_, _, Outline), near(At, Outline, 1.5 * Pen) ) |
+    \+ ( Over < -2, turn(A, Corner), near(Corner, At, 8 * Pen) ),
+    \+ ( shape(_, _, Outline), near(At, Outline, 1.5 * Pen) ) |
     link(A, B, At).
 
 % Two corners that face each other belong to two lines.
@@ -81,6 +89,9 @@ contact @ end(W, At, Back, Length), pen(Pen), shape(Name, _, Outline) ==>
 nearest_shape @ contact(W, _, At, Better, _) \ contact(W, _, At, Worse, _) <=> Better >= Worse | true.
 
 
+strokes @ wire(W, _, _, _, _) ==> in(W, W).
+
+
 :- phase(connectors).
 
 % Linked strokes become one connector, which takes over the contacts of both.
@@ -91,6 +102,36 @@ merge @ link(A, B, _) <=> Old is max(A, B), New is min(A, B), embed(Old, New).
 one_contact @ pen(Pen) \ contact(C, Name, At, Better, One), contact(C, Name, There, Worse, Other) <=>
     Better >= Worse, near(At, There, 20 * Pen) |
     Spread is max(One, Other), contact(C, Name, At, Better, Spread).
+
+
+:- phase(leaps).
+% A hand lifts its pen, most of all before an arrowhead. Two connectors that each reach one shape may be one.
+
+dangles @ contact(C, Name, _, _, _) ==> \+ contact(C, _, _, _, _) | dangling(C, Name).
+
+leap @ dangling(C, One), in(C, W), end(W, At, _, _), pen(Pen), wire(V, From, To, _, _), in(D, V), dangling(D, Other) ==>
+    near(At, line(From, To), 16 * Pen), One \== Other, apart(At, line(From, To), Gap) | leap(C, D, Gap).
+
+
+:- phase(landings).
+
+shortest_leap @ leap(C, D, Gap), dangling(C, _), dangling(D, _) <=>
+    \+ ( leap(C, E, Less), dangling(E, _), Less < Gap ) | embed(D, C).
+
+
+:- phase(barbs).
+
+% A sketched arrowhead is seldom straight enough to measure. It shows as slanted strokes on both sides of
+% the shaft, which is the longest stroke of the connector there.
+sketched_head @ pen(Pen) \ contact(C, Name, At, Merit, Spread) <=>
+    Spread < 1.6, Merit < 100,
+    findall(Length-line(End, Back), ( in(C, W), end(W, End, Back, Length), near(End, At, 16 * Pen),
+        leaves(At, End, Back) ), Own),
+    findall(line(End, Back), ( end(_, End, Back, Length), near(End, At, 12 * Pen), Length < 30, leaves(At, End, Back) ),
+      Strokes) |
+    sketched_barbs(Own, Strokes, At, Pen, Length), length(Strokes, Count),
+    Guess is 1.2 + min(Length + 2 * Count, 300) / 1000,
+    contact(C, Name, At, 100, Guess).
 
 
 :- phase(directions).
@@ -122,7 +163,9 @@ nearest_tail @ label(_, T, _, Near) \ label(_, T, _, Far) <=> Near =< Far | true
 nearest_label @ label(At, _, _, Near) \ label(At, _, _, Far) <=> Near =< Far | true.
 
 arrow @ tail(C, From, Start), head(C, To, End) ==>
-    \+ arrow(From, To, _, _), findall(Text, label(Start, _, Text, _), Texts), apart(Start, End, Length), \+ ( From == To, pen(Pen), Length < 25 * Pen ) |
+    \+ arrow(From, To, _, _), findall(Text, label(Start, _, Text, _), Texts), apart(Start, End, Length),
+    \+ ( From == To, tail(C, Other, _), Other \== From ),
+    \+ ( From == To, pen(Pen), Length < 25 * Pen ) |
     atomic_list_concat(Texts, Label), arrow(From, To, Label, line(Start, End)).
 
 % A shape with no arrow is a note, a title block or a letter.
@@ -149,7 +192,8 @@ action @ step(Name, _, _, _) ==> \+ test(Name), \+ block(Name, _) | block(Name, 
 sequence @ block(A, First), flow(A, B, _), block(B, Second), flow(B, Next, _) <=>
     \+ flow(_, B, _) | append(First, Second, Both), block(A, Both), flow(A, Next, '').
 
-if_else @ test(T), flow(T, A, Yes), block(A, Then), flow(A, Join, _), flow(T, B, No), block(B, Else), flow(B, Join, _) <=>
+if_else @ test(T), flow(T, A, Yes), block(A, Then), flow(A, Join, _), flow(T, B, No), block(B, Else),
+          flow(B, Join, _) <=>
     \+ flow(_, A, _), \+ flow(_, B, _), \+ flow(T, _, _), comes_first(Yes, A, No, B) |
     block(T, [if(is(T, Yes), Then, Else)]), flow(T, Join, '').
 
@@ -168,7 +212,8 @@ repeat @ block(A, Body), flow(A, T, _), test(T), flow(T, A, Other), flow(T, Next
     \+ flow(_, T, _), \+ flow(T, _, _) |
     condition(T, Label, Other, Condition), block(A, [repeat(Body, Condition)]), flow(A, Next, '').
 
-loop_with_exit @ block(A, Before), flow(A, T, _), test(T), flow(T, B, Other), block(B, After), flow(B, A, _), flow(T, Next, Label) <=>
+loop_with_exit @ block(A, Before), flow(A, T, _), test(T), flow(T, B, Other), block(B, After), flow(B, A, _),
+                 flow(T, Next, Label) <=>
     \+ flow(_, T, _), \+ flow(_, B, _), \+ flow(T, _, _) |
     condition(T, Label, Other, Condition), block(A, [loop(Before, Condition, After)]), flow(A, Next, '').
 
@@ -182,6 +227,8 @@ no_way_out @ block(A, _), step(A, _, _, Place) ==> \+ flow(A, _, _) | loose_end(
 no_way_in @ block(A, _), step(A, _, _, Place) ==> \+ flow(_, A, _), \+ entry(A) | loose_end(A, Place).
 
 
+lies_in(Points, Outline) :- forall(member(Point, Points), near(Point, Outline, 0)).
+
 class_kind(Class, Kind) :- ( Class == connection -> Kind = terminator ; Kind = Class ).
 
 % Fit is the share of a shape that its four widest corners span.
@@ -192,6 +239,24 @@ kind([A, B, C, D], _, decision) :-
 kind([A, B, C, D], _, data) :-
     between_lines(A, B, B, C, One), between_lines(C, D, D, A, Other), One + Other < 162, !.
 kind(_, _, process).
+
+leaves(At, End, Back) :- apart(At, End, Near), apart(At, Back, Far), Near < Far.
+
+% The length of the slanted strokes on the poorer side.
+sketched_barbs([], _, _, _, 0).
+sketched_barbs([First|Rest], Strokes, At, Pen, Length) :-
+    max_member(_-line(Tip, Back), [First|Rest]),
+    findall(Sum,
+            ( member(Side, [1, -1]),
+              aggregate_all(sum(Own / Pen),
+                            ( member(line(A, B), Strokes), beside(Tip, Back, A, AlongA, AsideA),
+                              beside(Tip, Back, B, AlongB, AsideB),
+                              Out is Side * (AsideB - AsideA), Rise is AlongB - AlongA, Out > 0.2 * Rise,
+                              Rise > 0.4 * Out,
+                              Side * AsideB > Pen, beside(A, B, At, _, Miss), abs(Miss) < 6 * Pen, apart(A, B, Own) ),
+                            Sum) ),
+            Sums),
+    min_list(Sums, Length).
 
 is_no(Label) :- downcase_atom(Label, Word), memberchk(Word, [no, n, false, f, else]).
 is_yes(Label) :- downcase_atom(Label, Word), memberchk(Word, [yes, y, true, t, then]).
@@ -229,11 +294,13 @@ brackets(terminator, '([', '])').
 
 node(Name, Node) :- spelt('_~d_', Name, Word), atom_concat(n_, Word, Node).
 
-coded(Text, Coded) :- atomic_list_concat(Words, ' ', Text), maplist(spelt('#~d;'), Words, All), atomic_list_concat(All, ' ', Coded).
+coded(Text, Coded) :- atomic_list_concat(Words, ' ', Text), maplist(spelt('#~d;'), Words, All),
+    atomic_list_concat(All, ' ', Coded).
 
 spelt(Format, Text, Word) :-
     atom_codes(Text, Codes),
-    findall(Part, ( member(Code, Codes), ( code_type(Code, csym) -> char_code(Part, Code) ; format(atom(Part), Format, [Code]) ) ), Parts),
+    findall(Part, ( member(Code, Codes), ( code_type(Code, csym) -> char_code(Part, Code) ;
+          format(atom(Part), Format, [Code]) ) ), Parts),
     atomic_list_concat(Parts, Word).
 
 caption(Name, Caption) :-
@@ -251,7 +318,8 @@ write_pseudocode :-
              forall(flow(Name, Next, _), ( write('    goto '), destination(Next) )) )),
     forall(test(Name),
            ( format('~w:  # unstructured~n', [Name]),
-             forall(flow(Name, Next, Label), ( phrased(is(Name, Label), Text), format('    if ~w goto ', [Text]), destination(Next) )) )).
+             forall(flow(Name, Next, Label), ( phrased(is(Name, Label), Text), format('    if ~w goto ', [Text]),
+                 destination(Next) )) )).
 
 destination(Node) :- ( Node = exit(_) -> writeln(end) ; writeln(Node) ).
 

@@ -75,10 +75,10 @@ one_supply @ supply(Net) \ supply(Net) <=> true.
 
 shared_tag @ tag(_, Tag, _) \ tag(S, Tag, Text) <=> Tag \== '' | tag(S, '', Text).
 
-pin @ tag(S, Tag, _) \ on_net(S, N, Net), role(S, N, Role) <=> reference(S, Tag, _, Ref) | pin(Ref, Role, Net).
+pin @ tag(S, Tag, _) \ on_net(S, N, Net), role(S, N, Role) <=> reference(S, Tag, Ref) | pin(Ref, Role, Net).
 
 part @ tag(S, Tag, Text), device(S, Class, Kind) \ symbol(S, _, _) <=>
-    Kind \== mark, reference(S, Tag, Text, Ref), value(Kind, Tag, Text, Value) |
+    Kind \== mark, reference(S, Tag, Ref), value(Kind, Tag, Text, Value) |
     ( Kind == other -> part(Ref, Class, Value) ; part(Ref, Kind, Value) ).
 
 
@@ -86,7 +86,7 @@ kind(Class, Kind) :-
     downcase_atom(Class, Lower),
     ( kind_words(Kind, Words), member(Word, Words), sub_atom(Lower, _, _, _, Word) -> true ; Kind = other ).
 
-reference(Symbol, Tag, _, Ref) :- ( Tag \== '', \+ quantity(Tag, _) -> Ref = Tag ; Ref = Symbol ).
+reference(Symbol, Tag, Ref) :- ( Tag \== '', \+ quantity(Tag, _) -> Ref = Tag ; Ref = Symbol ).
 
 value(Kind, Tag, Text, Value) :-
     (   memberchk(Kind, [resistor, capacitor, inductor, battery, zener]),

@@ -28,15 +28,18 @@ far_apart(One, Other, Pen) :- apart(One, Other, Distance), Distance > 6 * Pen.
 :- phase(meetings).
 % A meeting that no production takes is a plain crossing, or a miss.
 
-plain_dot @ wire(A, _, _, LengthA, WidthA), wire(B, _, _, LengthB, WidthB), meet(A, Over, B, Through, At, Degrees, Blob) ==>
-    is_dot(Blob, WidthA, WidthB), Over > -Blob, Through > Blob, Degrees > 85, longer_than_letters(min(LengthA, LengthB)) |
+plain_dot @ wire(A, _, _, LengthA, WidthA), wire(B, _, _, LengthB, WidthB),
+            meet(A, Over, B, Through, At, Degrees, Blob) ==>
+    is_dot(Blob, WidthA, WidthB), Over > -Blob, Through > Blob, Degrees > 85,
+    longer_than_letters(min(LengthA, LengthB)) |
     plain_dot(At).
 
 dot @ wire(A, _, _, _, WidthA), wire(B, _, _, _, WidthB) \ meet(A, Over, B, _, At, _, Blob) <=>
     is_dot(Blob, WidthA, WidthB), Over > -Blob |
     joint(A, B, At, sure), dot(A, At), dot(B, At).
 
-break_at_dot @ wire(A, _, _, Length, WidthA), wire(B, _, _, Other, WidthB), meet(A, _, B, Through, At, Degrees, Blob) ==>
+break_at_dot @ wire(A, _, _, Length, WidthA), wire(B, _, _, Other, WidthB),
+               meet(A, _, B, Through, At, Degrees, Blob) ==>
     is_dot(Blob, WidthA, WidthB), Through > -Blob, Degrees > 80, longer_than_letters(min(Length, Other)) |
     joint(A, B, At, 'break at a dot').
 

@@ -5,7 +5,8 @@
 :- extends(geometry).
 
 :- terminals([pen/1, line/5]).
-:- chr_constraint rule/5, next/4, even(+node, +node, +), in(+node, +, +, +), pitch(+node, +), run/1, family/8, texture/5.
+:- chr_constraint rule/5, next/4, even(+node, +node, +), in(+node, +, +, +), pitch(+node, +), run/1, family/8,
+                  texture/5.
 :- start(texture/5).
 :- scratch([pen/1, line/5, rule/5, next/4, even/3, in/4, pitch/2, run/1, family/8]).
 
@@ -46,7 +47,8 @@ even @ next(L, M, One, _), next(M, N, Other, _), pen(Pen) ==>
 
 :- phase(members).
 
-member @ rule(L, A, B, Slope, Length) ==> findall(x, even(L, _, _), Out), findall(x, even(_, L, _), In), Out-In \== []-[] |
+member @ rule(L, A, B, Slope, Length) ==> findall(x, even(L, _, _), Out), findall(x, even(_, L, _), In),
+    Out-In \== []-[] |
     in(L, line(A, B), Slope, Length).
 
 
@@ -64,7 +66,8 @@ one_run @ run(F) \ run(F) <=> true.
 run @ pitch(F, _) ==> run(F).
 
 family @ pen(Pen), run(F) ==>
-    findall(Length-Slope-Line, in(F, Line, Slope, Length), Members), length(Members, Count), fewest_lines(Fewest), Count >= Fewest,
+    findall(Length-Slope-Line, in(F, Line, Slope, Length), Members), length(Members, Count), fewest_lines(Fewest),
+    Count >= Fewest,
     findall(Gap, pitch(F, Gap), Gaps) |
     summary(Members, Gaps, Pen, Outline, Area, Way, Spacing, Short, Long),
     family(F, Outline, Area, Way, Spacing, Count, Short, Long).
@@ -74,7 +77,8 @@ family @ pen(Pen), run(F) ==>
 
 % A lost line or a notch cuts a family in two.
 rejoin @ pen(Pen) \ family(F, One, _, Slope, Spacing, M, Short, Long), family(_, Other, _, Like, Pitch, N, _, _) <=>
-    near(One, Other, 25 * Pen), M >= N, Spacing < 14 * Pen, between_slopes(Slope, Like, Degrees), Degrees < 1.5, abs(Spacing - Pitch) < 0.03 * Spacing,
+    near(One, Other, 25 * Pen), M >= N, Spacing < 14 * Pen, between_slopes(Slope, Like, Degrees), Degrees < 1.5,
+    abs(Spacing - Pitch) < 0.03 * Spacing,
     near(One, Other, 2.3 * Spacing) |
     append(One, Other, All), hull(All, Pen, Outline), area(Outline, Area), Count is M + N,
     family(F, Outline, Area, Slope, Spacing, Count, Short, Long).
@@ -90,9 +94,9 @@ grid @ pen(Pen) \ family(_, One, Area, Slope, Spacing, M, _, _), family(_, Other
     ).
 
 % Treads are equal, stand square between their strings, and are a few times as wide as they are deep.
-stairs @ pen(Pen) \ family(_, Outline, Area, Slope, Spacing, Count, Short, Long) <=>
+stairs @ pen(Pen) \ family(_, Outline, _, Slope, Spacing, Count, Short, Long) <=>
     finest_tread(Finest), Spacing > Finest * Pen, Short > 0.85 * Long, Long > 1.8 * Spacing, Long < 12 * Spacing,
-    Area > 0, is_flush(Outline, Slope, Long) |
+    is_flush(Outline, Slope, Long) |
     figures(Spacing, 3, Rounded), texture(stairs, Outline, Slope, Rounded, Count).
 
 hatching @ family(_, Outline, _, Slope, Spacing, Count, _, Long) <=>

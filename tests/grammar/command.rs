@@ -175,6 +175,24 @@ fn a_grammar_extends_another_and_asks_the_drawing_for_terminals() {
 }
 
 #[test]
+fn a_long_ladder_in_any_order_has_the_golden_resistance() {
+    // Rungs hang from a rail of nodes down to node 1. It is large enough for its indexes to be read ahead.
+    let last = 20_000;
+    let mut facts: Vec<String> = (2..=last)
+        .map(|node| {
+            let (before, degree) = (if node == 2 { 0 } else { node - 1 }, if node == last { 2 } else { 3 });
+            format!("inner({node}, {degree}). resistor({before}, {node}, 1.0). resistor({node}, 1, 1.0).\n")
+        })
+        .collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut facts);
+    let out = Scratch::with(&[("net.pl", &facts.concat())])
+        .out("parse examples/grammars/ladder.pl net.pl");
+
+    assert_eq!(out.lines().count(), 3);
+    assert_has(&out, &["resistor(0, 1, 1.6180339887"]);
+}
+
+#[test]
 fn the_ladder_example_reduces_a_network() {
     let facts = "inner(2, 3). resistor(0, 2, 6.0). resistor(0, 2, 3.0). resistor(2, 1, 2.0). resistor(0, 1, 4.0).";
     let out = Scratch::with(&[("net.pl", facts)]).out("parse examples/grammars/ladder.pl net.pl");

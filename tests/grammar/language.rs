@@ -135,6 +135,10 @@ fn shapes_have_distances() {
     };
 
     assert_eq!(gap("p(0, 0), p(3, 4)"), "a(5.0)");
+    assert_eq!(
+        left("a(P) <=> ( near(P, p(0, 0), 2 + 3) -> b(in) ; b(out) ). a(p(3, 4)). a(p(3, 5))."),
+        "b(in) b(out)"
+    );
     assert_eq!(gap("p(5, 2), line(p(0, 0), p(9, 0))"), "a(2.0)");
     assert_eq!(
         gap("line(p(0, 0), p(4, 4)), line(p(0, 4), p(4, 0))"),

@@ -14,6 +14,10 @@ const LOOSE_FACTS: usize = 16;
 
 const FEWEST_CHAINS: usize = 256;
 
+/// An index with this many chains does not stay in the cache, and is read ahead by so many facts.
+const UNCACHED_CHAINS: usize = 1 << 14;
+pub const READ_AHEAD: usize = 32;
+
 /// Facts in a row, oldest first, through their own links.
 #[derive(Clone, Copy)]
 struct Chain {
@@ -49,10 +53,16 @@ pub struct ValueIndex {
     chains: Vec<Chain>,
 }
 
-/// A single value is its own digest, so that facts which were made together are found together.
-pub fn digest(key: impl Iterator<Item = Value>) -> u32 {
-    let mixed = |digest: u32| digest.wrapping_mul(0x9e37_79b1).rotate_left(15);
-    key.fold(0, |digest, value| mixed(digest).wrapping_add(value.0))
+/// The first value, moved by a hash of how far the others lie from it. Values that were made
+/// together have near numbers, so a graph that is listed in order is also indexed in order.
+pub fn digest(mut key: impl Iterator<Item = Value>) -> u32 {
+    let first = key.next().unwrap_or_default().0;
+    let mixed = |hash: u32, value: Value| {
+        hash.wrapping_add(value.0.wrapping_sub(first))
+            .wrapping_mul(0x9e37_79b1)
+            .rotate_left(15)
+    };
+    first.wrapping_add(key.fold(0, mixed))
 }
 
 impl ValueIndex {
@@ -88,6 +98,23 @@ impl ValueIndex {
         })
     }
 
+    /// Brings into the cache what searching by these `positions` of the next `facts` will read.
+    /// Loads that do not wait for each other cost little more than one.
+    pub fn read_ahead(&self, facts: &[FactId], positions: &[usize], store: &Store) {
+        let Some(facts) = facts
+            .first_chunk::<READ_AHEAD>()
+            .filter(|_| self.chains.len() >= UNCACHED_CHAINS)
+        else {
+            return;
+        };
+        let slots = facts.map(|fact| {
+            digest(positions.iter().map(|&at| store.args(fact)[at])) as usize
+                & (self.chains.len() - 1)
+        });
+        let firsts = slots.map(|slot| self.chains[slot].first.min(facts[0].0));
+        std::hint::black_box(firsts.map(|first| store.removed_by(FactId(first))));
+    }
+
     fn catch_up(&mut self, store: &mut Store) {
         if self.chains.is_empty() {
             let wanted = if self.key.1.is_empty() {
@@ -99,6 +126,9 @@ impl ValueIndex {
         }
         let (count, mask) = (store.members[self.key.0].len(), self.chains.len() - 1);
         for at in self.seen..count {
+            if at.is_multiple_of(READ_AHEAD) {
+                self.read_ahead(&store.members[self.key.0][at..], &self.key.1, store);
+            }
             let fact = store.members[self.key.0][at];
             if !store.is_alive(fact) {
                 continue;

@@ -14,8 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::derivation::{Derivation, Halt};
 use super::grammar::Grammar;
-use super::index::{PlaceIndex, ValueIndex};
-use super::plan::Action;
+use super::index::{PlaceIndex, READ_AHEAD, ValueIndex};
+use super::plan::{Action, first_search};
 use super::search::{Chosen, NO_SHAPE, Outcome, Search};
 use super::shape::Shape;
 use super::store::{FactId, NONE, Store};
@@ -193,6 +193,10 @@ impl<'a> Parser<'a> {
         // For each head, how many of its relation's facts have had their turn.
         let mut tried: Vec<Vec<usize>> =
             rules.iter().map(|rule| vec![0; rule.plans.len()]).collect();
+        let first_searches: Vec<Vec<_>> = rules
+            .iter()
+            .map(|rule| rule.plans.iter().map(|plan| first_search(plan)).collect())
+            .collect();
         let (mut at, mut roomy_until) = (0, 0);
         while let Some(rule) = rules.get(at) {
             if self.interrupt.load(Ordering::Relaxed) {
@@ -229,6 +233,12 @@ impl<'a> Parser<'a> {
                     .rev()
                     .filter(|&head| heads[head].relation == relation)
                 {
+                    if tried[at][head].is_multiple_of(READ_AHEAD)
+                        && let Some((index, key)) = &first_searches[at][head]
+                    {
+                        let next = &self.store.members[relation][tried[at][head]..];
+                        self.by_value[*index].read_ahead(next, key, &self.store);
+                    }
                     tried[at][head] += 1;
                     if self.store.is_alive(fact) {
                         let mut search = search(head, Chosen::new());
@@ -389,11 +399,10 @@ fn define_distances(machine: &mut Machine) {
             [free(), free(), Term::float(gap(goal)?)],
         )])
     });
-    machine.define_foreign("near", 3, |goal| {
-        let reach = goal.args().at(2);
-        let reach = reach
-            .as_number()
-            .ok_or_else(|| ForeignError::wrong_type("number", reach))?;
-        Ok((gap(goal)? <= reach).then(|| Term::atom("true")))
-    });
+    machine
+        .consult_library(
+            "near",
+            "near(One, Other, Reach) :- apart(One, Other, Gap), Gap =< Reach.",
+        )
+        .expect("the clause is valid");
 }

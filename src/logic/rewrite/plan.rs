@@ -111,6 +111,25 @@ pub fn compile(production: Production, indexes: &mut Indexes) -> Result<Compiled
     })
 }
 
+/// The index that a plan searches first, and the arguments of the active fact that are its key.
+pub fn first_search(plan: &[Instruction]) -> Option<(usize, Vec<usize>)> {
+    let mut matches = plan.iter().filter_map(|step| match &step.action {
+        Action::Match(_, literal, source) => Some((literal, source)),
+        _ => None,
+    });
+    let ((active, _), (_, Source::Keyed(index, key))) = (matches.next()?, matches.next()?) else {
+        return None;
+    };
+    let position = |part: &Pattern| match part {
+        Pattern::Variable(register) => active
+            .args
+            .iter()
+            .position(|arg| *arg == Pattern::Free(*register)),
+        _ => None,
+    };
+    Some((*index, key.iter().map(position).collect::<Option<_>>()?))
+}
+
 /// A literal that has no fact yet, with its position if it is a head.
 type Wanted<'a> = (Option<usize>, &'a Literal);
 
