@@ -10,7 +10,7 @@ use super::answers::{Listener, Path};
 use super::rules::Rule;
 use crate::facts::{Drawn, Notation, Value};
 use crate::ink::geometry::{distance, norm, polygon};
-use crate::ink::scene::{Frame, Mark};
+use crate::ink::scene::{Frame, Mark, Scene};
 use crate::logic::plan::{Tables, Witness};
 use crate::logic::syntax::SourceError;
 
@@ -18,6 +18,8 @@ use crate::logic::syntax::SourceError;
 const MOST_CANDIDATES: usize = 300_000;
 
 const MOST_LOOSE: usize = 20_000;
+/// Among tiles or hatching, some ink lies within the slack of anything. Past this many answers, only close ones count.
+const CROWD: usize = 10_000;
 
 /// A mark that a proof relied on.
 #[derive(Clone, Debug)]
@@ -77,19 +79,18 @@ pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
 }
 
 /// The answers to one rule, without those that claim the same ink as an earlier one.
-#[derive(Default)]
-struct Distinct {
+struct Distinct<'a> {
+    scene: &'a Scene,
     candidates: Vec<Candidate>,
     middles_by_cell: FxHashMap<(i32, i32), Vec<Vec<Point>>>,
-    flex: f64,
     fault: Option<&'static str>,
 }
 
-impl Listener for Distinct {
+impl Listener for Distinct<'_> {
     fn answer(&mut self, frame: Option<Value>, path: Path<'_>) -> ControlFlow<()> {
         match frame {
             _ if self.candidates.len()
-                > if self.flex > 0.0 {
+                > if self.scene.flex > 0.0 {
                     MOST_LOOSE
                 } else {
                     MOST_CANDIDATES
@@ -97,10 +98,14 @@ impl Listener for Distinct {
             {
                 self.fault = Some("this rule holds nearly everywhere: say more about the symbol")
             }
-            Some(Value::Frame(frame)) => self.add(Candidate {
-                frame,
-                claims: claims_on(path),
-            }),
+            Some(Value::Frame(frame)) => {
+                let claims = claims_on(path);
+                if self.candidates.len() < CROWD
+                    || claims.iter().all(|claim| self.holds_closely(claim))
+                {
+                    self.add(Candidate { frame, claims });
+                }
+            }
 
             _ => self.fault = Some("the second argument must become a frame: add a frame literal"),
         }
@@ -112,7 +117,12 @@ impl Listener for Distinct {
     }
 }
 
-impl Distinct {
+impl Distinct<'_> {
+    fn holds_closely(&self, claim: &Claim) -> bool {
+        let slack = (claim.slack / 4.0).clamp(self.scene.pen(), 3.0 * self.scene.pen());
+        !claim.mark.is_body() || self.scene.probe().holds(&claim.mark, slack)
+    }
+
     fn add(&mut self, candidate: Candidate) {
         const CELL: f64 = 8.0;
         let outlines = candidate
@@ -126,7 +136,7 @@ impl Distinct {
         }
         let centre = polygon::centre(&middles);
         let play = 1.0
-            + (0.01 + 0.25 * self.flex)
+            + (0.01 + 0.25 * self.scene.flex)
                 * norm(polygon::bounds(middles.iter().copied()).size().to_vec2());
         let seen = self
             .middles_by_cell
@@ -158,8 +168,10 @@ impl Rules {
         tables: &Tables<Drawn>,
     ) -> Result<Vec<Candidate>, SourceError> {
         let mut distinct = Distinct {
-            flex: page.scene.flex,
-            ..Distinct::default()
+            scene: page.scene,
+            candidates: Vec::new(),
+            middles_by_cell: FxHashMap::default(),
+            fault: None,
         };
         self.run(rule, page, tables, &mut distinct)?;
         distinct.fault.map_or(Ok(distinct.candidates), |cause| {

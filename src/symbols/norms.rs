@@ -112,12 +112,17 @@ impl Norms {
         round(self.middle / play)..round(self.middle * play)
     }
 
-    /// Whether some other class than `class` is found at about this scale.
-    pub fn bears_out(&self, class: usize, scale: f64) -> bool {
-        let step = step_of(scale);
-        self.witnesses
-            .range((step - 2 * SPREAD, 0)..(step + 2 * SPREAD + 1, 0))
-            .any(|&(_, other)| other != class)
+    /// How many other classes than `class` are found within `reach` of this scale, in the logarithm.
+    pub fn witnesses(&self, class: usize, scale: f64, reach: f64) -> usize {
+        let (step, reach) = (step_of(scale), (reach / STEP) as i32);
+        let near = self
+            .witnesses
+            .range((step - reach, 0)..(step + reach + 1, 0));
+        let others: BTreeSet<usize> = near
+            .map(|&(_, other)| other)
+            .filter(|&other| other != class)
+            .collect();
+        others.len()
     }
 
     /// 1 for a find that is drawn like the rest, give or take its class's `play`, and falling to 0 beyond.

@@ -21,6 +21,12 @@ const SMALL_IN_PENS: f64 = 40.0;
 /// A class with less play than this is plain. At a scale that nothing else has, its finds are doubtful.
 const PLAIN_PLAY: f64 = 1.25;
 
+/// Scales this near, in the logarithm, are the same, and similar.
+const SAME_SCALE: f64 = 0.17;
+const SIMILAR_SCALE: f64 = 0.3;
+/// At another scale than the legend's a find is sure if a quarter of the classes are found there, or this many.
+const MOST_WITNESSES: usize = 5;
+
 impl Rules {
     /// The symbols on a sheet, from the top down.
     pub fn spot(&self, sheet: &Sheet) -> Result<Vec<Find>, SourceError> {
@@ -108,22 +114,31 @@ impl Rules {
             );
             for one in measured.iter_mut() {
                 let Some(play) = play(one) else { continue };
-                // Any drawing has some triangle or box. Only its size speaks for it being the legend's.
-                let is_vouched_for = || {
-                    (one.scale() / sheet.zoom).ln().abs() <= play.ln()
-                        || norms.bears_out(self.rules[one.rule].class, one.scale())
-                };
-                let trust = if is_last && play < PLAIN_PLAY && !is_vouched_for() {
-                    one.leniency.unvouched
-                } else {
-                    1.0
-                };
                 one.score.style =
-                    trust * norms.agreement((&*one).into(), play.max(one.leniency.least_play));
+                    norms.agreement((&*one).into(), play.max(one.leniency.least_play));
+                if is_last && one.score.style > 0.0 {
+                    one.score.style *= self.trust(one, play, &norms, sheet.zoom);
+                }
             }
             norms
         });
         norms
+    }
+
+    /// Any drawing has some triangle or box. At another size than the legend's, only other symbols speak for it.
+    fn trust(&self, one: &Measured, play: f64, norms: &Norms, zoom: f64) -> f64 {
+        if (one.scale() / zoom).ln().abs() <= play.ln() {
+            return 1.0;
+        }
+        let witnesses =
+            |reach: f64| norms.witnesses(self.rules[one.rule].class, one.scale(), reach);
+        if play < PLAIN_PLAY && witnesses(SAME_SCALE) == 0 {
+            one.leniency.unvouched
+        } else if witnesses(SIMILAR_SCALE) < ((self.classes.len() - 1) / 4).min(MOST_WITNESSES) {
+            (0.99 * self.settings.sure_score / one.score.total()).min(1.0)
+        } else {
+            1.0
+        }
     }
 
     /// Hands out the ink in order of merit. Gives the positions of the answers whose ink was not mostly taken.

@@ -1,5 +1,6 @@
 //! Rough legends, and sheets in another style than the legend.
 
+use glyphlog::symbols::Sheet;
 use glyphlog::symbols::learn::{Example, learn as learn_from};
 
 use crate::drawing::*;
@@ -144,5 +145,34 @@ fn the_ends_of_a_bowed_plate_are_no_stubs() {
             .map(|find| find.ports().count())
             .collect::<Vec<_>>(),
         [2]
+    );
+}
+
+#[test]
+fn a_lone_find_at_another_size_than_the_legends_is_doubtful() {
+    let finds = crate::spotting::RULES
+        .spot(&sheet(&[NPN.wired("translate(400 300) scale(3)")]))
+        .unwrap();
+    assert_eq!(
+        finds
+            .iter()
+            .map(|find| (&*find.label, find.sure))
+            .collect::<Vec<_>>(),
+        [("npn", false)]
+    );
+}
+
+#[test]
+fn a_room_is_no_resistor() {
+    let room = format!(
+        r#"<g transform="translate(900 300) scale(16)" stroke-width="0.13">{}</g>"#,
+        RESISTOR.svg
+    );
+    let sheet = Sheet::new(&page(&svg(1800, 600, &room)));
+    assert!(
+        rules(&learn(&[RESISTOR]).text)
+            .spot(&sheet)
+            .unwrap()
+            .is_empty()
     );
 }

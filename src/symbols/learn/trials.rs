@@ -215,7 +215,10 @@ pub fn trial(study: &Study, figure: &Figure, poses: Poses, number: usize) -> Tri
         );
     }
     // Fills say nothing of the sheet's pen.
-    let heaviest = if body.iter().any(|mark| mark.curve().is_some()) {
+    let heaviest = if figure.marks().iter().any(|mark| {
+        mark.curve()
+            .is_some_and(|curve| mark.is_body() || curve.length() > 4.0 * figure.pen)
+    }) {
         2.2
     } else {
         1.0
