@@ -111,7 +111,8 @@ impl Class {
         [
             Clause::new(-TURNED * habit, [Statement::Turned]),
             Clause::new(-MIRRORED * habit, [Statement::Mirrored]),
-            Clause::new(-TILTED, [Statement::Tilted]),
+            // Examples that lie at quarter turns are no excuse for a diamond to pass for a square.
+            Clause::new(-TILTED - TURNED * (1.0 - habit), [Statement::Tilted]),
         ]
     }
 }
