@@ -277,8 +277,8 @@ fn a_plain_symbol_alone_at_a_strange_scale_is_counted_but_doubtful() {
     };
     assert_eq!(sureness(&[large(GROUND, 200)]), [false]);
     assert_eq!(
-        sureness(&[large(GROUND, 200), large(NPN, 600)]),
-        [true, true]
+        sureness(&[large(GROUND, 100), large(NPN, 400), large(DIODE, 720)]),
+        [true; 3]
     );
 }
 
