@@ -5,6 +5,7 @@
     op(500, fy, #),
     op(500, fy, *).
 
+mode(_).
 mode(Recall, Mode) :- '$declare'(mode(Recall, Mode)).
 modeh(Recall, Mode) :- '$declare'(modeh(Recall, Mode)).
 modeb(Recall, Mode) :- '$declare'(modeb(Recall, Mode)).

@@ -29,8 +29,6 @@ module_transparent(_).
 
 public(_).
 
-mode(_).
-
 style_check(_).
 
 retractall(Head) :- '$ensure_dynamic'(Head), ( retract((Head :- _)), fail ; true ).
