@@ -25,6 +25,9 @@ const EXACT_MISFIT: f64 = 0.35;
 const SOME_SUPPORT: f64 = 5.5;
 const AMPLE_SUPPORT: f64 = 12.0;
 
+/// Real symbols of several sizes, as on a floor plan, scatter less than this.
+const MOTLEY_SCATTER: f64 = 0.35;
+
 /// A lighter vote than this bears out nothing.
 const GOOD_VOTE: f64 = 0.3;
 
@@ -102,6 +105,11 @@ impl Norms {
                 } else {
                     AMPLE_SUPPORT
                 }
+    }
+
+    /// Whether the finds are of all sizes, as chance leaves them on a busy sheet of another trade.
+    pub fn is_motley(&self) -> bool {
+        self.scatter > MOTLEY_SCATTER
     }
 
     /// The scales at which to look for symbols in another style. The better known the sheet's, the fewer.

@@ -134,7 +134,9 @@ impl Rules {
             |reach: f64| norms.witnesses(self.rules[one.rule].class, one.scale(), reach);
         if play < PLAIN_PLAY && witnesses(SAME_SCALE) == 0 {
             one.leniency.unvouched
-        } else if witnesses(SIMILAR_SCALE) < ((self.classes.len() - 1) / 4).min(MOST_WITNESSES) {
+        } else if witnesses(SIMILAR_SCALE) < ((self.classes.len() - 1) / 4).min(MOST_WITNESSES)
+            || norms.is_motley()
+        {
             (0.99 * self.settings.sure_score / one.score.total()).min(1.0)
         } else {
             1.0

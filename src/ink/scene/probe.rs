@@ -184,6 +184,17 @@ impl Probe<'_> {
     pub fn is_wired(&self, lead: Line, slack: f64) -> bool {
         const SAMPLES: usize = 6;
         let (root, pen) = (self.lead_root(lead), self.scene.pen());
+        // A picture of one symbol ends where its leads do.
+        let beyond = lead.p1 + heading(lead.p0, lead.p1) * 2.0 * pen;
+        let is_cut_off = !self.scene.extent.inflate(pen, pen).contains(beyond);
+        if is_cut_off
+            && self.touches(
+                (lead.p1.lerp(lead.p0, 0.3), heading(lead.p0, lead.p1)),
+                slack,
+            )
+        {
+            return true;
+        }
         let wire = root.stretch(
             0.5 * pen + 0.15 * root.length(),
             root.length().max(WIRE_IN_PENS * pen),
