@@ -5,14 +5,14 @@
 
 :- extends(geometry).
 
-:- terminals([pen/1, region/6, symbol/3, wire/5, bend/3, meet/7, in_line/5, text/4]).
+:- terminals([pen/1, region/6, symbol/3, lead/3, wire/5, bend/3, meet/7, in_line/5, text/4]).
 :- chr_constraint shape/3, words/3, turn/2, in(+node, +), dangling/2, leap/3,
                   link(+node, +node, +), contact(+node, +, +, +, +), end/4, head/3, tail/3, label/4,
                   step(+node, +, +, +), arrow(+node, +node, +, +),
                   entry/1, block/2, test/1, flow/3, program/1, unstructured(+node, +), loose_end(+node, +).
 :- start(program/1).
 :- results([step/4, arrow/4]).
-:- scratch([pen/1, region/6, symbol/3, wire/5, bend/3, meet/7, in_line/5, text/4,
+:- scratch([pen/1, region/6, symbol/3, lead/3, wire/5, bend/3, meet/7, in_line/5, text/4,
             shape/3, words/3, turn/2, in/2, dangling/2, leap/3, link/3, contact/5, end/4, head/3, tail/3, label/4,
             entry/1, block/2, test/1, flow/3]).
 :- writer(mermaid, write_mermaid).
@@ -43,6 +43,9 @@ learned @ symbol(Name, Class, Outline) <=> class_kind(Class, Kind) | shape(Name,
 
 drawn @ region(N, Outline, _, _, Corners, Fit) <=>
     kind(Corners, Fit, Kind), atom_concat(s, N, Name), shape(Name, Kind, Outline).
+
+% A lead lies along a line that is traced anyway.
+own_lead @ lead(W, _, _) \ wire(W, _, _, _, _) <=> true.
 
 own_bend @ shape(_, _, Outline), pen(Pen), bend(W, Via, _) \ wire(W, _, _, _, _) <=> near(Via, Outline, 2 * Pen) | true.
 

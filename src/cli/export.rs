@@ -64,9 +64,9 @@ impl Export {
             output.write(rules.portable())?;
             return Ok(Status::Done);
         };
-        if rules.sketches().is_empty() {
+        if !rules.defines_symbols() {
             return Err(format!(
-                "{}: there is no clause of symbol/2 to write a book of",
+                "{}: there is no clause of symbol/2 or weighted/3 to write a book of",
                 self.rules.display()
             )
             .into());

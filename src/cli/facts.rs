@@ -57,7 +57,7 @@ impl Facts {
                 let sheet = Sheet::new(&page);
                 drawing::check_is_drawn(&sheet, file, page.number)?;
                 rules.write_facts(&sheet, &mut std::io::BufWriter::new(stdout()))?;
-                return Ok(Status::Done);
+                rules.degree_facts(&page)?
             }
             (None, Some(file)) => listing(Sheet::new(&self.selection.page(file)?).notation()),
             (None, None) => reference(),

@@ -1,6 +1,6 @@
 //! The table of predicates as a page of Markdown.
 
-use super::{Predicate, sections};
+use super::{Predicate, graded, sections};
 
 const INTRODUCTION: &str = "\
 # Vocabulary
@@ -22,7 +22,7 @@ pub fn reference() -> String {
         );
         page.extend(predicates.iter().map(row));
     }
-    page
+    page + &graded::reference()
 }
 
 fn row(predicate: &Predicate) -> String {

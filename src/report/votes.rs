@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::rows::printable;
 use crate::ink::geometry::rounded;
-use crate::symbols::weighted::Votes;
+use crate::symbols::weighted::{Share, Votes};
 
 /// How many classes are shown beside the one that is explained.
 const RIVALS: usize = 3;
@@ -44,23 +44,23 @@ pub fn in_english(votes: &Votes) -> String {
     let shortfall =
         |weight: f32, truth: f32| weight.max(0.0) * (1.0 - truth) - weight.min(0.0) * truth;
     shares.sort_by(|one, other| {
-        let key = |share: &crate::symbols::weighted::Share| {
-            if share.body == "true" {
+        let key = |share: &Share| {
+            if share.clause.body == "true" {
                 -1.0
             } else {
-                shortfall(share.weight, share.truth)
+                shortfall(share.clause.weight, share.truth)
             }
         };
         key(other).total_cmp(&key(one))
     });
     for share in shares {
-        let vote = share.weight * share.truth + 0.0;
+        let vote = share.clause.weight * share.truth + 0.0;
         lines.push(format!(
             "{:5}  {:7.2}  {:4.0}%  {vote:7.2}  {}",
-            share.line,
-            share.weight,
+            share.clause.line,
+            share.clause.weight,
             100.0 * share.truth,
-            share.english
+            share.clause.english
         ));
     }
     if votes.handicap > 0.0 {
@@ -95,11 +95,11 @@ pub fn rows(votes: &Votes) -> impl Iterator<Item = Row<'_>> {
         label: &votes.label,
         outcome: if votes.is_chosen { "found" } else { "outvoted" },
         score: own.map(|&(.., chance)| rounded(chance, 3)),
-        line: share.line,
-        body: &share.body,
-        weight: share.weight,
+        line: share.clause.line,
+        body: &share.clause.body,
+        weight: share.clause.weight,
         truth: rounded(share.truth.into(), 3),
-        vote: rounded((share.weight * share.truth).into(), 3),
-        english: &share.english,
+        vote: rounded((share.clause.weight * share.truth).into(), 3),
+        english: &share.clause.english,
     })
 }

@@ -78,6 +78,7 @@ impl Rules {
     /// The rules as one file that needs nothing of glyphlog but [`Rules::write_facts`].
     pub fn portable(&self) -> String {
         let mut text = format!("{ENCODING}\n{PREFACE}\n{}", self.declarations());
+        text += &self.portable_election();
         for ((name, arity), clauses) in self.clauses() {
             text.push('\n');
             if self.program.is_dynamic(name, arity) {
@@ -85,7 +86,7 @@ impl Rules {
             }
             text.extend(clauses.iter().map(|clause| portray_clause(clause.root())));
         }
-        text + if self.program.defines("candidate", 3) {
+        text + if self.program.defines("candidate", 3) || self.rules.is_empty() {
             ""
         } else {
             CANDIDATE
@@ -94,6 +95,9 @@ impl Rules {
 
     /// Writes the ground facts that running `symbol/2` to its end, in written order, consults on `sheet`.
     pub fn write_facts(&self, sheet: &Sheet, out: &mut impl Write) -> Result<(), LogError> {
+        if self.rules.is_empty() {
+            return Ok(write!(out, "{ENCODING}").and_then(|()| out.flush())?);
+        }
         let facts = RefCell::new(IndexMap::<(String, usize), IndexSet<Box<str>>>::new());
         let note = |fact: Term| {
             let (name, arity) = fact.root().functor().unwrap_or_default();

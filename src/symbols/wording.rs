@@ -28,6 +28,9 @@ fn phrase(goal: TermRef<'_>, depth: usize) -> String {
     let Some((name, arity)) = goal.functor().filter(|_| depth < DEEPEST) else {
         return goal.to_string();
     };
+    if let Ok(Some(statement)) = facts::graded::statement(goal) {
+        return facts::graded::in_english(statement);
+    }
     let arguments: Vec<String> = goal.args().map(argument).collect();
     match (name, arity) {
         ("anchor", 2) => "a shape on the sheet shows where the symbol may lie".to_owned(),

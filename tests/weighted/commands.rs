@@ -67,7 +67,7 @@ fn learn_chooses_the_kind_of_rules_and_can_be_told() {
         (
             text.contains("\nsymbol(diode,"),
             text.contains("\nweighted(diode,"),
-            said.contains("drawn freehand"),
+            said.contains("as other hands might draw them"),
         )
     };
 
@@ -135,12 +135,83 @@ fn explain_at_a_point_of_a_sheet_agrees_with_spot() {
 }
 
 #[test]
-fn export_refuses_to_write_an_empty_book_of_weighted_clauses() {
+fn the_book_gives_each_weighted_clause_in_english_with_a_picture() {
     let folder = project();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_glyphlog"));
-    let command = command.current_dir(folder.path());
-    command
-        .args(["export", "rules.pl", "-o", "book.md"])
-        .assert()
-        .code(2);
+    let book = |name: &str| {
+        run(folder.path(), &format!("export rules.pl -o {name}"));
+        fs::read_to_string(folder.path().join(name)).unwrap()
+    };
+    let json: Value = serde_json::from_str(&book("book.json")).unwrap();
+    let diode = &json["classes"][1]["weighted"];
+    let clauses = diode["clauses"].as_array().unwrap();
+
+    assert_eq!(json["classes"][1]["name"], "diode");
+    assert_eq!(
+        clauses.len(),
+        LEARNED.text.matches("\nweighted(diode, ").count()
+    );
+    let cover = diode["cover"].as_str().unwrap();
+    assert!(cover.contains("Names 1 of 1 examples that were held out"));
+    assert!(diode["picture"].as_str().unwrap().contains("rotate("));
+    for page in [book("book.html"), book("book.md")] {
+        assert!(page.contains(&clauses[0]["english"].as_str().unwrap()[1..]));
+        assert!(page.contains("named by a vote") && !page.contains("all its parts are drawn"));
+    }
+}
+
+#[test]
+fn swi_prolog_gives_the_same_chances_with_the_portable_export() {
+    let folder = project();
+    let own =
+        "weighted(lamp, 0.5, G) :- \\+ turned(G), forall(member(N, [1.0]), reaches(G, ends, N)).";
+    fs::write(
+        folder.path().join("rules.pl"),
+        format!("{}{own}\n", LEARNED.text),
+    )
+    .unwrap();
+    run(folder.path(), "export rules.pl -o portable.pl");
+    let facts = run(folder.path(), "facts diode.png --for rules.pl").0;
+    fs::write(folder.path().join("facts.pl"), facts).unwrap();
+    let print = "election(All), forall(member(P-class(C), All), format('~w ~3f~n', [C, P]))";
+    let output = std::process::Command::new("swipl")
+        .current_dir(folder.path())
+        .args(["-g", print, "-t", "halt", "portable.pl", "facts.pl"])
+        .output()
+        .expect("SWI-Prolog is installed");
+    let ours = rows(folder.path(), "classify rules.pl diode.png --top 5");
+    let theirs = String::from_utf8(output.stdout).unwrap();
+
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert_eq!(theirs.lines().count(), ours.len());
+    for (line, row) in theirs.lines().zip(ours) {
+        let (class, chance) = line.split_once(' ').unwrap();
+        assert_eq!(row["label"], class);
+        assert!((row["score"].as_f64().unwrap() - chance.parse::<f64>().unwrap()).abs() < 0.002);
+    }
+}
+
+#[test]
+fn nets_wires_the_ports_of_sketched_symbols() {
+    let folder = project();
+    let joined = |net: &Value| {
+        let ports = net["ports"].as_array().unwrap().iter();
+        let mut labels: Vec<&str> = ports.map(|port| port["label"].as_str().unwrap()).collect();
+        labels.sort_unstable();
+        labels.join("-")
+    };
+    let mut nets: Vec<String> = rows(folder.path(), "nets rules.pl sheet.png")
+        .iter()
+        .map(joined)
+        .collect();
+    nets.sort();
+
+    assert_eq!(
+        nets,
+        [
+            "capacitor-diode",
+            "capacitor-resistor",
+            "diode-lamp",
+            "lamp-resistor"
+        ]
+    );
 }

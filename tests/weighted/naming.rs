@@ -2,7 +2,7 @@
 
 use glyphlog::ink::read::Page;
 use glyphlog::symbols::learn::{self, Example, Poses};
-use glyphlog::symbols::weighted::{self, Reason, reason_to_weigh};
+use glyphlog::symbols::weighted::{self, Reason, Trial, reason_to_weigh};
 use kurbo::Affine;
 
 use crate::freehand::*;
@@ -136,11 +136,15 @@ fn only_freehand_or_varied_examples_call_for_weights() {
 
     assert_eq!(reason_to_weigh(&printed()), None);
     assert_eq!(reason_to_weigh(&alike), None);
-    assert_eq!(reason_to_weigh(&sketches()), Some(Reason::Freehand));
-    assert_eq!(
-        reason_to_weigh(&varied.concat()),
-        Some(Reason::Varied { named: 0, tried: 4 })
-    );
+    let trial = |examples: &[Example]| reason_to_weigh(examples).map(|reason| reason.trial);
+    let lone: Vec<Example> = (0..)
+        .zip(CLASSES)
+        .map(|(hand, class)| example(class, &swayed(symbol(class), hand, 8.0)))
+        .collect();
+    assert_eq!(trial(&sketches()), Some(Trial::HeldOut));
+    assert_eq!(trial(&lone), Some(Trial::Redrawn));
+    let Reason { named, trial, .. } = reason_to_weigh(&varied.concat()).unwrap();
+    assert_eq!((named, trial), (0, Trial::HeldOut));
 }
 
 #[test]

@@ -32,6 +32,24 @@ fn the_symbols_of_a_sketched_circuit_are_found_where_they_lie() {
 }
 
 #[test]
+fn a_port_keeps_its_number_however_the_symbol_lies() {
+    let rules = rules(&LEARNED.text);
+    for turn in
+        [0.0, 1.0, 2.0].map(|quarters| Affine::rotate(quarters * std::f64::consts::FRAC_PI_2))
+    {
+        let finds = rules
+            .spot(&Sheet::new(&page(&moved(circuit(0), turn), 600)))
+            .unwrap();
+        let diode = finds.iter().find(|find| find.label == "diode").unwrap();
+        let upright = |port: Point| turn.inverse() * (port - kurbo::Vec2::new(300.0, 300.0));
+        let sides: Vec<f64> = diode.ports().map(|port| upright(port).x.signum()).collect();
+
+        assert_eq!(sides, [-1.0, 1.0]);
+        assert!(finds.iter().all(|find| find.ports().count() == 2));
+    }
+}
+
+#[test]
 fn an_outline_is_found_with_a_gap_in_it_writing_inside_and_a_wire_attached() {
     let frame = lines(&[&[(-70, -40), (70, -40), (70, 40), (-70, 40), (-70, -40)]]);
     let diamond = lines(&[&[(-60, 0), (0, -60), (60, 0), (0, 60), (-60, 0)]]);

@@ -13,6 +13,7 @@ mod ruled;
 mod statement;
 mod strokes;
 mod swellings;
+mod wires;
 mod zones;
 
 pub use beads::{Beads, Field};
@@ -21,6 +22,7 @@ pub use glyph::Glyph;
 pub use grades::{Grade, Grades, Measure, Trace};
 pub use pose::Pose;
 pub use statement::{AMOUNTS, Statement};
+pub use wires::Wires;
 pub use zones::{BANDS, Band};
 
 use kurbo::{Affine, Line, Point, Rect};

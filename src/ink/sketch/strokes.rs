@@ -1,13 +1,13 @@
-//! From pixels to a [`Sketch`].
+//! From pixels to a [`Sketch`], and back.
 
-use kurbo::{Point, Vec2};
+use kurbo::{Affine, Point, Vec2};
 
 use super::swellings::swellings;
 use super::{Blob, Sketch, Stroke};
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::polygon;
+use crate::ink::geometry::{Curve, polygon};
 use crate::ink::trace::{
-    Component, components, eroded, opened, pen_width, skeleton, skeleton_chains, subtract,
+    Component, components, eroded, opened, paint, pen_width, skeleton, skeleton_chains, subtract,
 };
 
 /// A picture is at least this many pens long. If its ink seems wider, that is a fill.
@@ -64,6 +64,23 @@ impl Sketch {
             wedges,
             pen,
         }
+    }
+
+    /// Its strokes as pixels, `side` of them across, with a margin.
+    pub fn painted(self, side: f64) -> Bitmap {
+        let (bounds, page) = (self.bounds(), 1.25 * side);
+        let map = Affine::translate(-bounds.center().to_vec2())
+            .then_scale(side / bounds.size().max_side())
+            .then_translate(Vec2::new(page, page) / 2.0);
+        let Self { strokes, pen, .. } = self.mapped(map);
+        let (mut ink, pen) = (
+            Bitmap::new(page as usize, page as usize),
+            pen.clamp(2.0, side / LEAST_PENS),
+        );
+        for step in strokes.iter().flat_map(|stroke| stroke.points.windows(2)) {
+            paint(&mut ink, &Curve::line(step[0], step[1]), pen);
+        }
+        ink
     }
 }
 

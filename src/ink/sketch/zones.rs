@@ -16,7 +16,7 @@ pub struct Band {
     pub row: &'static str,
     pub column: &'static str,
     /// The box runs from -1 to 1.
-    middle: f64,
+    pub middle: f64,
     reach: f64,
 }
 

@@ -8,7 +8,7 @@ use crate::report::review::data_url;
 
 const STYLE: &str = include_str!("book.css");
 
-enum Block<'a> {
+pub(super) enum Block<'a> {
     Heading(usize, String),
     Paragraph(String),
     List(&'a [String]),
@@ -48,6 +48,7 @@ impl Class {
             blocks.extend([heading("Tolerances"), Block::List(&form.tolerances)]);
             blocks.extend([heading("Cover"), Block::Paragraph(form.cover.clone())]);
         }
+        blocks.extend(self.weighted.iter().flat_map(|own| own.outline()));
         if let Some(rival) = &self.rival {
             blocks.push(heading(&format!(
                 "What tells it from {}, its nearest rival",
@@ -63,12 +64,15 @@ impl Class {
 }
 
 impl Book {
-    fn preface(&self) -> [String; 2] {
+    fn preface(&self) -> impl Iterator<Item = String> {
         let (least, sure) = (self.settings["least_score"], self.settings["sure_score"]);
-        [
+        let defined = [
             format!("A symbol is found where all its parts are drawn. Each find scores from 0 to 1 by how well the ink fits. It is counted from {least}, and is doubtful under {sure}. Where two finds claim the same ink, the one that explains more of it wins."),
             "Each picture is drawn from the rule itself, and shows the names that its sentences use. Dotted lines must be blank. Lengths are in pixels of the example, and only their proportions matter. Positives are the examples turned, resized and marred; negatives are other symbols, wires and letters.".to_owned(),
-        ]
+        ];
+        let is_defined = self.classes.iter().any(|class| !class.forms.is_empty());
+        let defined = defined.into_iter().filter(move |_| is_defined);
+        defined.chain(self.preface_on_votes())
     }
 
     pub fn html(&self) -> String {

@@ -36,14 +36,24 @@ pub struct Ballot {
     /// The vote of "none of these", for each venue.
     none: [f32; 2],
     /// With the vote in it.
-    program: Program,
+    pub(super) program: Program,
     /// Whether the file's vote is the one that ships, so that plain clauses need no machine.
     is_standard: bool,
 }
 
 impl Party {
-    fn name(&self) -> TermRef<'_> {
-        self.written[0].term.root().head_and_body().0.args().at(0)
+    /// Its best pose and its vote there, as the file's own `vote/3` has it.
+    pub fn vote_on(&self, machine: &mut Machine<'_>) -> Result<(Pose, f32), SourceError> {
+        let first = &self.written[0];
+        let name = first.term.root().head_and_body().0.args().at(0);
+        best_pose(|pose| {
+            let args = [
+                name.to_term(),
+                graded::pose_term(pose),
+                Term::variable("Number"),
+            ];
+            number(machine, &Term::compound("vote", args), first)
+        })
     }
 }
 
@@ -150,7 +160,7 @@ impl Ballot {
     pub(super) fn machine<'a>(&self, views: &'a [Grades]) -> Machine<'a> {
         let mut machine = Machine::new(&self.program);
         machine.write_to(std::io::stderr());
-        graded::define_on(&mut machine, |statement, pose| {
+        graded::define_on(&mut machine, |_, statement, pose| {
             statement.truth(&views[pose.tilt], pose)
         });
         machine
@@ -164,17 +174,7 @@ impl Ballot {
                 return Ok(best_vote(&party.compiled, views));
             }
             let machine = machine.get_or_insert_with(|| self.machine(views));
-            best_pose(|pose| {
-                let goal = Term::compound(
-                    "vote",
-                    [
-                        party.name().to_term(),
-                        graded::pose_term(pose),
-                        Term::variable("Number"),
-                    ],
-                );
-                number(machine, &goal, &party.written[0])
-            })
+            party.vote_on(machine)
         };
         self.parties.iter().map(vote).collect()
     }

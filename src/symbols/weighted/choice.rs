@@ -1,10 +1,14 @@
 //! Whether some examples call for weighted clauses, or definitions will do.
 
+use fastrand::Rng;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::hand::redrawn;
 use crate::ink::geometry::quantile;
-use crate::ink::sketch::{Sketch, SymbolInk};
+use crate::ink::read::Page;
+use crate::ink::shape::likeness::picture;
+use crate::ink::sketch::{Glyph, Sketch, SymbolInk};
 use crate::symbols::learn::{self, Example};
 use crate::symbols::{Rules, Sheet};
 
@@ -15,44 +19,88 @@ const SQUARENESS: (f64, f64) = (0.32, 0.65);
 /// Then it is printed if its usual example is this true to lines and circles, or this symmetric.
 const RULED: f64 = 0.5;
 const SYMMETRIC: f64 = 0.6;
-/// Definitions are tried on this many of the classes that have this many examples or more.
+/// Definitions are tried on this many classes. Each is learned from its first example, and tried on this many pictures.
 const TRIED_CLASSES: usize = 4;
+const TRIALS: usize = 4;
+/// A class needs this many examples to hold some out.
 const ENOUGH_EXAMPLES: usize = 3;
-/// They are learned from the first of those, and must name this share of up to this many others.
+/// The share of the trials that they must name. Freehand they must do better, since a loose reading saves fewer of their misses.
 const LEAST_NAMED: f64 = 0.7;
-const TRIED_EXAMPLES: usize = 4;
+const LEAST_NAMED_FREEHAND: f64 = 0.9;
+/// A redrawn example is painted this many pixels across.
+const PAINTED: f64 = 160.0;
+
+/// What definitions were validated on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Trial {
+    #[error("examples that were held out")]
+    HeldOut,
+    #[error("copies of the freehand examples, as other hands might draw them")]
+    Redrawn,
+}
 
 /// Why definitions will not do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Reason {
-    #[error("the examples are drawn freehand")]
-    Freehand,
-    #[error("definitions named only {named} of {tried} examples that were held out")]
-    Varied { named: usize, tried: usize },
+#[error("definitions named only {named} of {tried} {trial}")]
+pub struct Reason {
+    pub named: usize,
+    pub tried: usize,
+    pub trial: Trial,
 }
 
-/// None if definitions will do. It takes a small part of the time that learning those takes.
+/// Validates definitions on a few classes. None if they will do.
 pub fn reason_to_weigh(examples: &[Example]) -> Option<Reason> {
-    if is_freehand(examples) {
-        return Some(Reason::Freehand);
-    }
     let mut classes = IndexMap::<&str, Vec<&Example>>::new();
-    examples
-        .iter()
-        .for_each(|example| classes.entry(&example.class).or_default().push(example));
-    let count = classes.len();
-    classes.retain(|_, own| own.len() >= ENOUGH_EXAMPLES);
-    // Where few classes have several examples, those are styles, and each gets its definition.
-    (2 * classes.len() > count).then_some(())?;
-    let tried: Vec<&Vec<&Example>> = classes
+    for example in examples {
+        classes.entry(&example.class).or_default().push(example);
+    }
+    let is_freehand = is_freehand(examples);
+    let has_enough = |own: &Vec<&Example>| own.len() >= ENOUGH_EXAMPLES;
+    let trial = if 2 * classes.values().filter(|own| has_enough(own)).count() > classes.len() {
+        classes.retain(|_, own| has_enough(own));
+        Trial::HeldOut
+    } else {
+        // A printed symbol has no hand to vary. Its few examples are styles, and each gets its definition.
+        is_freehand.then_some(Trial::Redrawn)?
+    };
+    let chosen = classes
         .values()
-        .step_by(classes.len().div_ceil(TRIED_CLASSES))
-        .collect();
-    let (named, tried) = tried
-        .into_par_iter()
-        .map(|own| validate(own))
-        .reduce(|| (0, 0), |one, other| (one.0 + other.0, one.1 + other.1));
-    ((named as f64) < LEAST_NAMED * tried as f64).then_some(Reason::Varied { named, tried })
+        .step_by(classes.len().div_ceil(TRIED_CLASSES));
+    let trials: Vec<_> = chosen.map(|own| (own[0], trial.pictures(own))).collect();
+    let count: usize = trials.iter().map(|(_, pictures)| pictures.len()).sum();
+    let least = if is_freehand {
+        LEAST_NAMED_FREEHAND
+    } else {
+        LEAST_NAMED
+    };
+    let (mut named, mut tried) = (0, 0);
+    // Learning a definition is slow, so this stops once too many are missed.
+    trials.iter().find_map(|(example, pictures)| {
+        named += count_named(example, pictures);
+        tried += pictures.len();
+        ((tried - named) as f64 > (1.0 - least) * count as f64).then_some(Reason {
+            named,
+            tried,
+            trial,
+        })
+    })
+}
+
+impl Trial {
+    /// What to try the definition of the first of a class's examples on.
+    fn pictures(self, own: &[&Example]) -> Vec<Page> {
+        if self == Self::HeldOut {
+            return own[1..]
+                .iter()
+                .take(TRIALS)
+                .map(|example| example.page.clone())
+                .collect();
+        }
+        let whole = Glyph::of_trimmed(Sketch::of(&SymbolInk::of(&own[0].page.grey).ink));
+        let random = &mut Rng::with_seed(0);
+        let copy = |glyph| picture(&redrawn(glyph, 1.0, random).painted(PAINTED), 0).into();
+        whole.iter().cycle().take(TRIALS).map(copy).collect()
+    }
 }
 
 fn is_freehand(examples: &[Example]) -> bool {
@@ -79,15 +127,13 @@ fn is_freehand(examples: &[Example]) -> bool {
             && lacks(Sketch::symmetry, SYMMETRIC))
 }
 
-/// How many of a class's other examples the definition of its first one holds of, and how many were tried.
-fn validate(own: &[&Example]) -> (usize, usize) {
-    let learned = learn::learn(&[own[0].clone()], || ()).ok();
-    let rules = learned.and_then(|learned| Rules::parse("rules.pl", &learned.text).ok());
-    let others = &own[1..own.len().min(1 + TRIED_EXAMPLES)];
-    let holds = |example: &&&Example| {
-        rules
-            .as_ref()
-            .is_some_and(|rules| matches!(rules.classify(&Sheet::new(&example.page)), Ok(Some(_))))
+/// How many of some pictures the definition of `example` holds of.
+fn count_named(example: &Example, pictures: &[Page]) -> usize {
+    let learned = learn::learn(std::slice::from_ref(example), || ()).ok();
+    let Some(rules) = learned.and_then(|learned| Rules::parse("rules.pl", &learned.text).ok())
+    else {
+        return 0;
     };
-    (others.iter().filter(holds).count(), others.len())
+    let holds = |page: &&Page| matches!(rules.classify(&Sheet::new(page)), Ok(Some(_)));
+    pictures.par_iter().filter(holds).count()
 }

@@ -5,9 +5,10 @@ use kurbo::{Point, Rect};
 use super::ballot::{Venue, number};
 use super::glyph_of;
 use super::spot::Region;
+use super::wording::Worded;
 use crate::facts::graded;
 use crate::ink::read::Page;
-use crate::ink::sketch::{Glyph, Grades, Pose};
+use crate::ink::sketch::{Glyph, Grades, Pose, Sketch};
 use crate::logic::syntax::{SourceError, Term, TermRef};
 use crate::symbols::rules::Written;
 use crate::symbols::{Rules, Sheet};
@@ -32,10 +33,7 @@ pub struct Votes {
 /// What one clause gave.
 #[derive(Clone, Debug)]
 pub struct Share {
-    pub line: usize,
-    pub body: String,
-    pub english: String,
-    pub weight: f32,
+    pub clause: Worded,
     pub truth: f32,
 }
 
@@ -45,7 +43,7 @@ impl Rules {
         !self.ballot.is_empty() && (label.is_none() || self.party(label).is_some())
     }
 
-    fn party(&self, label: Option<&str>) -> Option<usize> {
+    pub(super) fn party(&self, label: Option<&str>) -> Option<usize> {
         self.ballot
             .parties
             .iter()
@@ -73,7 +71,9 @@ impl Rules {
         label: Option<&str>,
     ) -> Result<Option<Votes>, SourceError> {
         let (point, party) = (sheet.to_units().inverse() * at, self.party(label));
-        let regions = self.regions(sheet, |bounds| bounds.contains(point))?;
+        let regions = self.regions(&Sketch::of(sheet.scene.ink()), |bounds| {
+            bounds.contains(point)
+        })?;
         let is_here = |&at: &usize| regions[at].bounds.contains(point);
         let found = self
             .winners(&regions, self.settings.least_score)
@@ -129,7 +129,7 @@ impl Rules {
         let (pose, label) = (votes[party].0, self.label(parties[party].class));
         let mut machine = self.ballot.machine(views);
         let share = |clause: &Written| {
-            let (head, goals) = clause.term.root().head_and_body();
+            let head = clause.term.root().head_and_body().0;
             let body = clause.term.root().args_of(":-").map(|[_, body]| body);
             let asked = [
                 Term::compound("=", [head.args().at(2).to_term(), graded::pose_term(pose)]),
@@ -141,21 +141,8 @@ impl Rules {
                     ],
                 ),
             ];
-            let english = |&goal: &TermRef| {
-                graded::statement(goal)
-                    .ok()
-                    .flatten()
-                    .map_or_else(|| clause.text(goal), graded::in_english)
-            };
             Ok(Share {
-                line: clause.line(head),
-                body: body.map_or("true".to_owned(), |body| clause.text(body)),
-                english: if goals.is_empty() {
-                    "in any case".to_owned()
-                } else {
-                    goals.iter().map(english).collect::<Vec<_>>().join(", and ")
-                },
-                weight: head.args().at(1).as_number().unwrap_or_default() as f32,
+                clause: Worded::of(clause),
                 truth: number(&mut machine, &Term::compound(",", asked), clause)?,
             })
         };

@@ -1,11 +1,13 @@
 //! Finding symbols on a sheet by votes: each region is put to the vote, and the regions compete.
 
-use kurbo::Rect;
+use std::f64::consts::FRAC_PI_4;
+
+use kurbo::{Affine, Line, Rect};
 
 use super::ballot::Venue;
 use crate::ink::geometry::{BoxIndex, norm};
 use crate::ink::scene::{Mark, simplified};
-use crate::ink::sketch::{Glyph, Pose, Sketch};
+use crate::ink::sketch::{Glyph, Pose, Sketch, Wires};
 use crate::logic::syntax::SourceError;
 use crate::symbols::{Find, Rules, Sheet};
 
@@ -56,6 +58,17 @@ impl Region {
             .unwrap_or_default()
     }
 
+    /// The wires that leave it, clockwise from the left of the symbol as its examples lie.
+    fn leads(&self, wires: &Wires<'_>, pose: Pose) -> Vec<Line> {
+        // The count starts off the axes, where leads seldom lie.
+        let upright = Affine::translate(-self.bounds.center().to_vec2());
+        let upright = Affine::rotate(FRAC_PI_4) * pose.map().inverse() * upright;
+        let angle = |lead: &Line| (upright * lead.p0).to_vec2().atan2();
+        let mut leads = wires.leaving(&self.sketch);
+        leads.sort_by(|one, other| angle(one).total_cmp(&angle(other)));
+        leads
+    }
+
     fn rivals(&self, other: &Self) -> bool {
         let borrows = |one: &Self, from: &Self| {
             let inside = one
@@ -76,10 +89,9 @@ impl Rules {
     /// The regions of a sheet that have any hope or that `is_wanted` by their box, with their sizes judged.
     pub(super) fn regions(
         &self,
-        sheet: &Sheet,
+        page: &Sketch,
         is_wanted: impl Fn(Rect) -> bool + Sync,
     ) -> Result<Vec<Region>, SourceError> {
-        let page = Sketch::of(sheet.scene.ink());
         let read = |sketch: Sketch| {
             let sketch = sketch.trimmed();
             let bounds = sketch.bounds().inflate(page.pen, page.pen);
@@ -212,7 +224,8 @@ impl Rules {
         if self.ballot.is_empty() {
             return Ok(());
         }
-        let mut regions = self.regions(sheet, |_| false)?;
+        let page = Sketch::of(sheet.scene.ink());
+        let (mut regions, wires) = (self.regions(&page, |_| false)?, Wires::of(&page));
         let to_pixels = sheet.to_units().inverse();
         let taken: Vec<Rect> = finds
             .iter()
@@ -235,13 +248,13 @@ impl Rules {
         finds.extend(
             winners
                 .into_iter()
-                .map(|at| self.voted(&regions[at], sheet)),
+                .map(|at| self.voted(&regions[at], &wires, sheet)),
         );
         finds.sort_by_key(|find| !find.counted);
         Ok(())
     }
 
-    fn voted(&self, region: &Region, sheet: &Sheet) -> Find {
+    fn voted(&self, region: &Region, wires: &Wires<'_>, sheet: &Sheet) -> Find {
         let (party, score) = (region.leader().0, self.chance(region));
         let pose = region.votes[party].0;
         let mut marks = Vec::new();
@@ -253,6 +266,7 @@ impl Rules {
                     .map(|side| Mark::stroke(side[0], side[1])),
             );
         }
+        marks.extend(region.leads(wires, pose).into_iter().map(Mark::Lead));
         Find {
             label: self.label(self.ballot.parties[party].class).to_owned(),
             bounds: sheet.to_units().transform_rect_bbox(region.bounds),

@@ -1,0 +1,117 @@
+//! What the rule book says of a class that has weighted clauses.
+
+use serde::Serialize;
+
+use super::pages::Block;
+use super::{Book, Part, sentence, zones};
+use crate::ink::sketch::Statement;
+use crate::symbols::Rules;
+use crate::symbols::weighted::Worded;
+
+#[derive(Serialize)]
+pub(super) struct Weighted {
+    summary: String,
+    /// An SVG file.
+    picture: String,
+    clauses: Vec<Clause>,
+    tolerances: Vec<String>,
+    cover: String,
+    #[serde(skip)]
+    parts: Vec<Part>,
+}
+
+#[derive(Serialize)]
+struct Clause {
+    line: usize,
+    weight: f32,
+    body: String,
+    english: String,
+}
+
+impl Weighted {
+    /// None if the class has no weighted clause.
+    pub fn of(rules: &Rules, class: &str, is_edited: bool) -> Option<Self> {
+        let mut clauses = rules.weighted_clauses(class);
+        let cover = cover(class, &clauses.first()?.comment, is_edited);
+        clauses.sort_by(|one, other| other.weight.total_cmp(&one.weight));
+        let for_it = clauses.iter().filter(|clause| clause.weight > 0.0).count();
+        let size = rules.classes[class].scale_play.map_or("It may have any size.".to_owned(), |play| {
+            format!("It loses votes if it is over {play} times larger or smaller than the other symbols of its sheet.")
+        });
+        Some(Self {
+            summary: format!(
+                "It is named by a vote, with {for_it} of its {} clauses for it.",
+                clauses.len()
+            ),
+            picture: zones::picture(class, &clauses),
+            tolerances: vec![poses(&clauses), size],
+            cover,
+            parts: clauses.iter().map(part).collect(),
+            clauses: clauses.into_iter().map(Clause::from).collect(),
+        })
+    }
+
+    pub fn outline(&self) -> [Block<'_>; 8] {
+        let heading = |text: &str| Block::Heading(3, text.to_owned());
+        [
+            Block::Picture(&self.picture),
+            Block::Paragraph(self.summary.clone()),
+            heading("The votes"),
+            Block::Parts(&self.parts),
+            heading("Tolerances"),
+            Block::List(&self.tolerances),
+            heading("Cover"),
+            Block::Paragraph(self.cover.clone()),
+        ]
+    }
+}
+
+impl From<Worded> for Clause {
+    fn from(clause: Worded) -> Self {
+        Self {
+            line: clause.line,
+            weight: clause.weight,
+            body: clause.body,
+            english: clause.english,
+        }
+    }
+}
+
+impl Book {
+    pub(super) fn preface_on_votes(&self) -> Option<String> {
+        let is_wanted = self.classes.iter().any(|class| class.weighted.is_some());
+        is_wanted.then(|| "A class with weighted clauses is named by a vote. Each statement is true to a degree from 0 to 1, and a clause gives its weight times the truth of all its statements. The class with the highest sum wins, unless that is under the vote of none of these. Each picture is drawn from the clauses: it shows in blue what they ask for in each zone of the symbol's box, and in red what they speak against. The bolder a mark, the more it weighs.".to_owned())
+    }
+}
+
+fn part(clause: &Worded) -> Part {
+    Part {
+        name: "clause".to_owned(),
+        sentence: format!("{:+.2}: {}", clause.weight, sentence(&clause.english)),
+        places: Vec::new(),
+    }
+}
+
+fn poses(clauses: &[Worded]) -> String {
+    let cost = |pose: Statement| -> f32 {
+        let own = clauses.iter().filter(|clause| clause.statements == [pose]);
+        own.fold(0.0, |cost, clause| cost - clause.weight)
+    };
+    let [turned, tilted, mirrored] =
+        [Statement::Turned, Statement::Tilted, Statement::Mirrored].map(cost);
+    format!(
+        "It may lie any way. Being turned costs {turned:.2} votes, being out of square {tilted:.2} more, and being mirrored {mirrored:.2}."
+    )
+}
+
+/// The first sentence of the comment over a learned class says how it fared on trial.
+fn cover(class: &str, comment: &str, is_edited: bool) -> String {
+    let learned = comment
+        .strip_prefix(class)
+        .and_then(|rest| rest.strip_prefix(": "));
+    match learned.and_then(|rest| rest.split_once('.')) {
+        None => "The clauses have not been tried on examples.".to_owned(),
+        Some((cover, _)) if is_edited => format!("Before it was edited: {}", sentence(cover)),
+        Some((cover, _)) => sentence(cover),
+    }
+}

@@ -1,0 +1,50 @@
+//! The weighted clauses of a file in English, for `explain` and the rule book.
+
+use crate::facts::graded;
+use crate::ink::sketch::Statement;
+use crate::logic::syntax::TermRef;
+use crate::symbols::rules::Written;
+use crate::symbols::{Rules, wording};
+
+/// One clause of `weighted/3`.
+#[derive(Clone, Debug)]
+pub struct Worded {
+    pub line: usize,
+    pub weight: f32,
+    /// As it is written. A fact has `true`.
+    pub body: String,
+    pub english: String,
+    /// The graded literals that its body asks for outright.
+    pub statements: Vec<Statement>,
+    /// The comment right over it.
+    pub comment: String,
+}
+
+impl Worded {
+    pub(super) fn of(clause: &Written) -> Self {
+        let (head, goals) = clause.term.root().head_and_body();
+        let body = clause.term.root().args_of(":-");
+        let stated = |&goal: &TermRef| graded::statement(goal).ok().flatten();
+        let english = |&goal: &TermRef| wording::in_english(goal);
+        Self {
+            line: clause.line(head),
+            weight: head.args().at(1).as_number().unwrap_or_default() as f32,
+            body: body.map_or("true".to_owned(), |[_, body]| clause.text(body)),
+            english: match body {
+                None => "in any case".to_owned(),
+                Some(_) => goals.iter().map(english).collect::<Vec<_>>().join(", and "),
+            },
+            statements: goals.iter().filter_map(stated).collect(),
+            comment: clause.comment_over(head),
+        }
+    }
+}
+
+impl Rules {
+    /// The weighted clauses of a class, in the order of the file.
+    pub fn weighted_clauses(&self, label: &str) -> Vec<Worded> {
+        let party = self.party(Some(label)).map(|at| &self.ballot.parties[at]);
+        let clauses = party.into_iter().flat_map(|party| &party.written);
+        clauses.map(Worded::of).collect()
+    }
+}
