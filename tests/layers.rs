@@ -26,7 +26,7 @@ const STACKS: [&[&str]; 2] = [
 ];
 
 /// The layers over both stacks. Each may use the stacks and the layers before it.
-const ABOVE: [&str; 5] = ["facts", "symbols", "score", "report", "cli"];
+const ABOVE: [&str; 6] = ["facts", "symbols", "score", "report", "cli", "facade"];
 
 /// Files that only introduce and export their modules.
 const ROOTS: [&str; 4] = ["lib", "main", "ink", "logic"];

@@ -34,20 +34,11 @@ pub fn run<T: Send>(
     stream(activity, files, &Journal::default(), work, emit)
 }
 
-/// As [`run`], for each chosen page of each file. A page that fails does not stop the next.
-pub fn pages<T: Send>(
-    activity: &'static str,
-    files: &[PathBuf],
-    selection: &Selection,
-    work: impl Fn(&Path, Page) -> Result<T, Error> + Sync,
-    emit: impl FnMut(&Path, T) -> Result<(), Error>,
-) -> Result<Status, Error> {
-    Journal::default().pages(activity, files, selection, work, emit)
-}
-
 impl Journal {
-    /// As [`pages`], but a file that an earlier run finished only prints what it printed then.
-    /// `emit` must print through [`Journal::stdout`].
+    /// As [`run`], for each chosen page of each file. A page that fails does not stop the next.
+    ///
+    /// A file that an earlier run finished only prints what it printed then, so `emit` must print
+    /// through [`Journal::stdout`].
     pub fn pages<T: Send>(
         &self,
         activity: &'static str,

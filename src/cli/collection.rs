@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::drawing::{check_is_drawn, rounded};
+use super::journal::Journal;
 use super::selection::Selection;
-use super::{Error, Status, batch, message};
+use super::{Error, Status, message};
 use crate::ink::read::{Document, Page};
 use crate::ink::shape::likeness::Glyph;
 use crate::symbols::Sheet;
@@ -78,10 +79,11 @@ impl Reading {
             choose(&sheet).iter().map(region).collect()
         };
         let mut symbols = Vec::new();
-        let status = batch::pages("reading", files, &self.selection, work, |_, more| {
-            symbols.extend(more);
-            Ok(())
-        })?;
+        let status =
+            Journal::default().pages("reading", files, &self.selection, work, |_, more| {
+                symbols.extend(more);
+                Ok(())
+            })?;
         Ok((symbols, status))
     }
 

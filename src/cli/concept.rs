@@ -11,7 +11,6 @@ use super::selection::Selection;
 use super::{Error, Status, inputs, message};
 use crate::logic::engine::Source;
 use crate::report::rows::{Format, Rows, printable};
-use crate::symbols::Sheet;
 use crate::symbols::concept::{self, Base, Concept, Confusion, Picture, Vocabulary};
 
 /// A list of pictures in the report is cut short after this many.
@@ -91,11 +90,6 @@ impl Contrast {
         files: &Labelled,
         selection: &Selection,
     ) -> Result<(Vocabulary, Vec<Picture>), Error> {
-        let source = |path: &PathBuf| {
-            let name = path.display().to_string();
-            let text = std::fs::read_to_string(path).map_err(|cause| format!("{name}: {cause}"))?;
-            Ok(Source { name, text })
-        };
         let base = match self.vocabulary {
             Words::General => Base::General,
             Words::Book => Base::Book,
@@ -104,11 +98,11 @@ impl Contrast {
             base,
             self.predicates
                 .iter()
-                .map(source)
-                .collect::<Result<_, Error>>()?,
+                .map(|path| Source::read(path))
+                .collect::<Result<_, _>>()?,
         )?;
         let describe = |(position, (path, is_positive)): (usize, &(PathBuf, bool))| {
-            let sheet = Sheet::new(&selection.page(path)?);
+            let sheet = super::drawing::sheet(path, &selection.page(path)?)?;
             Ok(vocabulary.describe(
                 position,
                 path.display().to_string(),

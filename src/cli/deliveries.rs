@@ -7,7 +7,7 @@ use image::GrayImage;
 use kurbo::Affine;
 
 use super::Error;
-use super::output::OutputFile;
+use super::output::{self, Inputs};
 use crate::ink::read::{Document, has_extension};
 use crate::report::markup::MarkUp;
 use crate::report::rows::{Format, Rows};
@@ -46,7 +46,7 @@ pub type Picture = (GrayImage, Affine);
 pub struct Courier<'a> {
     wanted: &'a Deliveries,
     rules: &'a Rules,
-    inputs: &'a [PathBuf],
+    inputs: &'a Inputs,
     split: Option<Split>,
     counts: Rows<Vec<u8>>,
     coco: Coco,
@@ -58,7 +58,7 @@ pub struct Courier<'a> {
 /// Where the output for each of `files` goes, given the `target` of an `option` and the outputs' `ending`.
 pub fn places<'a>(
     files: &'a [PathBuf],
-    inputs: &[PathBuf],
+    inputs: &Inputs,
     (option, target): (&str, Option<&PathBuf>),
     ending: &str,
 ) -> Result<BTreeMap<&'a Path, PathBuf>, Error> {
@@ -86,7 +86,7 @@ pub fn places<'a>(
             1 => target.join(format!("{name}.{ending}")),
             count => target.join(format!("{name}.{count}.{ending}")),
         };
-        OutputFile::claim(&path, inputs)?;
+        inputs.claim(&path)?;
         Ok((file.as_path(), path))
     };
     files.iter().map(claim).collect()
@@ -102,11 +102,23 @@ impl Deliveries {
         &'a self,
         rules: &'a Rules,
         files: &'a [PathBuf],
-        inputs: &'a [PathBuf],
+        inputs: &'a Inputs,
         split: Option<Split>,
     ) -> Result<Courier<'a>, Error> {
+        if [
+            &self.overlay,
+            &self.pdf,
+            &self.counts,
+            &self.coco,
+            &self.yolo,
+        ]
+        .iter()
+        .any(|path| path.is_some())
+        {
+            output::outlast_reader();
+        }
         for path in self.counts.iter().chain(&self.coco) {
-            OutputFile::claim(path, inputs)?;
+            inputs.claim(path)?;
         }
         if let Some(folder) = &self.yolo {
             let mut stems = BTreeMap::new();
@@ -121,12 +133,15 @@ impl Deliveries {
             }
             std::fs::create_dir_all(folder)
                 .map_err(|cause| format!("{}: {cause}", folder.display()))?;
+            for file in files {
+                inputs.claim(&folder.join(yolo_name(file, 1)))?;
+            }
             let names: String = rules
                 .classes
                 .keys()
                 .map(|name| name.replace(['\n', '\r'], " ") + "\n")
                 .collect();
-            OutputFile::claim(&folder.join(CLASS_LIST), inputs)?.write(names)?;
+            inputs.claim(&folder.join(CLASS_LIST))?.write(names)?;
         }
         Ok(Courier {
             wanted: self,
@@ -143,7 +158,7 @@ impl Deliveries {
 
 impl Courier<'_> {
     fn write(&self, path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        Ok(OutputFile::claim(path, self.inputs)?.write(contents)?)
+        Ok(self.inputs.claim(path)?.write(contents)?)
     }
 
     /// Takes the next page. An error spoils only that page's files.

@@ -6,6 +6,7 @@ use kurbo::{Rect, Size};
 
 use super::{Error, message};
 pub use crate::ink::geometry::rounded;
+use crate::ink::read::Page;
 use crate::symbols::{Rules, Sheet};
 
 /// Reads a rules file, and says what in it is probably a mistake.
@@ -18,15 +19,27 @@ pub fn rules(path: &Path) -> Result<Rules, Error> {
     Ok(rules)
 }
 
+/// Traces a page, unless no rule could get through it.
+pub fn sheet(path: &Path, page: &Page) -> Result<Sheet, Error> {
+    let sheet = Sheet::new(page);
+    check_is_drawn(&sheet, path, page.number)?;
+    Ok(sheet)
+}
+
 /// Refuses a page that no rule could get through.
 pub fn check_is_drawn(sheet: &Sheet, path: &Path, number: usize) -> Result<(), Error> {
     if sheet.is_noise() {
-        let path = path.display();
-        return Err(
-            format!("{path}: page {number} is noise or a halftone, not a line drawing").into(),
-        );
+        return Err(noise(path, number));
     }
     Ok(())
+}
+
+pub fn noise(path: &Path, number: usize) -> Error {
+    format!(
+        "{}: page {number} is noise or a halftone, not a line drawing",
+        path.display()
+    )
+    .into()
 }
 
 /// The decimals that give five figures of a page's size, whatever its units are.

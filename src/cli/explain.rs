@@ -11,7 +11,6 @@ use super::weighing::print_votes;
 use super::{Error, Status, drawing};
 use crate::report::explanation::{in_english, rows};
 use crate::report::rows::{Format, Rows};
-use crate::symbols::Sheet;
 use crate::symbols::explain::{Explanation, Outcome};
 
 /// Gives the proof of the find at a point, or the nearest miss
@@ -78,7 +77,7 @@ impl Explain {
             }
             return print_votes(rules.votes_for(&page, label)?, self.format);
         };
-        let sheet = Sheet::new(&page);
+        let sheet = drawing::sheet(&self.file, &page)?;
         let (Point { x, y }, bounds) = (at, sheet.bounds);
         if !bounds.contains(at) {
             return Err(format!(

@@ -59,7 +59,7 @@ impl Export {
             }
         };
         let rules = drawing::rules(&self.rules)?;
-        let output = OutputFile::claim(&self.output, self.examples.iter().chain([&self.rules]))?;
+        let output = OutputFile::claim(&self.output, self.examples.iter().chain(&rules.files))?;
         let Some(form) = form else {
             output.write(rules.portable())?;
             return Ok(Status::Done);

@@ -8,7 +8,6 @@ use super::output::stdout;
 use super::selection::Selection;
 use super::{Error, Status, drawing};
 use crate::facts::{listing, reference};
-use crate::symbols::Sheet;
 use crate::symbols::concept::{aleph_task, popper_task};
 
 /// Prints a drawing's primitives as Prolog facts, or writes labelled pictures as a learning task
@@ -54,12 +53,13 @@ impl Facts {
             }
             (None, Some(file)) if let Some(rules) = &self.rules => {
                 let (rules, page) = (drawing::rules(rules)?, self.selection.page(file)?);
-                let sheet = Sheet::new(&page);
-                drawing::check_is_drawn(&sheet, file, page.number)?;
+                let sheet = drawing::sheet(file, &page)?;
                 rules.write_facts(&sheet, &mut std::io::BufWriter::new(stdout()))?;
                 rules.degree_facts(&page)?
             }
-            (None, Some(file)) => listing(Sheet::new(&self.selection.page(file)?).notation()),
+            (None, Some(file)) => {
+                listing(drawing::sheet(file, &self.selection.page(file)?)?.notation())
+            }
             (None, None) => reference(),
         };
         let mut out = stdout();

@@ -80,7 +80,7 @@ impl Induce {
         top_down::understand_aleph(machine);
         let files = top_down::consult_task(machine, &self.task);
         report_warnings(machine);
-        let output = self.claim_output(&files?)?;
+        let output = self.claim_output(machine, &files?)?;
         let (task, warnings) =
             top_down::Task::declared_in(machine.program(), &self.task.to_string_lossy())?;
         warn(&warnings);
@@ -92,18 +92,23 @@ impl Induce {
     }
 
     fn learn_by_size(&self, machine: &mut Machine, stop: &Arc<AtomicBool>) -> Result<(), Error> {
-        let output = self.claim_output(&by_size::Task::files(&self.task))?;
         let mut warnings = Vec::new();
         let task = by_size::Task::load(machine, &self.task, &mut warnings);
         report_warnings(machine);
         warn(&warnings);
         let task = task?;
+        let output = self.claim_output(machine, &by_size::Task::files(&self.task))?;
         let learned = task.learn(self.noisy, stop);
         report(&learned, [&task.positives, &task.negatives], output)
     }
 
-    fn claim_output(&self, inputs: &[PathBuf]) -> Result<Option<OutputFile>, Error> {
-        let claim = |path: &PathBuf| OutputFile::claim(path, inputs);
+    fn claim_output(
+        &self,
+        machine: &Machine,
+        files: &[PathBuf],
+    ) -> Result<Option<OutputFile>, Error> {
+        let claim =
+            |path: &PathBuf| OutputFile::claim(path, files.iter().chain(machine.loaded_files()));
         Ok(self.output.as_ref().map(claim).transpose()?)
     }
 }

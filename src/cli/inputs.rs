@@ -51,9 +51,11 @@ pub fn drawings(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, InputError> 
 /// The paths on stdin, one a line.
 fn listed() -> Result<Vec<PathBuf>, InputError> {
     let text = io::read_to_string(io::stdin()).map_err(InputError::UnreadList)?;
-    let lines = text.trim_start_matches('\u{feff}').lines();
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
     let paths: Vec<_> = lines
-        .filter(|line| !line.trim().is_empty())
+        // A drawing's name ends with its extension.
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty())
         .map(PathBuf::from)
         .collect();
     if paths.is_empty() {

@@ -1,22 +1,24 @@
 //! `glyphlog nets`
 
 use std::io::Write;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use kurbo::{Affine, Point, Rect};
 use serde::Serialize;
 
 use super::drawing::{self, rounded};
-use super::output::{OutputFile, stdout};
+use super::journal::Resume;
+use super::output::{self, OutputFile, stdout};
 use super::parse::{self, to_picture};
 use super::selection::Selection;
-use super::{Error, Status, batch, inputs, message};
+use super::{Error, Status, inputs, message};
 use crate::ink::read::Page;
 use crate::report::overlay::{Mark, overlay};
 use crate::report::rows::{Format, Rows};
+use crate::symbols::Find;
 use crate::symbols::parse::{Net, Subject};
 use crate::symbols::tags::tags;
-use crate::symbols::{Find, Sheet};
 
 /// Recovers what is wired to what
 #[derive(Debug, clap::Args)]
@@ -53,6 +55,9 @@ pub struct Nets {
     format: NetFormat,
 
     #[command(flatten)]
+    resume: Resume,
+
+    #[command(flatten)]
     selection: Selection,
 }
 
@@ -65,7 +70,7 @@ enum NetFormat {
 }
 
 impl Nets {
-    pub fn run(self) -> Result<Status, Error> {
+    pub fn run(mut self) -> Result<Status, Error> {
         let (rules, conventions) = rayon::join(
             || drawing::rules(&self.rules),
             || parse::grammar(&self.conventions),
@@ -75,7 +80,7 @@ impl Nets {
         let devices = is_spice
             .then(|| parse::grammar(&self.devices))
             .transpose()?;
-        let files = inputs::drawings(&self.files)?;
+        let files = inputs::drawings(&take(&mut self.files))?;
         if files.len() > 1 && (is_spice || self.overlay.is_some()) {
             return Err(format!(
                 "there are {} sheets, and an overlay or a netlist is of one",
@@ -87,16 +92,26 @@ impl Nets {
             .files
             .iter()
             .chain(devices.iter().flat_map(|devices| &devices.files));
-        let inputs: Vec<&PathBuf> = files.iter().chain([&self.rules]).chain(grammars).collect();
-        self.overlay
-            .as_ref()
-            .map(|path| OutputFile::claim(path, &inputs))
-            .transpose()?;
+        let sources: Vec<&Path> = [&self.rules]
+            .into_iter()
+            .chain(grammars.clone())
+            .map(PathBuf::as_path)
+            .collect();
+        let inputs: Vec<&PathBuf> = files.iter().chain(&rules.files).chain(grammars).collect();
+        if let Some(path) = &self.overlay {
+            OutputFile::claim(path, &inputs)?;
+            output::outlast_reader();
+        }
+        let format = match self.format {
+            NetFormat::Jsonl => Format::Jsonl,
+            NetFormat::Csv => Format::Csv,
+            NetFormat::Table | NetFormat::Spice => Format::Table,
+        };
+        let journal = take(&mut self.resume).open(format, &self, &sources)?;
 
         let work = |path: &Path, page: Page| {
             let placed = |cause: Error| format!("{}: {cause}", path.display());
-            let sheet = Sheet::new(&page);
-            drawing::check_is_drawn(&sheet, path, page.number)?;
+            let sheet = drawing::sheet(path, &page)?;
             let finds = rules.spot(&sheet).map_err(|cause| placed(cause.into()))?;
             let subject = Subject::new(&sheet, &finds);
             let nets = subject
@@ -130,13 +145,8 @@ impl Nets {
             .map_err(placed)?;
             Ok((Vec::new(), parse::written(&parse, "spice").map_err(placed)?))
         };
-        let format = match self.format {
-            NetFormat::Jsonl => Format::Jsonl,
-            NetFormat::Csv => Format::Csv,
-            NetFormat::Table | NetFormat::Spice => Format::Table,
-        };
-        let (mut out, mut netlists) = (Rows::new(format, stdout()), 0);
-        let status = batch::pages(
+        let (mut out, mut netlists) = (Rows::new(format, journal.stdout()), 0);
+        let status = journal.pages(
             "wiring",
             &files,
             &self.selection,

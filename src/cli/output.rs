@@ -3,12 +3,52 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::FxHashSet;
 
 use super::progress::ClearOfBars;
 
+static OUTLASTS_READER: AtomicBool = AtomicBool::new(false);
+
 /// Standard output, kept clear of progress bars.
 pub fn stdout() -> impl Write {
-    ClearOfBars(io::stdout())
+    ClearOfBars(Stdout)
+}
+
+/// Lets the command go on when stdout's reader has gone, as `head` does, because it has files yet to write.
+pub fn outlast_reader() {
+    OUTLASTS_READER.store(true, Ordering::Relaxed);
+}
+
+/// Makes a write past `ulimit -f` an error. By default it kills the process, and leaves the draft.
+pub(super) fn survive_size_limit() -> io::Result<()> {
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
+    Ok(())
+}
+
+struct Stdout;
+
+impl Stdout {
+    fn failed(source: io::Error) -> io::Result<()> {
+        let (kind, path) = (source.kind(), "standard output".into());
+        if kind == io::ErrorKind::BrokenPipe && OUTLASTS_READER.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        Err(io::Error::new(kind, OutputError { path, source }))
+    }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write_all(bytes).or_else(Self::failed)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush().or_else(Self::failed)
+    }
 }
 
 /// A file that cannot be written.
@@ -28,30 +68,44 @@ pub struct OutputFile {
     target: PathBuf,
 }
 
-impl OutputFile {
-    /// Checks that `path` is in a folder that exists, and is none of the `inputs` by any name.
-    pub fn claim(
-        path: &Path,
-        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> Result<Self, OutputError> {
-        let file = Self {
+/// The files that a command reads, by their true names. Keep this to claim many places.
+#[derive(Debug)]
+pub struct Inputs(FxHashSet<PathBuf>);
+
+impl Inputs {
+    pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self(paths.into_iter().flat_map(fs::canonicalize).collect())
+    }
+
+    /// Checks that `path` is in a folder that exists, and is none of these files by any name.
+    pub fn claim(&self, path: &Path) -> Result<OutputFile, OutputError> {
+        let file = OutputFile {
             named: path.to_owned(),
             target: path
                 .canonicalize()
                 .or_else(|_| std::path::absolute(path))
                 .unwrap_or_default(),
         };
-        let is_target = |input: &Path| input.canonicalize().is_ok_and(|input| input == file.target);
         let objection = if file.target.is_dir() {
             "it is a folder"
         } else if !file.folder().is_dir() {
             "its folder does not exist"
-        } else if inputs.into_iter().any(|input| is_target(input.as_ref())) {
+        } else if self.0.contains(&file.target) {
             "it is also an input; choose another name"
         } else {
             return Ok(file);
         };
         Err(file.error(io::Error::other(objection)))
+    }
+}
+
+impl OutputFile {
+    /// As [`Inputs::claim`], for a command with few outputs.
+    pub fn claim(
+        path: &Path,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, OutputError> {
+        Inputs::new(inputs).claim(path)
     }
 
     /// Writes the file. After a failure or a kill, the old one is as it was.

@@ -20,7 +20,6 @@ use crate::report::derivation::{self, Entry};
 use crate::report::graph::Graph;
 use crate::report::overlay::fine_overlay;
 use crate::report::rows::{Format, Rows};
-use crate::symbols::Sheet;
 use crate::symbols::parse::{SHIPPED, Subject, host};
 
 const FORMATS: [&str; 6] = ["table", "facts", "json", "jsonl", "dot", "graphml"];
@@ -137,8 +136,7 @@ impl Parse {
             .into());
         }
         let page = self.selection.page(file)?;
-        let sheet = Sheet::new(&page);
-        drawing::check_is_drawn(&sheet, file, page.number)?;
+        let sheet = drawing::sheet(file, &page)?;
         let finds = rules
             .map(|rules| rules.spot(&sheet))
             .transpose()?
@@ -252,12 +250,7 @@ pub fn on_facts<'a>(grammar: Arc<Grammar>, file: Option<&Path>) -> Result<Parser
     machine.write_to(std::io::stderr());
     let mut parser = Parser::new(grammar.clone(), machine);
     let Some(file) = file else { return Ok(parser) };
-    let source = Source {
-        name: file.display().to_string(),
-        text: std::fs::read_to_string(file)
-            .map_err(|cause| format!("{}: {cause}", file.display()))?,
-    };
-    for (functor, count) in parser.add_file(&source)? {
+    for (functor, count) in parser.add_file(&Source::read(file)?)? {
         message::warning(
             file,
             format!("the grammar does not declare {functor}, so its facts are left out ({count})"),

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::diagnosis::diagnose;
 use super::output::stdout;
 use super::selection::Selection;
-use super::{Error, Status, message};
+use super::{Error, Status, drawing, message};
 use crate::facts::{self, Notation, Question};
 use crate::logic::engine::{self, LoadError, Machine, Program, Source, Stop};
 use crate::logic::syntax::{Operators, Reader, TermRef, WriteOptions, write_term};
@@ -48,12 +48,8 @@ pub struct Query {
 
 impl Query {
     pub fn run(self) -> Result<Status, Error> {
-        let page = self
-            .drawing
-            .as_deref()
-            .map(|path| self.selection.page(path))
-            .transpose()?;
-        let sheet = page.map(|page| Sheet::new(&page));
+        let open = |path| drawing::sheet(path, &self.selection.page(path)?);
+        let sheet = self.drawing.as_deref().map(open).transpose()?;
         let notation = sheet.as_ref().map(Sheet::notation);
         let mut program = notation.map_or_else(Program::new, |_| facts::program());
         program.allow_io = self.allow_io;

@@ -67,6 +67,9 @@ struct Row<'a> {
 
 impl Finds {
     pub fn run(self) -> Result<Status, Error> {
+        if self.errors.is_some() {
+            super::output::outlast_reader();
+        }
         let (truth, finds) = (read(&self.truth)?, read(&self.found)?);
         let files = |boxes: &[Boxed]| {
             boxes

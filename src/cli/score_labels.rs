@@ -67,6 +67,9 @@ struct Row<'a> {
 
 impl Labels {
     pub fn run(self) -> Result<Status, Error> {
+        if self.plots.is_some() {
+            super::output::outlast_reader();
+        }
         let truth = Truth::read(&self.truth)?;
         let answer = |line: Line| -> Result<Answer, Error> {
             Ok(Answer {

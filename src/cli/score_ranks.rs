@@ -89,6 +89,9 @@ fn mean(rankings: &[&Ranking], measure: impl Fn(&Ranking) -> f64) -> f64 {
 
 impl Ranks {
     pub fn run(self) -> Result<Status, Error> {
+        if self.plots.is_some() {
+            super::output::outlast_reader();
+        }
         let truth = Truth::read(&self.truth)?;
         let by_class = self.rankings(&truth)?;
         let all: Vec<&Ranking> = by_class.values().flatten().collect();

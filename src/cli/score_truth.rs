@@ -84,6 +84,9 @@ pub fn full(file: &Path) -> PathBuf {
 pub fn json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, Error> {
     let failed = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
     let text = std::fs::read_to_string(path).map_err(|cause| failed(&cause))?;
+    if text.trim_start().starts_with('[') {
+        return Err(failed(&"expected a JSON object on each line, not one list of them").into());
+    }
     let lines = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter();
     Ok(lines
         .collect::<Result<_, _>>()

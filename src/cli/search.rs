@@ -88,6 +88,9 @@ impl Search {
         let files = inputs::drawings(&self.collection)?;
         let claim = |path| claim_svg(path, queries.iter().chain(&files));
         let picture = self.contact_sheet.as_deref().map(claim).transpose()?;
+        if picture.is_some() {
+            super::output::outlast_reader();
+        }
         let (queries, asked) = self.queries(&queries)?;
         if queries.is_empty() {
             return Ok(asked);

@@ -10,7 +10,7 @@ use super::course::{labels_beside, saved_labels};
 use super::deliveries::{Deliveries, places};
 use super::drawing::{self, rounded};
 use super::journal::Resume;
-use super::output::OutputFile;
+use super::output::Inputs;
 use super::selection::Selection;
 use super::{Error, Status, inputs, message};
 use crate::ink::read::Page;
@@ -87,7 +87,12 @@ impl Spot {
         };
         let journal =
             take(&mut self.resume).open(self.format, &self, &[&self.rules, &labels_file])?;
-        let inputs = [&files[..], &[self.rules.clone(), labels_file]].concat();
+        let inputs = Inputs::new(
+            files
+                .iter()
+                .chain(&rules.files)
+                .chain(&labels::files(&labels_file)),
+        );
         let overlays = places(
             &files,
             &inputs,
@@ -118,7 +123,8 @@ impl Spot {
                 let marks: Vec<_> = marks
                     .map(|(index, (find, _))| mark(index, find, to_picture))
                     .collect();
-                OutputFile::claim(&self.selection.output_of(page.number, output), &inputs)?
+                inputs
+                    .claim(&self.selection.output_of(page.number, output))?
                     .write(overlay(page, &marks))?;
             }
             let picture = page.filter(|_| needs_picture);

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::output::OutputFile;
+use super::journal::Journal;
+use super::output::Inputs;
 use super::selection::Selection;
-use super::{Error, Status, batch, inputs, message};
+use super::{Error, Status, drawing, inputs, message};
 use crate::ink::read::{Page, threshold};
+use crate::ink::trace::is_noise;
 use crate::ink::trace::vectors::vectorize;
 use crate::ink::write::Target;
 
@@ -63,21 +65,25 @@ impl Vectorize {
             Some(_) => BTreeMap::from([(files[0].as_path(), self.output.clone())]),
             None => self.in_folder(&files, target)?,
         };
+        let inputs = Inputs::new(&files);
         for output in outputs.values() {
-            OutputFile::claim(
-                output,
-                output.exists().then_some(&files).into_iter().flatten(),
-            )?;
+            inputs.claim(output)?;
         }
         let work = |path: &Path, page: Page| {
             let output = self.selection.output_of(page.number, &outputs[path]);
-            let vectors = vectorize(threshold(&page.grey), &page.texts);
+            let ink = threshold(&page.grey);
+            if is_noise(&ink) {
+                return Err(drawing::noise(path, page.number));
+            }
+            let vectors = vectorize(ink, &page.texts);
             if vectors.graphics.is_empty() {
                 message::warning(path, format!("no stroke was found on page {}", page.number));
             }
-            Ok(OutputFile::claim(&output, [path])?.write(target.write(&page, &vectors))?)
+            Ok(inputs
+                .claim(&output)?
+                .write(target.write(&page, &vectors))?)
         };
-        batch::pages("vectorising", &files, &self.selection, work, |_, ()| Ok(()))
+        Journal::default().pages("vectorising", &files, &self.selection, work, |_, ()| Ok(()))
     }
 
     /// Each drawing's output, at its own path below the folder that it was found in.

@@ -1,6 +1,6 @@
 //! A rules file, read and compiled. It is the whole model.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
@@ -29,6 +29,8 @@ pub struct Rules {
     pub program: Program,
     /// What in the file is probably a mistake.
     pub warnings: Vec<SourceError>,
+    /// The file and those that it consults.
+    pub files: Vec<PathBuf>,
     pub(super) rules: Vec<Rule>,
     pub(super) ballot: Ballot,
     /// The ink of each rule, once a picture needs it.
@@ -97,6 +99,22 @@ impl Written {
     }
 }
 
+fn check_format(program: &Program) -> Result<(), SourceError> {
+    for SourceClause { term, source } in program.clauses("glyphlog_format", 1) {
+        let version = term.root().head_and_body().0.args().at(0);
+        let is_known = version
+            .as_integer()
+            .is_some_and(|version| (1..=FORMAT).contains(&version));
+        if let Some(source) = source.filter(|_| !is_known) {
+            let cause = format!(
+                "these rules have format {version}, but this glyphlog reads format {FORMAT}: upgrade it"
+            );
+            return Err(source.error(version, cause));
+        }
+    }
+    Ok(())
+}
+
 impl Rules {
     /// Reads a rules file, and any that it consults.
     pub fn load(path: &Path) -> Result<Self, LoadError> {
@@ -115,12 +133,14 @@ impl Rules {
         machine.limit_directives(DIRECTIVE_INFERENCES);
         // Stdout is for the finds.
         machine.write_to(std::io::stderr());
-        consult(&mut machine)?;
-        Ok(Self::compile(
-            machine.program().clone(),
-            machine.take_warnings(),
-            |_| true,
-        )?)
+        let outcome = consult(&mut machine);
+        // A newer format may well be why the rest of the file could not be read.
+        check_format(machine.program())?;
+        outcome?;
+        let mut rules =
+            Self::compile(machine.program().clone(), machine.take_warnings(), |_| true)?;
+        rules.files.extend(machine.loaded_files().cloned());
+        Ok(rules)
     }
 
     /// The same file with only the clauses of `symbol/2` at these positions, which are in order.
@@ -139,19 +159,11 @@ impl Rules {
             classes: IndexMap::new(),
             program,
             warnings,
+            files: Vec::new(),
             rules: Vec::new(),
             ballot: Ballot::default(),
             figures: OnceLock::new(),
         };
-        for fact in rules.written("glyphlog_format", 1) {
-            let version = fact.term.root().head_and_body().0.args().at(0);
-            if !version
-                .as_integer()
-                .is_some_and(|version| (1..=FORMAT).contains(&version))
-            {
-                return Err(fact.error(version, format!("these rules have format {version}, but this glyphlog reads format {FORMAT}: upgrade it")));
-            }
-        }
         let mut definitions = facts::shapes();
         for (name, arity) in rules.program.predicates() {
             let clauses = rules.written(name, arity);

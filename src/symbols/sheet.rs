@@ -38,10 +38,7 @@ impl Sheet {
 
     /// Whether the page is so thick with junctions that it is noise or a halftone, and no line drawing.
     pub fn is_noise(&self) -> bool {
-        const LEAST_VERTICES: usize = 20_000;
-        const PIXELS_A_VERTEX: usize = 60;
-        let (vertices, ink) = (self.scene.drawing().graph.node_count(), self.scene.ink());
-        vertices > LEAST_VERTICES.max(ink.width() * ink.height() / PIXELS_A_VERTEX)
+        self.scene.drawing().is_noise()
     }
 
     /// How the scene's values are written as terms.

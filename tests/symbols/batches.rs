@@ -26,7 +26,7 @@ fn a_list_on_stdin_is_read_as_the_same_arguments_are() {
     );
 
     assert!(wanted.lines().count() > 3);
-    listing("\u{feff}sheet.svg\r\n\r\nlegend")
+    listing("\u{feff}sheet.svg \r\n\rlegend")
         .success()
         .stdout(wanted);
     listing("\n")

@@ -5,7 +5,7 @@ use zune_bmp::BmpDecoder;
 use zune_bmp::zune_core::bytestream::ZCursor;
 use zune_bmp::zune_core::options::DecoderOptions;
 
-use super::{Fault, raster};
+use super::{Fault, limits, raster};
 
 pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Fault> {
     // The decoder would paint a missing part black.
@@ -25,11 +25,12 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Fault> {
     decoder.decode_headers().map_err(damaged)?;
     let (width, height) = decoder.dimensions().unwrap_or_default();
     let size = (width as u32, height as u32);
-    raster::check_size(size)?;
-    let mut samples = decoder.decode().map_err(damaged)?;
+    limits::check_size(size)?;
     let channels = decoder
         .colorspace()
         .map_or(0, |space| space.num_components());
+    limits::check_room((width * height * channels) as u64)?;
+    let mut samples = decoder.decode().map_err(damaged)?;
     // Most programs write a fourth byte that they do not mean as alpha, and leave it zero.
     if channels == 4 && samples.iter().skip(3).step_by(4).all(|&alpha| alpha == 0) {
         samples

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kurbo::Rect;
 
-use super::MAX_PIXELS;
+use super::limits::{MAX_FILE_BYTES, MAX_PAGES, MAX_PIXELS, MAX_SIDE};
 
 /// A file that could not be read, and why.
 #[derive(Debug, thiserror::Error)]
@@ -63,9 +63,9 @@ pub enum Fault {
     /// The file stops before its picture does.
     #[error("the file ends before the picture does; it may have been cut short in copying")]
     Truncated,
-    /// The picture declares more than [`MAX_PIXELS`].
+    /// The picture declares a size that is past the limits.
     #[error(
-        "the picture is {width} by {height} pixels, and the limit is {} million pixels in all",
+        "the picture is {width} by {height} pixels, and the limit is {} million pixels in all and {MAX_SIDE} a side",
         MAX_PIXELS / 1_000_000
     )]
     TooLarge {
@@ -74,6 +74,15 @@ pub enum Fault {
         /// Pixels down.
         height: u32,
     },
+    /// The file has more bytes than any picture needs.
+    #[error("the file is over the limit of {} GB", MAX_FILE_BYTES / 1_000_000_000)]
+    TooLong,
+    /// The file has this many pages.
+    #[error("the file has {0} pages, and the limit is {MAX_PAGES}; split it")]
+    TooManyPages(usize),
+    /// The system would not give this many bytes.
+    #[error("the picture needs {} MB of memory, which the system does not allow", .0 / 1_000_000)]
+    OutOfMemory(u64),
     /// The decoder refused the file.
     #[error("the file is damaged: {0}; export or copy it again")]
     Damaged(String),

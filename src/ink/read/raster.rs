@@ -9,7 +9,8 @@ use image::{
 use kurbo::{Point, Size};
 
 use super::colour::{Colour, Rgb, luma};
-use super::{Choice, Deferred, Fault, Filter, MAX_PIXELS, Origins, Page};
+use super::limits::{check_room, check_size};
+use super::{Choice, Deferred, Fault, Filter, Origins, Page};
 
 /// Decodes a PNG, JPEG or BMP picture, and turns it as its EXIF orientation says.
 pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Fault> {
@@ -21,21 +22,11 @@ pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Fault> 
     }
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     check_size(decoder.dimensions())?;
+    check_room(decoder.total_bytes())?;
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
     picture.apply_orientation(orientation);
     Ok(picture)
-}
-
-/// Refuses a picture that is past the limit, before any memory is taken for it.
-pub fn check_size((width, height): (u32, u32)) -> Result<(), Fault> {
-    if width == 0 || height == 0 {
-        return Err(Fault::Damaged("its picture has no pixels".to_owned()));
-    }
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(Fault::TooLarge { width, height });
-    }
-    Ok(())
 }
 
 /// A picture from interleaved bytes: grey or colour, and then perhaps alpha.

@@ -27,7 +27,11 @@ impl VecFile {
     pub fn parse(bytes: &[u8]) -> Result<Self, Fault> {
         let mut file = Self::default();
         let text = String::from_utf8_lossy(bytes);
-        for (line, row) in (1..).zip(text.split('\n')) {
+        let rows = text
+            .trim_start_matches('\u{feff}')
+            .split("\r\n")
+            .flat_map(|row| row.split(['\n', '\r']));
+        for (line, row) in (1..).zip(rows) {
             let added = if line == 1 {
                 file.add_header(row)
             } else {

@@ -1,7 +1,6 @@
 //! A grammar, read and compiled.
 
 use std::cell::RefCell;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -195,14 +194,7 @@ fn fetch(path: &Path, name: &Path, host: &Host) -> Result<Source, LoadError> {
             text: (*text).into(),
         });
     }
-    let text = fs::read_to_string(path).map_err(|cause| LoadError::Unreadable {
-        path: path.into(),
-        cause,
-    })?;
-    Ok(Source {
-        name: path.to_string_lossy().into(),
-        text,
-    })
+    Source::read(path)
 }
 
 /// Adds the grammars that `source` extends to `sources`, each once, and then `source` itself.

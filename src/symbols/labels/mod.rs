@@ -13,6 +13,7 @@ use kurbo::{Affine, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::ink::read::{Page, has_extension};
+use crate::logic::syntax::read_text;
 
 /// What a label says of its box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,6 +162,15 @@ pub fn is_labels(path: &Path) -> bool {
     endings.iter().any(|ending| has_extension(path, ending)) || is_yolo_folder(path)
 }
 
+/// The files that [`read`] takes labels from.
+pub fn files(path: &Path) -> Vec<PathBuf> {
+    if path.is_dir() {
+        yolo::label_files(path)
+    } else {
+        vec![path.to_owned()]
+    }
+}
+
 /// Reads labels in the format that the name implies. A sheet that is not where they say is sought among `drawings`.
 pub fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, LabelsError> {
     let mut labels = if path.is_dir() || has_extension(path, "txt") {
@@ -178,8 +188,7 @@ pub fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, LabelsError
 }
 
 fn text_of(path: &Path) -> Result<String, LabelsError> {
-    let text = std::fs::read_to_string(path);
-    let text = text.map_err(|cause| LabelsError::new(path.display(), cause))?;
+    let text = read_text(path).map_err(|cause| LabelsError::new(path.display(), cause))?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 

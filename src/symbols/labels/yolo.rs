@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use kurbo::Rect;
 use walkdir::WalkDir;
+use yaml_rust2::scanner::{Scanner, TokenType};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::{Kind, Label, LabelsError, text_of};
@@ -35,7 +36,7 @@ pub fn yolo_name(sheet: &Path, page: usize) -> String {
     }
 }
 
-fn label_files(path: &Path) -> Vec<PathBuf> {
+pub(super) fn label_files(path: &Path) -> Vec<PathBuf> {
     let walk = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
     // Lists of names or of pictures, and notes, lie among them.
     let holds_boxes = |file: &PathBuf| {
@@ -53,6 +54,7 @@ fn names(list: &Path) -> Result<BTreeMap<usize, String>, LabelsError> {
     if !has_extension(list, "yaml") {
         return Ok(text.lines().map(str::to_owned).enumerate().collect());
     }
+    check_is_plain(&text).map_err(|cause| LabelsError::new(list.display(), cause))?;
     let documents = YamlLoader::load_from_str(&text)
         .map_err(|cause| LabelsError::new(list.display(), cause))?;
     let name = |item: &Yaml| {
@@ -72,6 +74,29 @@ fn names(list: &Path) -> Result<BTreeMap<usize, String>, LabelsError> {
         _ => None,
     };
     names.ok_or_else(|| LabelsError::new(list.display(), "`names` must list the classes"))
+}
+
+/// The loader copies what each alias names and recurses into each level, so a few lines could take all memory.
+fn check_is_plain(yaml: &str) -> Result<(), String> {
+    const DEEPEST: usize = 64;
+    let mut depth = 0_usize;
+    for token in Scanner::new(yaml.chars()) {
+        let line = token.0.line();
+        match token.1 {
+            TokenType::Alias(name) => {
+                return Err(format!(
+                    "line {line}: the alias *{name} is not read; write out its value"
+                ));
+            }
+            TokenType::BlockSequenceStart | TokenType::BlockMappingStart => depth += 1,
+            TokenType::BlockEnd => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > DEEPEST {
+            return Err(format!("line {line}: lists may nest {DEEPEST} deep"));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, LabelsError> {

@@ -11,7 +11,7 @@ use super::procedure::{Origin, Procedure};
 use crate::logic::engine::builtins::{builtin_names, is_system};
 use crate::logic::engine::machine::{LoadError, Machine};
 use crate::logic::engine::store::{Atom, Functor, Heap};
-use crate::logic::syntax::{Dialect, SourceError, Term, TermRef};
+use crate::logic::syntax::{Dialect, SourceError, Term, TermRef, read_text};
 
 /// A text that was consulted.
 #[derive(Debug)]
@@ -21,6 +21,17 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn read(path: &Path) -> Result<Self, LoadError> {
+        let text = read_text(path).map_err(|cause| LoadError::Unreadable {
+            path: path.into(),
+            cause,
+        })?;
+        Ok(Self {
+            name: path.to_string_lossy().into(),
+            text,
+        })
+    }
+
     /// An error at the place of `part`, which was read from this source.
     pub fn error(&self, part: TermRef<'_>, cause: impl Into<String>) -> SourceError {
         SourceError::new(

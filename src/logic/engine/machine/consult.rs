@@ -1,8 +1,8 @@
 //! Loads source text: adds its clauses, and runs its directives.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
-use std::{fs, io};
 
 use rustc_hash::FxHashSet;
 
@@ -66,11 +66,15 @@ impl Machine<'_> {
     /// sources stay, so a predicate may be spread over several. A directive that fails or raises
     /// only gives a [warning](Machine::take_warnings).
     pub fn consult_text(&mut self, name: &str, text: &str) -> Result<(), LoadError> {
-        let source = Arc::new(Source {
+        self.consult(Source {
             name: name.into(),
             text: text.into(),
-        });
-        self.unload(name);
+        })
+    }
+
+    fn consult(&mut self, source: Source) -> Result<(), LoadError> {
+        let source = Arc::new(source);
+        self.unload(&source.name);
         let double_quotes = self.program.dialect.double_quotes;
         let deferred = self.load_terms(&source);
         self.program.dialect.double_quotes = double_quotes;
@@ -89,10 +93,10 @@ impl Machine<'_> {
         if self.loader.files.iter().any(|file| file.1 == canonical) {
             return Ok(());
         }
-        let text = fs::read_to_string(path).map_err(unreadable)?;
+        let source = Source::read(path)?;
         self.loader.seen.insert(canonical.clone());
         self.loader.files.push((path.into(), canonical));
-        let outcome = self.consult_text(&path.to_string_lossy(), &text);
+        let outcome = self.consult(source);
         self.loader.files.pop();
         outcome
     }
@@ -136,6 +140,11 @@ impl Machine<'_> {
         [folder.join(format!("{name}.pl")), folder.join(name)]
             .into_iter()
             .find(|path| path.is_file())
+    }
+
+    /// Every file that has been consulted, also by a directive, in no order.
+    pub fn loaded_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.loader.seen.iter()
     }
 
     pub(crate) fn has_loaded(&self, path: &Path) -> bool {

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{Learned, TaskError};
-use crate::logic::engine::{LoadError, Machine, Program, Source};
+use crate::logic::engine::{Machine, Program, Source};
 use crate::logic::syntax::{Reader, Term};
 use bias::Bias;
 
@@ -28,17 +28,6 @@ pub struct Task {
     bias: Bias,
     pub positives: Vec<Term>,
     pub negatives: Vec<Term>,
-}
-
-fn read(path: &Path) -> Result<Source, LoadError> {
-    let text = std::fs::read_to_string(path).map_err(|cause| LoadError::Unreadable {
-        path: path.into(),
-        cause,
-    })?;
-    Ok(Source {
-        name: path.to_string_lossy().into(),
-        text,
-    })
 }
 
 impl Task {
@@ -54,7 +43,7 @@ impl Task {
         warnings: &mut Vec<String>,
     ) -> Result<Self, TaskError> {
         let [bias, background, examples] = Self::files(folder);
-        let source = read(&bias)?;
+        let source = Source::read(&bias)?;
         let mut bias = Bias::read(&source.name, &source.text, warnings)?;
         machine.consult_file(&background)?;
         let background = machine.program().clone();
@@ -73,7 +62,7 @@ impl Task {
             positives: Vec::new(),
             negatives: Vec::new(),
         };
-        task.read_examples(&read(&examples)?)?;
+        task.read_examples(&Source::read(&examples)?)?;
         Ok(task)
     }
 

@@ -1,0 +1,4 @@
+meter(ammeter).
+meter(voltmeter).
+meter(galvanometer).
+meter(wattmeter).

@@ -1,0 +1,3 @@
+first([Item|_], Item).
+rest([_|Items], Items).
+nil([]).
