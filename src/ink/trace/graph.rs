@@ -8,6 +8,15 @@ use super::thick::least_thickness;
 use super::{Stroke, index_of};
 use crate::ink::geometry::{BoxIndex, distance};
 
+/// Meetings within a pixel and this much lie in the same ink, and are one vertex.
+const VERTEX_IN_PENS: f64 = 0.6;
+/// A longer stroke places a crossing no better.
+const SUREST_IN_PENS: f64 = 20.0;
+/// At flatter angles the blur of an end would reach other junctions, so it grows no more.
+const LEAST_BLUR_SINE: f64 = 0.4;
+/// Besides a pixel, how well a traced end is known even at a square meeting.
+const END_PLAY_IN_PENS: f64 = 0.3;
+
 /// Vertices, joined by the stretches of stroke between them. An edge holds its stroke's number.
 ///
 /// A vertex with one edge is a loose end, with two a corner, and with more a junction.
@@ -30,7 +39,7 @@ pub fn junctions(
     longest_break: f64,
 ) -> (JunctionGraph, Vec<Vec<NodeIndex>>) {
     let meetings = meetings(strokes, pen, longest_break);
-    let radius = 1.0 + 0.6 * pen;
+    let radius = 1.0 + VERTEX_IN_PENS * pen;
     let around = |point: Point| Rect::from_points(point, point).inflate(radius, radius);
     let index = BoxIndex::new(
         meetings
@@ -111,7 +120,12 @@ fn meetings(strokes: &[Stroke], pen: f64, longest_break: f64) -> Vec<Meeting> {
                     let nearer = usize::from(past_ends[1] > past_ends[0]);
                     ends_met[number][nearer] |= past_ends[nearer] > -blur;
                 }
-                let weight = sine * one.curve.length().min(other.curve.length()).min(20.0 * pen);
+                let weight = sine
+                    * one
+                        .curve
+                        .length()
+                        .min(other.curve.length())
+                        .min(SUREST_IN_PENS * pen);
                 meetings.push(Meeting {
                     point,
                     weight,
@@ -139,8 +153,9 @@ fn blur(stroke: &Stroke, crossed: &Stroke, sine: f64, pen: f64) -> f64 {
     let cosine = (1.0 - sine * sine).max(0.0).sqrt();
     if stroke.is_edge {
         // Corners of thick parts are rounded off, the sharp ones most.
-        1.0 + least_thickness(pen) * (0.5 + 0.5 * cosine) / sine.max(0.4)
+        1.0 + least_thickness(pen) * (0.5 + 0.5 * cosine) / sine.max(LEAST_BLUR_SINE)
     } else {
-        1.0 + 0.3 * pen + (crossed.width + stroke.width * cosine) / (2.0 * sine.max(0.4))
+        1.0 + END_PLAY_IN_PENS * pen
+            + (crossed.width + stroke.width * cosine) / (2.0 * sine.max(LEAST_BLUR_SINE))
     }
 }

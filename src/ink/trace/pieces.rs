@@ -7,6 +7,15 @@ use kurbo::Point;
 use crate::ink::geometry::polygon::farthest_from_chord;
 use crate::ink::geometry::{Arc, Curve, Moments, distance};
 
+/// In tolerances. A chord's ends stray too, so it is allowed more than a fitted line.
+const CHORD_PLAY: f64 = 1.25;
+/// In tolerances. Any corner fits a smaller circle.
+const LEAST_RADIUS: f64 = 2.5;
+/// Two chords make a corner, so an arc must need clearly more.
+const ROUND_IN_CHORDS: f64 = 2.6;
+/// An arc of this share of a turn is round, however small it is.
+const ROUND_TURN: f64 = 0.75;
+
 /// A stretch of a chain, and the curve that fits it.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece<'a> {
@@ -26,7 +35,7 @@ pub fn pieces(chain: &[Point], tolerance: f64) -> Vec<Piece<'_>> {
         }
         let (cut, deviation) = farthest_from_chord(points);
         let moments = || points.iter().copied().collect::<Moments>();
-        if deviation <= 1.25 * tolerance {
+        if deviation <= CHORD_PLAY * tolerance {
             let line = moments().line(points[0], points[points.len() - 1]);
             pieces.extend(line.map(|curve| Piece { curve, points }));
             continue;
@@ -43,7 +52,7 @@ pub fn pieces(chain: &[Point], tolerance: f64) -> Vec<Piece<'_>> {
 fn arc(points: &[Point], moments: &Moments, tolerance: f64) -> Option<Curve> {
     let circle = moments
         .circle()
-        .filter(|circle| circle.radius > 2.5 * tolerance)?;
+        .filter(|circle| circle.radius > LEAST_RADIUS * tolerance)?;
     let (from, to) = (points[0], points[points.len() - 1]);
     let arc = if distance(from, to) < 2.0 * tolerance {
         circle
@@ -66,5 +75,5 @@ fn arc(points: &[Point], moments: &Moments, tolerance: f64) -> Option<Curve> {
 /// Whether it would take three or more lines to follow `arc`, so that it is surely no corner.
 pub fn is_surely_round(arc: &Arc, tolerance: f64) -> bool {
     let chord_angle = 2.0 * (1.0 - tolerance / arc.radius).max(0.0).acos();
-    arc.sweep >= (2.6 * chord_angle).min(0.75 * TAU)
+    arc.sweep >= (ROUND_IN_CHORDS * chord_angle).min(ROUND_TURN * TAU)
 }

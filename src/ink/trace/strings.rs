@@ -6,7 +6,7 @@ use kurbo::{Point, Rect, Vec2};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::text::{LETTERS_IN_A_WORD, TALLEST_IN_PENS, rows};
+use super::text::{LETTERS_IN_A_WORD, TALLEST_IN_PENS, WIDEST_LETTERS, rows};
 use super::{Component, Drawing, LETTERS_ON_A_SHEET, components, paint, section, subtract};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{BoxIndex, Moments, TextBox, norm, polygon, quantile};
@@ -32,6 +32,25 @@ const LONG_ROW: usize = 10;
 
 /// The widest space within a string, as a share of its height.
 const WIDEST_SPACE: f64 = 1.15;
+
+/// A component with a shorter diagonal is a blot.
+const BENT_IN_WIDTHS: f64 = 4.5;
+/// Most lettering reads upward or across, so those rows win ties.
+const UPWARD_MERIT: f64 = 0.1;
+/// Across is the commoner.
+const LEVEL_MERIT: f64 = 0.15;
+/// Letters leave gaps, so a fuller row is no more like a word.
+const FULLEST: f64 = 0.85;
+/// What each of its first few letters adds to a row's merit.
+const LETTER_MERIT: f64 = 0.05;
+/// The heights of the sheet's strings, from small letters to those with tails, over the median.
+const USUAL_HEIGHTS: std::ops::Range<f64> = 0.65..1.3;
+/// In heights. Commas and tails reach so far out of their line.
+const MOST_OVERHANG: f64 = 0.35;
+/// In heights. A stop or a hyphen stands closer than the next word.
+const WIDEST_MARK_GAP: f64 = 0.6;
+/// Sines of the turns that are worth making. Less is noise, and more is the next direction's.
+const SKEWS: std::ops::Range<f64> = 0.02..0.2;
 
 /// The lettering of a page.
 #[derive(Clone, Debug)]
@@ -159,7 +178,7 @@ fn is_bent(piece: &Component) -> bool {
     let (width, centre) = (piece.stroke_width(), piece.bounds.center());
     let moments: Moments = run_ends(piece).collect();
     let axis = moments.line(centre, centre + Vec2::new(1.0, 0.618));
-    norm(piece.bounds.size().to_vec2()) > 4.5 * width
+    norm(piece.bounds.size().to_vec2()) > BENT_IN_WIDTHS * width
         && axis.is_some_and(|axis| run_ends(piece).any(|end| axis.aside(end) > width + 0.5))
 }
 
@@ -172,8 +191,8 @@ fn words(pieces: &[Component], is_free: &[bool], pen: f64) -> Vec<Run> {
             (f64::from(turn) / f64::from(DIRECTIONS) - 0.5) * std::f64::consts::PI,
         );
         let upright = match turn {
-            0 => 0.1,
-            _ if turn == DIRECTIONS / 2 => 0.15,
+            0 => UPWARD_MERIT,
+            _ if turn == DIRECTIONS / 2 => LEVEL_MERIT,
             _ => 0.0,
         };
         let extents: Vec<Rect> = pieces.iter().map(|piece| extent(piece, way)).collect();
@@ -196,7 +215,8 @@ fn words(pieces: &[Component], is_free: &[bool], pen: f64) -> Vec<Run> {
                 .iter()
                 .filter(|&&member| is_bent[member])
                 .count();
-            let merit = filled.min(0.85) + upright + 0.05 * count.min(6) as f64 - thickness;
+            let merit =
+                filled.min(FULLEST) + upright + LETTER_MERIT * count.min(6) as f64 - thickness;
             let may_stand = count >= LETTERS_IN_A_WORD || (upright > 0.0 && row.is_narrow);
             (thickness <= THICKEST_ROW && bent > 0 && may_stand).then_some(Run {
                 members: row.members,
@@ -244,7 +264,7 @@ fn words(pieces: &[Component], is_free: &[bool], pen: f64) -> Vec<Run> {
     let is_likely = |run: &Run| {
         has_free_letter(run)
             && usual
-                .is_some_and(|usual| (0.65..1.3).contains(&(box_of(run, pieces).height / usual)))
+                .is_some_and(|usual| USUAL_HEIGHTS.contains(&(box_of(run, pieces).height / usual)))
     };
     apart(
         runs.iter().filter(|run| is_sure(run) || is_likely(run)),
@@ -285,11 +305,11 @@ fn joined(mut words: Vec<Run>, pieces: &[Component], is_free: &[bool]) -> Vec<Ru
                 let gap = (-along).max(along - line.length()) - size.width / 2.0;
                 let overhang = (-above).max(above - line.height) + size.height / 2.0;
                 gap < reach * line.height
-                    && overhang < 0.35 * line.height
-                    && size.width < 2.2 * line.height
+                    && overhang < MOST_OVERHANG * line.height
+                    && size.width < WIDEST_LETTERS * line.height
             };
             let joins = |&member: &usize| match owners[member] {
-                None => is_free[member] && fits(member, 0.6),
+                None => is_free[member] && fits(member, WIDEST_MARK_GAP),
                 Some(other) => {
                     other > number
                         && fits(member, WIDEST_SPACE)
@@ -332,7 +352,7 @@ fn trued(way: Vec2, members: &[usize], pieces: &[Component]) -> Vec2 {
     let own = centres
         .line(Point::ZERO, way.to_point())
         .map(|line| line.at(0.0).1);
-    own.filter(|own| own.dot(way) > 0.0 && (0.02..0.2).contains(&own.cross(way).abs()))
+    own.filter(|own| own.dot(way) > 0.0 && SKEWS.contains(&own.cross(way).abs()))
         .unwrap_or(way)
 }
 

@@ -9,6 +9,13 @@ use super::{Stroke, tolerance};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::Curve;
 
+/// An arc that bows less may be only a skeleton's dip.
+const DIP_IN_WIDTHS: f64 = 0.4;
+/// A stroke this much wider than the one that it lies along is a bar on a wire, and no repeat.
+const REPEAT_WIDTH_RATIO: f64 = 1.5;
+/// A section this much wider than its stroke is at a junction.
+const JUNCTION_WIDTH_RATIO: f64 = 1.3;
+
 /// Traces `ink`. A bend that is neither surely round nor surely a corner gives both readings.
 pub fn centre_lines(ink: &Bitmap, pen: f64, longest_break: f64) -> Vec<Stroke> {
     let tolerance = tolerance(pen);
@@ -39,7 +46,7 @@ pub fn centre_lines(ink: &Bitmap, pen: f64, longest_break: f64) -> Vec<Stroke> {
             // A skeleton dips at each junction, and more so in a wide stroke.
             Curve::Arc(arc)
                 if arc.radius * (1.0 - (arc.sweep / 2.0).cos())
-                    < tolerance.max(0.4 * stroke.width) =>
+                    < tolerance.max(DIP_IN_WIDTHS * stroke.width) =>
             {
                 continue;
             }
@@ -68,7 +75,7 @@ pub fn roughness(ink: &Bitmap, stroke: &Stroke) -> f64 {
             stroke.width,
             2.0 * stroke.width,
         ) {
-            Some(cut) if cut.width() > 1.3 * stroke.width + 1.0 => None,
+            Some(cut) if cut.width() > JUNCTION_WIDTH_RATIO * stroke.width + 1.0 => None,
             Some(cut) => Some(cut.middle().abs()),
             None => Some(stroke.width),
         }
@@ -94,7 +101,7 @@ fn without_repeats(strokes: Vec<Stroke>, tolerance: f64) -> Vec<Stroke> {
             };
             other.curve.is_line() == stroke.curve.is_line()
                 && (other.curve.length(), number) > (stroke.curve.length(), other_number)
-                && stroke.width < 1.5 * other.width + 1.0
+                && stroke.width < REPEAT_WIDTH_RATIO * other.width + 1.0
                 && [from, stroke.curve.middle(), to].into_iter().all(along)
         })
     };

@@ -16,6 +16,21 @@ const WIDEST_GAP: f64 = 0.7;
 /// Fewer shaped components in a row may as well be the halves of a symbol.
 pub const LETTERS_IN_A_WORD: usize = 3;
 
+/// In heights. Two or three letters may run together; anything wider is graphics.
+pub const WIDEST_LETTERS: f64 = 2.2;
+/// Neighbours may overlap so far, as in kerning. More, and one holds the other.
+const OVERHANG_IN_PENS: f64 = 1.5;
+/// Neighbours are level over this share of the taller, as a small letter is beside a capital.
+const LEAST_SHARED_HEIGHT: f64 = 0.55;
+/// In heights. A narrower component may be a dash or a line of hatching.
+const WIDEST_BAR: f64 = 0.3;
+/// A component that fills so much of its box is a dot or a block.
+const DOT_FILL: f64 = 0.8;
+/// In heights. One letter is hardly wider than it is tall.
+const WIDEST_LETTER: f64 = 1.1;
+/// The heights of the sheet's lettering, from small letters to those with a tail, over the median.
+const USUAL_HEIGHTS: std::ops::Range<f64> = 0.7..1.15;
+
 /// A word or a lone letter.
 #[derive(Clone, Debug)]
 pub struct Word {
@@ -44,7 +59,8 @@ pub fn words(components: &[Component], pen: f64, enough: usize) -> Vec<Word> {
         .flat_map(|row| vec![row.height; row.shaped])
         .collect();
     let usual = quantile(&mut heights, 0.5).filter(|_| heights.len() >= enough);
-    let is_usual = |height: f64| usual.is_some_and(|usual| (0.7..1.15).contains(&(height / usual)));
+    let is_usual =
+        |height: f64| usual.is_some_and(|usual| USUAL_HEIGHTS.contains(&(height / usual)));
 
     let mut words = Vec::new();
     for mut row in rows {
@@ -84,7 +100,7 @@ pub fn rows(components: &[Component], extents: &[Rect], pen: f64) -> Vec<Row> {
                 height < TALLEST_IN_PENS * pen
                     && height < HEADING_IN_OWN_PENS * component.stroke_width()
             };
-            rect.width() < 2.2 * height
+            rect.width() < WIDEST_LETTERS * height
                 && height >= HEIGHT_IN_PENS.0 * pen
                 && (height < HEIGHT_IN_PENS.1 * pen || is_heading())
         })
@@ -95,8 +111,8 @@ pub fn rows(components: &[Component], extents: &[Rect], pen: f64) -> Vec<Row> {
         for other in index.touching(rect.inflate(WIDEST_GAP * rect.height(), 0.0)) {
             let next = letters[other].1;
             let shared = rect.y1.min(next.y1) - rect.y0.max(next.y0);
-            let side_by_side = rect.x1.min(next.x1) - rect.x0.max(next.x0) < 1.5 * pen;
-            if side_by_side && shared > 0.55 * rect.height().max(next.height()) {
+            let side_by_side = rect.x1.min(next.x1) - rect.x0.max(next.x0) < OVERHANG_IN_PENS * pen;
+            if side_by_side && shared > LEAST_SHARED_HEIGHT * rect.height().max(next.height()) {
                 sets.union(letter, other);
             }
         }
@@ -112,10 +128,10 @@ pub fn rows(components: &[Component], extents: &[Rect], pen: f64) -> Vec<Row> {
         .collect();
     for (letter, &(number, rect)) in letters.iter().enumerate() {
         let row = &mut rows[sets.find_mut(letter)];
-        let is_shaped = rect.width() > 0.3 * rect.height()
-            && (components[number].area as f64) < 0.8 * rect.area();
+        let is_shaped = rect.width() > WIDEST_BAR * rect.height()
+            && (components[number].area as f64) < DOT_FILL * rect.area();
         row.members.push(number);
-        row.is_narrow &= rect.width() <= 1.1 * rect.height();
+        row.is_narrow &= rect.width() <= WIDEST_LETTER * rect.height();
         row.shaped += usize::from(is_shaped);
         row.height = row.height.max(rect.height());
     }

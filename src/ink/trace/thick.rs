@@ -10,6 +10,15 @@ use super::{Stroke, tolerance};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Arc, Curve, distance, polygon};
 
+/// Two strokes side by side are two pens wide, and must not count as thick.
+const RADIUS_IN_PENS: f64 = 1.1;
+/// In squares of the least thickness. Anything smaller is only the swelling where strokes meet.
+const LEAST_AREA: f64 = 1.8;
+/// In least thicknesses. A narrower part is told by its centre line.
+const WIDEST_BAR: f64 = 1.6;
+/// In least thicknesses. Opening rounds every corner to about half of one.
+const LEAST_ARC_RADIUS: f64 = 0.8;
+
 /// A region of ink much wider than the pen.
 #[derive(Clone, Debug)]
 pub struct ThickPart {
@@ -21,7 +30,7 @@ pub struct ThickPart {
 
 /// The radius of the smallest thick part, less half a pixel.
 fn radius(pen: f64) -> usize {
-    (1.1 * pen).round().max(2.0) as usize
+    (RADIUS_IN_PENS * pen).round().max(2.0) as usize
 }
 
 /// The width from which ink counts as thick.
@@ -36,8 +45,7 @@ pub fn thick_parts(ink: &Bitmap, pen: f64) -> (Bitmap, Vec<ThickPart>, Vec<Strok
     let (mut parts, mut edges) = (Vec::new(), Vec::new());
     for mut outline in outlines(&thick) {
         let area = polygon::signed_area(&outline);
-        // Anything smaller is only the swelling where strokes meet.
-        if area.abs() < 1.8 * least * least {
+        if area.abs() < LEAST_AREA * least * least {
             continue;
         }
         start_at_a_corner(&mut outline);
@@ -82,13 +90,15 @@ fn edge(thick: &Bitmap, piece: Piece, pen: f64) -> Option<Stroke> {
                 .curve
                 .samples(5)
                 .filter_map(depth)
-                .all(|cut| cut.width() < 1.6 * least)
+                .all(|cut| cut.width() < WIDEST_BAR * least)
             {
                 return None;
             }
             Curve::Line(line + tangent.turn_90() * (pen / 2.0))
         }
-        Curve::Arc(arc) if arc.radius >= 0.8 * least && is_surely_round(&arc, tolerance(pen)) => {
+        Curve::Arc(arc)
+            if arc.radius >= LEAST_ARC_RADIUS * least && is_surely_round(&arc, tolerance(pen)) =>
+        {
             let is_convex = is_inked(thick, middle + tangent.turn_90() * 2.0);
             Curve::Arc(Arc {
                 radius: arc.radius + if is_convex { -pen / 2.0 } else { pen / 2.0 },

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Values;
 use super::declarations::{Declarations, Relation, Role};
 use super::plan::{Compiled, Indexes, compile};
-use super::production::Reading;
+use super::reading::Reading;
 use crate::logic::engine::{LoadError, Machine, Program, Source};
 use crate::logic::syntax::OperatorKind::{Fx, Fy, Xfx, Yfx};
 use crate::logic::syntax::{OperatorKind, Reader, SourceError, Span, Term};

@@ -20,6 +20,7 @@
 
 mod declarations;
 mod derivation;
+mod distances;
 mod expression;
 mod grammar;
 mod index;
@@ -27,6 +28,7 @@ mod parser;
 mod pattern;
 mod plan;
 mod production;
+mod reading;
 mod search;
 mod shape;
 mod store;

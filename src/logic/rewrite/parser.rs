@@ -13,16 +13,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::derivation::{Derivation, Halt};
+use super::distances::define_distances;
 use super::grammar::Grammar;
 use super::index::{PlaceIndex, READ_AHEAD, ValueIndex};
 use super::plan::{Action, first_search};
-use super::search::{Chosen, NO_SHAPE, Outcome, Search};
-use super::shape::Shape;
+use super::search::{Chosen, Outcome, Search};
 use super::store::{FactId, NONE, Store};
 use super::{Value, Values};
 use crate::logic::engine::{ForeignError, Machine};
 use crate::logic::induce::value::Tuple;
-use crate::logic::syntax::{Term, TermRef};
+use crate::logic::syntax::Term;
 
 /// Without a budget of its own, a parse may fire this often, and this often again for each terminal.
 const FIRINGS: usize = 1_000_000;
@@ -376,33 +376,4 @@ impl<'a> Parser<'a> {
             cause,
         )))
     }
-}
-
-/// Defines `apart/3` and `near/3` for the goals that run in Prolog.
-fn define_distances(machine: &mut Machine) {
-    fn gap(goal: TermRef<'_>) -> Result<f64, ForeignError> {
-        let mut values = Values::default();
-        let mut shape = |term: TermRef<'_>| {
-            let shape = values
-                .intern(term)
-                .and_then(|value| Shape::of(value, &values));
-            shape.ok_or_else(|| {
-                ForeignError::other(&format!("{term} has no place: it should be {NO_SHAPE}"))
-            })
-        };
-        Ok(shape(goal.args().at(0))?.gap_to(&shape(goal.args().at(1))?))
-    }
-    machine.define_foreign("apart", 3, |goal| {
-        let free = || Term::variable("_");
-        Ok([Term::compound(
-            "apart",
-            [free(), free(), Term::float(gap(goal)?)],
-        )])
-    });
-    machine
-        .consult_library(
-            "near",
-            "near(One, Other, Reach) :- apart(One, Other, Gap), Gap =< Reach.",
-        )
-        .expect("the clause is valid");
 }

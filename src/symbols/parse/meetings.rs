@@ -20,6 +20,9 @@ const IN_LINE: f64 = 0.26;
 /// A blob is measured up to this radius, in pens.
 const LARGEST_BLOB: f64 = 8.0;
 
+/// A wire's heading is known to about two degrees, so it may drift this far for each pixel of a gap.
+const DRIFT: f64 = 0.03;
+
 pub enum Meeting {
     /// Their lines cross. Each runs on past that point by its overrun, the first by less.
     /// `blob` is the width of the round patch of ink there.
@@ -79,7 +82,7 @@ fn in_line(pair: [usize; 2], wires: &[Stroke], pen: f64) -> Option<Meeting> {
     let along = other.along(end);
     let abreast = along.clamp(0.0, other.length());
     let ((facing, other_way), gap) = (other.at(abreast), (along - abreast).abs());
-    let slack = 1.0 + (wires[short].width + wires[long].width) / 4.0 + 0.03 * gap;
+    let slack = 1.0 + (wires[short].width + wires[long].width) / 4.0 + DRIFT * gap;
     (way.cross(other_way).abs() < IN_LINE && other.aside(end) <= slack && gap <= LONGEST_GAP * pen)
         .then_some(Meeting::InLine {
             wires: [short, long],

@@ -19,6 +19,9 @@ const CONVEX: f64 = 0.9;
 /// A region this many times as large as one found in it with thicker ink is its frame.
 const MUCH_LARGER: f64 = 4.0;
 
+/// A bump of less than this in a region's edge is no corner.
+const RAGGEDNESS_IN_PENS: f64 = 0.75;
+
 pub struct Region {
     /// Its convex hull, on the centre lines of the ink.
     pub outline: Vec<Point>,
@@ -96,7 +99,7 @@ fn region(face: &Component, margin: f64, pen: f64) -> Region {
         spanned += right - left;
     }
     let inner = polygon::hull(points);
-    let plain = simplified(&inner, 0.75 * pen);
+    let plain = simplified(&inner, RAGGEDNESS_IN_PENS * pen);
     let (outline, corners) = (grown(&plain, margin), widest_four(&plain));
     let (area, inner_area) = (
         polygon::signed_area(&outline).abs(),

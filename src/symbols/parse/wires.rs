@@ -13,6 +13,11 @@ const MARGIN_IN_PENS: f64 = 1.0;
 /// What is left of a stroke outside a body is a scrap of that body if it is shorter than this many pens.
 const SHORTEST_REMNANT: f64 = 2.0;
 
+/// A find places its lead this near the wire that carries it on,
+const LEAD_ASIDE_IN_PENS: f64 = 1.2;
+/// and this near the place where that wire leaves its body.
+const LEAD_REACH_IN_PENS: f64 = 3.0;
+
 /// A find, in pixels.
 pub struct Body {
     pub marks: Vec<Mark>,
@@ -138,7 +143,7 @@ impl Wiring {
         let is_along = |lead: &Line| {
             [lead.p0, lead.p1]
                 .iter()
-                .all(|&end| curve.aside(end) <= 1.0 + 1.2 * pen)
+                .all(|&end| curve.aside(end) <= 1.0 + LEAD_ASIDE_IN_PENS * pen)
         };
         let mut cuts = Vec::new();
         for &find in near {
@@ -164,7 +169,8 @@ impl Wiring {
                         continue;
                     };
                     let is_its_lead = |lead: Line| {
-                        is_along(&lead) && Curve::Line(lead).distance(at) < 3.0 * pen + 2.0
+                        is_along(&lead)
+                            && Curve::Line(lead).distance(at) < LEAD_REACH_IN_PENS * pen + 2.0
                     };
                     if !bodies[find].leads().any(is_its_lead) {
                         self.touches.push((self.wires.len(), find, at));

@@ -12,6 +12,9 @@ use super::{File, hatch};
 use crate::ink::geometry::{distance, heading};
 use crate::ink::read::vector::font;
 
+/// The usual arrowhead of a leader is three times as long as it is wide.
+const ARROW_SLENDERNESS: f64 = 6.0;
+
 pub type Paths = Vec<(BezPath, Ink)>;
 
 /// `None` for an entity that is unknown or faulty. `parts` are a polyline's vertices.
@@ -176,7 +179,7 @@ fn leader(points: &[Point], arrow: f64) -> Paths {
         && distance(tip, next) >= arrow
     {
         let shaft = heading(tip, next) * arrow;
-        let barb = shaft.turn_90() / 6.0;
+        let barb = shaft.turn_90() / ARROW_SLENDERNESS;
         paths.push((
             polygon([tip, tip + shaft + barb, tip + shaft - barb]),
             Ink::Solid,

@@ -9,6 +9,9 @@ use crate::ink::read::vector::font;
 /// From one baseline of MTEXT to the next, in capital heights.
 const LINE_PITCH: f64 = 5.0 / 3.0;
 
+/// How far the tails of letters hang below the baseline, in heights.
+const DESCENT: f64 = -0.3;
+
 /// A line of text, and the map from the font's space, where capitals are 1 high.
 pub type Placed = (String, Affine);
 
@@ -25,7 +28,7 @@ pub fn single(record: &Record, vertical_code: u16) -> Placed {
             .unwrap_or(1.0);
     let mut angle = record.angle(50);
     let rise = match record.integer(vertical_code) {
-        1 => -0.3,
+        1 => DESCENT,
         2 => 0.5,
         3 => 1.0,
         _ => 0.0,

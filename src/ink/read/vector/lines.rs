@@ -8,6 +8,11 @@ const SPACE: f64 = 0.28;
 /// A gap of more than this many ends the line, as between a table's cells.
 const BREAK: f64 = 1.5;
 
+/// The cosine of the turn that a line of text may make from one glyph to the next.
+const SAME_WAY: f64 = 0.95;
+/// In heights. Kerning and accents step back so far, and a new line farther.
+const TIGHTEST: f64 = -0.6;
+
 #[derive(Default)]
 pub struct Lines {
     lines: Vec<Text>,
@@ -25,9 +30,9 @@ impl Lines {
         if let Some(line) = self.lines.last_mut() {
             let (along, above) = line.place.locate(place.start);
             let gap = (along - line.place.length()) / line.place.height;
-            let is_in_line =
-                above.abs() < 0.5 * line.place.height && line.place.way().dot(place.way()) > 0.95;
-            if is_in_line && (-0.6..BREAK).contains(&gap) {
+            let is_in_line = above.abs() < 0.5 * line.place.height
+                && line.place.way().dot(place.way()) > SAME_WAY;
+            if is_in_line && (TIGHTEST..BREAK).contains(&gap) {
                 line.text
                     .extend((follows_space || gap > SPACE).then_some(' '));
                 line.text += characters;

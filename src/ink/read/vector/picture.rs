@@ -11,6 +11,9 @@ use crate::ink::read::{Choice, Colour, MAX_PIXELS, raster};
 /// A pixel of the canvas averages at most this many samples along each axis of a finer picture.
 const MAX_SAMPLES: f64 = 4.0;
 
+/// With more of a picture's pixels to one of the page, blending would skip thin lines.
+const SPARSE_STEP: f64 = 1.3;
+
 #[derive(Debug)]
 pub struct Picture {
     pub grey: GrayImage,
@@ -118,7 +121,7 @@ impl<'a> Sampler<'a> {
         let (across, down) = (Vec2::new(a, b), Vec2::new(c, d));
         let is_whole = |entry: f64| (entry - entry.round()).abs() < 1e-3;
         let step = norm(across).max(norm(down));
-        let method = if step > 1.3 {
+        let method = if step > SPARSE_STEP {
             let count = step.ceil().min(MAX_SAMPLES);
             let shares = || (0..count as u32).map(|index| (f64::from(index) + 0.5) / count - 0.5);
             Method::Mean(

@@ -14,6 +14,19 @@ const LONGEST: f64 = 24.0;
 /// The angle between a barb and its shaft, in degrees.
 const BARB_DEGREES: RangeInclusive<f64> = 8.0..=50.0;
 
+/// Barbs and shaft merge near the tip, so their traced ends lie this far apart.
+const TIP_IN_PENS: f64 = 4.0;
+/// Heads with nearer tips that point the same way are one.
+const SAME_TIP_IN_PENS: f64 = 5.0;
+/// A barb is shorter than its shaft, or any fork would be an arrow.
+const LONGEST_SHARE: f64 = 0.8;
+/// In widths of the shaft. A barb's tail stands clear of it.
+const LEAST_SPREAD: f64 = 1.2;
+/// The two barbs of a head differ by less than this share of their length.
+const BARB_MISMATCH: f64 = 0.35;
+/// In pixels. A section that is wider than the shaft by no more is only ragged.
+const SWELLING: f64 = 1.3;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Arrowhead {
     pub tip: Point,
@@ -28,7 +41,9 @@ pub fn arrowheads(vectors: &[Vector], ink: &Bitmap, pen: f64) -> Vec<Arrowhead> 
     for shaft in vectors.iter().filter(|vector| !vector.curve.is_circle()) {
         for (along, sign) in [(0.0, -1.0), (shaft.curve.length(), 1.0)] {
             let (end, tangent) = shaft.curve.at(along);
-            let near = index.touching(Rect::from_points(end, end).inflate(4.0 * pen, 4.0 * pen));
+            let near = index.touching(
+                Rect::from_points(end, end).inflate(TIP_IN_PENS * pen, TIP_IN_PENS * pen),
+            );
             let near: Vec<&Vector> = near.map(|number| &vectors[number]).collect();
             let head = open(shaft, end, tangent * sign, &near, ink, pen)
                 .or_else(|| filled(shaft, along, sign, ink, pen));
@@ -44,7 +59,7 @@ pub fn arrowheads(vectors: &[Vector], ink: &Bitmap, pen: f64) -> Vec<Arrowhead> 
     );
     let is_first = |&(number, head): &(usize, &Arrowhead)| {
         let is_same = |other: &Arrowhead| {
-            distance(other.tip, head.tip) < 5.0 * pen
+            distance(other.tip, head.tip) < SAME_TIP_IN_PENS * pen
                 && (other.tip - other.base).dot(head.tip - head.base) > 0.0
         };
         !tips
@@ -79,11 +94,11 @@ fn open(
                 (other, one)
             };
             let (back, side) = ((tip - tail).dot(way), way.cross(tail - tip));
-            let is_barb = distance(root, tip) < 4.0 * pen
+            let is_barb = distance(root, tip) < TIP_IN_PENS * pen
                 && barb.curve.aside(tip) < pen + 1.0
-                && back < (LONGEST * pen).min(0.8 * shaft.curve.length())
+                && back < (LONGEST * pen).min(LONGEST_SHARE * shaft.curve.length())
                 && !is_inked(ink, tail.midpoint(tip - way * back))
-                && side.abs() > 1.2 * shaft.width
+                && side.abs() > LEAST_SPREAD * shaft.width
                 && BARB_DEGREES.contains(&side.abs().atan2(back).to_degrees());
             is_barb.then_some((back, side))
         });
@@ -92,7 +107,7 @@ fn open(
         .iter()
         .flat_map(|one| right.iter().map(move |other| (one, other)));
     let (one, other) = pairs.find(|(one, other)| {
-        (one.0 - other.0).abs() + (one.1 + other.1).abs() < 0.35 * one.0 + pen
+        (one.0 - other.0).abs() + (one.1 + other.1).abs() < BARB_MISMATCH * one.0 + pen
     })?;
     Some(Arrowhead {
         tip,
@@ -113,7 +128,7 @@ fn filled(shaft: &Vector, end: f64, sign: f64, ink: &Bitmap, pen: f64) -> Option
             .map_or(0.0, |cut| cut.width())
     };
     let widths: Vec<f64> = (0..(2.0 * longest) as usize).map(width_at).collect();
-    let is_shaft = |width: f64| width > 0.0 && width <= shaft.width + 1.3;
+    let is_shaft = |width: f64| width > 0.0 && width <= shaft.width + SWELLING;
     (0..widths.len().saturating_sub(4))
         .filter(|&step| is_shaft(widths[step]) && !is_shaft(widths[step + 1]))
         .find_map(|step| {
@@ -123,7 +138,7 @@ fn filled(shaft: &Vector, end: f64, sign: f64, ink: &Bitmap, pen: f64) -> Option
             let (head, widest) = (&widths[base..], widths[base]);
             let length = head
                 .iter()
-                .take_while(|&&width| width > shaft.width + 1.3 && width <= widest + 1.0)
+                .take_while(|&&width| width > shaft.width + SWELLING && width <= widest + 1.0)
                 .count();
             let last = head[length.checked_sub(1)?];
             let is_even = |(at, width): (usize, &f64)| {

@@ -12,11 +12,18 @@ const LEAST_GAP_SHARE: f64 = 0.1;
 /// A chain line's long dashes are at least this many times as long as its short ones.
 const CHAIN_RATIO: f64 = 2.2;
 
+/// In a poor scan a shorter gap is a flaw, and no part of a pattern.
+const POOR_GAP_IN_PENS: f64 = 1.6;
+/// In a chain line half the marks are dots, so this quantile is a dot,
+const SHORT_QUANTILE: f64 = 0.25;
+/// and this one a dash.
+const LONG_QUANTILE: f64 = 0.65;
+
 /// The guess as one dashed vector, or else as continuous ones between its real gaps.
 pub fn styled(paper: Paper, guess: Guess) -> Vec<Vector> {
     let stations = paper.survey(&guess.curve, guess.width);
     let least_gap = if paper.is_poor {
-        1.6 * paper.pen
+        POOR_GAP_IN_PENS * paper.pen
     } else {
         paper.longest_break()
     };
@@ -93,7 +100,10 @@ fn pattern(stations: &[Station], gaps: &[Range<usize>]) -> Option<LineStyle> {
     {
         return None;
     }
-    let (short, long) = (quantile(&mut dashes, 0.25)?, quantile(&mut dashes, 0.65)?);
+    let (short, long) = (
+        quantile(&mut dashes, SHORT_QUANTILE)?,
+        quantile(&mut dashes, LONG_QUANTILE)?,
+    );
     Some(if long >= CHAIN_RATIO * short {
         LineStyle::Chain
     } else {

@@ -12,6 +12,11 @@ const TANGENT_PLAY: f64 = 1.3;
 /// The sine of the flattest angle at which a crossing marks a point.
 const FLATTEST: f64 = 0.2;
 
+/// A stroke that runs smoothly into another is in the same pen, so it has at least this share of its width.
+const LIKE_WIDTH: f64 = 0.7;
+/// A poor scan eats so much of a stroke's end.
+const POOR_SLACK_IN_PENS: f64 = 1.5;
+
 /// Where two curves touch.
 #[derive(Clone, Copy)]
 pub struct Touch {
@@ -131,7 +136,7 @@ impl End<'_> {
             let is_near = shift.abs() <= blur
                 && -shift < curve.length() / 2.0
                 && overshoot(&other.curve, touch.at) <= blur;
-            (is_near && other.width > 0.7 * width).then_some((shift, other))
+            (is_near && other.width > LIKE_WIDTH * width).then_some((shift, other))
         });
         shifts.min_by(|one, other| one.0.abs().total_cmp(&other.0.abs()))
     }
@@ -146,7 +151,11 @@ impl End<'_> {
         let tip = steps
             .take_while(|&shift| station(shift) != Station::Gap)
             .count() as f64;
-        let slack = if paper.is_poor { 1.5 * paper.pen } else { 1.0 };
+        let slack = if paper.is_poor {
+            POOR_SLACK_IN_PENS * paper.pen
+        } else {
+            1.0
+        };
         let crossings = neighbours.iter().flat_map(|other| {
             curve
                 .crossings(&other.curve)

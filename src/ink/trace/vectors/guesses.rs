@@ -17,6 +17,11 @@ const LEAST_COSINE: f64 = 0.6;
 /// The mean distance in pixels of two pieces from a curve that they suggest, at most.
 const STRAYING: f64 = 0.5;
 
+/// An arc that bows less stays within the ink of a straight stroke.
+const BOW_IN_WIDTHS: f64 = 0.25;
+/// Two pieces of one stroke differ in width by no more than a pixel and this share.
+const WIDTH_MISMATCH: f64 = 0.15;
+
 /// The traced strokes followed to their ends, and the curves that neighbouring pieces suggest.
 ///
 /// The tracer reads the dashes of a circle, and the pieces of a broken one, as short lines. Nor
@@ -60,8 +65,9 @@ pub fn guesses(paper: Paper, strokes: &[Stroke]) -> Vec<Guess> {
         .copied()
         .chain(pairs)
         .collect();
-    guesses
-        .retain(|guess| guess.curve.is_line() || guess.bow() >= LEAST_BOW.max(0.25 * guess.width));
+    guesses.retain(|guess| {
+        guess.curve.is_line() || guess.bow() >= LEAST_BOW.max(BOW_IN_WIDTHS * guess.width)
+    });
     guesses
 }
 
@@ -90,7 +96,7 @@ fn through(paper: Paper, one: &Stroke, other: &Stroke) -> Vec<Guess> {
         .all(|pair| pair[0].dot(pair[1]) > LEAST_COSINE);
     if !leads_on
         || distance(one_end, other_end) > paper.longest_gap() + 2.0 * one.width
-        || (one.width - other.width).abs() > 1.0 + 0.15 * one.width
+        || (one.width - other.width).abs() > 1.0 + WIDTH_MISMATCH * one.width
     {
         return Vec::new();
     }

@@ -14,6 +14,15 @@ const WIDEST_SPACING: f64 = 12.0;
 /// The sine of the largest angle between lines that are parallel.
 const PARALLEL: f64 = 0.06;
 
+/// Gaps in one hatch differ by this much through rounding,
+const PITCH_PIXELS: f64 = 0.7;
+/// and by this share of the pitch.
+const PITCH_SHARE: f64 = 0.1;
+/// Shorter lines in a row are the ticks of a scale.
+const SHORTEST_IN_PITCHES: f64 = 1.5;
+/// Neighbours in a hatch run side by side for this share of the shorter, even at a slanted edge.
+const LEAST_ABREAST: f64 = 0.4;
+
 /// One family of lines. Cross-hatching is two.
 #[derive(Clone, Debug)]
 pub struct Hatching {
@@ -50,8 +59,8 @@ pub fn hatchings(vectors: &[Vector], pen: f64) -> Vec<Hatching> {
                 .min_by(|one, other| one.0.total_cmp(&other.0))
         };
         if let (Some((left, one)), Some((right, other))) = (nearest(-1.0), nearest(1.0))
-            && (left - right).abs() <= 0.7 + 0.1 * left
-            && line.length() > 1.5 * left
+            && (left - right).abs() <= PITCH_PIXELS + PITCH_SHARE * left
+            && line.length() > SHORTEST_IN_PITCHES * left
         {
             sets.union(number, one);
             sets.union(number, other);
@@ -88,7 +97,7 @@ fn offset(line: &Curve, other: &Curve) -> Option<f64> {
     let [one, two] = other.ends().map(|end| line.along(end));
     let shared = one.max(two).min(line.length()) - one.min(two).max(0.0);
     let is_beside = way.cross(other.at(0.0).1).abs() < PARALLEL
-        && shared > 0.4 * line.length().min(other.length());
+        && shared > LEAST_ABREAST * line.length().min(other.length());
     is_beside.then(|| {
         way.cross(
             other

@@ -16,6 +16,9 @@ const UNEVENNESS: f64 = 0.012;
 /// Each round draws the widths closer together.
 const ROUNDS: usize = 3;
 
+/// Widths farther off than this have next to no pull.
+const DEVIATIONS: f64 = 3.0;
+
 /// Moves each width towards the common ones nearby, as far as its own measurement is in doubt.
 pub fn share_widths(vectors: &mut [Vector]) {
     let mut lengths = BTreeMap::<i64, f64>::new();
@@ -26,7 +29,7 @@ pub fn share_widths(vectors: &mut [Vector]) {
     }
     for vector in vectors {
         let variance = UNEVENNESS + NOISE / vector.curve.length().max(10.0);
-        let reach = (3.0 * variance.sqrt() / STEP) as i64;
+        let reach = (DEVIATIONS * variance.sqrt() / STEP) as i64;
         for _ in 0..ROUNDS {
             let own = (vector.width / STEP).round() as i64;
             let (mut sum, mut total) = (0.0, 0.0);

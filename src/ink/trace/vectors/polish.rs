@@ -14,11 +14,14 @@ const FEWEST_CUTS: usize = 5;
 /// A tangent neighbour holds an arc as firmly as this share of its own length in cuts would.
 const TANGENT_WEIGHT: f64 = 0.25;
 
+/// Pixels of paper between two strokes, without which their sections run together.
+const CLEARANCE: f64 = 1.2;
+
 /// The cuts across `vector` that show it alone and at its full width.
 pub fn own_cuts(paper: Paper, vector: &Vector, neighbours: &[&Vector]) -> Vec<Cut> {
     let stations = paper.survey(&vector.curve, vector.width);
     let samples: Vec<_> = vector.curve.samples(stations.len()).collect();
-    let clearance = |other: &Vector| f64::midpoint(vector.width, other.width) + 1.2;
+    let clearance = |other: &Vector| f64::midpoint(vector.width, other.width) + CLEARANCE;
     let mut cuts = Vec::new();
     for (number, stretch) in samples.chunks(STRETCH).enumerate() {
         let middle = stretch[stretch.len() / 2].0;

@@ -1,0 +1,35 @@
+//! `apart/3` and `near/3`, for the goals that run in Prolog.
+
+use super::Values;
+use super::search::NO_SHAPE;
+use super::shape::Shape;
+use crate::logic::engine::{ForeignError, Machine};
+use crate::logic::syntax::{Term, TermRef};
+
+pub fn define_distances(machine: &mut Machine) {
+    fn gap(goal: TermRef<'_>) -> Result<f64, ForeignError> {
+        let mut values = Values::default();
+        let mut shape = |term: TermRef<'_>| {
+            let shape = values
+                .intern(term)
+                .and_then(|value| Shape::of(value, &values));
+            shape.ok_or_else(|| {
+                ForeignError::other(&format!("{term} has no place: it should be {NO_SHAPE}"))
+            })
+        };
+        Ok(shape(goal.args().at(0))?.gap_to(&shape(goal.args().at(1))?))
+    }
+    machine.define_foreign("apart", 3, |goal| {
+        let free = || Term::variable("_");
+        Ok([Term::compound(
+            "apart",
+            [free(), free(), Term::float(gap(goal)?)],
+        )])
+    });
+    machine
+        .consult_library(
+            "near",
+            "near(One, Other, Reach) :- apart(One, Other, Gap), Gap =< Reach.",
+        )
+        .expect("the clause is valid");
+}
