@@ -52,6 +52,9 @@ impl Settings {
             .as_number()
             .filter(|number| *number >= 0.0)
             .ok_or("a setting must be a number, 0 or more")?;
+        if self.flex > 1.0 {
+            return Err("flex is a share of a symbol's size, so it is at most 1".into());
+        }
         Ok(())
     }
 }

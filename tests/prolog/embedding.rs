@@ -67,7 +67,7 @@ fn the_users_definition_wins_and_the_library_does_not_notice() {
         answers(&mut counting(&program), goal),
         "A = mine, B = mine, C = mine, D = mine, E = theirs, F = [1,2]"
     );
-    assert_eq!(program.library_predicates(), [("third", 1)]);
+    assert!(program.defines("third", 1));
 }
 
 #[test]
@@ -169,4 +169,45 @@ fn consulting_again_replaces_only_that_sources_clauses() {
     assert_eq!(answers(&mut machine, "p(X)"), "X = 1 ; X = 2");
     machine.consult_text("test.pl", "p(3).").unwrap();
     assert_eq!(answers(&mut machine, "p(X)"), "X = 2 ; X = 3");
+}
+
+#[test]
+fn a_long_table_of_facts_keeps_its_order_and_places_and_is_replaced_on_reloading() {
+    let rows = (0..100)
+        .map(|number| format!("wire(w{number}, {number}). % a comment\nend('W {number}').\n"));
+    let text = rows.collect::<String>() + "wire(last, 0.5).\nwire(X, 7) :- end(X).\nwire(w0, 7).";
+    let mut program = Program::new();
+    program.consult_text("a.pl", &text).unwrap();
+    program
+        .consult_text("b.pl", "wire(b1, 7). wire(b2, 7).")
+        .unwrap();
+    let sevens = |program: &Program| {
+        let mut machine = Machine::new(program);
+        let answers = machine.query("wire(W, 7)").unwrap();
+        answers
+            .map(|answer| answer.unwrap().get("W").unwrap().to_string())
+            .collect::<Vec<_>>()
+    };
+
+    let all = sevens(&program);
+    assert_eq!(
+        (all.len(), &all[..2], &all[100..]),
+        (
+            104,
+            &["w7", "'W 0'"].map(String::from)[..],
+            &["'W 99'", "w0", "b1", "b2"].map(String::from)[..]
+        )
+    );
+    let clause = &program.clauses("wire", 2)[60];
+    let place = clause
+        .source
+        .as_ref()
+        .unwrap()
+        .error(clause.term.root().args().at(1), "here");
+    assert_eq!(place.to_string(), "a.pl:121:11: here");
+
+    program.consult_text("a.pl", "wire(new, 7).").unwrap();
+    assert_eq!(sevens(&program), ["b1", "b2", "new"]);
+    program.consult_text("b.pl", "").unwrap();
+    assert_eq!(sevens(&program), ["new"]);
 }

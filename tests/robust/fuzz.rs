@@ -33,7 +33,9 @@ fn fuzz(desk: &Desk, name: &str, damage: impl Fn(&[u8], &mut Rng) -> Vec<u8>, co
         let _ = std::fs::remove_file(desk.path().join("out.pl"));
         let ending = desk.run(command);
         let is_sound = matches!(ending.status, Some(0 | 1)) || ending.status == Some(2) && !ending.said.is_empty();
-        if !is_sound || ending.said.contains("panicked") {
+        // A panic in someone else's decoder is that file's error.
+        let is_excused = ending.said.contains("cannot be decoded") && !ending.said.contains("panicked at src");
+        if !is_sound || ending.said.contains("panicked") && !is_excused {
             let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{seed}-{}", name.replace('/', "-")));
             std::fs::write(&kept, content).unwrap();
             prop_assert!(false, "`{command}` on {}: {:?} {}", kept.display(), ending.status, ending.said);

@@ -133,3 +133,34 @@ fn deep_terms_are_refused_wherever_they_cannot_be_used() {
         desk.run(line).assert_refused(cause);
     }
 }
+
+#[test]
+fn a_decoder_that_panics_spoils_only_its_file() {
+    let desk = Desk::new();
+    desk.write(
+        "far.svg",
+        desk.text("sheet.svg")
+            .replace("M-30-12h60", "M-2147483648-12h60"),
+    );
+
+    desk.run("facts far.svg")
+        .assert_refused("far.svg: the file is damaged");
+    assert!(
+        desk.run("spot rules.pl far.svg sheet.svg")
+            .printed
+            .contains("diode")
+    );
+}
+
+#[test]
+fn a_setting_that_would_search_without_end_is_refused() {
+    let desk = Desk::new();
+    desk.write(
+        "rules.pl",
+        desk.text("rules.pl")
+            .replace("flex, 0.15", "flex, 999999999"),
+    );
+
+    desk.run("spot rules.pl sheet.svg")
+        .assert_refused("rules.pl:11:1: flex is a share");
+}

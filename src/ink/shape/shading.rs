@@ -88,21 +88,22 @@ pub fn symmetry(scene: &Scene, part: &Part) -> f64 {
         polygon::centre(&edges),
         MIRROR_PLAY.0.max(MIRROR_PLAY.1 * part.span()),
     );
+    let compass: [Vec2; 8] =
+        std::array::from_fn(|eighth| Vec2::from_angle(eighth as f64 * PI / 4.0) * play);
     let is_on_edge = |point: Point| {
-        let around =
-            (0..8).map(|eighth| point + Vec2::from_angle(f64::from(eighth) * PI / 4.0) * play);
-        let inked = around
-            .chain([point])
-            .filter(|&near| is_inked(scene.ink(), near));
-        (1..9).contains(&inked.count())
+        let own = is_inked(scene.ink(), point);
+        compass
+            .iter()
+            .any(|&way| is_inked(scene.ink(), point + way) != own)
     };
-    let kept = (0..SYMMETRY_TRIALS.1).map(|trial| {
+    let fewest_lost = (0..SYMMETRY_TRIALS.1).fold(edges.len(), |fewest, trial| {
         let axis = Vec2::from_angle(PI * trial as f64 / SYMMETRY_TRIALS.1 as f64);
         let mirror = Affine::reflect(centre, axis);
         edges
             .iter()
-            .filter(|&&edge| is_on_edge(mirror * edge))
+            .filter(|&&edge| !is_on_edge(mirror * edge))
+            .take(fewest)
             .count()
     });
-    kept.max().unwrap_or(0) as f64 / edges.len() as f64
+    (edges.len() - fewest_lost) as f64 / edges.len() as f64
 }

@@ -38,11 +38,6 @@ impl ForeignError {
         }
     }
 
-    /// `culprit` has the right type, but lies outside `domain`.
-    pub fn outside_domain(domain: &str, culprit: TermRef<'_>) -> Self {
-        Self::about("domain_error", domain, culprit)
-    }
-
     /// Any other trouble, in words.
     pub fn other(cause: &str) -> Self {
         Self(Box::new(Term::compound(

@@ -143,16 +143,15 @@ impl Solver {
         let Some((name, arity)) = goal.root().functor() else {
             return false;
         };
-        let clauses = self.program().clauses(name, arity);
-        if *goal != most_general(name, arity) || clauses.is_empty() {
+        let rules = self.program().rules(name, arity);
+        let Some(rules) = rules.filter(|_| *goal == most_general(name, arity)) else {
             return false;
-        }
-        if clauses
-            .iter()
-            .all(|clause| clause.term.root().functor() == Some((name, arity)))
-        {
-            let mut rows = clauses.iter().map(|clause| clause.term.root().args());
-            return rows.all(|args| keep(&args.collect::<SmallVec<[_; 8]>>()));
+        };
+        if rules.is_empty() {
+            return self
+                .program()
+                .facts(name, arity)
+                .all(|fact| keep(&fact.root().args().collect::<SmallVec<[_; 8]>>()));
         }
         let inferences = self.inferences.saturating_mul(BUDGETS_FOR_A_TABLE);
         is_pure(self.program(), name, arity)
@@ -173,11 +172,10 @@ fn is_pure(program: &Program, name: &str, arity: usize) -> bool {
     let mut seen = FxHashSet::default();
     let mut pending = vec![(name.to_owned(), arity)];
     while let Some((name, arity)) = pending.pop() {
-        let clauses = program.clauses(&name, arity);
-        if clauses.is_empty() {
+        let Some(rules) = program.rules(&name, arity) else {
             return false;
-        }
-        for goal in clauses
+        };
+        for goal in rules
             .iter()
             .flat_map(|clause| clause.term.root().head_and_body().1)
         {

@@ -28,6 +28,8 @@ pub struct Outline<'a> {
     sketch: &'a Sketch,
     /// Each part, with points on its ink.
     parts: Vec<(&'a Step, Vec<Point>)>,
+    /// Each mark, with its box.
+    marks: Vec<(&'a Mark, Rect)>,
     /// The boxes of the main part and of the whole body, by either of which two symbols may line up.
     handles: [Rect; 2],
 }
@@ -52,9 +54,14 @@ impl<'a> Outline<'a> {
             parts_of(sketch).map(|step| (step, step.marks.iter().flat_map(points).collect()));
         let main = parts_of(sketch).take(1).flat_map(|step| &step.marks);
         let body = sketch.marks().filter(|mark| mark.is_body());
+        let bounds = |mark: &Mark| {
+            mark.curve()
+                .map_or_else(|| polygon::bounds(mark.outline()), |curve| curve.bounds())
+        };
         Self {
             sketch,
             parts: parts.collect(),
+            marks: sketch.marks().map(|mark| (mark, bounds(mark))).collect(),
             handles: [
                 polygon::bounds(main.flat_map(Mark::outline)),
                 polygon::bounds(body.flat_map(Mark::outline)),
@@ -63,32 +70,19 @@ impl<'a> Outline<'a> {
     }
 
     /// For each part, the share of it that `map` lays on no ink of `other`.
-    fn strays<'s>(
-        &'s self,
-        other: &'s Self,
-        map: Affine,
-    ) -> impl Iterator<Item = (&'s Step, f64, usize)> {
-        let near = NEAR * other.handles[1].size().max_side();
+    fn strays<'s>(&'s self, other: &'s Self, map: Affine) -> impl Iterator<Item = (&'s Step, f64)> {
         self.parts
             .iter()
             .filter(|(_, points)| !points.is_empty())
             .map(move |(step, points)| {
-                let is_stray = |&&point: &&Point| {
-                    other
-                        .sketch
-                        .marks()
-                        .all(|mark| mark.distance(map * point) > near)
-                };
-                (
-                    *step,
-                    points.iter().filter(is_stray).count() as f64 / points.len() as f64,
-                    points.len(),
-                )
+                let stray = points.iter().filter(|&&point| other.lacks(map * point));
+                (*step, stray.count() as f64 / points.len() as f64)
             })
     }
 
-    /// The share of the two symbols' ink that differs at best, and the map that lays this on `other` so.
-    fn difference(&self, other: &Self) -> Option<(f64, Affine)> {
+    /// The share of the two symbols' ink that differs at best, and the map that lays this on `other` so,
+    /// if that share is less than `to_beat`.
+    fn difference(&self, other: &Self, to_beat: f64) -> Option<(f64, Affine)> {
         let maps = (self.handles.iter().zip(other.handles)).flat_map(|(own, theirs)| {
             (0..8).map(move |pose| {
                 let scale = theirs.size().max_side() / own.size().max_side();
@@ -99,32 +93,47 @@ impl<'a> Outline<'a> {
                 .then_translate(theirs.center().to_vec2())
             })
         });
-        let share = |map: Affine| {
-            let both = self
-                .strays(other, map)
-                .chain(other.strays(self, map.inverse()));
-            let (stray, all) = both.fold((0.0, 0.0), |(stray, all), (_, share, count)| {
-                (stray + share * count as f64, all + count as f64)
-            });
-            (stray / all, map)
+        let all = (self.points().count() + other.points().count()) as f64;
+        let mut best = None;
+        for map in maps.filter(|map| map.is_finite() && map.determinant() != 0.0) {
+            let (to_beat, back) = (best.map_or(to_beat, |(share, _)| share), map.inverse());
+            let own = self.points().filter(|&point| other.lacks(map * point));
+            let theirs = other.points().filter(|&point| self.lacks(back * point));
+            // Most pairs are far apart, and a few points show it.
+            let stray = own
+                .chain(theirs)
+                .take((to_beat * all).ceil() as usize)
+                .count();
+            if stray as f64 / all < to_beat {
+                best = Some((stray as f64 / all, map));
+            }
+        }
+        best
+    }
+
+    fn points(&self) -> impl Iterator<Item = Point> {
+        self.parts.iter().flat_map(|(_, points)| points).copied()
+    }
+
+    fn lacks(&self, point: Point) -> bool {
+        let near = NEAR * self.handles[1].size().max_side();
+        let is_near = |(mark, bounds): &(&Mark, Rect)| {
+            bounds.inflate(near, near).contains(point) && mark.distance(point) <= near
         };
-        let usable = maps.filter(|map| map.is_finite() && map.determinant() != 0.0);
-        usable
-            .map(share)
-            .min_by(|one, other| one.0.total_cmp(&other.0))
+        !self.marks.iter().any(is_near)
     }
 }
 
 pub fn nearest(class: &str, outlines: &[Outline]) -> Option<Rival> {
     let own = outlines.iter().find(|one| one.sketch.class == class)?;
     let others = outlines.iter().filter(|one| one.sketch.class != class);
-    let compared = others.filter_map(|other| Some((own.difference(other)?, other)));
-    let ((_, map), other) = compared.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
+    let ((_, map), other) = others.fold(None, |best: Option<((f64, Affine), _)>, other| {
+        let to_beat = best.map_or(f64::INFINITY, |((share, _), _)| share);
+        own.difference(other, to_beat).zip(Some(other)).or(best)
+    })?;
     let name = other.sketch.class.clone();
     let lacked = |one: &Outline, other: &Outline, map: Affine| {
-        let parts = one
-            .strays(other, map)
-            .filter(|&(_, share, _)| share > LACKING);
+        let parts = one.strays(other, map).filter(|&(_, share)| share > LACKING);
         Some(counted(parts.map(|(step, ..)| step))).filter(|parts| !parts.is_empty())
     };
     let is_distinction = |step: &&Step| {

@@ -9,6 +9,7 @@ use super::conditions::{Condition, WORD_BITS};
 use super::picture::Picture;
 use super::vocabulary::DRAWING;
 use crate::logic::engine::{LoadError, Program};
+use crate::logic::induce::relations::Relations;
 use crate::logic::induce::theory::{Offer, choose};
 use crate::logic::induce::top_down::{Mode, Settings, Task};
 use crate::logic::syntax::{Term, TermRef, portray_clause};
@@ -54,6 +55,8 @@ struct Side {
 
 struct Search<'a> {
     conditions: &'a [Condition],
+    /// Every run asks much the same of the pictures.
+    relations: Relations,
     best: Theory,
     /// So few errors are as good as none.
     tolerated: usize,
@@ -74,6 +77,7 @@ pub fn cheapest_theory(
         .collect();
     let mut search = Search {
         conditions,
+        relations: sides[0].task.relations(&Arc::default()),
         best: sides[0].theory(),
         tolerated: pictures.len() / RAREST.1,
     };
@@ -178,7 +182,13 @@ impl Search<'_> {
                 return;
             }
             let most_clauses = (room / scope.least_bits) as usize;
-            let (used, is_whole) = side.learn(scope, &open, most_clauses, self.conditions);
+            let (used, is_whole) = side.learn(
+                scope,
+                &open,
+                most_clauses,
+                self.conditions,
+                &mut self.relations,
+            );
             let theory = side.theory();
             let merit = |theory: &Theory| (theory.errors.max(self.tolerated), theory.bits);
             if merit(&theory) < merit(&self.best) {
@@ -227,6 +237,7 @@ impl Side {
         open: &[&Condition],
         most_clauses: usize,
         all: &[Condition],
+        relations: &mut Relations,
     ) -> (f64, bool) {
         let positives = self.task.positives.len();
         self.task.modes = open
@@ -243,7 +254,7 @@ impl Side {
             keeps_seeds: false,
             ..Settings::default()
         };
-        let learned = self.task.learn(&Arc::default());
+        let learned = self.task.learn_with(relations);
         let (is_whole, mut dearest) = (learned.covered()[0].count_ones(..) == positives, 0.0_f64);
         for rule in learned.rules {
             let goals = rule.clause.root().head_and_body().1;

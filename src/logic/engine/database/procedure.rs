@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
+
 use super::index::{Cursor, Filter, Index, NO_ROW};
-use super::program::SourceClause;
+use super::program::{Source, SourceClause};
 use crate::logic::engine::code::Scope;
 use crate::logic::engine::compile::{
     Code, Entry, TooLarge, compile_lone_clause, compile_procedure,
@@ -60,6 +62,15 @@ struct Row {
     clause: Option<Arc<Clause>>,
 }
 
+/// Where a consulted fact stands in its source, if its term was not kept.
+#[derive(Clone)]
+struct Place {
+    /// As its row has it, which names the row for good.
+    born: u64,
+    source: Arc<Source>,
+    offset: usize,
+}
+
 #[derive(Clone)]
 pub struct Procedure {
     pub functor: Functor,
@@ -70,6 +81,8 @@ pub struct Procedure {
     rows: Vec<Row>,
     /// One for each argument of each row.
     keys: Vec<Cell>,
+    /// In order of birth.
+    places: Vec<Place>,
     /// Has every row in its open chain.
     order: Index,
     indexes: Box<[OnceLock<Index>]>,
@@ -90,6 +103,7 @@ impl Procedure {
             tabling: None,
             rows: Vec::new(),
             keys: Vec::new(),
+            places: Vec::new(),
             order: Index::default(),
             indexes: vec![OnceLock::new(); functor.arity()].into(),
             generation: 0,
@@ -131,10 +145,35 @@ impl Procedure {
         (self.is_all_flat || self.rows[row as usize].is_flat).then(|| self.keys(row))
     }
 
-    /// Present for every row but a flat fact that was asserted.
+    /// Present for every row but a flat fact that was asserted or [placed](Self::add_placed).
     #[inline]
     pub fn clause(&self, row: RowNumber) -> Option<&Clause> {
         self.rows[row as usize].clause.as_deref()
+    }
+
+    /// The source of a row that was consulted, and an offset from which its clause is the next.
+    pub fn place(&self, row: RowNumber) -> Option<(&Arc<Source>, usize)> {
+        if let Some(clause) = self.clause(row) {
+            let SourceClause { term, source } = clause.source.as_ref()?;
+            return Some((
+                source.as_ref()?,
+                term.root().span().unwrap_or_default().start,
+            ));
+        }
+        let born = self.rows[row as usize].born;
+        let position = self.places.binary_search_by_key(&born, |place| place.born);
+        let place = &self.places[position.ok()?];
+        Some((&place.source, place.offset))
+    }
+
+    pub fn is_fact(&self, row: RowNumber) -> bool {
+        let has_no_body = |clause: &Clause| clause.image.get(self.functor.arity()) == Cell::TRUE;
+        self.is_all_flat || self.clause(row).is_none_or(has_no_body)
+    }
+
+    /// Whether it has too many clauses to be compiled whole.
+    pub fn is_table(&self) -> bool {
+        self.clause_count() > MOST_COMPILED
     }
 
     /// Builds the row as a term `Head :- Body`, or as its head alone if it is a fact.
@@ -158,7 +197,7 @@ impl Procedure {
 
     /// The code of a small static procedure.
     pub fn whole_code(&self) -> Option<&Code> {
-        if self.is_dynamic || self.clause_count() > MOST_COMPILED {
+        if self.is_dynamic || self.is_table() {
             return None;
         }
         let compile = || {
@@ -200,6 +239,28 @@ impl Procedure {
             },
             end,
         )
+    }
+
+    /// Adds a flat fact at the end, and keeps only where it was written. Its term would take six times the room.
+    pub fn add_placed(&mut self, args: &[Cell], source: &Arc<Source>, offset: usize) {
+        self.generation += 1;
+        let (born, source) = (self.generation, source.clone());
+        self.keys.extend(args);
+        self.places.push(Place {
+            born,
+            source,
+            offset,
+        });
+        self.link(
+            Row {
+                born,
+                died: ALIVE,
+                rank: 0,
+                is_flat: true,
+                clause: None,
+            },
+            End::Back,
+        );
     }
 
     /// Adds a row whose keys are in place.
@@ -261,6 +322,10 @@ impl Procedure {
         self.indexes.fill(OnceLock::new());
         for row in living {
             self.link(rows[row as usize].clone(), End::Back);
+        }
+        if !self.places.is_empty() {
+            let births: FxHashSet<u64> = self.rows.iter().map(|row| row.born).collect();
+            self.places.retain(|place| births.contains(&place.born));
         }
         let dead_clauses = rows
             .iter()

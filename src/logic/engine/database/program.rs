@@ -4,14 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::library::library_names;
-use super::procedure::{Origin, Procedure};
+use super::procedure::{Origin, Procedure, RowNumber};
 use crate::logic::engine::builtins::{builtin_names, is_system};
 use crate::logic::engine::machine::{LoadError, Machine};
 use crate::logic::engine::store::{Atom, Functor, Heap};
-use crate::logic::syntax::{Dialect, SourceError, Term, TermRef, read_text};
+use crate::logic::syntax::{Dialect, Reader, SourceError, Term, TermRef, read_text};
 
 /// A text that was consulted.
 #[derive(Debug)]
@@ -60,10 +60,18 @@ pub struct Program {
     pub(crate) procedures: Arc<IndexMap<Functor, Arc<Procedure>, FxBuildHasher>>,
     pub(crate) globals: Arc<IndexMap<Atom, Heap, FxBuildHasher>>,
     pub(crate) flags: Arc<IndexMap<String, Term, FxBuildHasher>>,
+    /// The names of the texts that have been consulted.
+    pub(crate) sources: Arc<FxHashSet<String>>,
     /// The operators and quoting in force, for reading and writing.
     pub dialect: Dialect,
     /// Lets loaded code open files. Without it, only a goal that names the file itself may.
     pub allow_io: bool,
+}
+
+fn built(procedure: &Procedure, row: RowNumber, scratch: &mut Heap) -> Term {
+    scratch.cells.clear();
+    let clause = procedure.build(row, scratch);
+    scratch.export(clause)
 }
 
 impl Program {
@@ -106,30 +114,52 @@ impl Program {
         let Some(procedure) = self.procedures.get(&Functor::named(name, arity)) else {
             return Vec::new();
         };
-        let clause = |row| {
-            procedure
-                .clause(row)
-                .and_then(|clause| clause.source.clone())
-                .unwrap_or_else(|| {
-                    let mut heap = Heap::default();
-                    let clause = procedure.build(row, &mut heap);
-                    SourceClause {
-                        term: heap.export(clause),
-                        source: None,
-                    }
-                })
+        procedure
+            .living()
+            .map(|row| self.as_written(procedure, row))
+            .collect()
+    }
+
+    fn as_written(&self, procedure: &Procedure, row: RowNumber) -> SourceClause {
+        let read_again = || {
+            let (source, offset) = procedure.place(row)?;
+            let mut reader = Reader::new(&source.name, &source.text).starting_at(offset);
+            let term = reader.next_clause(&self.dialect)?.ok()?;
+            Some(SourceClause {
+                term,
+                source: Some(source.clone()),
+            })
         };
-        procedure.living().map(clause).collect()
+        let kept = procedure
+            .clause(row)
+            .and_then(|clause| clause.source.clone());
+        kept.or_else(read_again).unwrap_or_else(|| SourceClause {
+            term: built(procedure, row, &mut Heap::default()),
+            source: None,
+        })
+    }
+
+    /// The clauses of a predicate that have a body, or `None` if it has no clause at all.
+    pub fn rules(&self, name: &str, arity: usize) -> Option<Vec<SourceClause>> {
+        let procedure = self.procedures.get(&Functor::named(name, arity))?;
+        let rules = procedure.living().filter(|&row| !procedure.is_fact(row));
+        (procedure.clause_count() > 0)
+            .then(|| rules.map(|row| self.as_written(procedure, row)).collect())
+    }
+
+    /// The other clauses, one at a time, without their variables' names or their places.
+    pub fn facts(&self, name: &str, arity: usize) -> impl Iterator<Item = Term> {
+        let procedure = self.procedures.get(&Functor::named(name, arity));
+        procedure.into_iter().flat_map(|procedure| {
+            let mut heap = Heap::default();
+            let facts = procedure.living().filter(|&row| procedure.is_fact(row));
+            facts.map(move |row| built(procedure, row, &mut heap))
+        })
     }
 
     /// The name and arity of each of the user's predicates, in order of first appearance.
     pub fn predicates(&self) -> Vec<(&'static str, usize)> {
         self.defined_by(Origin::User).collect()
-    }
-
-    /// Likewise for what [`Program::consult_library`] loaded and the user has not replaced.
-    pub fn library_predicates(&self) -> Vec<(&'static str, usize)> {
-        self.defined_by(Origin::Library).collect()
     }
 
     /// Whether a call would find a definition here or in the system. Foreign predicates belong to

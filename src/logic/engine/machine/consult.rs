@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Machine;
 use crate::logic::engine::database::{Origin, Procedure, Source, SourceClause, clause_image};
 use crate::logic::engine::error::Stop;
-use crate::logic::engine::store::{Functor, Heap};
-use crate::logic::syntax::{Reader, SourceError, Term, TermRef};
+use crate::logic::engine::store::{Cell, Functor, Heap};
+use crate::logic::syntax::{Leaf, Reader, SourceError, Term, TermRef};
 
 /// Why a source could not be loaded.
 #[derive(Debug, thiserror::Error)]
@@ -154,13 +155,14 @@ impl Machine<'_> {
 
     fn unload(&mut self, name: &str) {
         let is_from_there = |procedure: &Procedure, row| {
-            let source = procedure
-                .clause(row)
-                .and_then(|clause| clause.source.as_ref()?.source.as_ref());
-            source.is_some_and(|source| source.name == name)
+            procedure
+                .place(row)
+                .is_some_and(|(source, _)| source.name == name)
         };
-        (0..self.program.procedures.len())
-            .for_each(|position| self.erase_where(position, is_from_there));
+        if !Arc::make_mut(&mut self.program.sources).insert(name.to_owned()) {
+            (0..self.program.procedures.len())
+                .for_each(|position| self.erase_where(position, is_from_there));
+        }
         self.abolish_tables();
     }
 
@@ -175,6 +177,7 @@ impl Machine<'_> {
             Reader::new(&source.name, &source.text).starting_at(script_line.map_or(0, str::len));
         let mut deferred = Vec::new();
         while let Some(term) = reader.next_clause(&self.program.dialect).transpose()? {
+            let read_as = functor_of(&term);
             let rewritten = match &mut self.loader.rewriter {
                 Some(rewrite) => rewrite(source, term, &mut self.loader.warnings),
                 None => Some(term),
@@ -187,10 +190,45 @@ impl Machine<'_> {
                 }
                 Some([goal]) => self.run_directive(source, goal)?,
                 None if root.as_atom() == Some("end_of_file") => break,
-                None => self.load_clause(source, term)?,
+                None => {
+                    let unchanged = read_as.filter(|_| read_as == functor_of(&term));
+                    self.load_clause(source, term)?;
+                    reader = self.load_table_rows(source, reader, unchanged);
+                }
             }
         }
         Ok(deferred)
+    }
+
+    /// Loads the flat facts that come next, for as long as they belong to large predicates, and builds no terms.
+    ///
+    /// A rewriter is spared only more facts of the predicate that it has just left `unchanged`.
+    fn load_table_rows<'text>(
+        &mut self,
+        source: &Arc<Source>,
+        mut reader: Reader<'text>,
+        unchanged: Option<Functor>,
+    ) -> Reader<'text> {
+        if self.program.procedure(*TERM_EXPANSION).is_some() {
+            return reader;
+        }
+        let mut leaves = Vec::new();
+        loop {
+            let offset = reader.offset();
+            let row = reader.next_flat_fact(&mut leaves).and_then(|name| {
+                let functor = Functor::named(&name, leaves.len());
+                let (position, procedure) = self.program.procedure(functor)?;
+                let is_plain = procedure.is_table()
+                    && procedure.origin == self.loader.origin
+                    && (self.loader.rewriter.is_none() || unchanged == Some(functor));
+                let args: Option<SmallVec<[Cell; 8]>> = leaves.iter().map(flat_cell).collect();
+                Some(position).filter(|_| is_plain).zip(args)
+            });
+            match row {
+                Some((position, args)) => self.redefine(position).add_placed(&args, source, offset),
+                None => return reader.starting_at(offset),
+            }
+        }
     }
 
     fn load_clause(&mut self, source: &Arc<Source>, term: Term) -> Result<(), LoadError> {
@@ -266,6 +304,20 @@ impl Machine<'_> {
 }
 
 static TERM_EXPANSION: LazyLock<Functor> = LazyLock::new(|| Functor::named("term_expansion", 2));
+
+fn functor_of(term: &Term) -> Option<Functor> {
+    term.root()
+        .functor()
+        .map(|(name, arity)| Functor::named(name, arity))
+}
+
+fn flat_cell(leaf: &Leaf) -> Option<Cell> {
+    match leaf {
+        Leaf::Atom(name) => Some(Cell::named(name)),
+        Leaf::Integer(number) => Cell::small(*number),
+        Leaf::Float(_) => None,
+    }
+}
 
 /// A mistake in a file that another consults is as much an error as one in that other.
 fn is_load_error(ball: TermRef<'_>) -> bool {

@@ -96,7 +96,7 @@ impl Machine<'_> {
     }
 
     /// Opens a procedure for a change that links and compiled code would not follow.
-    fn redefine(&mut self, position: usize) -> &mut Procedure {
+    pub(super) fn redefine(&mut self, position: usize) -> &mut Procedure {
         self.links.forget();
         let procedure = self.program.procedure_mut(position);
         self.retired.extend(procedure.take_whole_code());

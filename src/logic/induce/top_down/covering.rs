@@ -2,22 +2,21 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
 use super::Task;
 use super::bottom::saturate;
+use super::context::Context;
 use super::hooks::Hooks;
 use super::sample::random_examples;
-use super::search::{Context, Found, best_clause};
+use super::search::{Found, best_clause};
 use super::settings::Evaluation;
 use super::target::{Side, Target};
 use crate::logic::induce::coverage::{Verdict, everything};
 use crate::logic::induce::literal::{Arg, Body, Literal};
 use crate::logic::induce::relations::Relations;
-use crate::logic::induce::solver::Solver;
 use crate::logic::induce::{Blocked, Learned, Outcome, Rule};
 
 /// Sampling is repeatable.
@@ -37,22 +36,21 @@ struct Covering<'a> {
     was_cut_short: bool,
 }
 
-pub fn learn(task: &Task, stop: &Arc<AtomicBool>) -> Learned {
+pub fn learn(task: &Task, relations: &mut Relations) -> Learned {
     let mut settings = task.settings.clone();
-    let mut relations = Relations::new(Solver::new(&task.background, settings.inferences, stop));
     let mut random = fastrand::Rng::with_seed(SEED);
     let stand_ins;
     let mut examples = [task.positives.as_slice(), &task.negatives];
     if settings.evaluation == Evaluation::PositivesOnly {
-        stand_ins = random_examples(&mut relations, task, &mut random);
+        stand_ins = random_examples(relations, task, &mut random);
         (examples[1], settings.noise) = (&stand_ins, usize::MAX);
     }
     let targets = (task.heads.iter())
-        .map(|head| Target::new(&mut relations, task, head, examples))
+        .map(|head| Target::new(relations, task, head, examples))
         .collect();
     let judge = |head| {
         [&task.positives, &task.negatives]
-            .map(|side| Side::new(&mut relations, head, side, Verdict::is_covered))
+            .map(|side| Side::new(relations, head, side, Verdict::is_covered))
     };
     let judges = task.heads.iter().map(judge).collect();
     let context = Context {
@@ -128,12 +126,7 @@ impl Covering<'_> {
         if !target.sides[0].fitting.contains(seed) {
             return None;
         }
-        let bottom = saturate(
-            &mut context.relations,
-            target,
-            seed,
-            context.settings.layers,
-        );
+        let bottom = saturate(context.relations, target, seed, context.settings.layers);
         self.was_cut_short |= bottom.is_cut_short;
         limits.extend(bottom.has_deeper_layers.then_some("i"));
         limits.extend(

@@ -24,6 +24,7 @@
 //! ```
 
 mod bottom;
+mod context;
 mod covering;
 mod declarations;
 mod hooks;
@@ -42,6 +43,8 @@ pub use mode::Mode;
 pub use settings::{Evaluation, Refusal, Settings, Strategy};
 
 use super::Learned;
+use super::relations::Relations;
+use super::solver::Solver;
 use crate::logic::engine::Program;
 use crate::logic::syntax::Term;
 
@@ -66,7 +69,21 @@ pub struct Task {
 impl Task {
     /// Learns a theory. Once `stop` is set, it returns the best so far.
     pub fn learn(&self, stop: &Arc<AtomicBool>) -> Learned {
-        covering::learn(self, stop)
+        self.learn_with(&mut self.relations(stop))
+    }
+
+    /// The background as searches call it, which remembers every answer.
+    pub fn relations(&self, stop: &Arc<AtomicBool>) -> Relations {
+        Relations::new(Solver::new(
+            &self.background,
+            self.settings.inferences,
+            stop,
+        ))
+    }
+
+    /// Learns a theory with what earlier tasks found out about the same background.
+    pub fn learn_with(&self, relations: &mut Relations) -> Learned {
+        covering::learn(self, relations)
     }
 
     fn learns(&self, predicate: (&str, usize)) -> bool {

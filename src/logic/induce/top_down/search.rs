@@ -7,12 +7,11 @@ use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use super::bottom::{Bottom, Entry};
-use super::hooks::{Hooks, evaluate_lazily, is_pruned, violates_constraint};
+use super::context::{Context, Merit};
+use super::hooks::{evaluate_lazily, is_pruned, violates_constraint};
 use super::settings::{Settings, Strategy};
 use super::target::Target;
-use crate::logic::induce::learned::Examples;
 use crate::logic::induce::literal::{Body, Literal, part_around, select};
-use crate::logic::induce::relations::Relations;
 use crate::logic::syntax::Term;
 
 /// The best clause of a search.
@@ -21,24 +20,6 @@ pub struct Found {
     pub body: Vec<Literal>,
     pub is_recursive: bool,
     pub merit: Merit,
-}
-
-#[derive(Clone, Copy)]
-pub struct Merit {
-    pub score: f64,
-    /// The positives and the negatives covered.
-    pub covered: [usize; 2],
-    pub length: usize,
-}
-
-impl Merit {
-    pub fn beats(&self, other: &Self) -> bool {
-        let tie_break = |merit: &Self| (merit.covered[0], Reverse(merit.length));
-        self.score > other.score
-            || self.score == other.score
-                && self.covered[1] <= other.covered[1]
-                && tie_break(self) > tie_break(other)
-    }
 }
 
 /// The positions of a clause's literals among the bottom clause's entries.
@@ -68,31 +49,6 @@ impl Ord for Turn {
 impl PartialOrd for Turn {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
-    }
-}
-
-/// What all the searches for one theory share.
-pub struct Context<'a> {
-    pub relations: Relations,
-    pub settings: Settings,
-    pub examples: Examples<'a>,
-    pub hooks: Hooks,
-    /// The clauses so far, those without recursion first.
-    pub theory: Vec<Term>,
-    /// The positives that they do not cover.
-    pub uncovered: FixedBitSet,
-}
-
-impl Context<'_> {
-    pub fn merit(&self, covered: [usize; 2], length: usize) -> Merit {
-        let score = self
-            .settings
-            .score(covered, length, self.examples.map(<[Term]>::len));
-        Merit {
-            score,
-            covered,
-            length,
-        }
     }
 }
 
@@ -273,13 +229,8 @@ impl Search<'_, '_> {
                 literals(entries, &node.choice),
                 [&node.positives, negatives],
             );
-            let found = evaluate_lazily(
-                &mut self.context.relations,
-                self.target,
-                &entry,
-                &body,
-                covered,
-            );
+            let found =
+                evaluate_lazily(self.context.relations, self.target, &entry, &body, covered);
             drop(body);
             entries.extend(found.into_iter().map(|literal| Entry {
                 literal,
@@ -298,20 +249,25 @@ impl Search<'_, '_> {
         if new_variables == usize::MAX && repeats == usize::MAX {
             return true;
         }
-        let mut locals: BTreeSet<_> = self.bound(choice).into_iter().collect();
-        locals.retain(|&variable| variable as usize >= self.target.head.slots.len());
+        let mut locals = self.bound(choice);
+        locals.retain(|variable| *variable as usize >= self.target.head.slots.len());
+        locals.sort_unstable();
+        locals.dedup();
         let predicate = |&entry: &u32| {
             self.target.body[self.bottom.entries[entry as usize].usage]
                 .mode
                 .predicate()
         };
-        let last = choice.last().map(predicate);
-        let uses = choice
-            .iter()
-            .filter(|entry| Some(predicate(entry)) == last)
-            .count();
+        let uses = || {
+            let last = choice.last().map(predicate);
+            choice
+                .iter()
+                .filter(|entry| Some(predicate(entry)) == last)
+                .count()
+        };
+        let is_repetitive = choice.len() > repeats && uses() > repeats;
         !self.is_limit(locals.len() > new_variables, "newvars")
-            && !self.is_limit(uses > repeats, "language")
+            && !self.is_limit(is_repetitive, "language")
     }
 
     /// What a child of `parent` covers of the positives (side 0) or the negatives (side 1), unless
@@ -335,7 +291,7 @@ impl Search<'_, '_> {
                 part_around(&body, last, self.target.head.slots.len()),
             );
             let tester = &mut self.target.sides[side].tester;
-            return (tester.narrow_by_part(&mut self.context.relations, &part, &mut covered, most))
+            return (tester.narrow_by_part(self.context.relations, &part, &mut covered, most))
                 .then_some(covered);
         }
         (covered.count_ones(..) <= most).then_some(covered)
