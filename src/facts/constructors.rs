@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::predicate::{Answers, Predicate, Way};
 use super::value::{Checked, Expected, Given, Value};
 use crate::ink::geometry::{Curve, angle_at, distance, heading};
-use crate::ink::scene::{Frame, Place, Scene};
+use crate::ink::scene::{Frame, Pinning, Place, Scene};
 
 /// On a loosened scene, a frame may be stretched by this many times the flex more.
 const STRETCH_IN_FLEXES: f64 = 4.0;
@@ -284,14 +284,13 @@ fn pinned(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
         .into_iter()
         .filter(|&mirrored| own == 0.0 || mirrored == (own * seen < 0.0))
     {
-        let stretched = if stretch > 1.0 {
-            Frame::pinned(&pins, mirrored, stretch)
-        } else {
-            None
+        let Some(pinning) = Pinning::new(&pins, mirrored) else {
+            continue;
         };
-        for frame in Frame::pinned(&pins, mirrored, 1.0)
+        for frame in pinning
+            .plain()
             .into_iter()
-            .chain(stretched)
+            .chain(pinning.stretched(stretch))
         {
             if scene.flex == 0.0 {
                 answers.push([Value::Frame(frame)]);

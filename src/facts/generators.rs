@@ -53,7 +53,7 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "The two are not in line. Each corner is listed in both orders.",
         ways: &[
             Way::generator("---", 200, |scene, _, answers| {
-                list(scene, answers, scene.rough_corners())?;
+                list(scene, answers, scene.rough_corners().iter().copied())?;
                 list_corners(scene, answers, scene.corners())
             }),
             Way::generator("-+-", 20, |scene, mut given, answers| {
@@ -94,7 +94,7 @@ pub static GENERATORS: &[Predicate] = &[
             list(
                 scene,
                 answers,
-                scene.rough_corners().into_iter().filter(is_alike),
+                scene.rough_corners().iter().copied().filter(is_alike),
             )?;
             let first = corners.partition_point(|corner| f64::from(corner.ratio) < ratio / play.1);
             let alike = corners[first..]
@@ -130,7 +130,7 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "A circle is listed once for each point where a stroke meets it. The edge of a disc is a circle too.",
         ways: &[
             Way::generator("--", 20, |scene, _, answers| {
-                list(scene, answers, scene.circles())
+                list(scene, answers, scene.circles().iter().copied())
             }),
             Way::probe("++", 8),
         ],
@@ -145,6 +145,15 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "A part that sits in a wire leaves such a gap, whatever it looks like.",
         ways: &[Way::generator("--", 60, |scene, _, answers| {
             list(scene, answers, scene.gaps().iter().copied())
+        })],
+        marks: None,
+    },
+    Predicate {
+        call: "abreast(One, Other)",
+        phrase: "two parallel strokes end side by side, at {One} and {Other}",
+        doc: "Only neighbours are listed. It gives a frame to a row of pins that nothing joins.",
+        ways: &[Way::generator("--", 120, |scene, _, answers| {
+            list(scene, answers, scene.ends_abreast())
         })],
         marks: None,
     },

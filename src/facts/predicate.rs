@@ -45,6 +45,8 @@ enum Method {
     Run(Run),
     /// By whether the predicate's marks hold.
     Marks,
+    /// It always holds, and its marks count where they are there.
+    Optional,
     Property(Property),
     Relation(Holds, Reach),
 }
@@ -68,6 +70,11 @@ impl Way {
     /// Tests the predicate's marks against the ink.
     pub const fn probe(pattern: &'static str, cost: u32) -> Self {
         Self::by(Method::Marks, pattern, cost, false)
+    }
+
+    /// Claims the predicate's marks where they are there, and holds without them too.
+    pub const fn optional(pattern: &'static str) -> Self {
+        Self::by(Method::Optional, pattern, 1, false)
     }
 
     /// The modes of a predicate that says something about its first argument, a part. The patterns
@@ -180,6 +187,10 @@ pub struct Operation {
 }
 
 impl Operation {
+    pub fn is_optional(self) -> bool {
+        matches!(self.way.method, Method::Optional)
+    }
+
     #[inline]
     pub fn answer(
         self,
@@ -191,6 +202,10 @@ impl Operation {
         match self.way.method {
             Method::Run(run) => run(scene, given, answers),
             Method::Marks => self.probe(scene, inputs, answers),
+            Method::Optional => {
+                answers.succeed_if(true);
+                Ok(())
+            }
             Method::Property(property) => describe(scene, given, answers, property),
             Method::Relation(holds, reach) => relate(scene, pattern, given, answers, holds, reach),
         }

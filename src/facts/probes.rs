@@ -20,10 +20,7 @@ pub static PROBES: &[Predicate] = &[
         call: "port(Frame, From, Direction, Length)",
         phrase: "a lead {Length} long may leave {From}, going {Direction}",
         doc: "It always holds. Where a wire is there, it counts as a lead.",
-        ways: &[Way::function("++++", |_, _, answers| {
-            answers.succeed_if(true);
-            Ok(())
-        })],
+        ways: &[Way::optional("++++")],
         marks: Some(lead),
     },
     Predicate {

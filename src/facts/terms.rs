@@ -163,7 +163,7 @@ mod tests {
             let notation = Notation { scene: &scene, to_units };
             let first = scene.traced(Point::new(x, y));
             let second = scene.traced(first.point + kurbo::Vec2::from_angle(turn) * length);
-            let frame = Frame::pinned(&[(first, Point::ZERO), (second, Point::new(60.0, 80.0))], mirrored, 1.0).unwrap();
+            let frame = Frame::pinned(&[(first, Point::ZERO), (second, Point::new(60.0, 80.0))], mirrored).unwrap();
             let frame = Frame { map: frame.map.pre_scale_non_uniform(1.0, 1.3), ..frame };
 
             for value in [Value::Place(first), Value::Place(frame.trusted(second.point)), Value::Frame(frame)] {

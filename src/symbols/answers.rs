@@ -43,6 +43,10 @@ impl<L: Listener> Visitor<Drawn> for Planned<'_, L> {
             })
     }
 
+    fn hears_dead_ends(&self) -> bool {
+        L::HEARS_DEAD_ENDS
+    }
+
     fn dead_end(&mut self, proof: &Proof<'_, Drawn>, literal: usize) {
         self.listener
             .dead_end(&|visit| proof.witnesses(visit), literal);

@@ -57,7 +57,7 @@ pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
                 mark,
                 slack,
                 literal,
-                is_optional: operation.predicate.name() == "port",
+                is_optional: operation.is_optional(),
             }));
         }
     });

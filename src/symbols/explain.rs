@@ -155,7 +155,7 @@ impl Rules {
                 point,
                 best: None,
             };
-            self.run(rule, sheet.notation(), &tables, &mut search)?;
+            self.run(rule, sheet.foreground(), &tables, &mut search)?;
             if let Some(attempt) = search.best.filter(|attempt| {
                 furthest
                     .as_ref()

@@ -15,6 +15,8 @@ const UNTIDIEST: f64 = 0.65;
 const HOPELESS: f64 = 0.25;
 /// A stroke may lack this many pixels of its length at no cost: ends and corners are never exact.
 const FORGIVEN_LENGTH: f64 = 1.5;
+/// Of more claims than this, some one is likely to fare badly, so the worst counts for less.
+const MANY_CLAIMS: f64 = 30.0;
 
 /// A pixel that should be ink and is not weighs as much as this many that are explained.
 const MISSING_WEIGHT: f64 = 2.0;
@@ -121,7 +123,8 @@ impl Measured {
         let weakest = claims
             .iter()
             .map(|(claim, reading)| forgiven_share(&claim.mark, reading, length))
-            .fold(1.0, f64::min);
+            .fold(1.0, f64::min)
+            .powf((MANY_CLAIMS / claims.len() as f64).min(1.0));
         let mut score = Score {
             whole,
             weakest,

@@ -27,6 +27,10 @@ const AMPLE_SUPPORT: f64 = 12.0;
 
 /// Real symbols of several sizes, as on a floor plan, scatter less than this.
 const MOTLEY_SCATTER: f64 = 0.35;
+/// So do those of a sheet in another style, once they are many.
+const CHANCE_SCATTER: f64 = 0.5;
+/// Of two classes that differ only in size, the nearer to the sheet's scale wins. This slope is too slight to do more.
+const TIE_FADE: f64 = 3.0;
 
 /// A lighter vote than this bears out nothing.
 const GOOD_VOTE: f64 = 0.3;
@@ -71,12 +75,16 @@ pub struct Norms {
 }
 
 impl Norms {
-    pub fn of(votes: &[Vote]) -> Self {
-        let middle = usual(votes, 0.5, |style| style.scale);
+    pub fn of(votes: Vec<Vote>) -> Self {
         let mut by_class = BTreeMap::<usize, f64>::new();
         votes
             .iter()
             .for_each(|vote| *by_class.entry(vote.class).or_default() += vote.weight);
+        // Many finds of a class may be one mistake repeated, so they share a vote.
+        let share = |vote: &Vote| vote.weight / by_class[&vote.class].max(1.0).powf(0.75);
+        let shared: Vec<(Style, f64)> =
+            (votes.iter().map(|vote| (vote.style, share(vote)))).collect();
+        let middle = usual(&shared, 0.5, |style| style.scale);
         Self {
             middle,
             support: by_class
@@ -88,10 +96,10 @@ impl Norms {
                 .filter(|vote| vote.weight >= GOOD_VOTE)
                 .map(|vote| (step_of(vote.style.scale), vote.class))
                 .collect(),
-            scales: scales(votes),
-            scatter: usual(votes, 0.8, |style| (style.scale / middle).ln().abs()),
-            stretch: usual(votes, 0.5, |style| style.stretch),
-            misfit: usual(votes, 0.5, |style| style.misfit).max(PIXEL_MISFIT),
+            scales: scales(&votes),
+            scatter: usual(&shared, 0.8, |style| (style.scale / middle).ln().abs()),
+            stretch: usual(&shared, 0.5, |style| style.stretch),
+            misfit: usual(&shared, 0.5, |style| style.misfit).max(PIXEL_MISFIT),
         }
     }
 
@@ -110,6 +118,11 @@ impl Norms {
     /// Whether the finds are of all sizes, as chance leaves them on a busy sheet of another trade.
     pub fn is_motley(&self) -> bool {
         self.scatter > MOTLEY_SCATTER
+    }
+
+    /// Whether even the exact reading finds plenty by chance. A loose one would only find more.
+    pub fn is_overrun_by_chance(&self) -> bool {
+        self.scatter > CHANCE_SCATTER && self.support >= SOME_SUPPORT && self.scales.len() > 2
     }
 
     /// The scales at which to look for symbols in another style. The better known the sheet's, the fewer.
@@ -149,24 +162,16 @@ impl Norms {
         let misfit = style.misfit + 0.5 * (style.stretch - self.stretch.powi(3) - 0.08).max(0.0);
         let free_misfit = (0.05 + 1.25 * self.misfit) * play;
         falling(apart, free_scale, free_scale + FADE)
+            * falling(apart, 0.15 + 2.0 * self.scatter, TIE_FADE)
             * falling(style.stretch, free_stretch, free_stretch + 0.3)
             * falling(misfit, free_misfit, 1.8 * free_misfit)
     }
 }
 
-/// The value of a measure that `share` of the votes lie below. Many finds of a class may be one mistake repeated, so they share a vote.
-fn usual(votes: &[Vote], share: f64, measure: impl Fn(Style) -> f64) -> f64 {
-    let mut totals = BTreeMap::<usize, f64>::new();
-    votes
-        .iter()
-        .for_each(|vote| *totals.entry(vote.class).or_default() += vote.weight);
-    let shared = |vote: &Vote| {
-        (
-            measure(vote.style),
-            vote.weight / totals[&vote.class].max(1.0).powf(0.75),
-        )
-    };
-    let mut weighted: Vec<(f64, f64)> = votes.iter().map(shared).collect();
+/// The value of a measure that `share` of the weight lies below.
+fn usual(styles: &[(Style, f64)], share: f64, measure: impl Fn(Style) -> f64) -> f64 {
+    let measured = |&(style, weight): &(Style, f64)| (measure(style), weight);
+    let mut weighted: Vec<(f64, f64)> = styles.iter().map(measured).collect();
     weighted.sort_by(|one, other| one.0.total_cmp(&other.0));
     let mut left = weighted.iter().map(|(_, weight)| weight).sum::<f64>() * share;
     let passes_share = |&(_, weight): &(f64, f64)| {
@@ -236,7 +241,7 @@ mod tests {
         };
         let mut all = votes(EXACT, 0..8);
         all.extend(votes(large, [9; 20].into_iter()));
-        let norms = Norms::of(&all);
+        let norms = Norms::of(all);
         assert_eq!(
             [EXACT, large].map(|style| norms.agreement(style, 1.2)),
             [1.0, 0.0]
@@ -250,7 +255,7 @@ mod tests {
             ..EXACT
         };
         assert_eq!(
-            [EXACT, loose].map(|usual| Norms::of(&votes(usual, 0..4)).agreement(loose, 1.2)),
+            [EXACT, loose].map(|usual| Norms::of(votes(usual, 0..4)).agreement(loose, 1.2)),
             [0.0, 1.0]
         );
     }

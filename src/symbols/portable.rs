@@ -106,7 +106,7 @@ impl Rules {
             own.insert(fact.to_string().into());
         };
         let mut machine = Machine::new(&self.program);
-        sheet.notation().define_logged(&mut machine, &note);
+        sheet.foreground().define_logged(&mut machine, &note);
         machine.write_to(io::stderr());
         let goal = Term::compound("symbol", ["Class", "Frame"].map(Term::variable));
         let budget = INFERENCES_A_STROKE * (1_000 + sheet.scene.drawing().strokes.len() as u64);

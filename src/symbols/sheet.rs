@@ -49,6 +49,14 @@ impl Sheet {
         }
     }
 
+    /// The same for what symbols are sought in: the page without its tiles and hatching.
+    pub fn foreground(&self) -> Notation<'_> {
+        Notation {
+            scene: self.scene.foreground(),
+            ..self.notation()
+        }
+    }
+
     /// The map from pixels to the file's units.
     pub fn to_units(&self) -> Affine {
         self.to_units

@@ -162,7 +162,7 @@ impl Sketcher<'_> {
         let parts = match (name, arity) {
             ("anchor", 2) => {
                 let pins = [(0.0, 0.0), (100.0, 0.0)].map(|point| (place(point), point.into()));
-                let frame = Frame::pinned(&pins, false, 1.0).expect("the pins lie apart");
+                let frame = Frame::pinned(&pins, false).expect("the pins lie apart");
                 return bind(goal.args().at(1), Value::Frame(frame), bindings);
             }
             ("," | "->", 2) => goal.args().collect(),

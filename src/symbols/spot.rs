@@ -86,32 +86,33 @@ impl Rules {
         Ok(all.into_par_iter().filter_map(measure).collect())
     }
 
-    /// Scores the style of each answer against the sheet's norms.
-    pub(super) fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) -> Norms {
-        let scene = &sheet.scene;
-        let play = |one: &Measured| self.rules[one.rule].traits.scale_play;
+    /// How the sheet draws its symbols, as the `winners` show.
+    pub(super) fn norms(&self, measured: &[Measured], winners: &[usize], scene: &Scene) -> Norms {
         let vote = |one: &Measured| {
+            let rule = &self.rules[one.rule];
             // A class is given play because it is hard to mistake, so it is the better witness too.
-            let weight = play(one)?.min(WIDEST_PLAY)
+            let weight = rule.traits.scale_play?.min(WIDEST_PLAY)
                 * one.score.total().powi(4)
                 * (one.length() / scene.pen() / SMALL_IN_PENS)
                     .min(1.0)
                     .powi(2);
             Some(Vote {
-                class: self.rules[one.rule].class,
+                class: rule.class,
                 style: one.into(),
                 weight,
             })
         };
-        let winners = self.compete(measured, scene, self.settings.least_score);
+        let votes = winners.iter().filter_map(|&one| vote(&measured[one]));
+        Norms::of(votes.collect())
+    }
+
+    /// Scores the style of each answer against the sheet's norms.
+    pub(super) fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) -> Norms {
+        let play = |one: &Measured| self.rules[one.rule].traits.scale_play;
+        let winners = self.compete(measured, &sheet.scene, self.settings.least_score);
         // The first round silences the mistakes, which would otherwise vouch for each other.
         let [_, norms] = [false, true].map(|is_last| {
-            let norms = Norms::of(
-                &winners
-                    .iter()
-                    .filter_map(|&winner| vote(&measured[winner]))
-                    .collect::<Vec<_>>(),
-            );
+            let norms = self.norms(measured, &winners, &sheet.scene);
             for one in measured.iter_mut() {
                 let Some(play) = play(one) else { continue };
                 one.score.style =
@@ -127,8 +128,12 @@ impl Rules {
 
     /// Any drawing has some triangle or box. At another size than the legend's, only other symbols speak for it.
     fn trust(&self, one: &Measured, play: f64, norms: &Norms, zoom: f64) -> f64 {
-        if (one.scale() / zoom).ln().abs() <= play.ln() {
-            return 1.0;
+        let apart = (one.scale() / zoom).ln().abs();
+        let doubtful = (0.99 * self.settings.sure_score / one.score.total()).min(1.0);
+        if apart <= play.ln() {
+            let may_be_chance =
+                norms.is_overrun_by_chance() && (play < PLAIN_PLAY || apart > SAME_SCALE);
+            return if may_be_chance { doubtful } else { 1.0 };
         }
         let witnesses =
             |reach: f64| norms.witnesses(self.rules[one.rule].class, one.scale(), reach);
@@ -137,7 +142,7 @@ impl Rules {
         } else if witnesses(SIMILAR_SCALE) < ((self.classes.len() - 1) / 4).min(MOST_WITNESSES)
             || norms.is_motley()
         {
-            (0.99 * self.settings.sure_score / one.score.total()).min(1.0)
+            doubtful
         } else {
             1.0
         }

@@ -51,20 +51,18 @@ impl Rules {
         sheet: &Sheet,
         answers: impl Fn(Notation<'_>) -> Result<Vec<Measured>, SourceError>,
     ) -> Result<Vec<Measured>, SourceError> {
-        let mut measured = answers(sheet.notation())?;
+        let page = sheet.foreground();
+        let mut measured = answers(page)?;
         let norms = self.judge_style(&mut measured, sheet);
         measured.iter_mut().for_each(|one| one.score.style = 1.0);
-        if self.settings.flex > 0.0 && !norms.is_as_the_legend() {
+        if self.settings.flex > 0.0 && !norms.is_as_the_legend() && !norms.is_overrun_by_chance() {
             let (scene, exact) = (
-                &sheet
+                &page
                     .scene
                     .loosened(self.settings.flex, norms.likely_scales()),
                 measured.len(),
             );
-            measured.extend(answers(Notation {
-                scene,
-                ..sheet.notation()
-            })?);
+            measured.extend(answers(Notation { scene, ..page })?);
             if !self.shows_another_style(&measured, sheet) {
                 measured.truncate(exact);
             }

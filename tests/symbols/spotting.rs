@@ -329,3 +329,54 @@ fn a_fine_grid_gives_no_corners_and_does_not_hide_the_symbols_beside_it() {
     );
     assert_eq!(labels(&RULES.spot(&sheet).unwrap()), ["diode"]);
 }
+
+/// A square of 40 by 40 fine tiles.
+fn tiles(x: u32, y: u32) -> String {
+    let lines = (0..=40).map(|line| format!("M{x} {}h360M{} {y}v360", y + 9 * line, x + 9 * line));
+    format!(
+        r#"<path stroke-width="1.6" d="{}"/>"#,
+        lines.collect::<String>()
+    )
+}
+
+#[test]
+fn tiles_hold_no_symbols_and_hide_none() {
+    let beside = [RESISTOR.at(700, 100), DIODE.at(700, 250), COIL.at(700, 400)];
+    let over = OPAMP.wired("translate(280 280) rotate(30)");
+    assert_eq!(
+        found(&[tiles(100, 100), over, beside.concat()]),
+        ["resistor", "diode", "opamp", "coil"]
+    );
+}
+
+#[test]
+fn a_wire_may_carry_on_from_a_pin_that_looks_like_a_bar() {
+    let triode = Symbol {
+        name: "triode",
+        svg: r#"<circle r="45"/><path d="M-22-20h44M0-20v-50M-20 25a20 20 0 0 1 40 0M-70 0h50M-8 0h10M14 0h10"/>"#,
+        ports: &[(-70.0, 0.0), (0.0, -70.0)],
+    };
+    let finds = spot(&learn(&[triode]).text, &[triode.at(300, 300)]);
+    assert_eq!(labels(&finds), ["triode"]);
+    assert_eq!(finds[0].ports().count(), 2);
+}
+
+#[test]
+fn a_row_of_pins_is_found_with_its_wires() {
+    const PORTS: &[(f64, f64)] = &[(-50.0, -45.0), (-50.0, -15.0), (-50.0, 15.0), (-50.0, 45.0)];
+    let socket = Symbol {
+        name: "socket",
+        svg: r#"<path d="M-50-45h50M-50-15h50M-50 15h50M-50 45h50M7-52a7 7 0 0 0 0 14M7-22a7 7 0 0 0 0 14M7 8a7 7 0 0 0 0 14M7 38a7 7 0 0 0 0 14"/>"#,
+        ports: PORTS,
+    };
+    let plug = Symbol {
+        name: "plug",
+        svg: r#"<path d="M-50-45h50M-50-15h50M-50 15h50M-50 45h50"/><path stroke-width="6" d="M0-45h9M0-15h9M0 15h9M0 45h9"/>"#,
+        ports: PORTS,
+    };
+    let finds = spot(
+        &learn(&[socket, plug]).text,
+        &[socket.at(300, 150), plug.at(300, 400)],
+    );
+    assert_eq!(labels(&finds), ["socket", "plug"]);
+}

@@ -2,7 +2,8 @@
 
 use kurbo::{Affine, Point, Vec2};
 
-use crate::ink::geometry::{distance, heading, norm, polygon};
+use super::Pinning;
+use crate::ink::geometry::{distance, norm, polygon};
 
 /// A point, and how far from it the ink that it stands for may lie.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,82 +42,10 @@ pub struct Frame {
     pub spread: f64,
 }
 
-/// A pin may miss its place by this share of the pins' span, besides its own slack.
-const PIN_PLAY: f64 = 0.07;
-/// No two drawings of a symbol agree better than this share of its size.
-const FLEX: f64 = 0.02;
-
 impl Frame {
     /// The frame that carries each point of the symbol to its place, if any does.
-    ///
-    /// With a `stretch` over 1 it is a frame with one of the symbol's axes up to that many times the other.
-    pub fn pinned(pins: &[(Place, Point)], mirrored: bool, stretch: f64) -> Option<Self> {
-        let flip = if mirrored {
-            Affine::FLIP_X
-        } else {
-            Affine::IDENTITY
-        };
-        let count = pins.len() as f64;
-        let mean = |of: fn(&(Place, Point)) -> Point| {
-            (pins
-                .iter()
-                .fold(Vec2::ZERO, |sum, pin| sum + of(pin).to_vec2())
-                / count)
-                .to_point()
-        };
-        let (hub, centre) = (mean(|pin| pin.0.point), flip * mean(|pin| pin.1));
-        // How the page's offsets go with the symbol's own x and y, and the squares of those.
-        let (mut with_x, mut with_y, mut squares, mut slack) =
-            (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO, 0.0);
-        for (place, own) in pins {
-            let (own, seen) = (flip * *own - centre, place.point - hub);
-            (with_x, with_y) = (with_x + seen * own.x, with_y + seen * own.y);
-            squares += Vec2::new(own.x * own.x, own.y * own.y);
-            slack += place.slack / count;
-        }
-        let size = squares.x + squares.y;
-        let turn = (with_x - with_y.turn_90()) / size;
-        let span = norm(turn) * (size / count).sqrt();
-        // A span within the slack gives no direction; this also refuses a NaN.
-        (span > 2.0 * slack).then_some(())?;
-
-        let fitted = |x_axis: Vec2, y_axis: Vec2| {
-            let linear = Affine::new([x_axis.x, x_axis.y, y_axis.x, y_axis.y, hub.x, hub.y]);
-            let map = linear.pre_translate(-centre.to_vec2()) * flip;
-            (
-                map,
-                pins.iter()
-                    .map(|(place, own)| distance(map * *own, place.point))
-                    .fold(0.0, f64::max),
-            )
-        };
-        let (mut map, mut worst) = fitted(turn, turn.turn_90());
-        if stretch > 1.0 {
-            // A fit that is nearly right unstretched is left to the frame that has no stretch.
-            (worst > 0.7 * slack && worst < 0.3 * span && pins.len() > 2).then_some(())?;
-            let (mut way, mut scales) = (turn / norm(turn), Vec2::ZERO);
-            for _ in 0..3 {
-                scales = Vec2::new(
-                    with_x.dot(way) / squares.x,
-                    with_y.dot(way.turn_90()) / squares.y,
-                );
-                way = heading(
-                    Point::ZERO,
-                    (with_x * scales.x - with_y.turn_90() * scales.y).to_point(),
-                );
-            }
-            (scales.x > 0.0 && (1.0 / stretch..stretch).contains(&(scales.x / scales.y)))
-                .then_some(())?;
-            (map, worst) = fitted(way * scales.x, way.turn_90() * scales.y);
-        }
-        let spread = FLEX + (0.6 * slack + 0.5 * worst) / span;
-        let slack_at_hub = 0.5 * (slack + worst) + FLEX * span;
-        (worst <= slack + PIN_PLAY * span).then_some(Self {
-            map,
-            hub,
-            slack: slack_at_hub,
-            spread,
-        })
+    pub fn pinned(pins: &[(Place, Point)], mirrored: bool) -> Option<Self> {
+        Pinning::new(pins, mirrored)?.plain()
     }
 
     /// The same frame for a symbol in another style: trusted less by `flex`, and `wider` across `axis`.
@@ -139,7 +68,6 @@ impl Frame {
                 (right, Point::new(50.0, 0.0)),
             ],
             mirrored,
-            1.0,
         )
     }
 
@@ -193,16 +121,22 @@ mod tests {
             })
         };
 
-        let frame = Frame::pinned(&pins(truth), true, 1.0).unwrap();
+        let frame = Frame::pinned(&pins(truth), true).unwrap();
         assert!(
             own.iter()
                 .all(|&own| distance(frame.map * own, truth * own) < 1e-9)
         );
-        assert_eq!(Frame::pinned(&pins(truth), false, 1.0), None);
+        assert_eq!(Frame::pinned(&pins(truth), false), None);
 
         let stretched = truth.pre_scale_non_uniform(1.0, 1.5);
-        assert_eq!(Frame::pinned(&pins(stretched), true, 1.2), None);
-        let frame = Frame::pinned(&pins(stretched), true, 1.6).unwrap();
+        assert_eq!(
+            Pinning::new(&pins(stretched), true).unwrap().stretched(1.2),
+            None
+        );
+        let frame = Pinning::new(&pins(stretched), true)
+            .unwrap()
+            .stretched(1.6)
+            .unwrap();
         assert!(
             own.iter()
                 .all(|&own| distance(frame.map * own, stretched * own) < 0.5)

@@ -6,7 +6,7 @@ use kurbo::{Point, Rect, Vec2};
 use petgraph::graph::NodeIndex;
 
 use super::{Mark, Place, Scene, mark, simplified};
-use crate::ink::geometry::{Curve, angle_at, distance, heading, norm};
+use crate::ink::geometry::{Arc, Curve, angle_at, distance, heading, norm};
 use crate::ink::trace::Stroke;
 
 /// A stretch of stroke may pass this many vertices, unless it is the whole stroke.
@@ -19,6 +19,8 @@ const MOST_ARMS: usize = 16;
 const FLATTEST: f64 = 0.2;
 /// A gap in a line is at most this many pens long.
 const LONGEST_GAP_IN_PENS: f64 = 120.0;
+/// The pins of a connector stand closer than this many pens.
+const FARTHEST_ABREAST_IN_PENS: f64 = 50.0;
 
 /// Two straight arms from one vertex.
 #[derive(Clone, Copy, Debug)]
@@ -141,14 +143,21 @@ impl Scene {
     }
 
     /// Each circle's centre with each point of its rim that another stroke meets or points at.
-    pub fn circles(&self) -> Vec<[Point; 2]> {
+    pub fn circles(&self) -> &[[Point; 2]] {
+        self.circles.get_or_init(|| self.list_circles())
+    }
+
+    fn list_circles(&self) -> Vec<[Point; 2]> {
         let mut circles = Vec::new();
         for (stroke, stations) in self.drawing().strokes.iter().zip(&self.drawing().stations) {
             let Curve::Arc(arc) = stroke.curve else {
                 continue;
             };
-            // An oval is traced in pieces.
-            if arc.sweep < if self.flex > 0.0 { 0.45 } else { 1.5 } * PI {
+            // An oval is traced in pieces, and at times so is a circle.
+            let whole = Mark::Stroke(Curve::Arc(Arc::circle(arc.centre, arc.radius)));
+            let is_whole =
+                || self.flex > 0.0 || self.probe().read(&whole, 0.5 * self.pen()).share >= 0.95;
+            if arc.sweep < 1.5 * PI && !(arc.sweep >= 0.45 * PI && is_whole()) {
                 continue;
             }
             let on_rim = |point: Point| arc.centre + heading(arc.centre, point) * arc.radius;
@@ -168,7 +177,11 @@ impl Scene {
     }
 
     /// The corners of fills too ragged to be traced, in both orders. There are none unless it is loosened.
-    pub fn rough_corners(&self) -> Vec<[Point; 3]> {
+    pub fn rough_corners(&self) -> &[[Point; 3]] {
+        self.rough_corners.get_or_init(|| self.list_rough_corners())
+    }
+
+    fn list_rough_corners(&self) -> Vec<[Point; 3]> {
         let mut corners = Vec::new();
         for part in self
             .drawing()
@@ -263,6 +276,33 @@ impl Scene {
         strokes
             .map(|stroke| stroke.curve.ends())
             .flat_map(|[from, to]| [[from, to], [to, from]])
+    }
+
+    /// Each end of a straight stroke, with the nearest end on either side of it where a parallel one stops too.
+    pub fn ends_abreast(&self) -> Vec<[Point; 2]> {
+        let mut pairs = Vec::new();
+        for [tail, end] in self.whole_strokes() {
+            let way = heading(tail, end);
+            let reach = (FARTHEST_ABREAST_IN_PENS * self.pen()).min(3.0 * distance(tail, end));
+            let near = self.strokes_near(Rect::from_points(end, end).inflate(reach, reach));
+            let others: Vec<Point> = near
+                .filter(|stroke| {
+                    self.is_wire(stroke) && stroke.curve.at(0.0).1.cross(way).abs() < 0.1
+                })
+                .flat_map(|stroke| stroke.curve.ends())
+                .filter(|&other| {
+                    (other - end).dot(way).abs() <= self.pen() + 0.05 * distance(other, end)
+                })
+                .collect();
+            for side in [-1.0, 1.0] {
+                let aside = |other: &Point| side * way.cross(*other - end);
+                let beside = (others.iter().copied())
+                    .filter(|other| (self.shortest()..reach).contains(&aside(other)));
+                let nearest = beside.min_by(|one, other| aside(one).total_cmp(&aside(other)));
+                pairs.extend(nearest.map(|other| [end, other]));
+            }
+        }
+        pairs
     }
 
     /// The end of each straight stroke, with points at distances behind it that step up evenly.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::goal::{Head, Pattern};
 use super::step::{Action, Call, Plan, Register, Step};
-use super::{Definitions, Mode, Unplannable, Vocabulary};
+use super::{Definitions, Mode, Unplannable, Vocabulary, sieve};
 use crate::logic::syntax::Term;
 
 /// Unfolding more goals than this for one clause means that a predicate is recursive.
@@ -23,7 +23,8 @@ impl<V: Vocabulary> Plan<V> {
                 depth: 0,
             })
         });
-        let steps = compiler.conjunction(goals.collect::<Result<_, _>>()?)?;
+        let mut steps = compiler.conjunction(goals.collect::<Result<_, _>>()?)?;
+        sieve::insert(&mut steps);
         compiler.finish(steps, &Pattern::of(head, &mut Pattern::Variable)?)
     }
 }
@@ -202,6 +203,7 @@ impl<'a, V: Vocabulary> Compiler<'a, V> {
             inputs: Vec::new(),
             outputs: Vec::new(),
             arguments: Vec::new(),
+            enumerates: mode.enumerates,
         };
         for (arg, sign) in goal
             .pattern

@@ -6,6 +6,7 @@
 mod compile;
 mod goal;
 mod run;
+mod sieve;
 mod step;
 
 pub use goal::Definitions;

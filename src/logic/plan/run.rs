@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::sieve::Sieve;
 use super::step::{Action, Call, Plan, Step};
 use super::{Arguments, Rows, Vocabulary};
 
@@ -23,6 +24,11 @@ pub enum Halt {
 /// Hears of a plan's answers and dead ends.
 pub trait Visitor<V: Vocabulary> {
     fn answer(&mut self, proof: &Proof<'_, V>) -> ControlFlow<()>;
+
+    /// If not, tests may be tried out of their order, and some dead ends go untold.
+    fn hears_dead_ends(&self) -> bool {
+        false
+    }
 
     /// The goal at position `literal` of the body failed after `proof`.
     fn dead_end(&mut self, _proof: &Proof<'_, V>, _literal: usize) {}
@@ -126,6 +132,8 @@ impl<V: Vocabulary> Plan<V> {
             visitor,
             proof,
             rows: Rows::default(),
+            sieve: Sieve::default(),
+            steps_after_failure: None,
         };
         run.steps(&self.steps, &Then::Answer).map(|_| ())
     }
@@ -182,6 +190,9 @@ struct Run<'a, V: Vocabulary> {
     proof: Proof<'a, V>,
     /// The answers of every open call, innermost last.
     rows: Rows<V::Value>,
+    sieve: Sieve<'a, V>,
+    /// How many steps followed the call that failed last.
+    steps_after_failure: Option<usize>,
 }
 
 type Flow = Result<ControlFlow<()>, Halt>;
@@ -200,6 +211,7 @@ impl<'a, V: Vocabulary> Run<'a, V> {
         let registers = &mut self.proof.registers;
         let holds = match &step.action {
             Action::Call(call) => return self.call(call, step.literal, rest, then),
+            Action::Sieve => return self.sift(rest, then),
             Action::Table {
                 name,
                 plan,
@@ -263,6 +275,20 @@ impl<'a, V: Vocabulary> Run<'a, V> {
         Ok(flow)
     }
 
+    fn sift(&mut self, rest: &'a [Step<V>], then: &Then<'a, '_, V>) -> Flow {
+        if self.sieve.rejects(self.world, &mut self.proof.registers) {
+            return Ok(Continue(()));
+        }
+        self.steps_after_failure = None;
+        let flow = self.steps(rest, then);
+        if let Some(after) = self.steps_after_failure
+            && !self.visitor.hears_dead_ends()
+        {
+            self.sieve.learn(rest, rest.len() - 1 - after);
+        }
+        flow
+    }
+
     fn call(
         &mut self,
         call: &'a Call<V>,
@@ -281,17 +307,7 @@ impl<'a, V: Vocabulary> Run<'a, V> {
         let (mut flow, mut held) = (Continue(()), false);
         for row in 0..self.rows.count {
             let values = &self.rows.values[start + row * call.outputs.len()..];
-            let agrees = call
-                .outputs
-                .iter()
-                .zip(values)
-                .all(|(&(register, is_bound), value)| {
-                    if !is_bound {
-                        self.proof.registers[register] = *value;
-                    }
-                    !is_bound || V::same(&self.proof.registers[register], value)
-                });
-            if agrees {
+            if call.bind(values, &mut self.proof.registers) {
                 held = true;
                 self.proof.path.push((Passed::Call(call), literal));
                 flow = self.go_on(rest, then, depth)?;
@@ -302,6 +318,7 @@ impl<'a, V: Vocabulary> Run<'a, V> {
         }
         self.rows.values.truncate(start);
         if !held {
+            self.steps_after_failure = Some(rest.len());
             self.visitor.dead_end(&self.proof, literal);
         }
         Ok(flow)
@@ -356,18 +373,21 @@ impl<'a, V: Vocabulary> Run<'a, V> {
         then: &Then<'a, '_, V>,
     ) -> Flow {
         let depth = self.proof.path.len();
+        // One entry serves every row, since threads that share a table would contend for its count.
+        (self.proof.path).push((Passed::Row(table.clone(), 0), literal));
         for (number, row) in table.iter().enumerate() {
             outputs
                 .iter()
                 .zip(&row.values)
                 .for_each(|(&register, value)| self.proof.registers[register] = *value);
-            self.proof
-                .path
-                .push((Passed::Row(table.clone(), number), literal));
-            if self.go_on(&[], then, depth)?.is_break() {
+            if let (Passed::Row(_, current), _) = &mut self.proof.path[depth] {
+                *current = number;
+            }
+            if self.go_on(&[], then, depth + 1)?.is_break() {
                 return Ok(Break(()));
             }
         }
+        self.proof.path.truncate(depth);
         Ok(Continue(()))
     }
 }

@@ -37,6 +37,8 @@ pub enum Action<V: Vocabulary> {
     /// Commits to the first answer of the first branch and goes on with the second, else the third.
     Choose([Vec<Step<V>>; 3]),
     AtLeast(usize, Vec<Vec<Step<V>>>),
+    /// Fails early if the steps after it will.
+    Sieve,
 }
 
 pub struct Call<V: Vocabulary> {
@@ -46,4 +48,18 @@ pub struct Call<V: Vocabulary> {
     pub outputs: Vec<(Register, bool)>,
     /// Inputs and outputs in their written order.
     pub arguments: Vec<Register>,
+    pub enumerates: bool,
+}
+
+impl<V: Vocabulary> Call<V> {
+    /// Gives the outputs the values of one answer, if it agrees with those that have one.
+    #[inline]
+    pub fn bind(&self, answer: &[V::Value], registers: &mut [V::Value]) -> bool {
+        (self.outputs.iter().zip(answer)).all(|(&(register, is_bound), value)| {
+            if !is_bound {
+                registers[register] = *value;
+            }
+            !is_bound || V::same(&registers[register], value)
+        })
+    }
 }

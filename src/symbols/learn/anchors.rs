@@ -3,6 +3,7 @@
 //! Each shape that a generator lists in the example is a candidate. Those that are found again in the
 //! most trials, for the least work on a sheet, are kept.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
@@ -58,6 +59,7 @@ static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
         source("corner", 3, 3, 20, 0.25),
         source("arc", 3, 3, 3, 0.3),
         source("gap", 2, 2, 2, 0.45),
+        source("abreast", 2, 2, 4, COSTLY),
         source("stub", 2, 2, 4, COSTLY),
         source("stroke", 2, 2, 3, 2.5),
     ]
@@ -210,6 +212,11 @@ pub fn search(figure: &Figure, trials: &[Trial]) -> Vec<Anchor> {
     };
     let offers: Vec<Offer> = candidates.iter().map(offer).collect();
     let mut chosen = choose(&offers, MOST_ANCHORS);
+    if chosen.is_empty() {
+        // A rule that is seldom found shows so in its cover, and the rest of the legend is still learned.
+        let worth = |&index: &usize| (offers[index].covers.count_ones(..), Reverse(index));
+        chosen.extend((0..offers.len()).max_by_key(worth));
+    }
     // No trial foresees every mishap, so there are spare anchors on other ink, as long as they are sound.
     let least = if figure.parts.iter().filter(|part| part.is_body()).count() > 2 {
         MOST_ANCHORS

@@ -10,6 +10,7 @@ use super::example::Study;
 use super::fair::{fair_copy, redrawn};
 use super::part::{Kind, Part, distance_to, marks_of, points_along};
 use super::patterns::gather_patterns;
+use super::pins::open_pins;
 use super::stubs::stubs;
 use super::tags::{is_part_of_a_tag, room_for_a_tag};
 use crate::ink::geometry::{distance, polygon, quantile};
@@ -20,6 +21,9 @@ use crate::ink::trace::{opened, subtract};
 const BOLD: f64 = 2.2;
 /// A lead this short, in pens, is a stub.
 const STUB_IN_PENS: f64 = 3.0;
+/// In a figure with more parts than this, a fill under this many pens square is no part.
+const BUSY_PARTS: usize = 10;
+const BLOT_IN_PENS: f64 = 1.6;
 /// A picture with more strokes than this is a drawing, not a symbol.
 pub const MOST_STROKES: usize = 400;
 
@@ -85,6 +89,8 @@ impl Figure {
             thin_pen(study, plain)
         };
         let mut figure = Self::of(parts, study, own_pen, pen.max(own_pen))?;
+        figure.drop_blots();
+        open_pins(&mut figure.parts, figure.pen);
         if let Some(room) =
             room_for_a_tag(&figure).filter(|_| !plain.scene.drawing().words.is_empty())
         {
@@ -163,6 +169,15 @@ impl Figure {
             from_study,
             letters: 0,
         })
+    }
+
+    /// Among many strokes, a tiny fill is ink that ran together where they meet.
+    fn drop_blots(&mut self) {
+        let (is_busy, least) = (self.parts.len() > BUSY_PARTS, BLOT_IN_PENS * self.pen);
+        let is_blot = |part: &Part| {
+            part.kind == Kind::Solid && polygon::signed_area(&part.points).abs() < least * least
+        };
+        self.parts.retain(|part| !(is_busy && is_blot(part)));
     }
 
     pub fn marks(&self) -> Vec<Mark> {

@@ -83,12 +83,14 @@ impl<'a> Lesson<'a> {
     }
 
     /// The definition, with literals added that tell it from the `rivals` that it would be taken for.
-    pub fn separated(&self, rivals: &[&Lesson]) -> Definition {
+    ///
+    /// Its shape holds only of the `near` ones.
+    pub fn separated(&self, rivals: &[&Lesson], near: &[&Lesson]) -> Definition {
         let mut definition = self.definition.clone();
         let figures = rivals.iter().map(|rival| &rival.definition.figure);
         definition.letters = telling_letters(&definition.figure, figures);
         let mut tester = Tester::new(&definition);
-        for rival in rivals {
+        for rival in near {
             for _ in 0..MOST_SEPARATING {
                 let Some((Rivalry::Close | Rivalry::Twin, found)) = tester.rivalry(rival) else {
                     break;

@@ -2,9 +2,9 @@
 
 use kurbo::Point;
 
-use super::ends::is_free;
+use super::ends::{is_free, is_square};
 use super::part::{Kind, Part, distance_to, marks_of, points_along};
-use crate::ink::geometry::{Curve, Moments, angle_at, distance, polygon};
+use crate::ink::geometry::{Curve, Moments, angle_at, distance, heading, polygon};
 
 /// Replaces the parts that make a pattern by the pattern.
 pub fn gather_patterns(parts: &mut Vec<Part>, pen: f64) {
@@ -266,7 +266,7 @@ fn rows(parts: &[Part], pen: f64) -> Vec<Proposal> {
             }
             let is_close = pitch(&members).hypot() <= 2.5 * distance(from, to);
             // Three in a row are as likely the pins of a chip.
-            if members.len() >= 4 && is_close {
+            if members.len() >= 4 && is_close && !are_pins(parts, &members, pen) {
                 let last = from + pitch(&members) * (members.len() - 1) as f64;
                 rows.push((
                     members.clone(),
@@ -276,6 +276,15 @@ fn rows(parts: &[Part], pen: f64) -> Vec<Proposal> {
         }
     }
     rows
+}
+
+/// Whether each of these strokes stands square on something, with one end free, as a connector's pins do.
+fn are_pins(parts: &[Part], members: &[usize], pen: f64) -> bool {
+    members.iter().all(|&member| {
+        let [from, to] = ends(&parts[member]);
+        is_square(heading(from, to))
+            && is_free(parts, member, from, pen) != is_free(parts, member, to, pen)
+    })
 }
 
 fn arrowheads(parts: &[Part], pen: f64) -> Vec<Proposal> {

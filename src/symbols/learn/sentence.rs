@@ -7,6 +7,7 @@ use super::construct::square_direction;
 use super::figure::Figure;
 use super::part::{Kind, Part};
 use crate::ink::geometry::{Curve, distance, heading, polygon};
+use crate::symbols::wording::listed;
 
 /// The summary describes this many parts besides the main one, and only counts the rest.
 const PARTS_IN_SUMMARY: usize = 4;
@@ -370,11 +371,4 @@ fn number(count: usize) -> String {
     NUMBERS
         .get(count)
         .map_or(count.to_string(), |word| (*word).to_owned())
-}
-
-fn listed(items: &[String]) -> String {
-    match items {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => items.concat(),
-    }
 }

@@ -147,7 +147,12 @@ pub fn trial(study: &Study, figure: &Figure, poses: Poses, number: usize) -> Tri
     for lead in figure.parts.iter().filter(|part| part.kind == Kind::Lead) {
         let way = heading(lead.points[0], lead.points[1]);
         let bend = lead.points[1] + way * figure.pen * between(2.0, 20.0);
-        wire(lead.points[1], bend, thin);
+        // The example has no ink for a port past its edge, or past a pin's end.
+        let is_drawn = is_inked(
+            study.scene.ink(),
+            figure.from_study.inverse() * lead.points[0].lerp(lead.points[1], 0.7),
+        );
+        wire(lead.points[usize::from(is_drawn)], bend, thin);
         if number % 8 == 7 {
             wire(lead.points[1], lead.points[1] + way * 0.1, 4.0 * pen);
         }

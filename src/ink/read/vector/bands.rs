@@ -29,7 +29,11 @@ pub fn paint(items: &[Item], to_pixels: Affine, size: Size, toning: Toning) -> G
     }
 
     let mut grey = GrayImage::new(width, height);
-    let new_canvas = || Pixmap::new(width, BAND_ROWS).expect("the width is bounded and not zero");
+    let new_canvas = || {
+        let mut canvas = Pixmap::new(width, BAND_ROWS).expect("the width is bounded and not zero");
+        canvas.data_mut().fill(u8::MAX);
+        canvas
+    };
     let bands = grey
         .par_chunks_mut((width * BAND_ROWS) as usize)
         .zip(by_band);
@@ -41,10 +45,13 @@ pub fn paint(items: &[Item], to_pixels: Affine, size: Size, toning: Toning) -> G
                 view: to_pixels.then_translate((0.0, -top).into()),
                 toning,
             };
-            canvas.data_mut().fill(u8::MAX);
             painter.items(items, canvas);
-            for (level, &pixel) in levels.iter_mut().zip(canvas.data().as_chunks::<4>().0) {
-                *level = u32::from_le_bytes(pixel) as u8;
+            // The canvas is wiped for the next band while it is in cache.
+            for (level, pixel) in levels
+                .iter_mut()
+                .zip(canvas.data_mut().as_chunks_mut::<4>().0)
+            {
+                *level = u32::from_le_bytes(std::mem::replace(pixel, [u8::MAX; 4])) as u8;
             }
         });
     grey

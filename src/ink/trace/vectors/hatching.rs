@@ -41,6 +41,33 @@ pub fn hatchings(vectors: &[Vector], pen: f64) -> Vec<Hatching> {
         .filter(is_thin_line)
         .map(|vector| vector.curve)
         .collect();
+    let hatching = |family: Family| Hatching {
+        bounds: polygon::bounds(family.members.iter().flat_map(|&one| lines[one].ends())),
+        way: family.way,
+        spacing: family.spacing,
+    };
+    families(&lines, pen).into_iter().map(hatching).collect()
+}
+
+/// Evenly spaced parallel lines.
+pub struct Family {
+    /// Positions in the list of lines.
+    pub members: Vec<usize>,
+    way: Vec2,
+    spacing: f64,
+}
+
+impl Family {
+    /// How many lines stand side by side. One that is broken counts once.
+    pub fn ranks(&self, lines: &[Curve]) -> usize {
+        let across = |&member: &usize| self.way.cross(lines[member].middle().to_vec2());
+        let mut offsets: Vec<f64> = self.members.iter().map(across).collect();
+        offsets.sort_by(f64::total_cmp);
+        (offsets.chunk_by(|one, next| next - one < self.spacing / 2.0)).count()
+    }
+}
+
+pub fn families(lines: &[Curve], pen: f64) -> Vec<Family> {
     let (index, reach) = (
         BoxIndex::new(lines.iter().map(Curve::bounds)),
         WIDEST_SPACING * pen,
@@ -70,24 +97,21 @@ pub fn hatchings(vectors: &[Vector], pen: f64) -> Vec<Hatching> {
     let mut numbers: Vec<usize> = (0..lines.len()).collect();
     let roots = sets.into_labeling();
     numbers.sort_by_key(|&number| roots[number]);
-    let families = numbers.chunk_by(|&one, &other| roots[one] == roots[other]);
-    families
-        .filter(|family| family.len() >= FEWEST_LINES)
-        .filter_map(|family| {
-            let known: Vec<f64> = family
-                .iter()
-                .filter_map(|&number| spacings[number])
-                .collect();
-            let members = || family.iter().map(|&number| lines[number]);
-            let (_, way) = members()
-                .max_by(|one, other| one.length().total_cmp(&other.length()))?
-                .at(0.0);
-            Some(Hatching {
-                bounds: polygon::bounds(members().flat_map(|line| line.ends())),
-                way: way * way.x.signum(),
-                spacing: known.iter().sum::<f64>() / known.len() as f64,
-            })
+    let family = |members: &[usize]| {
+        let known: Vec<f64> = members.iter().filter_map(|&one| spacings[one]).collect();
+        let longest = (members.iter().map(|&one| lines[one]))
+            .max_by(|one, other| one.length().total_cmp(&other.length()))?;
+        let (_, way) = longest.at(0.0);
+        Some(Family {
+            members: members.to_vec(),
+            way: way * way.x.signum(),
+            spacing: known.iter().sum::<f64>() / known.len() as f64,
         })
+    };
+    numbers
+        .chunk_by(|&one, &other| roots[one] == roots[other])
+        .filter(|members| members.len() >= FEWEST_LINES)
+        .filter_map(family)
         .collect()
 }
 
