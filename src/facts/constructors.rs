@@ -11,9 +11,6 @@ use crate::ink::scene::{Frame, Pinning, Place, Scene};
 /// On a loosened scene, a frame may be stretched by this many times the flex more.
 const STRETCH_IN_FLEXES: f64 = 4.0;
 
-/// A learned rule allows about three times its example's pen, so this allows ten times its size.
-const PEN_RANGE: f64 = 36.0;
-
 pub static CONSTRUCTORS: &[Predicate] = &[
     Predicate {
         call: "frame(Pins, Frame)",
@@ -43,18 +40,7 @@ pub static CONSTRUCTORS: &[Predicate] = &[
         })],
         marks: None,
     },
-    Predicate {
-        call: "pen_within(Frame, Width)",
-        phrase: "the sheet's pen is no wider than {Width} in {Frame}",
-        doc: "A symbol drawn much smaller would be a blot, and any blot would pass for it. Nor may the pen \
-              be under a 36th of that: a shape so large is a room or a frame, and in a busy drawing any would pass.",
-        ways: &[Way::function("++", |scene, mut given, answers| {
-            let widest = given.frame()?.scale() * given.number()?;
-            answers.succeed_if((widest / PEN_RANGE..=widest).contains(&scene.pen()));
-            Ok(())
-        })],
-        marks: None,
-    },
+    super::sizing::PEN_WITHIN,
     super::sizing::PEN_BETWEEN,
     Predicate {
         call: "upright(Frame)",

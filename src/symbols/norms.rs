@@ -122,7 +122,9 @@ impl Norms {
 
     /// Whether even the exact reading finds plenty by chance. A loose one would only find more.
     pub fn is_overrun_by_chance(&self) -> bool {
-        self.scatter > CHANCE_SCATTER && self.support >= SOME_SUPPORT && self.scales.len() > 2
+        // A sheet with details at a second scale scatters too, but bears both out well.
+        let has_details = self.scales.len() <= 2 && self.support >= AMPLE_SUPPORT;
+        self.scatter > CHANCE_SCATTER && self.support >= SOME_SUPPORT && !has_details
     }
 
     /// The scales at which to look for symbols in another style. The better known the sheet's, the fewer.
@@ -246,6 +248,16 @@ mod tests {
             [EXACT, large].map(|style| norms.agreement(style, 1.2)),
             [1.0, 0.0]
         );
+    }
+
+    #[test]
+    fn finds_of_all_sizes_are_chance_but_details_at_one_other_size_are_not() {
+        let at = |scale: f64, classes| votes(Style { scale, ..EXACT }, classes);
+        let overrun = |all: Vec<Vec<Vote>>| {
+            Norms::of(all.into_iter().flatten().collect()).is_overrun_by_chance()
+        };
+        assert!(overrun(vec![at(0.4, 0..3), at(1.0, 3..6), at(2.5, 6..9)]));
+        assert!(!overrun(vec![at(1.0, 0..9), at(2.5, 9..15)]));
     }
 
     #[test]

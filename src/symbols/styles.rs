@@ -53,9 +53,12 @@ impl Rules {
     ) -> Result<Vec<Measured>, SourceError> {
         let page = sheet.foreground();
         let mut measured = answers(page)?;
+        if self.settings.flex == 0.0 {
+            return Ok(measured);
+        }
         let norms = self.judge_style(&mut measured, sheet);
         measured.iter_mut().for_each(|one| one.score.style = 1.0);
-        if self.settings.flex > 0.0 && !norms.is_as_the_legend() && !norms.is_overrun_by_chance() {
+        if !norms.is_as_the_legend() && !norms.is_overrun_by_chance() {
             let (scene, exact) = (
                 &page
                     .scene

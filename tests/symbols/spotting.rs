@@ -380,3 +380,17 @@ fn a_row_of_pins_is_found_with_its_wires() {
     );
     assert_eq!(labels(&finds), ["socket", "plug"]);
 }
+
+#[test]
+fn hairlines_do_not_let_a_symbol_shrink_to_a_blot() {
+    let text = "symbol(dash, Frame) :- bar(A, B), frame([at(A, 0, 0), at(B, 40, 0)], Frame), pen_within(Frame, 1.3).";
+    let is_ink = |x, y| (y == 20 && (20..60).contains(&x)) || (y == 60 && (20..80).contains(&x));
+    let grey =
+        image::GrayImage::from_fn(100, 80, |x, y| [if is_ink(x, y) { 0 } else { 255 }].into());
+    let finds = rules(text).spot(&Sheet::new(&grey.into())).unwrap();
+    let rows: Vec<f64> = finds
+        .iter()
+        .map(|find| find.bounds.center().y.floor())
+        .collect();
+    assert_eq!(rows, [60.0]);
+}

@@ -1,14 +1,12 @@
 //! An example as a list of parts, in the rule's own units and in the order in which a reader meets them.
 
-use std::f64::consts::TAU;
-
-use kurbo::{Affine, Point, Rect, Vec2};
+use kurbo::{Affine, Point, Rect};
 
 use super::decompose::decompose;
 use super::ends::name_ends;
 use super::example::Study;
 use super::fair::{fair_copy, redrawn};
-use super::part::{Kind, Part, distance_to, marks_of, points_along};
+use super::part::{Kind, Part, marks_of};
 use super::patterns::gather_patterns;
 use super::pins::open_pins;
 use super::stubs::stubs;
@@ -247,28 +245,6 @@ impl Figure {
         };
         self.body().iter().map(strokes).sum()
     }
-
-    pub fn symmetry(&self) -> Symmetry {
-        let marks = self.marks();
-        let points = points_along(&marks, self.pen.max(self.size() / 60.0));
-        let centre = polygon::centre(&points);
-        let keeps = |map: Affine| {
-            points
-                .iter()
-                .all(|&point| distance_to(&marks, map * point) <= 2.0 * self.grain())
-        };
-        let turns = [8, 6, 4, 3, 2]
-            .into_iter()
-            .find(|&turns| keeps(Affine::rotate_about(TAU / turns as f64, centre)));
-        let mirror = [90.0, 0.0, 45.0, 135.0]
-            .into_iter()
-            .find(|&degrees| keeps(reflection(centre, degrees)));
-        Symmetry {
-            centre,
-            turns: turns.unwrap_or(1),
-            mirror,
-        }
-    }
 }
 
 /// How many times larger or smaller than its sheet's other symbols, and how stretched, a find may be.
@@ -276,32 +252,6 @@ impl Figure {
 pub struct Play {
     pub scale: f64,
     pub stretch: f64,
-}
-
-/// The poses in which a figure looks the same.
-#[derive(Clone, Copy, Debug)]
-pub struct Symmetry {
-    centre: Point,
-    pub turns: usize,
-    pub mirror: Option<f64>,
-}
-
-impl Symmetry {
-    /// Each map of the figure onto itself.
-    pub fn maps(&self) -> Vec<Affine> {
-        let turns = (0..self.turns)
-            .map(|turn| Affine::rotate_about(TAU * turn as f64 / self.turns as f64, self.centre));
-        turns
-            .flat_map(|turn| {
-                [
-                    Some(turn),
-                    self.mirror
-                        .map(|degrees| turn * reflection(self.centre, degrees)),
-                ]
-            })
-            .flatten()
-            .collect()
-    }
 }
 
 /// The width of the thin strokes of `study`, whose own pen may be a guess that was made to bring out small fills.
@@ -317,10 +267,6 @@ fn thin_pen(study: &Study, plain: &Study) -> f64 {
         .collect();
     let usual = quantile(&mut widths, 0.3).unwrap_or(0.0);
     usual.min(plain.scene.pen()).max(study.scene.pen())
-}
-
-fn reflection(centre: Point, degrees: f64) -> Affine {
-    Affine::reflect(centre, Vec2::from_angle(degrees.to_radians()))
 }
 
 /// The largest shape first, then each time the part that is most plainly tied to those before, leads last.

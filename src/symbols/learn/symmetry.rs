@@ -1,0 +1,62 @@
+//! The poses in which a figure looks the same.
+
+use std::f64::consts::TAU;
+
+use kurbo::{Affine, Point, Vec2};
+
+use super::figure::Figure;
+use super::part::{distance_to, points_along};
+use crate::ink::geometry::polygon;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Symmetry {
+    centre: Point,
+    pub turns: usize,
+    pub mirror: Option<f64>,
+}
+
+impl Symmetry {
+    /// Each map of the figure onto itself.
+    pub fn maps(&self) -> Vec<Affine> {
+        let turns = (0..self.turns)
+            .map(|turn| Affine::rotate_about(TAU * turn as f64 / self.turns as f64, self.centre));
+        turns
+            .flat_map(|turn| {
+                [
+                    Some(turn),
+                    self.mirror
+                        .map(|degrees| turn * reflection(self.centre, degrees)),
+                ]
+            })
+            .flatten()
+            .collect()
+    }
+}
+
+impl Figure {
+    pub fn symmetry(&self) -> Symmetry {
+        let marks = self.marks();
+        let points = points_along(&marks, self.pen.max(self.size() / 60.0));
+        let centre = polygon::centre(&points);
+        let keeps = |map: Affine| {
+            points
+                .iter()
+                .all(|&point| distance_to(&marks, map * point) <= 2.0 * self.grain())
+        };
+        let turns = [8, 6, 4, 3, 2]
+            .into_iter()
+            .find(|&turns| keeps(Affine::rotate_about(TAU / turns as f64, centre)));
+        let mirror = [90.0, 0.0, 45.0, 135.0]
+            .into_iter()
+            .find(|&degrees| keeps(reflection(centre, degrees)));
+        Symmetry {
+            centre,
+            turns: turns.unwrap_or(1),
+            mirror,
+        }
+    }
+}
+
+fn reflection(centre: Point, degrees: f64) -> Affine {
+    Affine::reflect(centre, Vec2::from_angle(degrees.to_radians()))
+}
