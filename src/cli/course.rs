@@ -13,7 +13,7 @@ use super::{Error, drawing, message};
 use crate::symbols::Rules;
 use crate::symbols::labels::{self, Kind, Label};
 use crate::symbols::ledger::Ledger;
-use crate::symbols::teach::{Board, Boxed, Tally, Teacher, legend};
+use crate::symbols::teach::{Board, Boxed, Coverage, Tally, Teacher, legend};
 
 /// A sheet is not read for the sake of a class that has this many boxes already.
 const ENOUGH_BOXES: usize = 30;
@@ -71,6 +71,8 @@ pub fn check_own(path: &Path) -> Result<(), Error> {
 /// The sheets that have been read, and what has been learned on them.
 pub struct Course {
     pub teacher: Teacher,
+    /// The labels box every symbol of their sheets.
+    pub is_complete: bool,
     selection: Selection,
     boards: HashMap<(PathBuf, usize), Arc<Board>>,
 }
@@ -86,6 +88,7 @@ impl Course {
     pub fn new(selection: &Selection) -> Self {
         Self {
             teacher: Teacher::default(),
+            is_complete: false,
             selection: selection.clone(),
             boards: HashMap::new(),
         }
@@ -209,6 +212,12 @@ impl Course {
             );
         }
         let boards: Vec<&Board> = boards.iter().map(|board| &**board).collect();
+        let is_corrections = !source.is_dir() && check_own(source).is_ok();
+        self.teacher.coverage = match (self.is_complete, is_corrections) {
+            (true, _) => Coverage::Complete,
+            (false, true) => Coverage::Partial,
+            (false, false) => Coverage::Unknown,
+        };
         let taught =
             (self.teacher).teach(&rules.to_string_lossy(), ledger.body(), &boards, &boxes)?;
         ledger.record(&source_name(source), &taught.text);

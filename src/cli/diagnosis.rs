@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Error;
 use super::repl::vocabulary;
 use crate::logic::engine::{LoadError, Machine, Source, Stop};
-use crate::logic::syntax::{Reader, SourceError, TermRef};
+use crate::logic::syntax::{Reader, SourceError, TermRef, slips};
 
 const MOST_GUESSES: usize = 4;
 /// The arities that are tried, to find under which a name is defined.
@@ -101,8 +101,7 @@ fn guesses((name, arity): Functor<'_>, machine: &Machine) -> String {
         .predicate_names()
         .chain(foreign.iter().map(|functor| functor.0))
     {
-        let distance = strsim::damerau_levenshtein(name, known);
-        if distance <= (name.len() / 3).min(2) {
+        if let Some(distance) = slips(name, known) {
             let arities = ARITIES
                 .filter(|&own| program.defines(known, own) || foreign.contains(&(known, own)));
             close.extend(

@@ -191,7 +191,7 @@ impl Lessons<'_> {
         for (path, labels) in files {
             let warnings = course.cut_legends(labels)?;
             (warnings.iter()).for_each(|warning| message::say(&format!("warning: {warning}")));
-            course.teacher.is_complete = self.is_complete && (*path != saved || !has_named);
+            course.is_complete = self.is_complete && (*path != saved || !has_named);
             let outcome = course.teach(&mut ledger, rules, path, labels)?;
             for (index, why) in outcome.unmet {
                 message::say(&format!("warning: {}: {why}", labels[index].origin));

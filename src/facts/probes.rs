@@ -125,7 +125,7 @@ pub static PROBES: &[Predicate] = &[
     Predicate {
         call: "letters_within(Frame, Radius, Least, Most)",
         phrase: "from {Least} to {Most} letters stand within {Radius} of the origin of {Frame}",
-        doc: "It counts loose pieces of ink and reads none, so it misses a letter that touches a stroke.",
+        doc: "It counts pieces of ink and reads none. It may miss a letter that touches a stroke.",
         ways: &[Way::test("++++", 200, |scene, mut given, answers| {
             let (frame, radius) = (given.frame()?, given.number()?);
             let count = scene.letters_within(frame.origin(), radius * frame.scale()) as f64;

@@ -6,7 +6,7 @@ const INTRODUCTION: &str = "\
 # Vocabulary
 
 The predicates that rules and queries can use on a drawing. `glyphlog facts --reference` writes this page
-from the program's own table, and [queries.md](queries.md) shows how to use them.
+from the program's own table, and [prolog.md](prolog.md#asking-about-a-drawing) shows how to use them.
 
 A mode has a `+` for each argument that must be given, and a `-` for each that is answered. An argument
 that is answered may be given too, and is then checked. Compound shapes are written in Prolog, and take the

@@ -155,7 +155,10 @@ impl Rules {
         let mut order: Vec<(usize, f64)> = (measured.iter().enumerate())
             .filter(|(_, one)| one.score.total() >= least)
             .filter(|(_, one)| Some(one.score.total()) >= self.rules[one.rule].traits.least_score)
-            .map(|(position, one)| (position, one.merit(scene.pen())))
+            .map(|(position, one)| {
+                let precedence = self.rules[one.rule].traits.precedence;
+                (position, one.merit(scene.pen()) * precedence.unwrap_or(1.0))
+            })
             .collect();
         order.sort_by(|one, other| {
             is_near_miss(one.0)

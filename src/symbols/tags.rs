@@ -66,6 +66,10 @@ pub fn tags(finds: &[Find], sheet: &Sheet) -> Vec<Tag> {
         }
     }
     let tag = |[designator, other]: [Option<String>; 2]| match designator {
+        Some(ref near) if other.as_ref().is_some_and(|far| is_type_beside(near, far)) => Tag {
+            tag: other,
+            value: designator,
+        },
         Some(_) => Tag {
             tag: designator,
             value: other,
@@ -84,6 +88,18 @@ fn is_designator(text: &str) -> bool {
     (1..=4).contains(&prefix.len())
         && text[prefix.len()..].contains(|letter: char| letter.is_ascii_digit())
         && !text.contains(' ')
+}
+
+/// Whether `text` is a part's type, as `TL071` is beside the designator `U1`. Alone, it may be a tag such as `FT101`.
+fn is_type_beside(text: &str, other: &str) -> bool {
+    let digits = |text: &str| {
+        let number = text[letters(text).len()..].chars();
+        number.take_while(char::is_ascii_digit).count()
+    };
+    letters(text).len() >= 2
+        && digits(text) >= 3
+        && is_designator(other)
+        && (letters(other).len() == 1 || (1..3).contains(&digits(other)))
 }
 
 /// Whether `text` is a pin's number or sign, within the box of a symbol with its leads.

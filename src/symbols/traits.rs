@@ -87,12 +87,14 @@ pub struct Traits {
     pub mirror: Option<f64>,
     /// A find with a lower score is dropped. Only counter-examples set it.
     pub least_score: Option<f64>,
+    /// What multiplies its claim to ink that another rule claims too. Only boxes of rivals set it.
+    pub precedence: Option<f64>,
     /// The box of the example, where it has ink that the rule does not ask for.
     pub extent: Option<Rect>,
 }
 
 impl Traits {
-    fn numbers(&mut self) -> [(&'static str, &mut Option<f64>); 8] {
+    fn numbers(&mut self) -> [(&'static str, &mut Option<f64>); 9] {
         [
             ("pen", &mut self.pen),
             ("scale_play", &mut self.scale_play),
@@ -102,6 +104,7 @@ impl Traits {
             ("turns", &mut self.turns),
             ("mirror", &mut self.mirror),
             ("least_score", &mut self.least_score),
+            ("precedence", &mut self.precedence),
         ]
     }
 

@@ -21,6 +21,9 @@ fn each_find_carries_its_own_tag_and_value_also_when_they_are_vertical() {
         text(428, 250, -90, "FD-104/B"),
         RESISTOR.at(700, 450),
         text(700, 60, 0, "NOTES"),
+        RESISTOR.at(150, 540),
+        text(120, 522, 0, "TL071"),
+        text(175, 595, 0, "U1"),
     ]);
     let finds = rules(&learn(&[RESISTOR]).text).spot(&sheet).unwrap();
     let tags = tags(&finds, &sheet);
@@ -32,7 +35,8 @@ fn each_find_carries_its_own_tag_and_value_also_when_they_are_vertical() {
         [
             (Some("R12"), Some("4.7 kΩ")),
             (Some("FD-104/B"), None),
-            (None, None)
+            (None, None),
+            (Some("U1"), Some("TL071"))
         ]
     );
 }

@@ -220,7 +220,7 @@ fn what_a_board_remembers_never_changes_what_is_found() {
     for content in sheets {
         let board = Board::new(String::new(), page(&svg(900, 600, &content.concat())));
         for rules in [0, 1, 0].map(|text| rules(&texts[text])) {
-            let remembered = board.finds(&rules, &board.spot(&rules).unwrap());
+            let remembered = board.finds(&rules, &board.spot(&rules).unwrap()).unwrap();
             assert_eq!(
                 format!("{remembered:?}"),
                 format!("{:?}", rules.spot(&board.sheet).unwrap())
@@ -273,5 +273,29 @@ fn twins_in_a_picture_are_told_apart_by_how_much_is_written_in_them() {
     assert_eq!(
         project.spot("rules.pl", "sheet.png"),
         ["long 1,3", "long 3,1", "short 1,1", "short 3,3"]
+    );
+}
+
+#[test]
+fn pin_numbers_that_touch_an_outline_in_its_only_box_are_not_learned() {
+    let numbered = |x: u32, y: u32, [left, right]: [&str; 2]| {
+        RESISTOR.at(x, y) + &text(x - 43, y - 2, left) + &text(x + 30, y - 2, right)
+    };
+    let project = Project::of(&[
+        numbered(200, 100, ["8", "2"]),
+        numbered(500, 100, ["7", "4"]),
+        numbered(200, 300, ["1", "5"]),
+        RESISTOR.at(500, 500),
+    ]);
+    project.run("learn sheet.svg --box resistor=155,86,245,114 -o rules.pl");
+
+    assert_eq!(
+        project.finds(),
+        [
+            "resistor 2,1",
+            "resistor 2,3",
+            "resistor 5,1",
+            "resistor 5,5"
+        ]
     );
 }

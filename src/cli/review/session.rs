@@ -208,7 +208,7 @@ impl Session {
         {
             let spotted = board.spot(&state.rules)?;
             let (finds, left_out) = (
-                board.finds(&state.rules, &spotted),
+                board.finds(&state.rules, &spotted)?,
                 uncounted(&state.labels, file, &board.page),
             );
             let findings =

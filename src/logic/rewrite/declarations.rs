@@ -3,7 +3,7 @@
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
 
-use crate::logic::syntax::{Term, TermRef};
+use crate::logic::syntax::{Term, TermRef, slips};
 
 /// A part of a clause, and what is wrong with it.
 pub type Mistake<'a> = (TermRef<'a>, String);
@@ -112,9 +112,12 @@ impl Declarations {
     }
 
     pub fn undeclared(&self, name: &str, arity: usize) -> String {
-        let apart = |known: &&Relation| strsim::damerau_levenshtein(name, &known.name);
-        let nearest = self.relations.values().min_by_key(apart);
-        match nearest.filter(|known| apart(known) <= name.len() / 3) {
+        let close =
+            (self.relations.values()).filter_map(|known| Some((slips(name, &known.name)?, known)));
+        match close
+            .min_by_key(|(slips, _)| *slips)
+            .map(|(_, known)| known)
+        {
             Some(known) => format!(
                 "{name}/{arity} is not declared; did you mean {}/{}?",
                 known.name, known.arity

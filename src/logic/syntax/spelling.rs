@@ -65,3 +65,9 @@ pub fn variable_name(number: usize) -> String {
         round => format!("{letter}{round}"),
     }
 }
+
+/// How many slips of the hand turn `meant` into `typed`, if they are so few that it may have been meant.
+pub fn slips(typed: &str, meant: &str) -> Option<usize> {
+    let slips = strsim::damerau_levenshtein(typed, meant);
+    (slips <= (typed.len() / 3).min(2)).then_some(slips)
+}

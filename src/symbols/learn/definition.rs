@@ -150,6 +150,7 @@ impl Definition {
             turns: (turns > 1).then_some(turns as f64),
             mirror,
             least_score: None,
+            precedence: None,
             extent: (claimed.intersect(figure.extent).area() < 0.8 * figure.extent.area()).then(
                 || {
                     Rect::new(

@@ -92,6 +92,7 @@ fn in_common(one: Traits, other: Traits) -> Traits {
         turns: one.turns.filter(|_| one.turns == other.turns),
         mirror: one.mirror.filter(|_| one.mirror == other.mirror),
         least_score: None,
+        precedence: None,
         extent: one.extent.filter(|_| one.extent == other.extent),
     }
 }

@@ -1,21 +1,39 @@
 //! Demands as text: literals for the end of a clause, and traits for the end of the file.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use kurbo::Point;
 
 use super::counter::{Case, Demand};
+use super::draft::Draft;
 use super::oddities::ends_of;
 use super::pen_between;
 use crate::ink::geometry::{distance, norm, rounded};
 use crate::ink::scene::Mark;
+use crate::logic::engine::LoadError;
 use crate::logic::syntax::quote_atom;
+use crate::symbols::learn::comment;
 use crate::symbols::ledger::CORRECTION;
 
 #[derive(Default)]
 pub struct Amendment {
     pub literals: String,
     pub facts: String,
+}
+
+/// Makes each amendment to the clause at its position.
+pub fn amend(draft: &mut Draft, amendments: &BTreeMap<usize, Amendment>) -> Result<(), LoadError> {
+    if amendments.is_empty() {
+        return Ok(());
+    }
+    let mut text = draft.text.clone();
+    for (&rule, amendment) in amendments.iter().rev() {
+        let span = draft.rules.rules[rule].clause.term.root().span();
+        text.insert_str(span.unwrap_or_default().end, &amendment.literals);
+    }
+    text.extend(amendments.values().map(|one| one.facts.as_str()));
+    draft.rewrite(text)
 }
 
 impl Case<'_> {
@@ -44,7 +62,7 @@ impl Case<'_> {
                     ));
                     format!("it is {not}tagged {letters}")
                 }
-                Demand::Paper(marks) => {
+                Demand::Paper(marks, _) => {
                     let (name, said) = match marks[0] {
                         Mark::Stop(_) => ("stops", "its strokes do not run on"),
                         _ => ("clear", "it has no stroke here"),
@@ -58,7 +76,14 @@ impl Case<'_> {
             };
             // The comment stands in place of the first comma.
             let literals = std::mem::take(&mut namer.literals);
-            amendment.literals += &format!("{CORRECTION}, {said}{}", &literals[1..]);
+            let heading = match demand {
+                Demand::Paper(_, Some(rival)) => {
+                    let remark = comment(&format!("unlike {rival}, {said}"), "    ");
+                    format!(",\n{}", remark.trim_end())
+                }
+                _ => format!("{CORRECTION}, {said}"),
+            };
+            amendment.literals += &(heading + &literals[1..]);
         }
         amendment
     }

@@ -89,11 +89,13 @@ impl Board {
     }
 
     /// As [`Rules::spot`] gives them.
-    pub fn finds(&self, rules: &Rules, spotted: &Spotted) -> Vec<Find> {
-        rules.finds(&spotted.measured, &spotted.winners, &self.sheet)
+    pub fn finds(&self, rules: &Rules, spotted: &Spotted) -> Result<Vec<Find>, SourceError> {
+        let mut finds = rules.finds(&spotted.measured, &spotted.winners, &self.sheet);
+        rules.add_voted(&mut finds, &self.sheet, rules.settings.least_score)?;
+        Ok(finds)
     }
 
-    /// The proof of one of the finds.
+    /// The proof of one of the finds. One that was voted for has none.
     pub fn proof(&self, rules: &Rules, spotted: &Spotted, find: &Find) -> Option<Explanation> {
         let winners = spotted.winners.iter().map(|&one| &spotted.measured[one]);
         let mut alike = winners.filter(|one| one.score.total() == find.score);
@@ -138,6 +140,7 @@ fn signatures(rules: &Rules, numbers: [f64; 4]) -> Vec<u64> {
     let signature = |rule: &crate::symbols::rules::Rule| {
         let traits = Traits {
             least_score: None,
+            precedence: None,
             ..rule.traits
         };
         FxBuildHasher.hash_one((

@@ -106,7 +106,7 @@ fn alignment(own: &Cutting, peer: &Cutting, fields: [&Distances; 2]) -> Affine {
 
 /// `own` less the ink that most of its `peers` lack, or `None` if they lack nothing to speak of.
 pub fn constant_part(own: &Cutting, peers: &[&Cutting]) -> Option<Cutting> {
-    let (count, near) = (own.ink.count(), (0.7 * own.pen).max(1.5));
+    let (count, near) = (own.ink.count(), own.pen.max(1.5));
     (count > 0).then_some(())?;
     let own_field = Distances::of(&own.ink);
     let gaps_to = |peer: &&Cutting| {
@@ -132,12 +132,29 @@ pub fn constant_part(own: &Cutting, peers: &[&Cutting]) -> Option<Cutting> {
     for crumb in components(&stray) {
         crumb.paint(&mut stray, crumb.area as f64 >= own.pen * own.pen);
     }
-    (stray.count() > 0).then_some(())?;
     // Where stray ink joins the symbol it is near the peers' ink, but not on it.
     let (mut unwanted, mut shared) = (widened(&stray, near.ceil() as i32), own.ink.clone());
     subtract(&mut shared, &lacking(0.5));
     subtract(&mut unwanted, &shared);
     let mut constant = own.clone();
     subtract(&mut constant.ink, &unwanted);
-    Some(constant)
+    restore_bridges(&mut constant.ink, &own.ink);
+    (count - constant.ink.count() > (2.0 * own.pen * own.pen) as usize).then_some(constant)
+}
+
+/// Puts back what was cut out of the middle of a stroke. Symbols drawn a little differently never lie true all round.
+fn restore_bridges(kept: &mut Bitmap, whole: &Bitmap) {
+    let mut cut = whole.clone();
+    subtract(&mut cut, kept);
+    let remaining = kept.clone();
+    for piece in components(&cut) {
+        let mut own = Bitmap::new(whole.width(), whole.height());
+        piece.paint(&mut own, true);
+        let (around, mut joints) = (widened(&own, 1), own);
+        piece.paint(&mut joints, false);
+        for (x, y) in pixels(&around) {
+            joints.set(x, y, remaining.get(x as i32, y as i32));
+        }
+        piece.paint(kept, components(&joints).len() == 2);
+    }
 }

@@ -8,9 +8,11 @@ use std::ops::RangeInclusive;
 
 use kurbo::Point;
 
+use super::amendment::amend;
 use super::draft::{Draft, Found};
-use super::{is_fixed_mark, overlap};
+use super::is_fixed_mark;
 use crate::facts::tag_near;
+use crate::ink::geometry::polygon::overlap;
 use crate::ink::geometry::{polygon, quantile, rounded};
 use crate::ink::scene::Mark;
 use crate::logic::engine::LoadError;
@@ -46,8 +48,8 @@ const MOST_DEMANDS: usize = 3;
 /// Something that can be asked of a clause's finds. Points are in the clause's frame.
 #[derive(Clone, Debug)]
 pub enum Demand {
-    /// Marks of paper: the same in each of the symbol's symmetric poses.
-    Paper(Vec<Mark>),
+    /// Marks of paper: the same in each of the symbol's symmetric poses. A rival class may have ink there.
+    Paper(Vec<Mark>, Option<String>),
     /// The letters of the text at a point and within a reach, and whether they must be there or must not.
     Tag(Point, f64, String, bool),
     /// The width of the sheet's pen, which stands for the symbol's size.
@@ -82,17 +84,9 @@ pub fn correct(
         (draft.of_kind(Kind::Wrong)).filter_map(|(_, boxed)| Some((draft.own_find(boxed)?, false)));
     let missed = (draft.of_kind(Kind::Symbol)).filter(|(_, boxed)| draft.own_find(boxed).is_none());
     let mistaken = missed.filter_map(|(_, boxed)| Some((draft.finds_in(boxed).next()?, true)));
-    let is_unboxed = |found: &&Found| {
-        let mut boxes = draft
-            .boxes
-            .iter()
-            .filter(|boxed| boxed.board == found.board);
-        is_complete && !boxes.any(|boxed| boxed.bounds.contains(found.bounds.center()))
-    };
     let unboxed = draft
-        .finds
-        .iter()
-        .filter(is_unboxed)
+        .unboxed()
+        .filter(|_| is_complete)
         .map(|found| (found, false));
     let right: Vec<&Found> = (draft
         .of_kind(Kind::Symbol)
@@ -124,25 +118,12 @@ pub fn correct(
             }
         }
     }
-    let mut text = draft.text.clone();
-    for (&rule, amendment) in amendments.iter().rev() {
-        let span = draft.rules.rules[rule].clause.term.root().span();
-        text.insert_str(span.unwrap_or_default().end, &amendment.literals);
-    }
-    text.extend(
-        amendments
-            .values()
-            .map(|amendment| amendment.facts.as_str()),
-    );
-    let is_changed = !amendments.is_empty();
-    if is_changed {
-        draft.rewrite(text)?;
-    }
-    Ok(is_changed)
+    amend(draft, &amendments)?;
+    Ok(!amendments.is_empty())
 }
 
 impl<'a> Case<'a> {
-    fn new(draft: &'a Draft, wrong: &'a Found, is_rival: bool, right: &[&'a Found]) -> Self {
+    pub fn new(draft: &'a Draft, wrong: &'a Found, is_rival: bool, right: &[&'a Found]) -> Self {
         let measured = draft.measured(wrong);
         let own = draft
             .finds
@@ -275,10 +256,10 @@ impl<'a> Case<'a> {
         self.right.iter().all(|found| self.meets(found, demand))
     }
 
-    fn meets(&self, found: &Found, demand: &Demand) -> bool {
+    pub fn meets(&self, found: &Found, demand: &Demand) -> bool {
         let measured = self.draft.measured(found);
         match demand {
-            Demand::Paper(marks) => {
+            Demand::Paper(marks, _) => {
                 let probe = self.draft.boards[found.board].sheet.scene.probe();
                 let slack = measured
                     .claims

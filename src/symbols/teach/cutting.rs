@@ -1,5 +1,7 @@
 //! Cutting a symbol out of a sheet, without the wires, lettering and neighbours that share its box.
 
+use std::ops::Range;
+
 use image::{GrayImage, Luma};
 use kurbo::{Point, Rect, Vec2};
 
@@ -12,6 +14,10 @@ use crate::ink::trace::{Component, components, is_inked, subtract};
 const RIM: f64 = 0.25;
 /// A piece that the box cuts belongs to the symbol if it has this share of the main piece's ink.
 const SIZEABLE: f64 = 0.25;
+/// So does a plate that spans this share of the box.
+const LONG: f64 = 0.3;
+/// The letters inside an outline are between these shares of its size tall.
+const INSCRIBED: Range<f64> = 0.12..0.33;
 
 /// A box may cut off this share of its own size from a circle.
 const SHAVED: f64 = 0.15;
@@ -23,6 +29,8 @@ pub struct Cutting {
     pub area: Rect,
     pub ink: Bitmap,
     pub pen: f64,
+    /// How many pixels of lettering were taken out of the symbol's inside.
+    pub inscribed: usize,
 }
 
 /// The pixels of `bitmap` that are set.
@@ -71,12 +79,14 @@ impl Cutting {
             area,
             ink: window(scene.ink(), area),
             pen: scene.pen(),
+            inscribed: 0,
         }
     }
 
     /// Only what seems to be the symbol and its leads.
     pub fn cleaned(&self, board: &Board) -> Self {
         let mut own = self.clone();
+        own.drop_inscription(board);
         own.drop_lettering(board);
         own.drop_wiring(board);
         own.drop_neighbours(board);
@@ -105,6 +115,51 @@ impl Cutting {
 
     pub(super) fn blank(&self) -> Bitmap {
         Bitmap::new(self.ink.width(), self.ink.height())
+    }
+
+    /// Takes out the words inside an outline. They are often too short, or run together, to be marked as lettering.
+    fn drop_inscription(&mut self, board: &Board) {
+        let mut pieces = components(&self.ink);
+        pieces.sort_by(|one, other| one.bounds.area().total_cmp(&other.bounds.area()));
+        let Some(outline) = pieces.pop() else { return };
+        let hull = polygon::hull(pixels_of(&outline).map(middle).collect());
+        pieces.retain(|piece| polygon::depth(&hull, piece.bounds.center()) > self.pen);
+        let is_tall = |piece: &&Component| {
+            let height = piece.bounds.height();
+            height > 2.5 * self.pen
+                && INSCRIBED.contains(&(height / outline.bounds.size().min_side()))
+        };
+        // Two like pieces side by side are the pins of a socket.
+        let is_next_letter = |one: &Component, other: &Component| {
+            let (own, next) = (one.bounds, other.bounds);
+            own.inflate(own.height(), 0.0).overlaps(next)
+                && (own.y0 - next.y0).abs().max((own.y1 - next.y1).abs()) < 0.25 * own.height()
+                && 8 * one.area.abs_diff(other.area) > one.area
+        };
+        let lettering = &board.sheet.scene.drawing().lettering;
+        let is_letter = |piece: &Component| {
+            pixels_of(piece)
+                .take(1)
+                .any(|pixel| is_inked(lettering, middle(pixel) + self.offset()))
+                || pieces
+                    .iter()
+                    .filter(is_tall)
+                    .any(|other| is_next_letter(piece, other))
+        };
+        let letters = pieces
+            .iter()
+            .filter(is_tall)
+            .filter(|piece| is_letter(piece));
+        let tallest = letters
+            .map(|piece| piece.bounds.height())
+            .fold(0.0, f64::max);
+        for piece in pieces
+            .iter()
+            .filter(|one| one.bounds.height() < 1.25 * tallest)
+        {
+            piece.paint(&mut self.ink, false);
+            self.inscribed += piece.area;
+        }
     }
 
     fn drop_lettering(&mut self, board: &Board) {
@@ -154,11 +209,21 @@ impl Cutting {
                 0 => {
                     piece.bounds.size().max_side() > 1.5 * self.pen || around.overlaps(piece.bounds)
                 }
-                1 => is_sizeable || self.in_core(piece) > 0,
+                1 => is_sizeable || self.in_core(piece) > 0 || self.is_plate(piece),
                 _ => is_sizeable && self.in_core(piece) > 0,
             };
             piece.paint(&mut self.ink, is_kept);
         }
+    }
+
+    /// Whether a piece is long, and ends within the box both ways. Then a wire only comes to its side.
+    fn is_plate(&self, piece: &Component) -> bool {
+        let (own, frame) = (piece.bounds, self.frame());
+        let ends_within = match own.width() > own.height() {
+            true => own.x0 > 0.0 && own.x1 < frame.x1,
+            false => own.y0 > 0.0 && own.y1 < frame.y1,
+        };
+        ends_within && own.size().max_side() > LONG * frame.size().max_side()
     }
 
     /// In how many places a piece runs on out of the box.

@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 use kurbo::Rect;
 use rayon::prelude::*;
 
-use super::{Board, Boxed, Spotted, Tally, Taught, overlap};
+use super::{Board, Boxed, Spotted, Tally, Taught};
+use crate::ink::geometry::polygon::overlap;
 use crate::logic::engine::LoadError;
 use crate::symbols::Rules;
 use crate::symbols::labels::Kind;
@@ -66,20 +67,58 @@ impl<'a> Draft<'a> {
         let rules = Rules::parse(self.file, &text)?;
         let spotted: Vec<_> = self.boards.par_iter().map(|one| one.spot(&rules)).collect();
         self.spotted = spotted.into_iter().collect::<Result<_, _>>()?;
-        self.finds.clear();
-        for (board, spotted) in self.spotted.iter().enumerate() {
-            self.finds.extend(spotted.winners.iter().map(|&answer| {
-                let measured = &spotted.measured[answer];
-                Found {
-                    board,
-                    answer,
-                    rule: measured.rule,
-                    bounds: rules.find(measured, &self.boards[board].sheet).bounds,
-                }
-            }));
-        }
         (self.text, self.rules) = (text, rules);
+        let winners = (self.spotted.iter().enumerate())
+            .flat_map(|(board, spotted)| spotted.winners.iter().map(move |&one| (board, one)));
+        self.finds = winners
+            .map(|(board, answer)| self.found(board, answer))
+            .collect();
         Ok(())
+    }
+
+    /// One of a board's answers, whether it won or not.
+    pub fn found(&self, board: usize, answer: usize) -> Found {
+        let measured = &self.spotted[board].measured[answer];
+        Found {
+            board,
+            answer,
+            rule: measured.rule,
+            bounds: self.rules.find(measured, &self.boards[board].sheet).bounds,
+        }
+    }
+
+    /// How many symbols of a class are boxed.
+    pub fn boxes_of(&self, class: &str) -> usize {
+        let boxes = self.of_kind(Kind::Symbol);
+        boxes.filter(|(_, boxed)| boxed.class == class).count()
+    }
+
+    /// Whether the boxes are so many that they are no longer a few corrections.
+    pub fn is_data_set(&self) -> bool {
+        const MANY_BOXES: usize = 30;
+        let drawn = |(_, boxed): &(usize, &Boxed)| {
+            let mut tables = self.of_kind(Kind::Legend);
+            !tables.any(|(_, table)| {
+                table.board == boxed.board && table.bounds.contains(boxed.bounds.center())
+            })
+        };
+        self.of_kind(Kind::Symbol)
+            .filter(drawn)
+            .nth(MANY_BOXES - 1)
+            .is_some()
+    }
+
+    /// Whether a clause was learned from these boxes.
+    pub fn is_new(&self, rule: usize) -> bool {
+        rule >= self.inherited
+    }
+
+    /// The finds that lie in no box of any kind.
+    pub fn unboxed(&self) -> impl Iterator<Item = &Found> {
+        self.finds.iter().filter(|found| {
+            let mut boxes = self.boxes.iter().filter(|boxed| boxed.board == found.board);
+            !boxes.any(|boxed| boxed.bounds.contains(found.bounds.center()))
+        })
     }
 
     pub fn measured(&self, found: &Found) -> &Measured {

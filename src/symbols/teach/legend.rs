@@ -1,11 +1,11 @@
 //! Cutting a legend table into its symbols, and naming each from the text beside it.
 
 use indexmap::IndexMap;
-use kurbo::{Affine, Rect, Vec2};
+use kurbo::{Affine, Rect, Size, Vec2};
 use petgraph::unionfind::UnionFind;
 
 use super::Board;
-use super::cutting::Cutting;
+use super::cutting::{Cutting, window};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{BoxIndex, Curve, Text, TextBox, quantile};
 use crate::ink::trace::ocr::{OcrError, recognise};
@@ -82,7 +82,8 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
         };
         let is_swatch = bounds.width() > SAMPLE * height
             && bounds.width() > 2.0 * bounds.height()
-            && named.values().filter(is_as_large).count() > 2;
+            && named.values().filter(is_as_large).count() > 2
+            && fills_its_box(&table.ink, bounds);
         let is_line = bounds.width() > SAMPLE * bounds.height().max(height);
         if is_line || is_swatch {
             let what = if is_line { "line" } else { "area" };
@@ -94,6 +95,19 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
         legend.entries.push((name, bounds));
     }
     legend
+}
+
+/// Whether there is ink all along the top and the bottom of `bounds`. A valve or a symbol with leads has gaps there.
+fn fills_its_box(ink: &Bitmap, bounds: Rect) -> bool {
+    const COLUMNS: u32 = 7;
+    let cell = Size::new(bounds.width() / f64::from(COLUMNS), bounds.height() / 4.0);
+    let corners = (0..COLUMNS).flat_map(|column| {
+        [bounds.y0, bounds.y1 - cell.height]
+            .map(|y| (bounds.x0 + f64::from(column) * cell.width, y))
+    });
+    corners
+        .map(|corner| Rect::from_origin_size(corner, cell).expand())
+        .all(|cell| window(ink, cell).count() > 0)
 }
 
 /// The table's frame and grid, in its own pixels.

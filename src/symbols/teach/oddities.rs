@@ -82,25 +82,28 @@ impl Case<'_> {
             }
         }
         let symmetries = self.symmetries();
-        let all_round = |(mark, weight): (Mark, f64)| {
-            let mut images: Vec<Mark> = Vec::new();
-            for image in symmetries.iter().map(|&map| mark.mapped(map)) {
-                let middle = |mark: &Mark| {
-                    ends_of(mark)[0].lerp(
-                        ends_of(mark)[1],
-                        0.5 + 0.3 * f64::from(matches!(mark, Mark::Stop(_))),
-                    )
-                };
-                if images
-                    .iter()
-                    .all(|other| distance(middle(other), middle(&image)) > 1.5 * self.pen)
-                {
-                    images.push(image);
-                }
-            }
-            (Demand::Paper(images), weight)
-        };
+        let all_round =
+            |(mark, weight)| (Demand::Paper(self.images(&mark, &symmetries), None), weight);
         oddities.into_iter().map(all_round).collect()
+    }
+
+    /// Where the `symmetries` take a mark of paper, each place once.
+    pub fn images(&self, mark: &Mark, symmetries: &[Affine]) -> Vec<Mark> {
+        // Two strokes may share a middle and still stop at different ends.
+        let along = if matches!(mark, Mark::Stop(_)) {
+            0.8
+        } else {
+            0.5
+        };
+        let place = |mark: &Mark| ends_of(mark)[0].lerp(ends_of(mark)[1], along);
+        let mut images: Vec<Mark> = Vec::new();
+        for image in symmetries.iter().map(|&map| mark.mapped(map)) {
+            let is_apart = |other| distance(place(other), place(&image)) > 1.5 * self.pen;
+            if images.iter().all(is_apart) {
+                images.push(image);
+            }
+        }
+        images
     }
 
     /// How far `point` is from the clause's own ink.
@@ -113,7 +116,7 @@ impl Case<'_> {
     }
 
     /// The maps of the clause's ink onto itself. It may be found in any of those poses.
-    fn symmetries(&self) -> Vec<Affine> {
+    pub fn symmetries(&self) -> Vec<Affine> {
         let outlines = self.marks.iter().flat_map(|mark| match mark.curve() {
             Some(curve) => curve.samples(6).map(|(point, _)| point).collect(),
             None => mark.outline(),

@@ -10,6 +10,10 @@ use crate::ink::trace::{Stroke, components, is_inked, paint, subtract};
 
 /// A junction's dot is at most this many pens across.
 const DOT_IN_PENS: f64 = 9.0;
+/// A wall, or the fill of a neighbour, is more than this many pens wide.
+const WALL_IN_PENS: f64 = 2.8;
+/// An outline is the whole body if the paper in it spans this share of the box.
+const OUTLINED: f64 = 0.3;
 /// A stroke within this many pens of the box's edge runs along it.
 const EDGE_IN_PENS: f64 = 1.8;
 /// A wire that passes the box's middle within this share of its width is in line with the symbol.
@@ -160,8 +164,10 @@ impl Cutting {
                 .iter()
                 .filter(|&&point| self.core().contains(point))
                 .count();
-            let is_cut =
-                4 * within.len() < 3 * piece.area && in_core as f64 <= 0.1 * self.core().area();
+            // A bold pipe is thick too, and so may be the side of the symbol that it joins.
+            let is_cut = piece.stroke_width() > WALL_IN_PENS * pen
+                && 4 * within.len() < 3 * piece.area
+                && in_core as f64 <= 0.1 * self.core().area();
             for point in within.iter().filter(|_| is_dot || is_cut) {
                 foreign.set(point.x as usize, point.y as usize, true);
             }
@@ -249,6 +255,41 @@ impl Cutting {
             .fold(0.0, f64::max)
             + 1.0;
         self.keeping(|point| polygon::depth(&hull, point) > -margin, board)
+    }
+
+    /// Only the outline that fills most of the box, with what it holds and the leads in line with it.
+    pub fn outlined(&self, board: &Board) -> Self {
+        let mut paper = self.blank();
+        (0..paper.height()).for_each(|y| paper.set_run(y, 0..self.ink.width(), true));
+        subtract(&mut paper, &widened(&self.ink, 1));
+        let inside = self.frame().inflate(-0.5, -0.5);
+        let holes = components(&paper)
+            .into_iter()
+            .filter(|hole| inside.contains_rect(hole.bounds));
+        let Some(hole) = holes
+            .max_by_key(|hole| hole.area)
+            .filter(|hole| hole.bounds.area() > OUTLINED * inside.area())
+        else {
+            return self.clone();
+        };
+        let hull = polygon::hull(pixels_of(&hole).map(middle).collect());
+        let strokes = self.strokes(board);
+        let is_lead = |seen: &&Seen| {
+            seen.exits > 0
+                && seen.stroke.curve.is_line()
+                && seen.stroke.curve.aside(hole.bounds.center())
+                    < IN_LINE * inside.size().min_side()
+        };
+        let leads = self.painted(strokes.iter().filter(is_lead), 1.0);
+        let mut widths: Vec<f64> = strokes
+            .iter()
+            .flat_map(|seen| vec![seen.stroke.width; seen.points.len()])
+            .collect();
+        let rim = quantile(&mut widths, 0.6).unwrap_or(self.pen) + 1.5;
+        self.keeping(
+            |point| polygon::depth(&hull, point) > -rim || is_inked(&leads, point),
+            board,
+        )
     }
 
     /// Only the ink at some points, unless that is too little to be the symbol.

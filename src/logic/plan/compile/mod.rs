@@ -7,6 +7,9 @@ use super::step::{Action, Call, Plan, Register, Step};
 use super::{Definitions, Mode, Unplannable, Vocabulary, sieve};
 use crate::logic::syntax::Term;
 
+/// A test of this cost takes as long as a whole clause of usual ones.
+const DEAR_TEST: u32 = 200;
+
 /// Unfolding more goals than this for one clause means that a predicate is recursive.
 const MOST_GOALS: usize = 2_000;
 const DEEPEST_CALL: usize = 24;
@@ -181,6 +184,8 @@ impl<'a, V: Vocabulary> Compiler<'a, V> {
             }
             if let Some(mode) = Mode::best(modes, |at| self.is_given(&args[at])) {
                 let rank = match (is_test, mode.enumerates) {
+                    // The constructors lead to cheap tests, which may spare a dear one.
+                    (true, _) if mode.cost >= DEAR_TEST => (1, mode.cost),
                     (true, _) => (0, mode.cost),
                     (false, false) => (1, 0),
                     (false, true) if mode.pattern.contains('+') => (2, mode.cost),

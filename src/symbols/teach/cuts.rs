@@ -1,0 +1,52 @@
+//! The ways to cut the symbol out of a box. No one way suits every box, so each gives a clause to try.
+
+use super::Boxed;
+use super::constant::constant_part;
+use super::cutting::Cutting;
+use super::draft::Draft;
+use crate::symbols::labels::Kind;
+
+/// So many other boxes of a class show what is constant in each.
+const PEERS: usize = 4;
+/// No symbol has a box with more pixels than this.
+const LARGEST_BOX: f64 = 16e6;
+
+/// The cuttings of the box at `source`, the likeliest first. The last resorts keep all its ink.
+pub fn cuttings(draft: &Draft, source: usize, is_last_resort: bool) -> Vec<Cutting> {
+    let own = &draft.boxes[source];
+    let board = draft.boards[own.board];
+    let is_usable =
+        |boxed: &Boxed| draft.boards[boxed.board].to_pixels(boxed.bounds).area() < LARGEST_BOX;
+    if !is_usable(own) {
+        return Vec::new();
+    }
+    let cleaned = |boxed: &Boxed| {
+        let board = draft.boards[boxed.board];
+        Cutting::whole(board, boxed.bounds).cleaned(board)
+    };
+    let plain = cleaned(own);
+    if is_last_resort {
+        return vec![plain.lettered(board), Cutting::whole(board, own.bounds)];
+    }
+    let peers = (draft.of_kind(Kind::Symbol))
+        .filter(|&(index, boxed)| index != source && boxed.class == own.class && is_usable(boxed));
+    let peers: Vec<Cutting> = peers.take(PEERS).map(|(_, boxed)| cleaned(boxed)).collect();
+    let mut all: Vec<Cutting> = constant_part(&plain, &peers.iter().collect::<Vec<_>>())
+        .into_iter()
+        .collect();
+    // With no others to compare, the doubtful ink is tried both in and out.
+    let leaner = (peers.len() < 2).then(|| {
+        let tidy = plain.tidied(board);
+        [tidy.clone(), tidy.bare(board), plain.outlined(board)]
+    });
+    all.push(plain);
+    for next in leaner.into_iter().flatten() {
+        let differs = |other: &Cutting| {
+            other.ink.count().abs_diff(next.ink.count()) as f64 > 3.0 * next.pen * next.pen
+        };
+        if all.iter().all(differs) {
+            all.push(next);
+        }
+    }
+    all
+}
