@@ -4,9 +4,11 @@ mod book;
 mod boxes;
 mod browser;
 mod corrections;
+mod data_sets;
 #[allow(dead_code)]
 #[path = "../symbols/drawing.rs"]
 mod drawing;
 mod files;
+mod manual;
 mod project;
 mod review;
