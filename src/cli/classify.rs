@@ -74,6 +74,7 @@ impl Classify {
             ))
         };
         let work = |path: &Path, page: Page| {
+            drawing::check_picture(path, &page)?;
             let (ranking, is_named) =
                 name(&page).map_err(|cause| format!("{}: {cause}", path.display()))?;
             let row = |rank: usize, label: Option<String>, score: f64| Row {

@@ -6,7 +6,8 @@ use kurbo::{Rect, Size};
 
 use super::{Error, message};
 pub use crate::ink::geometry::rounded;
-use crate::ink::read::Page;
+use crate::ink::read::{Page, threshold};
+use crate::ink::trace::is_noise;
 use crate::symbols::{Rules, Sheet};
 
 /// Reads a rules file, and says what in it is probably a mistake.
@@ -30,6 +31,16 @@ pub fn sheet(path: &Path, page: &Page) -> Result<Sheet, Error> {
 pub fn check_is_drawn(sheet: &Sheet, path: &Path, number: usize) -> Result<(), Error> {
     if sheet.is_noise() {
         return Err(noise(path, number));
+    }
+    Ok(())
+}
+
+/// The same for a picture of one symbol, which is not traced as a sheet is.
+pub fn check_picture(path: &Path, page: &Page) -> Result<(), Error> {
+    /// A smaller picture is soon dealt with, whatever it shows.
+    const LARGE: usize = 1_000_000;
+    if page.grey.len() > LARGE && is_noise(&threshold(&page.grey)) {
+        return Err(noise(path, page.number));
     }
     Ok(())
 }

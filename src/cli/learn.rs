@@ -138,9 +138,11 @@ impl Learn {
     /// Learns from pictures, each given with its class.
     fn learn_pictures(&self, pictures: &[(String, PathBuf)]) -> Result<Learned, Error> {
         let read = |(class, path): &(String, PathBuf)| {
+            let page = self.selection.page(path)?;
+            super::drawing::check_picture(path, &page)?;
             Ok(Example {
                 poses: self.poses(class),
-                ..Example::new(class, path, self.selection.page(path)?)
+                ..Example::new(class, path, page)
             })
         };
         let examples: Vec<Result<Example, Error>> = pictures.par_iter().map(read).collect();

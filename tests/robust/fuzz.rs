@@ -160,6 +160,26 @@ fn svg_files() {
 }
 
 #[test]
+fn pictures_and_pdf_files() {
+    let desk = Desk::new();
+    let picture = glyphlog::ink::read::read(&desk.path().join("legend/diode.svg"))
+        .unwrap()
+        .grey;
+    picture.save(desk.path().join("a.jpg")).unwrap();
+    desk.write("a.tif", tiff());
+    desk.out("spot rules.pl legend/diode.svg --pdf a.pdf");
+
+    fuzz(&desk, "a.jpg", mutate::bytes, &["query -d a.jpg true"]);
+    fuzz(&desk, "a.tif", mutate::bytes, &["query -d a.tif true"]);
+    fuzz(
+        &desk,
+        "a.pdf",
+        mutate::text,
+        &["query -d a.pdf --annotations true"],
+    );
+}
+
+#[test]
 fn indexes() {
     // With a true checksum, so that the damage reaches the decoder.
     let damage = |sample: &[u8], random: &mut Rng| {
@@ -238,4 +258,13 @@ pub fn png(picture: &GrayImage) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     picture.write_to(&mut file, ImageFormat::Png).unwrap();
     file.into_inner()
+}
+
+pub fn tiff() -> Vec<u8> {
+    let mut tiff = Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut tiff).unwrap();
+    encoder
+        .write_image::<tiff::encoder::colortype::Gray8>(4, 4, &[0, 255].repeat(8))
+        .unwrap();
+    tiff.into_inner()
 }

@@ -63,6 +63,7 @@ fn every_command_refuses_a_page_of_noise() {
             [if random.bool() { 0 } else { 255 }].into()
         })),
     );
+    desk.write("noise/noise.png", desk.read("noise.png"));
     for line in [
         "spot rules.pl noise.png",
         "nets rules.pl noise.png",
@@ -70,6 +71,8 @@ fn every_command_refuses_a_page_of_noise() {
         "query -d noise.png true",
         "repl noise.png",
         "facts noise.png",
+        "classify rules.pl noise.png",
+        "learn noise -o out.pl",
         "parse texture noise.png",
         "vectorize noise.png -o out.svg",
         "index noise.png -o out.index",
@@ -135,21 +138,31 @@ fn deep_terms_are_refused_wherever_they_cannot_be_used() {
 }
 
 #[test]
-fn a_decoder_that_panics_spoils_only_its_file() {
+fn of_a_shape_that_runs_far_off_the_page_the_part_on_it_is_drawn() {
     let desk = Desk::new();
-    desk.write(
-        "far.svg",
-        desk.text("sheet.svg")
-            .replace("M-30-12h60", "M-2147483648-12h60"),
-    );
+    let ink = |content: &str| {
+        let svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="1in" height="1in" viewBox="0 0 300 300">{content}</svg>"#
+        );
+        let grey = glyphlog::ink::read::svg_page(&svg).unwrap().grey;
+        grey.pixels()
+            .map(|pixel| f64::from(!pixel[0]) / 255.0)
+            .sum::<f64>()
+            .round()
+    };
 
-    desk.run("facts far.svg")
-        .assert_refused("far.svg: the file is damaged");
-    assert!(
-        desk.run("spot rules.pl far.svg sheet.svg")
-            .printed
-            .contains("diode")
+    assert!((ink(r#"<path d="M100 100L8e6 8e6H100z"/>"#) - 200.0 * 200.0 / 2.0).abs() < 200.0);
+    assert_eq!(
+        ink(r#"<path d="M100 50H1e9" stroke="black" stroke-width="4"/>"#),
+        200.0 * 4.0
     );
+    for (near, far) in [
+        ("M-30-12h60", "M-2147483648-12h60"),
+        ("M15 0h30M-15-16", "M15 -999999999-15-16"),
+    ] {
+        desk.write("far.svg", desk.text("sheet.svg").replace(near, far));
+        desk.out("facts far.svg");
+    }
 }
 
 #[test]
@@ -163,4 +176,24 @@ fn a_setting_that_would_search_without_end_is_refused() {
 
     desk.run("spot rules.pl sheet.svg")
         .assert_refused("rules.pl:11:1: flex is a share");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_tiff_tag_that_declares_millions_of_values_is_passed_over() {
+    let mut file = crate::fuzz::tiff();
+    // The entry for the vertical resolution: its tag, its type and its count.
+    let entry = file
+        .windows(8)
+        .position(|entry| entry == [0x1B, 1, 5, 0, 1, 0, 0, 0])
+        .unwrap();
+    file[entry + 7] = 0x2A;
+    let desk = Desk::new();
+    desk.write("a.tif", file);
+
+    assert_eq!(
+        desk.script("ulimit -v 3000000; $0 query -d a.tif true --threads 2")
+            .printed,
+        "true\n"
+    );
 }

@@ -5,7 +5,7 @@ use crate::ink::bitmap::Bitmap;
 
 /// With fewer runs of ink than this, even noise is traced in a fraction of a second.
 const LEAST_RUNS: usize = 200_000;
-/// Crowded drawings and pages of print have three times as many pixels or more.
+/// Crowded drawings and pages of print have over twice as many pixels to a run.
 const PIXELS_A_RUN: usize = 20;
 /// The same for junctions, which also show noise of a coarser grain.
 const LEAST_VERTICES: usize = 20_000;

@@ -2,9 +2,11 @@
 
 use kurbo::{Affine, Rect};
 use tiny_skia::{
-    Color, FilterQuality, IntRect, Mask, Paint, Pattern, Pixmap, SpreadMode, Stroke, Transform,
+    Color, FillRule, FilterQuality, IntRect, Mask, Paint, Path, Pattern, Pixmap, SpreadMode,
+    Stroke, Transform,
 };
 
+use super::far;
 use super::pen::RoundPen;
 use super::skia::{self, mean_scale};
 use super::tone::{Role, Toning};
@@ -37,7 +39,7 @@ impl Painter {
     fn item(self, item: &Item, canvas: &mut Pixmap) -> Option<()> {
         let area = part_within(item.bounds, self.view, (canvas.width(), canvas.height()))?;
         match &item.content {
-            Content::Shape(shape) => self.shape(shape, canvas),
+            Content::Shape(shape) => self.shape(shape, item.bounds, canvas),
             Content::Group(group) => self.group(group, area, canvas),
             Content::Picture(picture, place) => {
                 let is_negative = self.toning == Toning::Negative;
@@ -82,7 +84,7 @@ impl Painter {
         Some(())
     }
 
-    fn shape(self, shape: &Shape, canvas: &mut Pixmap) -> Option<()> {
+    fn shape(self, shape: &Shape, bounds: Rect, canvas: &mut Pixmap) -> Option<()> {
         let transform = skia::transform(self.view * skia::affine(shape.transform));
         let mut paint = Paint::default();
         let mut is_black = false;
@@ -106,7 +108,9 @@ impl Painter {
                 );
             }
         }
+        let is_far = far::is_far(self.view.transform_rect_bbox(bounds));
         match &shape.style {
+            Style::Fill(rule) if is_far => fill_far(&shape.path, paint, *rule, transform, canvas)?,
             Style::Fill(rule) => canvas.fill_path(&shape.path, &paint, *rule, transform, None),
             Style::Stroke(pen) => {
                 let least = if pen.width > 0.0 {
@@ -114,13 +118,25 @@ impl Painter {
                 } else {
                     HAIRLINE
                 };
-                let width = pen.width.max(least / mean_scale(transform));
+                let scale = mean_scale(transform);
                 let pen = Stroke {
-                    width,
+                    width: pen.width.max(least / scale),
                     ..pen.clone()
                 };
                 match RoundPen::of(&pen, &shape.path, transform).filter(|_| is_black) {
                     Some(round) => round.draw(&shape.path, transform, canvas),
+                    None if is_far => {
+                        let path = pen.dash.as_ref().map_or(Some(shape.path.clone()), |dash| {
+                            shape.path.dash(dash, scale)
+                        })?;
+                        fill_far(
+                            &path.stroke(&pen, scale)?,
+                            paint,
+                            FillRule::Winding,
+                            transform,
+                            canvas,
+                        )?;
+                    }
                     None => canvas.stroke_path(&shape.path, &paint, &pen, transform, None),
                 }
             }
@@ -143,6 +159,25 @@ impl Painter {
             tile.transform.pre_concat(skia::transform(view.inverse())),
         ))
     }
+}
+
+fn fill_far(
+    path: &Path,
+    mut paint: Paint,
+    rule: FillRule,
+    transform: Transform,
+    canvas: &mut Pixmap,
+) -> Option<()> {
+    let window = Rect::new(0.0, 0.0, canvas.width().into(), canvas.height().into());
+    paint.shader.transform(transform);
+    canvas.fill_path(
+        &far::within(window, path, transform)?,
+        &paint,
+        rule,
+        Transform::identity(),
+        None,
+    );
+    Some(())
 }
 
 /// The pixels of each row of `area`, with the row's number.
