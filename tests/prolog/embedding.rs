@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glyphlog::logic::engine::{Answer, ForeignError, Machine, Program, Stop};
-use glyphlog::logic::syntax::{Term, parse_term};
+use glyphlog::logic::syntax::Term;
 
 use crate::{answers, program};
 
@@ -111,14 +111,15 @@ fn threads_share_a_program_but_not_their_changes() {
             let program = &program;
             scope.spawn(move || {
                 let mut machine = Machine::new(program);
-                machine
-                    .assert(parse_term(&format!("seen({number})")).unwrap().root())
-                    .unwrap();
+                assert_eq!(
+                    answers(&mut machine, &format!("assertz(seen({number}))")),
+                    "true"
+                );
                 assert_eq!(
                     answers(&mut machine, "seen(X)"),
                     format!("X = 0 ; X = {number}")
                 );
-                machine.clear("seen", 1).unwrap();
+                assert_eq!(answers(&mut machine, "retractall(seen(_))"), "true");
                 assert_eq!(answers(&mut machine, "seen(X)"), "false");
             });
         }

@@ -1,8 +1,8 @@
 //! Measures of an outline against its convex hull.
 
-use kurbo::{Point, Vec2};
+use kurbo::Point;
 
-use crate::ink::geometry::{Curve, distance, heading, polygon};
+use crate::ink::geometry::{Curve, distance, polygon};
 use crate::ink::scene::Outline;
 
 /// A dent is deeper than this many pixels, and than this share of the hull's length.
@@ -11,9 +11,7 @@ const SHALLOWEST_DENT: (f64, f64) = (1.5, 0.05);
 #[derive(Clone, Debug)]
 pub struct Hull {
     corners: Vec<Point>,
-    /// The direction along which it is narrowest across.
-    pub axis: Vec2,
-    /// Across the axis.
+    /// Across the direction in which it is narrowest.
     pub width: f64,
     /// The greatest distance between two of its points.
     pub length: f64,
@@ -25,15 +23,10 @@ impl Hull {
         let reach = |measure: &dyn Fn(Point) -> f64| {
             corners.iter().copied().map(measure).fold(0.0, f64::max)
         };
-        let widths = polygon::sides(&corners).map(|(from, to)| {
-            let width = reach(&|corner| Curve::line(from, to).aside(corner));
-            (heading(from, to), width)
-        });
-        let narrowest = widths.min_by(|one, other| one.1.total_cmp(&other.1));
-        let (axis, width) = narrowest.unwrap_or((Vec2::new(1.0, 0.0), 0.0));
+        let widths = polygon::sides(&corners)
+            .map(|(from, to)| reach(&|corner| Curve::line(from, to).aside(corner)));
         Self {
-            axis,
-            width,
+            width: widths.min_by(f64::total_cmp).unwrap_or(0.0),
             length: reach(&|one| reach(&|other| distance(one, other))),
             corners,
         }

@@ -19,11 +19,6 @@ impl Section {
     pub fn middle(&self) -> f64 {
         (self.low + self.high) / 2.0
     }
-
-    /// How far the cut's point is from the ink: 0 if it lies in it.
-    pub fn gap(&self) -> f64 {
-        self.low.max(-self.high).max(0.0)
-    }
 }
 
 /// Whether the pixel under `point` is ink.

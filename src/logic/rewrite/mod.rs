@@ -34,8 +34,8 @@ mod shape;
 mod store;
 mod terminals;
 
-pub use declarations::{Relation, Role};
-pub use derivation::{Derivation, Halt, Step};
+pub use declarations::Role;
+pub use derivation::{Derivation, Halt};
 pub use grammar::{Grammar, Host};
 pub use parser::Parser;
 pub use shape::Shape;

@@ -7,7 +7,7 @@ mod regions;
 mod terminals;
 mod wires;
 
-pub use nets::{Net, Port};
+pub use nets::Net;
 
 use std::sync::Arc;
 

@@ -85,11 +85,6 @@ impl Program {
         self.loading(|machine| machine.consult_text(name, text))
     }
 
-    /// Like [`Program::consult_text`], for a file.
-    pub fn consult_file(&mut self, path: &Path) -> Result<Vec<SourceError>, LoadError> {
-        self.loading(|machine| machine.consult_file(path))
-    }
-
     /// Like [`Program::consult_text`], but the user's own definitions win over these.
     pub fn consult_library(
         &mut self,

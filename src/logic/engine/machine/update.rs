@@ -6,30 +6,10 @@ use crate::logic::engine::builtins::is_protected;
 use crate::logic::engine::database::{
     End, Origin, Procedure, RowNumber, SourceClause, clause_image,
 };
-use crate::logic::engine::error::{Raise, Raising, Stop};
+use crate::logic::engine::error::{Raise, Raising};
 use crate::logic::engine::store::{Cell, Functor, Heap};
-use crate::logic::syntax::TermRef;
 
 impl Machine<'_> {
-    /// Adds a clause at the end of its predicate, as `assertz/1` does.
-    pub fn assert(&mut self, clause: TermRef<'_>) -> Result<(), Stop> {
-        let top = self.heap.top();
-        let clause = self.heap.import(clause);
-        let outcome = self
-            .add_dynamic(clause, End::Back)
-            .map_err(|raise| raise.into_stop(&mut self.heap));
-        self.heap.cells.truncate(top);
-        outcome
-    }
-
-    /// Removes every clause of a predicate, and leaves it dynamic, so that calling it fails.
-    pub fn clear(&mut self, name: &str, arity: usize) -> Result<(), Stop> {
-        let position = self.declare_dynamic(Functor::named(name, arity));
-        let position = position.map_err(|raise| raise.into_stop(&mut self.heap))?;
-        self.erase_where(position, |_, _| true);
-        Ok(())
-    }
-
     pub(crate) fn add_dynamic(&mut self, clause: Cell, end: End) -> Raising<()> {
         let functor = clause_image(&self.heap, clause, &mut self.scratch)?;
         let position = self.dynamic_position(functor)?;

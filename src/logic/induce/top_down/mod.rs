@@ -40,7 +40,7 @@ use std::sync::atomic::AtomicBool;
 
 pub use load::{consult_task, understand_aleph};
 pub use mode::Mode;
-pub use settings::{Evaluation, Refusal, Settings, Strategy};
+pub use settings::{Evaluation, Settings, Strategy};
 
 use super::Learned;
 use super::relations::Relations;
