@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::drawing::rounded;
 use super::output::{OutputFile, stdout};
+use super::parse::to_picture;
 use super::score_truth::json_lines;
 use super::selection::Selection;
 use super::{Error, Status, message};
@@ -139,10 +140,7 @@ impl Finds {
         for (number, file) in (1..).zip(&files) {
             for page in Selection::default().pages(Path::new(file))? {
                 let page = page?;
-                let to_picture = page
-                    .to_units()
-                    .inverse()
-                    .then_scale(page.pixels_per_unit.recip());
+                let to_picture = to_picture(&page);
                 let own = errors
                     .iter()
                     .filter(|(boxed, ..)| boxed.file == *file && boxed.page == page.number);

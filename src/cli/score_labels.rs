@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 
 use super::drawing::rounded;
 use super::output::stdout;
-use super::score_truth::{Truth, json_lines, write_plots};
+use super::score_truth::{Output, Truth, json_lines, write_plots};
 use super::{Error, Status, message};
 use crate::report::plot;
-use crate::report::rows::{Format, Rows};
+use crate::report::rows::Rows;
 use crate::score::finds::Figures;
 use crate::score::labels::{Answer, Confusion, Thresholds};
 use crate::score::ranking::area_under;
@@ -31,13 +31,8 @@ pub struct Labels {
     #[arg(long)]
     confusion: bool,
 
-    /// A folder in which to draw the confusion matrix and the curves
-    #[arg(long, value_name = "FOLDER")]
-    plots: Option<PathBuf>,
-
-    /// How to print the figures
-    #[arg(long, value_enum, default_value = "table")]
-    format: Format,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +62,7 @@ struct Row<'a> {
 
 impl Labels {
     pub fn run(self) -> Result<Status, Error> {
-        if self.plots.is_some() {
+        if self.output.plots.is_some() {
             super::output::outlast_reader();
         }
         let truth = Truth::read(&self.truth)?;
@@ -93,14 +88,14 @@ impl Labels {
             message::warning(&self.found, warning);
         }
         let (matrix, thresholds) = (Confusion::of(&answers), Thresholds::of(&answers));
-        let mut rows = Rows::new(self.format, stdout());
+        let mut rows = Rows::new(self.output.format, stdout());
         if self.confusion {
             rows.write(matrix_rows(&matrix))?;
         } else {
             rows.write(figure_rows(&matrix, &thresholds))?;
         }
         rows.finish()?;
-        if let Some(folder) = &self.plots {
+        if let Some(folder) = &self.output.plots {
             write_plots(
                 folder,
                 [&self.truth, &self.found],

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::drawing::rounded;
 use super::output::stdout;
-use super::score_truth::{Truth, full, json_lines, write_plots};
+use super::score_truth::{Output, Truth, full, json_lines, write_plots};
 use super::{Error, Status, message};
 use crate::report::plot;
-use crate::report::rows::{Format, Rows};
+use crate::report::rows::Rows;
 use crate::score::ranking::{Ranking, area_under, roc};
 
 /// Gives precision and recall at k, retrieval efficiency, bull's eye and ROC of `search`
@@ -38,13 +38,8 @@ pub struct Ranks {
     #[arg(long)]
     curves: bool,
 
-    /// A folder in which to draw the curves
-    #[arg(long, value_name = "FOLDER")]
-    plots: Option<PathBuf>,
-
-    /// How to print the figures
-    #[arg(long, value_enum, default_value = "table")]
-    format: Format,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Deserialize)]
@@ -89,7 +84,7 @@ fn mean(rankings: &[&Ranking], measure: impl Fn(&Ranking) -> f64) -> f64 {
 
 impl Ranks {
     pub fn run(self) -> Result<Status, Error> {
-        if self.plots.is_some() {
+        if self.output.plots.is_some() {
             super::output::outlast_reader();
         }
         let truth = Truth::read(&self.truth)?;
@@ -106,7 +101,7 @@ impl Ranks {
             message::warning(&self.found, warning);
         }
         let points: Vec<Point> = (1..=longest).map(|k| self.point(&all, k)).collect();
-        let mut rows = Rows::new(self.format, stdout());
+        let mut rows = Rows::new(self.output.format, stdout());
         if self.curves {
             rows.write(&points)?;
         } else {
@@ -116,7 +111,7 @@ impl Ranks {
             rows.write(classes.chain([self.row(None, &all)]))?;
         }
         rows.finish()?;
-        if let Some(folder) = &self.plots {
+        if let Some(folder) = &self.output.plots {
             write_plots(folder, [&self.truth, &self.found], plots(&points))?;
         }
         Ok(Status::Done)

@@ -8,6 +8,18 @@ use serde::de::DeserializeOwned;
 
 use super::output::OutputFile;
 use super::{Error, inputs};
+use crate::report::rows::Format;
+
+#[derive(Debug, clap::Args)]
+pub struct Output {
+    /// A folder in which to draw the plots
+    #[arg(long, value_name = "FOLDER")]
+    pub plots: Option<PathBuf>,
+
+    /// How to print the figures
+    #[arg(long, value_enum, default_value = "table")]
+    pub format: Format,
+}
 
 /// The class of each picture, by its full path.
 pub struct Truth {

@@ -11,6 +11,7 @@ use super::deliveries::{Deliveries, places};
 use super::drawing::{self, rounded};
 use super::journal::Resume;
 use super::output::Inputs;
+use super::parse::to_picture;
 use super::selection::Selection;
 use super::{Error, Status, inputs, message};
 use crate::ink::read::Page;
@@ -115,10 +116,7 @@ impl Spot {
             let finds = finds.map_err(|cause| format!("{}: {cause}", path.display()))?;
             let findings = Findings::new(place, finds, &sheet, &uncounted);
             if let Some((output, page)) = overlays.get(path).zip(page.as_ref()) {
-                let to_picture = page
-                    .to_units()
-                    .inverse()
-                    .then_scale(page.pixels_per_unit.recip());
+                let to_picture = to_picture(page);
                 let marks = findings.counted().enumerate();
                 let marks: Vec<_> = marks
                     .map(|(index, (find, _))| mark(index, find, to_picture))

@@ -13,10 +13,10 @@ use crate::logic::syntax::SourceError;
 const LEAST_EXPLAINED: f64 = 0.5;
 
 /// Read loosely, a rule names a picture from this likeness. Less is to be expected of one that is marred.
-const LEAST_LIKENESS: f64 = 0.45;
-const LEAST_IF_MARRED: f64 = 0.15;
+const LEAST_LIKENESS: f64 = 0.6;
+const LEAST_IF_MARRED: f64 = 0.28;
 /// A loose reading cannot choose between likenesses that differ by less.
-const NEAR_EQUAL: f64 = 0.04;
+const NEAR_EQUAL: f64 = 0.025;
 
 /// What a picture of one symbol may be.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,12 @@ impl Rules {
     /// Ranks the classes for a picture.
     pub fn name(&self, page: &Page) -> Result<Naming<'_>, SourceError> {
         let SymbolInk { ink, is_marred, .. } = SymbolInk::of(&page.grey);
-        let sketch = Sketch::of(&ink);
+        let traced = if self.ballot.is_empty() {
+            Sketch::without_edges
+        } else {
+            Sketch::of
+        };
+        let sketch = traced(&ink);
         let defined = self.name_by_definitions(page, &sketch, is_marred)?;
         if defined.is_named || self.ballot.is_empty() {
             return Ok(defined);

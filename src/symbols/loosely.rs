@@ -4,7 +4,6 @@
 //! over it, and scored by how much of either the other has.
 
 use kurbo::{Affine, Point, Rect, Vec2};
-use rayon::prelude::*;
 
 use super::Rules;
 use super::rules::Rule;
@@ -50,12 +49,12 @@ impl Rules {
         (drawn.is_exact && drawn.steps.iter().all(|step| is_plain(&step.predicate)))
             .then_some(())?;
         let marks: Vec<Mark> = drawn.marks().cloned().collect();
-        let sketch = Sketch::of(&painted(&marks, drawn.traits.pen.unwrap_or(0.0))?);
+        let sketch = Sketch::without_edges(&painted(&marks, drawn.traits.pen.unwrap_or(0.0))?);
         let says = |name: &str| drawn.steps.iter().any(|step| step.predicate == name);
         let beads = Beads::of(&sketch)?;
         Some(Figure {
             class: rule.class,
-            field: beads.field(),
+            field: Field::of(&beads),
             beads,
             is_upright: says("upright"),
             is_unmirrored: says("unmirrored"),
@@ -82,10 +81,10 @@ impl Rules {
         let Some(beads) = Beads::of(picture) else {
             return Vec::new();
         };
-        let field = beads.field();
+        let field = Field::of(&beads);
         let mut placings = Vec::new();
         for figure in self.figures() {
-            let mut own = figure.beads.placings(&beads, [&figure.field, &field]);
+            let mut own = figure.field.placings(&field);
             own.retain(|&(map, _)| figure.allows(map));
             own.sort_by(|one, other| other.1.total_cmp(&one.1));
             placings.extend(
@@ -98,10 +97,9 @@ impl Rules {
         placings.truncate(FITTED);
         let best = placings.first().map_or(0.0, |best| best.2);
         placings.retain(|placing| placing.2 >= LEAST_PROMISE * best);
-        placings
-            .into_par_iter()
-            .map(|(figure, map, _)| (figure.class, figure.beads.likeness(&beads, map)))
-            .collect()
+        let fit =
+            |(figure, map, _): (&Figure, _, _)| (figure.class, figure.beads.likeness(&beads, map));
+        placings.into_iter().map(fit).collect()
     }
 }
 

@@ -100,12 +100,12 @@ proptest! {
 
     #[test]
     fn turning_or_mirroring_a_glyph_only_exchanges_its_grades(class in 0..CLASSES.len(), hand in 0..99_u64) {
-        use glyphlog::ink::sketch::{Glyph, Pose, Sketch, SymbolInk};
+        use glyphlog::ink::sketch::{Glyph, Grades, Pose, Sketch, SymbolInk};
         let ink = SymbolInk::of(&picture(&sketched(CLASSES[class], hand)).grey).ink;
         let sketch = Glyph::of(Sketch::of(&ink)).unwrap().sketch;
-        let upright = Glyph::grade(sketch.clone());
+        let upright = Grades::of(sketch.clone());
         for square in 0..Pose::SQUARES {
-            let posed = Glyph::grade(sketch.clone().mapped(Pose::square(square).map()));
+            let posed = Grades::of(sketch.clone().mapped(Pose::square(square).map()));
             let worst = posed.degrees(square).zip(upright.degrees(0)).map(|(one, other)| (one - other).abs()).fold(0.0, f32::max);
             prop_assert!(worst < 0.05, "pose {square} differs by {worst}");
         }

@@ -48,6 +48,45 @@ fn a_stranger_and_a_blank_page_get_no_label() {
 }
 
 #[test]
+fn most_symbols_of_another_trade_get_no_label() {
+    let rules = rules(&LEARNED.text);
+    #[rustfmt::skip]
+    let strangers = [
+        lines(&[&[(0, -50), (30, 40), (-48, -15), (48, -15), (-30, 40), (0, -50)]]),
+        lines(&[&[(-40, 45), (-40, -10), (0, -45), (40, -10), (40, 45), (-40, 45)], &[(-10, 45), (-10, 15), (10, 15), (10, 45)]]),
+        lines(&[&[(-45, -45), (45, -45), (45, 45), (-45, 45), (-45, -45)], &[(0, -45), (0, 45)], &[(-45, 0), (45, 0)]]),
+        lines(&[&[(0, 0), (15, 0), (15, 15), (-15, 15), (-15, -15), (30, -15), (30, 30), (-30, 30), (-30, -30), (45, -30)]]),
+        lines(&[&[(-50, 0), (50, 0)], &[(25, -20), (50, 0), (25, 20)]]),
+    ];
+    let named = (0..)
+        .zip(strangers)
+        .filter_map(|(hand, lines)| label(&rules, &picture(&swayed(lines, hand, 5.0))));
+    let named: Vec<&str> = named.collect();
+    assert!(named.len() <= 2, "{named:?}");
+}
+
+#[test]
+fn the_way_that_a_filled_arrowhead_points_tells_two_classes_apart() {
+    let arrow = |way: i32, hand: u64| {
+        let head = (-12..=12).flat_map(|y| lines(&[&[(-12 * way, y), (14 * way, 0)]]));
+        let frame = lines(&[&[(-50, -45), (-50, 45)], &[(-50, 0), (50, 0), (50, 45)]]);
+        swayed(head.chain(frame).collect(), hand, 4.0)
+    };
+    let classes = [("inward", -1), ("outward", 1)];
+    let own = |(class, way)| (0..3).map(move |hand| example(class, &arrow(way, hand)));
+    let examples: Vec<Example> = classes.into_iter().flat_map(own).collect();
+    let rules = rules(&weighted::learn(&examples, || ()).unwrap().text);
+    for (class, way) in classes {
+        for (hand, pose) in [(7, Affine::IDENTITY), (8, Affine::FLIP_X)] {
+            assert_eq!(
+                label(&rules, &picture(&moved(arrow(way, hand), pose))),
+                Some(class)
+            );
+        }
+    }
+}
+
+#[test]
 fn scores_are_chances_with_the_best_first() {
     let rules = rules(&LEARNED.text);
     let ranking = rules.name(&picture(&sketched("lamp", 30))).unwrap().ranking;

@@ -22,7 +22,7 @@ holds if it is half true. All their arguments must be given. `G` is the glyph in
 
 `degree(Literal, Truth)` gives the degree, and fails for any other goal.
 
-Rows and columns divide the glyph's box, with soft edges. For inner strokes they divide the box of those alone, so a
+Rows and columns divide the glyph's box, with soft edges. For inner traces they divide the box of the inner strokes, so a
 letter in a circle may be any size.
 ";
 

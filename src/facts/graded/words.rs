@@ -24,6 +24,16 @@ pub const AMOUNT_WORDS: [(&str, &str); AMOUNTS.len()] = [
 ];
 const LINES: [&str; 4] = ["level", "falling", "upright", "rising"];
 const WAYS: [&str; 4] = ["right", "down", "left", "up"];
+const FACINGS: [&str; 8] = [
+    "right",
+    "down_right",
+    "down",
+    "down_left",
+    "left",
+    "up_left",
+    "up",
+    "up_right",
+];
 
 /// The word for each measure, and its English with `{}` for the comparison.
 pub const MEASURES: [(&str, &str); Measure::ALL.len()] = [
@@ -42,12 +52,17 @@ pub const MEASURES: [(&str, &str); Measure::ALL.len()] = [
     ("lean_left", "it leans {} degrees to the left"),
     ("uneven_sides", "its sides differ in height by {}"),
     ("uneven_ends", "its top and bottom differ in width by {}"),
+    ("parts", "it has {} separate parts"),
+    ("inner_parts", "it has {} separate parts inside"),
 ];
 
 /// A trace as it is written, and in English.
 pub fn trace_words(trace: Trace) -> (String, String) {
     let directed = |name: &str, word: &str, english: &str| {
-        (format!("{name}({word})"), english.replace("{}", word))
+        (
+            format!("{name}({word})"),
+            english.replace("{}", &word.replace('_', " and ")),
+        )
     };
     let plain = |name: &str, english: &str| (name.to_owned(), english.to_owned());
     match trace {
@@ -57,6 +72,10 @@ pub fn trace_words(trace: Trace) -> (String, String) {
         Trace::Corner(way) => directed("corner", WAYS[way], "corner pointing {}"),
         Trace::End(way) => directed("end", WAYS[way], "loose end pointing {}"),
         Trace::Wedge(way) => directed("taper", WAYS[way], "taper pointing {}"),
+        Trace::Straight(line) => directed("straight", LINES[line], "straight {} stroke"),
+        Trace::InnerEnd(way) => directed("inner_end", WAYS[way], "inner loose end pointing {}"),
+        Trace::Edge(facing) => directed("edge", FACINGS[facing], "thick ink's edge facing {}"),
+        Trace::InnerJunction => plain("inner_junction", "inner branching"),
         Trace::Junction => plain("junction", "branching"),
         Trace::Hole => plain("hole", "enclosed paper"),
         Trace::Fill => plain("fill", "thick ink"),

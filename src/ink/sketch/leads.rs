@@ -12,6 +12,13 @@ const THROUGH: f64 = 4.0;
 /// A lead may stray from its line by this share of the size, and by this share of its own length.
 const ASIDE: f64 = 0.03;
 const DRIFT: f64 = 0.06;
+/// Its direction is taken towards the points these shares of the size from its end, since it may be short or wavy.
+const SIGHTS: [f64; 3] = [0.1, 0.22, 0.4];
+/// Its line is checked for ink at so many stations a size. With ink at nearly all of them, it runs right through.
+const STATIONS: f64 = 40.0;
+const NEARLY_ALL: f64 = 0.9;
+/// Strokes are given so many points a size before they are cut.
+const FINE_STEPS: f64 = 96.0;
 
 /// A straight stroke that stands out alone beyond all the other ink.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +30,13 @@ pub struct Lead {
     pub length: f64,
     /// The extent of the whole sketch across it.
     pub breadth: f64,
+}
+
+impl Lead {
+    /// Whether a point is left when the lead's length is cut off.
+    pub fn spares(&self, point: Point) -> bool {
+        (self.end - point).dot(self.way) >= self.length
+    }
 }
 
 impl Sketch {
@@ -49,7 +63,7 @@ impl Sketch {
                 .find(|&point| distance(point, end) > share * size)?;
             self.lead_along(end, heading(root, end), size)
         };
-        [0.1, 0.22, 0.4]
+        SIGHTS
             .into_iter()
             .filter_map(towards)
             .max_by(|a, b| a.length.total_cmp(&b.length))
@@ -65,12 +79,12 @@ impl Sketch {
                 if aside.abs() > ASIDE * size + DRIFT * back {
                     length = length.min(back);
                 } else {
-                    inked |= 1 << ((back / size * 40.0) as u32).min(63);
+                    inked |= 1 << ((back / size * STATIONS) as u32).min(63);
                 }
             }
         }
         // A stroke that runs right through, such as a long plate, is part of the body.
-        let is_through = f64::from(inked.trailing_ones()) > 0.9 * depth / size * 40.0;
+        let is_through = f64::from(inked.trailing_ones()) > NEARLY_ALL * depth / size * STATIONS;
         (length > 0.0 && length.is_finite()).then_some(Lead {
             end,
             way,
@@ -85,17 +99,13 @@ impl Sketch {
         if size == 0.0 {
             return self;
         }
-        let fine = self.resampled(size / 96.0);
+        let fine = self.resampled(size / FINE_STEPS);
         let mut leads = fine.leads();
         for lead in &mut leads {
             lead.length -= STUB * lead.breadth;
         }
         leads.retain(|lead| lead.length > 0.0);
-        let rest = fine.within(|point| {
-            leads
-                .iter()
-                .all(|lead| (lead.end - point).dot(lead.way) >= lead.length)
-        });
+        let rest = fine.within(|point| leads.iter().all(|lead| lead.spares(point)));
         if rest.strokes.is_empty() { self } else { rest }
     }
 }

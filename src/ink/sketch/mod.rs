@@ -3,25 +3,36 @@
 mod beads;
 mod clean;
 mod dabs;
+mod extent;
+mod fitting;
 mod glyph;
 mod grades;
 mod leads;
+mod marred;
+mod measures;
+mod parts;
 mod pieces;
+mod placings;
 mod pose;
 mod regions;
 mod ruled;
 mod statement;
 mod strokes;
 mod swellings;
+mod tally;
+mod traces;
 mod wires;
 mod zones;
 
-pub use beads::{Beads, Field};
+pub use beads::Beads;
 pub use clean::SymbolInk;
 pub use glyph::Glyph;
-pub use grades::{Grade, Grades, Measure, Trace};
+pub use grades::{Grade, Grades};
+pub use measures::Measure;
+pub use placings::Field;
 pub use pose::Pose;
 pub use statement::{AMOUNTS, Statement};
+pub use traces::Trace;
 pub use wires::Wires;
 pub use zones::{BANDS, Band};
 
@@ -55,6 +66,8 @@ pub struct Sketch {
     pub fills: Vec<Blob>,
     /// Bits of strokes that taper, as arrowheads do. Each runs towards its thin end.
     pub wedges: Vec<Line>,
+    /// Bits of the outline of thick ink, which lies to their right.
+    pub edges: Vec<Line>,
     pub pen: f64,
 }
 
@@ -120,14 +133,19 @@ impl Sketch {
         for blob in self.holes.iter_mut().chain(&mut self.fills) {
             (blob.centre, blob.area) = (map(blob.centre), blob.area * growth);
         }
-        for wedge in &mut self.wedges {
-            *wedge = Line::new(map(wedge.p0), map(wedge.p1));
+        for bit in self.wedges.iter_mut().chain(&mut self.edges) {
+            *bit = Line::new(map(bit.p0), map(bit.p1));
         }
         self.pen *= growth.sqrt();
     }
 
     pub fn mapped(mut self, map: Affine) -> Self {
         self.warp(map.determinant().abs(), |point| map * point);
+        if map.determinant() < 0.0 {
+            self.edges
+                .iter_mut()
+                .for_each(|edge| *edge = edge.reversed());
+        }
         self
     }
 
@@ -139,6 +157,7 @@ impl Sketch {
             holes: self.holes.clone(),
             fills: self.fills.clone(),
             wedges: self.wedges.clone(),
+            edges: self.edges.clone(),
             pen: self.pen,
         }
     }
@@ -163,19 +182,23 @@ impl Sketch {
             let kept = blobs.iter().filter(|blob| is_kept(blob.centre));
             kept.copied().collect()
         };
+        let bits = |bits: &[Line]| bits.iter().copied().filter(|bit| is_kept(bit.p0)).collect();
         Self {
             strokes,
             junctions: (self.junctions.iter().copied().filter(|&at| is_kept(at))).collect(),
             holes: blobs(&self.holes),
             fills: blobs(&self.fills),
-            wedges: (self
-                .wedges
-                .iter()
-                .copied()
-                .filter(|wedge| is_kept(wedge.p0)))
-            .collect(),
+            wedges: bits(&self.wedges),
+            edges: bits(&self.edges),
             pen: self.pen,
         }
+    }
+
+    /// Forgets where its ink is wider than the pen.
+    pub fn lose_thick_ink(&mut self) {
+        self.fills.clear();
+        self.wedges.clear();
+        self.edges.clear();
     }
 
     pub fn add(&mut self, other: Self) {
@@ -184,6 +207,7 @@ impl Sketch {
         self.holes.extend(other.holes);
         self.fills.extend(other.fills);
         self.wedges.extend(other.wedges);
+        self.edges.extend(other.edges);
     }
 }
 

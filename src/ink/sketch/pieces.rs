@@ -30,8 +30,8 @@ pub struct Pieces<'a> {
     pub all: Vec<Piece>,
     pub links: Vec<Link>,
     index: BoxIndex,
-    /// Of the junctions, holes, fills and wedges, in that order.
-    marks: [BoxIndex; 4],
+    /// Of the junctions, holes, fills, wedges and edges, in that order.
+    marks: [BoxIndex; 5],
 }
 
 /// No symbol has a wider gap between its parts than this many pens.
@@ -68,6 +68,7 @@ impl<'a> Pieces<'a> {
             index_of(page.holes.iter().map(|hole| hole.centre)),
             index_of(page.fills.iter().map(|fill| fill.centre)),
             index_of(page.wedges.iter().map(|wedge| wedge.p0)),
+            index_of(page.edges.iter().map(|edge| edge.p0)),
         ];
         let cut = |(number, stroke)| cut(number, stroke, &marks[0], page.pen);
         let all: Vec<Piece> = page.strokes.iter().enumerate().flat_map(cut).collect();
@@ -153,6 +154,7 @@ impl<'a> Pieces<'a> {
             holes,
             fills: picked(&page.fills, &self.marks[2], area),
             wedges: picked(&page.wedges, &self.marks[3], area),
+            edges: picked(&page.edges, &self.marks[4], area),
             pen: page.pen,
         }
     }

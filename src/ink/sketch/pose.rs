@@ -49,6 +49,11 @@ impl Pose {
         flip.then_rotate((self.degrees() as f64).to_radians())
     }
 
+    /// A number for each grade on the page, in the order of the grades of a symbol in the pose `square`.
+    pub fn seen(numbers: &[f32], square: usize) -> impl Iterator<Item = f32> {
+        (Self::exchange(square).iter()).map(|&grade| numbers[usize::from(grade)])
+    }
+
     /// For the index of each grade of a symbol in the pose `square`, the index of that which shows on the page.
     #[inline]
     pub(super) fn exchange(square: usize) -> &'static [u16] {

@@ -21,6 +21,16 @@ const SCRAP: f64 = 1.0;
 /// The paper in an outline takes at least this share of its hull. Writing may take the rest.
 const LEAST_CONVEX: f64 = 0.4;
 
+/// So many lengths of wire are tried: from this many pens, each this many times the last.
+const WIRES: i32 = 14;
+const SHORTEST_WIRE: f64 = 2.5;
+const LONGER: f64 = 1.4;
+/// With each, gaps of these shares of the shorter piece are bridged.
+const GAPS: [f64; 3] = [0.0, 0.6, 1.4];
+/// Where wires are square, a loose piece, or one whose box is this broad, is no wire up to this many times their length.
+const SLANTED: f64 = 0.25;
+const LONG_PART: f64 = 6.0;
+
 /// A symbol is between these many pens across.
 const SIZES: (f64, f64) = (5.0, 400.0);
 /// And it has no more pieces than this.
@@ -126,8 +136,7 @@ impl Region {
                 if *is_empty {
                     // Those were made by the wires and the writing.
                     sketch.junctions.clear();
-                    sketch.fills.clear();
-                    sketch.wedges.clear();
+                    sketch.lose_thick_ink();
                     sketch
                         .strokes
                         .retain(|stroke| stroke.length() > SCRAP * play);
@@ -153,10 +162,9 @@ fn fits(bounds: Rect, pen: f64) -> bool {
 /// What hangs together once the wires are gone. Nothing says how long a wire is, so each length is tried.
 fn knots(pieces: &Pieces<'_>) -> Vec<Region> {
     let pen = pieces.page.pen;
-    let lengths = (0..14).map(|step| 2.5 * pen * 1.4_f64.powi(step));
+    let lengths = (0..WIRES).map(|step| SHORTEST_WIRE * pen * LONGER.powi(step));
     let trials = lengths.flat_map(|length| {
-        [0.0, 0.6, 1.4]
-            .into_iter()
+        GAPS.into_iter()
             .flat_map(move |gap| [(length, gap, false), (length, gap, true)])
     });
     let groups = |(length, share, wires_are_square): (f64, f64, bool)| {
@@ -164,8 +172,8 @@ fn knots(pieces: &Pieces<'_>) -> Vec<Region> {
             let size = piece.bounds().size();
             piece.length() < length
                 || (wires_are_square
-                    && (piece.is_loose || size.min_side() > 0.25 * size.max_side())
-                    && piece.length() < 6.0 * length)
+                    && (piece.is_loose || size.min_side() > SLANTED * size.max_side())
+                    && piece.length() < LONG_PART * length)
         };
         let is_joined = |one: &Piece, other: &Piece, gap: f64| {
             gap <= ((1.0 + share) * pen + 2.0).max(share * one.length().min(other.length()))
@@ -190,6 +198,7 @@ fn knots(pieces: &Pieces<'_>) -> Vec<Region> {
 
 /// The patches of paper that ink surrounds. Wider and wider gaps are closed, with and without small writing.
 fn outlines(pieces: &Pieces<'_>) -> Vec<Region> {
+    /// In pens: half of each gap, and the largest writing that is rubbed out.
     const MARGINS: [usize; 6] = [1, 2, 4, 6, 9, 13];
     const WRITING: [f64; 3] = [0.0, 25.0, 55.0];
     let pen = pieces.page.pen;

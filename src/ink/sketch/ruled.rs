@@ -3,7 +3,7 @@
 use kurbo::Point;
 
 use super::pieces::{Piece, Pieces};
-use super::{Beads, Sketch};
+use super::{Beads, Field, Sketch};
 use crate::ink::geometry::{Curve, Moments};
 
 /// Strokes are judged in stretches of this share of the sketch's size.
@@ -59,8 +59,8 @@ impl Sketch {
     /// How like its own mirror image or half turn it is, from 0 to 1.
     pub fn symmetry(&self) -> Option<f64> {
         let beads = Beads::of(self)?;
-        let field = beads.field();
-        let placings = beads.placings(&beads, [&field; 2]).into_iter();
+        let field = Field::of(&beads);
+        let placings = field.placings(&field).into_iter();
         let others =
             placings.filter(|(map, _)| map.determinant() < 0.0 || map.as_coeffs()[0] < 0.6);
         let (map, _) = others.max_by(|one, other| one.1.total_cmp(&other.1))?;

@@ -1,6 +1,7 @@
 //! What a rule may say of a glyph, and how true that is.
 
-use super::grades::{Grade, Grades, Measure};
+use super::grades::{Grade, Grades};
+use super::measures::Measure;
 use super::pose::Pose;
 
 /// The degrees of a grade that have a name, from none to full.

@@ -2,12 +2,13 @@
 
 use kurbo::{Affine, Point, Vec2};
 
-use super::swellings::swellings;
+use super::swellings::{swellings, thick_edges};
 use super::{Blob, Sketch, Stroke};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, polygon};
 use crate::ink::trace::{
-    Component, components, eroded, opened, paint, pen_width, skeleton, skeleton_chains, subtract,
+    Component, components, eroded, opened, outlines, paint, pen_width, skeleton, skeleton_chains,
+    subtract,
 };
 
 /// A picture is at least this many pens long. If its ink seems wider, that is a fill.
@@ -32,6 +33,17 @@ const AROUND: [Pixel; 8] = [
 impl Sketch {
     /// The strokes of `ink`, in its pixels. A large fill gives its outline.
     pub fn of(ink: &Bitmap) -> Self {
+        let sketch = Self::without_edges(ink);
+        let outlines = outlines(ink).into_iter().map(|outline| smoothed(&outline));
+        let edges = outlines.flat_map(|outline| thick_edges(ink, &outline, sketch.pen));
+        Self {
+            edges: edges.collect(),
+            ..sketch
+        }
+    }
+
+    /// Quicker, where only the strokes matter.
+    pub fn without_edges(ink: &Bitmap) -> Self {
         let pen = pen_width(ink);
         let side = ink.width().max(ink.height()) as f64;
         let pen = pen.min(side / LEAST_PENS).max(1.0);
@@ -62,6 +74,7 @@ impl Sketch {
             holes,
             fills,
             wedges,
+            edges: Vec::new(),
             pen,
         }
     }

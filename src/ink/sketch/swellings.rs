@@ -10,8 +10,20 @@ use crate::ink::geometry::{distance, heading, quantile};
 
 /// A stroke is swollen when it is this many times the usual width.
 const SWOLLEN: f64 = 1.3;
+/// The usual width is that which this share of the strokes stay under.
+const USUAL: f64 = 0.4;
+/// Thick ink is this many times as long slantwise as it is wide.
+const SLANTWISE: f64 = 1.2;
+/// A taper runs into a stroke of at least this share of the usual width, and counts no more from this slope.
+const THINNEST: f64 = 0.7;
+const FULL_TAPER: f64 = 0.7;
 /// A width that changes faster than this along a stroke is that of a crossing, not of a taper.
 const STEEPEST: f64 = 2.0;
+/// Ink is thick where it is this many pens deep. It is sounded from this many pixels within its edge.
+const THICK: f64 = 1.8;
+const WITHIN: f64 = 1.5;
+/// The slope of the two soundings beside the straight one.
+const ASIDE: f64 = 0.6;
 /// The ink is felt for in steps of this many pixels, and no more of them than this each way.
 const STEP: f64 = 0.7;
 const MOST_STEPS: u32 = 57;
@@ -26,6 +38,25 @@ fn chord(ink: &Bitmap, at: Point, way: Vec2) -> f64 {
         (1..MOST_STEPS).take_while(is_inked).count() as f64
     };
     STEP * (1.0 + reach(way) + reach(-way))
+}
+
+/// The steps of an outline that have thick ink to their right.
+pub fn thick_edges(ink: &Bitmap, outline: &[Point], pen: f64) -> Vec<Line> {
+    let is_thick = |edge: &Line| {
+        let along = heading(edge.p0, edge.p1);
+        let start = edge.midpoint() + along.turn_90() * WITHIN;
+        // Opposite a junction the ink is deep one way only, so two soundings of three must agree.
+        let ways = [0.0, ASIDE, -ASIDE].map(|aside| (along.turn_90() + along * aside).normalize());
+        ways.into_iter()
+            .filter(|&way| chord(ink, start, way) > THICK * pen)
+            .nth(1)
+            .is_some()
+    };
+    let steps = outline.windows(2).filter(|step| step[0] != step[1]);
+    steps
+        .map(|step| Line::new(step[0], step[1]))
+        .filter(is_thick)
+        .collect()
 }
 
 /// The spare ink along `strokes`, and their tapers.
@@ -46,7 +77,7 @@ pub fn swellings(ink: &Bitmap, strokes: &[Stroke]) -> (Vec<Blob>, Vec<Line>) {
         }
     }
     let mut widths: Vec<f64> = sections.iter().map(|section| section.3).collect();
-    let usual = quantile(&mut widths, 0.4).unwrap_or(1.0);
+    let usual = quantile(&mut widths, USUAL).unwrap_or(1.0);
     let (least, span) = (SWOLLEN * usual + STEP, (usual / 2.0).max(1.5));
     let (mut fills, mut wedges) = (Vec::new(), Vec::new());
     for (centre, way, step, width) in sections.into_iter().filter(|section| section.3 > least) {
@@ -54,7 +85,7 @@ pub fn swellings(ink: &Bitmap, strokes: &[Stroke]) -> (Vec<Blob>, Vec<Line>) {
         // A crossing is wide only straight across.
         let [one, other] =
             [way + side, way - side].map(|slant| chord(ink, centre, slant * FRAC_1_SQRT_2));
-        let spare = width.min(one.min(other) / 1.2) - least;
+        let spare = width.min(one.min(other) / SLANTWISE) - least;
         if spare > 0.0 {
             fills.push(Blob {
                 centre,
@@ -65,9 +96,13 @@ pub fn swellings(ink: &Bitmap, strokes: &[Stroke]) -> (Vec<Blob>, Vec<Line>) {
         let (before, after) = ((behind - width) / span, (width - ahead) / span);
         if before * after > 0.0
             && before.abs().max(after.abs()) < STEEPEST
-            && behind.min(ahead) > 0.7 * usual
+            && behind.min(ahead) > THINNEST * usual
         {
-            let taper = before.abs().min(after.abs()).min(0.7).copysign(before);
+            let taper = before
+                .abs()
+                .min(after.abs())
+                .min(FULL_TAPER)
+                .copysign(before);
             wedges.push(Line::new(centre, centre + way * (taper * step)));
         }
     }

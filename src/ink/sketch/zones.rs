@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use kurbo::Point;
 
-use super::grades::{Grade, TRACES, Trace, ZONES};
+use super::grades::Grade;
+use super::traces::{TRACES, Trace};
 
 /// The amount that gives a zone of unit area a degree of 0.7, and the power of the area by which that grows.
 const MUCH: f64 = 1.3;
@@ -30,6 +31,7 @@ const fn band(row: &'static str, column: &'static str, middle: f64, reach: f64) 
 }
 
 pub const COUNT: usize = 9;
+pub const ZONES: usize = COUNT * COUNT;
 
 pub const BANDS: [Band; COUNT] = [
     band("top", "far_left", -0.8, 0.19),

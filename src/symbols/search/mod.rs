@@ -2,6 +2,7 @@
 
 mod cuttings;
 mod method;
+mod repeats;
 mod store;
 
 pub use cuttings::{Cutting, Pages};

@@ -2,9 +2,15 @@
 
 use crate::ink::sketch::{Grade, Grades, Pose};
 
-/// The squared distance between two lists of degrees.
-pub fn apart(one: &[f32], other: impl Iterator<Item = f32>) -> f32 {
-    one.iter().zip(other).map(|(a, b)| (a - b) * (a - b)).sum()
+/// Most examples lie as they should, so a likeness counts as this much farther if it needs a quarter turn or a mirror, or a tilt.
+const TURNED_FARTHER: f32 = 1.15;
+const TILTED_FARTHER: f32 = 1.5;
+
+/// The squared distance between two lists of degrees. None as soon as it passes `limit`.
+pub fn apart(one: &[f32], other: impl Iterator<Item = f32>, limit: f32) -> Option<f32> {
+    (one.iter().zip(other)).try_fold(0.0, |sum, (a, b)| {
+        Some(sum + (a - b) * (a - b)).filter(|&sum| sum < limit)
+    })
 }
 
 /// The pose of each example, given by its views, in which it is most like the others.
@@ -26,21 +32,21 @@ pub fn poses(views: &[Vec<Grades>]) -> Vec<Pose> {
     // The first example goes last, so that of two it is the one that stays.
     for at in (0..views.len()).rev().cycle().take(2 * views.len()) {
         count(&mut others, at, poses[at], -share);
-        let cost = |pose: Pose| (pose, apart(&others, degrees(at, pose)) * handicap(pose));
-        let best = Pose::all()
-            .map(cost)
-            .min_by(|one, other| one.1.total_cmp(&other.1));
-        poses[at] = best.map_or(poses[at], |(pose, _)| pose);
+        let mut least = f32::INFINITY;
+        for pose in Pose::all() {
+            if let Some(distance) = apart(&others, degrees(at, pose), least / handicap(pose)) {
+                (poses[at], least) = (pose, distance * handicap(pose));
+            }
+        }
         count(&mut others, at, poses[at], share);
     }
     poses
 }
 
-/// Most examples lie as they should, so a turn must help clearly.
 fn handicap(pose: Pose) -> f32 {
     match pose {
         Pose { tilt: 0, square: 0 } => 1.0,
-        Pose { tilt: 0, .. } => 1.15,
-        _ => 1.5,
+        Pose { tilt: 0, .. } => TURNED_FARTHER,
+        _ => TILTED_FARTHER,
     }
 }

@@ -2,22 +2,40 @@
 
 use fastrand::Rng;
 
+use super::guide::Guide;
 use crate::ink::sketch::{Grades, Pose};
 
-/// The share of a sample that is positives.
+/// The share of a telling sample that is positives.
 const POSITIVES: f32 = 0.35;
+/// How many cases are given the guide's vote.
+const GUIDED: usize = 700;
+/// How much likelier than its weight a positive is to be one of those, and a stranger. The guide never saw strangers.
+const GUIDED_OWN: f32 = 1.5;
+const GUIDED_STRANGER: f32 = 0.2;
+/// So whatever it makes of one, a stranger is to have no more than this vote.
+const STRANGERS_VOTE: f32 = -7.0;
 
-/// A glyph in one pose, as a positive or a negative.
+/// What a case is to the class that learns from it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Own,
+    Rival,
+    Stranger,
+    /// Any of those, which is to have this vote.
+    Guided(f32),
+}
+
+/// A glyph in one pose.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
     pub grades: &'a Grades,
     pub pose: Pose,
-    pub is_positive: bool,
+    pub role: Role,
     /// Its share of the loss.
     pub weight: f32,
 }
 
-/// A case's part in a step of Newton's method on the logistic loss, which is a least-squares fit.
+/// A case's part in a step of Newton's method, which is a least-squares fit.
 #[derive(Clone, Copy)]
 pub struct Aim {
     pub weight: f32,
@@ -25,9 +43,22 @@ pub struct Aim {
 }
 
 impl Case<'_> {
-    /// What the case asks for when it has this vote.
+    pub fn is_positive(&self) -> bool {
+        self.role == Role::Own
+    }
+
+    /// What the case asks for when it has this vote. Unless it is guided, its loss is the logistic.
     pub fn aim(&self, vote: f32) -> Aim {
-        let sign = if self.is_positive { 1.0 } else { -1.0 };
+        let sign = match self.role {
+            Role::Guided(vote) => {
+                return Aim {
+                    weight: self.weight,
+                    vote,
+                };
+            }
+            Role::Own => 1.0,
+            Role::Rival | Role::Stranger => -1.0,
+        };
         let doubt = 1.0 / (1.0 + (sign * vote).exp());
         // The loss is flat where a case is badly mistaken. A floor keeps the step from overshooting there.
         let curvature = (doubt * (1.0 - doubt).max(0.5)).max(1e-9);
@@ -38,37 +69,63 @@ impl Case<'_> {
     }
 }
 
-/// About `count` cases that stand for all, each with its vote. The nearer one is to being mistaken, the likelier it is drawn.
+/// About `count` cases that stand for all. The nearer its vote is to a mistake, the likelier one is drawn.
 pub fn telling<'a>(
     cases: &[Case<'a>],
-    vote: impl Fn(&Case<'a>) -> f32,
+    votes: &[f32],
     count: usize,
     random: &mut Rng,
-) -> Vec<(Case<'a>, f32)> {
-    let weigh = |case| {
-        let vote = vote(case);
-        (vote, case.aim(vote).weight)
-    };
-    let weighed: Vec<(f32, f32)> = cases.iter().map(weigh).collect();
+) -> Vec<Case<'a>> {
+    let weights: Vec<f32> = cases
+        .iter()
+        .zip(votes)
+        .map(|(case, &vote)| case.aim(vote).weight)
+        .collect();
     let mut totals = [0.0; 2];
-    for (case, (_, weight)) in cases.iter().zip(&weighed) {
-        totals[usize::from(case.is_positive)] += weight;
+    for (case, weight) in cases.iter().zip(&weights) {
+        totals[usize::from(case.is_positive())] += weight;
     }
     let (mut sample, mut due) = (Vec::new(), [random.f32(); 2]);
-    for (case, (vote, weight)) in cases.iter().zip(weighed) {
-        let side = usize::from(case.is_positive);
+    for (case, weight) in cases.iter().zip(weights) {
+        let side = usize::from(case.is_positive());
         let chance =
             (count as f32 * [1.0 - POSITIVES, POSITIVES][side] * weight / totals[side]).min(1.0);
         due[side] += chance;
         if due[side] >= 1.0 {
             due[side] -= 1.0;
-            sample.push((
-                Case {
-                    weight: case.weight / chance,
-                    ..*case
-                },
-                vote,
-            ));
+            sample.push(Case {
+                weight: case.weight / chance,
+                ..*case
+            });
+        }
+    }
+    sample
+}
+
+/// Cases of every kind, each with the guide's vote to aim at.
+pub fn guided<'a>(cases: &[Case<'a>], guide: &Guide, random: &mut Rng) -> Vec<Case<'a>> {
+    let share = |case: &Case| match case.role {
+        Role::Own => GUIDED_OWN * case.weight,
+        Role::Stranger => GUIDED_STRANGER * case.weight,
+        _ => case.weight,
+    };
+    let total: f32 = cases.iter().map(share).sum();
+    let (mut sample, mut due) = (Vec::new(), 0.0_f32);
+    for case in cases {
+        // At an even pace, the draw would fall in step with the poses.
+        due += GUIDED as f32 * share(case) / total * 2.0 * random.f32();
+        if due >= 1.0 {
+            let most = if case.role == Role::Stranger {
+                STRANGERS_VOTE
+            } else {
+                f32::INFINITY
+            };
+            sample.push(Case {
+                role: Role::Guided(guide.vote(case.grades, case.pose.square).min(most)),
+                weight: guide.trust * due.floor() / GUIDED as f32,
+                ..*case
+            });
+            due = due.fract();
         }
     }
     sample

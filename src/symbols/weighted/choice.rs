@@ -18,7 +18,7 @@ const LOOKED_AT: usize = 24;
 const SQUARENESS: (f64, f64) = (0.32, 0.65);
 /// Then it is printed if its usual example is this true to lines and circles, or this symmetric.
 const RULED: f64 = 0.5;
-const SYMMETRIC: f64 = 0.6;
+const SYMMETRIC: f64 = 0.76;
 /// Definitions are tried on this many classes. Each is learned from its first example, and tried on this many pictures.
 const TRIED_CLASSES: usize = 4;
 const TRIALS: usize = 4;
@@ -108,7 +108,7 @@ fn is_freehand(examples: &[Example]) -> bool {
         .par_iter()
         .step_by(examples.len().div_ceil(LOOKED_AT).max(1));
     let sketches: Vec<Sketch> = sample
-        .map(|example| Sketch::of(&SymbolInk::of(&example.page.grey).ink))
+        .map(|example| Sketch::without_edges(&SymbolInk::of(&example.page.grey).ink))
         .collect();
     let all = |measure: fn(&Sketch) -> Option<f64>| {
         sketches

@@ -4,7 +4,7 @@ use kurbo::{Point, Rect};
 
 use super::ballot::{Venue, number};
 use super::glyph_of;
-use super::spot::Region;
+use super::region::Region;
 use super::wording::Worded;
 use crate::facts::graded;
 use crate::ink::read::Page;

@@ -1,16 +1,20 @@
 //! Choosing a few weighted clauses that tell one class from everything else.
 //!
-//! Each round draws the cases that the last round's clauses came nearest to mistaking, and picks its
-//! statements afresh to fit those. The last round's are then eased, and the weaker ones joined in pairs.
+//! Each round draws the cases that the last round's clauses came nearest to mistaking, and picks its statements
+//! afresh to fit those and to follow the guide. The last round's are then eased, and the weaker ones joined in pairs.
 
 use fastrand::Rng;
 
-use super::cases::{Aim, Case, telling};
+use super::cases::{Aim, Case, guided, telling};
 use super::clause::{Clause, vote};
+use super::guide::Guide;
 use super::squares;
 use crate::ink::geometry::quantile;
-use crate::ink::sketch::Statement;
+use crate::ink::sketch::{Grade, Statement};
 
+/// Statements are chosen among so many grades that matter most to the guide, and so many that would do most alone.
+const BY_GUIDE: usize = 900;
+const BY_GAIN: usize = 300;
 /// How many cases statements are chosen on, and how many their weights are set on.
 const CHOOSING_CASES: usize = 500;
 const WEIGHING_CASES: usize = 1500;
@@ -26,55 +30,93 @@ const CLAUSES: usize = 36;
 /// How many statements each round picks. Those past [`CLAUSES`] make pairs.
 const ROUNDS: [usize; 3] = [18, 36, 66];
 
+/// The cases of a class.
+struct Course<'a> {
+    cases: &'a [Case<'a>],
+    guided: Vec<Case<'a>>,
+    random: Rng,
+}
+
 /// The clauses of a class. The last has no body.
-pub fn fit(cases: &[Case<'_>], random: &mut Rng) -> Vec<Clause> {
-    let mut clauses = Vec::new();
-    for count in ROUNDS {
-        let sample = drawn(cases, &clauses, CHOOSING_CASES, random);
-        clauses = chosen(&sample, count);
+pub fn fit(cases: &[Case<'_>], guide: &Guide, mut random: Rng) -> Vec<Clause> {
+    let guided = guided(cases, guide, &mut random);
+    let mut course = Course {
+        cases,
+        guided,
+        random,
+    };
+    let (mut clauses, mut grades) = (
+        Vec::new(),
+        highest(guide.weights.iter().map(|weight| weight.abs()), BY_GUIDE),
+    );
+    for (round, count) in ROUNDS.into_iter().enumerate() {
+        let sample = course.sample(&clauses, CHOOSING_CASES);
+        let aims: Vec<Aim> = sample
+            .iter()
+            .map(|case| case.aim(vote(&clauses, case.grades, case.pose)))
+            .collect();
+        // By now the hard cases show what the guide lacks.
+        if round == 1 {
+            let rows = sample
+                .iter()
+                .map(|case| case.grades.degrees(case.pose.square));
+            grades.extend(highest(
+                squares::gains(rows, Grade::COUNT, &aims, CHOOSING_RIDGE),
+                BY_GAIN,
+            ));
+            grades.sort_unstable();
+            grades.dedup();
+        }
+        clauses = chosen(&sample, &aims, &grades, count);
         if count <= CLAUSES {
-            reweigh(&mut clauses, cases, PASSING_RIDGE, random);
+            reweigh(&mut clauses, &mut course, PASSING_RIDGE);
         }
     }
     let before = clauses.clone();
     clauses = paired(eased(clauses, cases));
     // Easing and pairing shift the votes, so the constant makes up for it on the positives.
-    let positives = cases.iter().filter(|case| case.is_positive);
+    let positives = cases.iter().filter(|case| case.is_positive());
     let shift = |case: &Case| {
         vote(&before, case.grades, case.pose) - vote(&clauses, case.grades, case.pose)
     };
     let shift = positives.clone().map(shift).sum::<f32>() / positives.count() as f32;
     clauses.push(Clause::new(shift, []));
-    (0..2).for_each(|_| reweigh(&mut clauses, cases, FINAL_RIDGE, random));
+    (0..2).for_each(|_| reweigh(&mut clauses, &mut course, FINAL_RIDGE));
     clauses
 }
 
-fn drawn<'a>(
-    cases: &[Case<'a>],
-    clauses: &[Clause],
-    count: usize,
-    random: &mut Rng,
-) -> Vec<(Case<'a>, f32)> {
-    telling(
-        cases,
-        |case| vote(clauses, case.grades, case.pose),
-        count,
-        random,
-    )
+impl<'a> Course<'a> {
+    /// About `count` telling cases, and the guided ones.
+    fn sample(&mut self, clauses: &[Clause], count: usize) -> Vec<Case<'a>> {
+        let votes: Vec<f32> = self
+            .cases
+            .iter()
+            .map(|case| vote(clauses, case.grades, case.pose))
+            .collect();
+        [
+            &telling(self.cases, &votes, count, &mut self.random)[..],
+            &self.guided,
+        ]
+        .concat()
+    }
 }
 
-/// The `count` statements that do most for a sample, each as a clause, and a constant.
-fn chosen(sample: &[(Case<'_>, f32)], count: usize) -> Vec<Clause> {
-    let mut rows = Vec::new();
-    sample
-        .iter()
-        .for_each(|(case, _)| rows.extend(case.grades.degrees(case.pose.square)));
-    let aims: Vec<Aim> = sample.iter().map(|(case, vote)| case.aim(*vote)).collect();
-    let fit = squares::fit(rows, &aims, count, CHOOSING_RIDGE);
-    let clauses = fit
-        .weights
-        .iter()
-        .map(|&(grade, weight)| Clause::new(weight, [Statement::of(grade)]));
+/// The positions of the `count` highest of some numbers.
+fn highest(numbers: impl IntoIterator<Item = f32>, count: usize) -> Vec<usize> {
+    let mut ranked: Vec<(usize, f32)> = numbers.into_iter().enumerate().collect();
+    ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
+    ranked.into_iter().take(count).map(|(at, _)| at).collect()
+}
+
+/// The `count` of some grades that do most for a sample, each as a clause, and a constant.
+fn chosen(sample: &[Case<'_>], aims: &[Aim], grades: &[usize], count: usize) -> Vec<Clause> {
+    let mut rows = Vec::with_capacity(sample.len() * grades.len());
+    for case in sample {
+        rows.extend(case.grades.degrees_of(grades, case.pose.square));
+    }
+    let fit = squares::fit(rows, aims, count, CHOOSING_RIDGE);
+    let clauses =
+        (fit.weights.iter()).map(|&(at, weight)| Clause::new(weight, [Statement::of(grades[at])]));
     clauses.chain([Clause::new(fit.constant, [])]).collect()
 }
 
@@ -82,7 +124,7 @@ fn chosen(sample: &[(Case<'_>, f32)], count: usize) -> Vec<Clause> {
 fn eased(clauses: Vec<Clause>, cases: &[Case<'_>]) -> Vec<Clause> {
     let ease = |clause: Clause| {
         let (statement, is_wanted) = (*clause.body.first()?, clause.weight > 0.0);
-        let positives = cases.iter().filter(|case| case.is_positive);
+        let positives = cases.iter().filter(|case| case.is_positive());
         let mut truths: Vec<f64> = positives
             .map(|case| clause.truth(case.grades, case.pose).into())
             .collect();
@@ -108,12 +150,12 @@ fn paired(mut clauses: Vec<Clause>) -> Vec<Clause> {
 }
 
 /// Sets the weights by a few steps of Newton's method. The last clause is the constant.
-fn reweigh(clauses: &mut [Clause], cases: &[Case<'_>], ridge: f32, random: &mut Rng) {
-    let sample = drawn(cases, clauses, WEIGHING_CASES, random);
+fn reweigh(clauses: &mut [Clause], course: &mut Course<'_>, ridge: f32) {
+    let sample = course.sample(clauses, WEIGHING_CASES);
     let Some((constant, clauses)) = clauses.split_last_mut() else {
         return;
     };
-    let truths = |(case, _): &(Case, f32)| {
+    let truths = |case: &Case| {
         clauses
             .iter()
             .map(|clause| clause.truth(case.grades, case.pose))
@@ -121,7 +163,7 @@ fn reweigh(clauses: &mut [Clause], cases: &[Case<'_>], ridge: f32, random: &mut 
     };
     let rows: Vec<f32> = sample.iter().flat_map(truths).collect();
     for _ in 0..3 {
-        let aim = |(row, (case, _)): (&[f32], &(Case, f32))| {
+        let aim = |(row, case): (&[f32], &Case)| {
             let votes = row
                 .iter()
                 .zip(&*clauses)

@@ -1,14 +1,13 @@
 //! Copying a glyph as another hand would draw it.
 
-use std::f64::consts::TAU;
-
 use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};
 
-use crate::ink::geometry::{distance, heading};
+use super::slips::slipped;
+use crate::ink::geometry::heading;
 use crate::ink::sketch::{Glyph, Sketch, Stroke};
 
-/// Standard deviations for the whole: of its angle and slant, and of the logarithms of its sides, pen and fills.
+/// Standard deviations for the whole: of its angle and slant, and of the logarithms of its sides, pen and thick ink.
 const TURN: f64 = 0.08;
 const SLANT: f64 = 0.06;
 const STRETCH: f64 = 0.15;
@@ -22,10 +21,10 @@ const WAVER: f64 = 0.015;
 const PULL_FADES: f64 = 6.0;
 /// The standard deviation of the steps by which a loose end runs on.
 const OVERRUN: f64 = 1.3;
-/// The chances that a hole or junction is lost, a stroke broken, a stray one added, corners blunted, and an end left open.
+/// A stroke wavers afresh after this many steps.
+const KNOT: usize = 6;
+/// The chances that a hole or junction is lost, corners are blunted, and an end is left open.
 const LOST: f64 = 0.2;
-const BROKEN: f64 = 0.3;
-const STRAY: f64 = 0.7;
 const BLUNTED: f64 = 0.3;
 const LEFT_OPEN: f64 = 0.15;
 
@@ -47,33 +46,12 @@ pub fn redrawn(glyph: &Glyph, looseness: f64, random: &mut Rng) -> Sketch {
     let lost = LOST * looseness;
     sketch.holes.retain(|_| random.f64() > lost);
     sketch.junctions.retain(|_| random.f64() > lost);
-    sketch.pen *= (PEN * looseness * normal(random)).exp();
-    let heft = (HEFT * looseness * normal(random)).exp();
-    sketch.fills.iter_mut().for_each(|fill| fill.area *= heft);
-    if random.f64() < BROKEN * looseness {
-        let points: Vec<Point> = sketch.points().collect();
-        let (gap, reach) = (
-            points[random.usize(..points.len())],
-            0.02 + 0.04 * random.f64(),
-        );
-        let broken = sketch.within(|point| distance(point, gap) > reach);
-        if !broken.strokes.is_empty() {
-            sketch = broken;
-        }
-    }
-    if random.f64() < STRAY * looseness {
-        let points: Vec<Point> = sketch.points().collect();
-        let from = points[random.usize(..points.len())];
-        let step = Vec2::from_angle(TAU * random.f64()) * Glyph::STEP;
-        let points = (0..random.u32(3..8))
-            .map(|at| from + step * f64::from(at))
-            .collect();
-        sketch.strokes.push(Stroke {
-            points,
-            loose: [false, true],
-        });
-        sketch.junctions.push(from);
-    }
+    let [pen, fills, wedges] =
+        [PEN, HEFT, HEFT].map(|spread| (spread * looseness * normal(random)).exp());
+    sketch.pen *= pen;
+    sketch.fills.iter_mut().for_each(|fill| fill.area *= fills);
+    (sketch.wedges.iter_mut()).for_each(|wedge| wedge.p1 = wedge.p0.lerp(wedge.p1, wedges));
+    let mut sketch = slipped(sketch, looseness, random);
     // Each part of the page is pulled its own way.
     let pulls: [(Point, Vec2); 5] = std::array::from_fn(|_| {
         let at = Point::new(random.f64() - 0.5, random.f64() - 0.5);
@@ -93,7 +71,6 @@ pub fn redrawn(glyph: &Glyph, looseness: f64, random: &mut Rng) -> Sketch {
 
 /// Shifts a stroke, makes it waver, and lets its loose ends run on or stop short.
 fn restroke(stroke: &mut Stroke, looseness: f64, random: &mut Rng) {
-    const KNOT: usize = 6;
     let free = if stroke.loose == [true; 2] { 1.0 } else { 0.5 };
     let shift = offset(random, SHIFT * looseness * free);
     let waver = WAVER * looseness * random.f64();

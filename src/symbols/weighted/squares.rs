@@ -1,6 +1,7 @@
 //! Weighted least squares that takes its columns one at a time, each time the one that helps most.
 
 use super::cases::Aim;
+use super::rows::{add, combined};
 
 /// Some columns, each with its weight, and a constant.
 pub struct Fit {
@@ -77,33 +78,31 @@ pub fn fit(mut rows: Vec<f32>, aims: &[Aim], count: usize, ridge: f32) -> Fit {
     }
 }
 
+/// How much each column of some rows would do for `aims`, if it were the only one.
+pub fn gains<Row: Iterator<Item = f32>>(
+    rows: impl Iterator<Item = Row>,
+    width: usize,
+    aims: &[Aim],
+    ridge: f32,
+) -> impl Iterator<Item = f32> {
+    let total: f32 = aims.iter().map(|aim| aim.weight).sum();
+    let mean = aims.iter().map(|aim| aim.weight * aim.vote).sum::<f32>() / total;
+    let ([mut sums, mut squares, mut pulls], mut values) =
+        ([(); 3].map(|()| vec![0.0; width]), Vec::new());
+    for (row, aim) in rows.zip(aims) {
+        values.clear();
+        values.extend(row);
+        add(&mut sums, aim.weight, &values);
+        add(&mut pulls, aim.weight * (aim.vote - mean), &values);
+        (squares.iter_mut().zip(&values))
+            .for_each(|(sum, value)| *sum += aim.weight * value * value);
+    }
+    (0..width).map(move |at| pulls[at].powi(2) / (ridge + squares[at] - sums[at].powi(2) / total))
+}
+
 struct Pivot {
     column: usize,
     factor: Vec<f32>,
     root: f32,
     step: f32,
-}
-
-#[inline]
-fn add(sums: &mut [f32], factor: f32, row: &[f32]) {
-    sums.iter_mut()
-        .zip(row)
-        .for_each(|(sum, value)| *sum += factor * value);
-}
-
-/// The sum of the rows, each times its factor.
-fn combined(rows: &[f32], width: usize, factors: impl Iterator<Item = f32>) -> Vec<f32> {
-    let (mut sums, factors) = (vec![0.0; width], factors.collect::<Vec<_>>());
-    let (fours, rest) = factors.as_chunks::<4>();
-    // Four rows at a time spare three quarters of the stores.
-    for (rows, [a, b, c, d]) in rows.chunks_exact(4 * width).zip(fours) {
-        let [first, second, third, fourth] = [0, 1, 2, 3].map(|at| &rows[at * width..][..width]);
-        for (at, sum) in sums[..width].iter_mut().enumerate() {
-            *sum += (a * first[at] + b * second[at]) + (c * third[at] + d * fourth[at]);
-        }
-    }
-    for (row, &factor) in rows.chunks_exact(width).skip(4 * fours.len()).zip(rest) {
-        add(&mut sums, factor, row);
-    }
-    sums
 }

@@ -6,8 +6,14 @@ use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};
 
 use super::hand::{normal, redrawn};
+use super::slips::{port, square_way};
 use crate::ink::geometry::quantile;
 use crate::ink::sketch::{Glyph, Sketch, Stroke};
+
+/// How loosely a stranger is redrawn.
+const LOOSENESS: f64 = 0.7;
+/// A symbol with wires on it is a stranger once they make its box this many times as large.
+const LEAST_GROWTH: f64 = 2.2;
 
 /// The stranger with this number, as a hand would draw it. None if it has no ink.
 pub fn stranger(examples: &[&Glyph], number: u64) -> Option<Sketch> {
@@ -32,14 +38,14 @@ pub fn stranger(examples: &[&Glyph], number: u64) -> Option<Sketch> {
             );
             wired.add(one.clone());
             (wired.bounds().inflate(0.05, 0.05).area()
-                > 2.2 * one.bounds().inflate(0.05, 0.05).area())
+                > LEAST_GROWTH * one.bounds().inflate(0.05, 0.05).area())
             .then_some(wired)?
         }
         9 => circuit(vec![one, second], random),
         10 => circuit(vec![one, second, third], random),
         _ => circuit(vec![one, second, third, fourth], random),
     };
-    Some(redrawn(&Glyph::of(sketch)?, 0.7, random))
+    Some(redrawn(&Glyph::of(sketch)?, LOOSENESS, random))
 }
 
 fn line(points: impl Into<Vec<Point>>, loose: [bool; 2]) -> Stroke {
@@ -47,10 +53,6 @@ fn line(points: impl Into<Vec<Point>>, loose: [bool; 2]) -> Stroke {
         points: points.into(),
         loose,
     }
-}
-
-fn square_way(random: &mut Rng) -> Vec2 {
-    Vec2::from_angle(FRAC_PI_2 * f64::from(random.u8(..4)))
 }
 
 /// A wire with corners, and perhaps a branch or an arrowhead.
@@ -129,17 +131,6 @@ fn piece(whole: &Sketch, random: &mut Rng) -> Option<Sketch> {
     let mut piece = whole.within(|point| point.to_vec2().dot(way) < cut);
     piece.holes.clear();
     Some(piece)
-}
-
-/// The point of a symbol from which a wire would leave this way.
-fn port(symbol: &Sketch, way: Vec2) -> Point {
-    let centre = symbol.bounds().center();
-    let merit =
-        |point: &Point| (*point - centre).dot(way) - 2.0 * (*point - centre).cross(way).abs();
-    symbol
-        .points()
-        .max_by(|a, b| merit(a).total_cmp(&merit(b)))
-        .unwrap_or(centre)
 }
 
 /// Several symbols, wired in a row or in a loop.
