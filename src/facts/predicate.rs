@@ -15,6 +15,9 @@ type Run = fn(&Scene, Given<'_>, &mut Answers) -> Checked;
 /// No mark may be placed farther off than this many pixels, beyond which its arithmetic overflows.
 const FARTHEST: f64 = 60_000.0;
 
+/// How many more peaks or turns than its example a symbol may have in another style.
+pub const RECOUNTS: [f64; 3] = [-1.0, 1.0, 2.0];
+
 /// Everything about one predicate.
 #[derive(Debug)]
 pub struct Predicate {
@@ -47,6 +50,8 @@ enum Method {
     Marks,
     /// It always holds, and its marks count where they are there.
     Optional,
+    /// As `Marks`, where the last argument counts parts that another style may have more or fewer of.
+    Counted,
     Property(Property),
     Relation(Holds, Reach),
 }
@@ -70,6 +75,11 @@ impl Way {
     /// Tests the predicate's marks against the ink.
     pub const fn probe(pattern: &'static str, cost: u32) -> Self {
         Self::by(Method::Marks, pattern, cost, false)
+    }
+
+    /// The same for a pattern whose last argument is a count.
+    pub const fn counted(pattern: &'static str, cost: u32) -> Self {
+        Self::by(Method::Counted, pattern, cost, false)
     }
 
     /// Claims the predicate's marks where they are there, and holds without them too.
@@ -187,6 +197,10 @@ pub struct Operation {
 }
 
 impl Operation {
+    pub fn is_counted(self) -> bool {
+        matches!(self.way.method, Method::Counted)
+    }
+
     pub fn is_optional(self) -> bool {
         matches!(self.way.method, Method::Optional)
     }
@@ -201,7 +215,19 @@ impl Operation {
         let (given, pattern) = (Given::new(inputs), self.way.pattern);
         match self.way.method {
             Method::Run(run) => run(scene, given, answers),
-            Method::Marks => self.probe(scene, inputs, answers),
+            Method::Counted if scene.flex > 0.0 => {
+                let holds =
+                    |&more: &f64| self.holds(scene, Arguments::of(&recounted(inputs, more)));
+                answers.succeed_if(
+                    self.holds(scene, inputs)?
+                        || RECOUNTS.iter().any(|more| holds(more) == Ok(true)),
+                );
+                Ok(())
+            }
+            Method::Marks | Method::Counted => {
+                answers.succeed_if(self.holds(scene, inputs)?);
+                Ok(())
+            }
             Method::Optional => {
                 answers.succeed_if(true);
                 Ok(())
@@ -212,11 +238,21 @@ impl Operation {
     }
 
     #[inline]
-    fn probe(self, scene: &Scene, inputs: Arguments<'_, Value>, answers: &mut Answers) -> Checked {
+    fn holds(self, scene: &Scene, inputs: Arguments<'_, Value>) -> Checked<bool> {
         let (marks, slack) = self.predicate.marks_of(inputs)?;
-        answers.succeed_if(marks.iter().all(|mark| {
+        Ok(marks.iter().all(|mark| {
             mark.lies_within(FARTHEST) && scene.probe().holds(mark, slack.min(FARTHEST))
-        }));
-        Ok(())
+        }))
     }
+}
+
+/// The arguments of a counted call, with `more` parts. A pattern keeps three at least.
+pub fn recounted(arguments: Arguments<'_, Value>, more: f64) -> SmallVec<[Value; 4]> {
+    let mut values: SmallVec<_> = arguments.values().copied().collect();
+    if let Some(Value::Number(count)) = values.last_mut()
+        && count.min(*count + more) >= 3.0
+    {
+        *count += more;
+    }
+    values
 }

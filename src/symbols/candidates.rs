@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::Rules;
 use super::answers::{Listener, Path};
 use super::rules::Rule;
-use crate::facts::{Drawn, Notation, Value};
+use crate::facts::{Drawn, Notation, RECOUNTS, Value, recounted};
 use crate::ink::geometry::{distance, norm, polygon};
 use crate::ink::scene::{Frame, Mark, Scene};
-use crate::logic::plan::{Tables, Witness};
+use crate::logic::plan::{Arguments, Tables, Witness};
 use crate::logic::syntax::SourceError;
 
 /// A rule that holds in more ways than this on one page says next to nothing, and would fill the memory.
@@ -43,6 +43,11 @@ pub struct Candidate {
 ///
 /// That way a find weighs the same whichever anchor led to it.
 pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
+    recounted_claims(path, 0.0)
+}
+
+/// The same, with `more` parts in each zigzag and coil.
+fn recounted_claims(path: Path<'_>, more: f64) -> Vec<Claim> {
     let (mut claims, mut before_frame) = (Vec::new(), 0);
     path(&mut |Witness {
                    operation,
@@ -52,6 +57,8 @@ pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
         if operation.predicate.name() == "frame" {
             before_frame = claims.len();
         }
+        let values = operation.is_counted().then(|| recounted(arguments, more));
+        let arguments = values.as_deref().map_or(arguments, Arguments::of);
         if let Ok((marks, slack)) = operation.predicate.marks_of(arguments) {
             claims.extend(marks.into_iter().map(|mark| Claim {
                 mark,
@@ -78,35 +85,57 @@ pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
     claims
 }
 
+/// What two answers share if they claim the same ink.
+struct Likeness {
+    middles: Vec<Point>,
+    /// Concentric answers have the same middles.
+    scale: f64,
+    /// A zigzag's peaks lie so close that one more moves none of them far.
+    body_claims: usize,
+}
+
+impl Likeness {
+    fn is_shared_by(&self, other: &Self, play: f64) -> bool {
+        const SAME_SCALE: f64 = 0.025;
+        let is_among = |own: &[Point], others: &[Point]| {
+            own.iter()
+                .all(|&one| others.iter().any(|&other| distance(one, other) <= play))
+        };
+        (self.scale / other.scale).ln().abs() <= SAME_SCALE
+            && self.body_claims == other.body_claims
+            && is_among(&self.middles, &other.middles)
+            && is_among(&other.middles, &self.middles)
+    }
+}
+
 /// The answers to one rule, without those that claim the same ink as an earlier one.
 struct Distinct<'a> {
     scene: &'a Scene,
     candidates: Vec<Candidate>,
-    middles_by_cell: FxHashMap<(i32, i32), Vec<Vec<Point>>>,
+    seen_by_cell: FxHashMap<(i32, i32), Vec<Likeness>>,
     fault: Option<&'static str>,
 }
 
 impl Listener for Distinct<'_> {
     fn answer(&mut self, frame: Option<Value>, path: Path<'_>) -> ControlFlow<()> {
+        let is_loose = self.scene.flex > 0.0;
+        let most = if is_loose {
+            MOST_LOOSE
+        } else {
+            MOST_CANDIDATES
+        };
         match frame {
-            _ if self.candidates.len()
-                > if self.scene.flex > 0.0 {
-                    MOST_LOOSE
-                } else {
-                    MOST_CANDIDATES
-                } =>
-            {
+            _ if self.candidates.len() > most => {
                 self.fault = Some("this rule holds nearly everywhere: say more about the symbol")
             }
             Some(Value::Frame(frame)) => {
-                let claims = claims_on(path);
-                if self.candidates.len() < CROWD
-                    || claims.iter().all(|claim| self.holds_closely(claim))
-                {
-                    self.add(Candidate { frame, claims });
+                self.offer(frame, claims_on(path));
+                let mut is_counted = false;
+                path(&mut |witness| is_counted |= witness.operation.is_counted());
+                for more in RECOUNTS.into_iter().filter(|_| is_counted && is_loose) {
+                    self.offer(frame, recounted_claims(path, more));
                 }
             }
-
             _ => self.fault = Some("the second argument must become a frame: add a frame literal"),
         }
         if self.fault.is_some() {
@@ -118,6 +147,12 @@ impl Listener for Distinct<'_> {
 }
 
 impl Distinct<'_> {
+    fn offer(&mut self, frame: Frame, claims: Vec<Claim>) {
+        if self.candidates.len() < CROWD || claims.iter().all(|claim| self.holds_closely(claim)) {
+            self.add(Candidate { frame, claims });
+        }
+    }
+
     fn holds_closely(&self, claim: &Claim) -> bool {
         let slack = (claim.slack / 4.0).clamp(self.scene.pen(), 3.0 * self.scene.pen());
         !claim.mark.is_body() || self.scene.probe().holds(&claim.mark, slack)
@@ -138,22 +173,16 @@ impl Distinct<'_> {
         let play = 1.0
             + (0.01 + 0.25 * self.scene.flex)
                 * norm(polygon::bounds(middles.iter().copied()).size().to_vec2());
-        let seen = self
-            .middles_by_cell
-            .entry(((centre.x / CELL) as i32, (centre.y / CELL) as i32))
-            .or_default();
-        let is_among = |own: &[Point], others: &[Point]| {
-            own.iter()
-                .all(|&one| others.iter().any(|&other| distance(one, other) <= play))
+        let cell = ((centre.x / CELL) as i32, (centre.y / CELL) as i32);
+        let seen = self.seen_by_cell.entry(cell).or_default();
+        let body = candidate.claims.iter().filter(|claim| claim.mark.is_body());
+        let likeness = Likeness {
+            middles,
+            scale: candidate.frame.scale(),
+            body_claims: body.count(),
         };
-        // Concentric answers have the same middles, so the scale must agree too.
-        let mut middles = middles;
-        middles.push(Point::new(-1e6, 40.0 * play * candidate.frame.scale().ln()));
-        if !seen
-            .iter()
-            .any(|others| is_among(&middles, others) && is_among(others, &middles))
-        {
-            seen.push(middles);
+        if !seen.iter().any(|other| likeness.is_shared_by(other, play)) {
+            seen.push(likeness);
             self.candidates.push(candidate);
         }
     }
@@ -170,7 +199,7 @@ impl Rules {
         let mut distinct = Distinct {
             scene: page.scene,
             candidates: Vec::new(),
-            middles_by_cell: FxHashMap::default(),
+            seen_by_cell: FxHashMap::default(),
             fault: None,
         };
         self.run(rule, page, tables, &mut distinct)?;

@@ -40,7 +40,7 @@ pub const LOOSE: Leniency = Leniency {
     least_play: 1.5,
     stretch_fade: 3.5,
     overrun: (0.05, 0.6),
-    unvouched: 0.6,
+    unvouched: 0.65,
     trust: 0.97,
 };
 

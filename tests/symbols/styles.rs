@@ -176,3 +176,45 @@ fn a_room_is_no_resistor() {
             .is_empty()
     );
 }
+
+#[test]
+fn a_zigzag_in_another_style_may_have_more_peaks() {
+    let text = learn(&[CAPACITOR, ZIGZAG, EARTH, OPAMP, DIODE]).text;
+    let eight_peaks = Symbol {
+        svg: r#"<path d="M-45 0h13l4-12l8 24l8-24l8 24l8-24l8 24l8-24l8 24l4-12h13"/>"#,
+        ..ZIGZAG
+    };
+    let mut content = restyled();
+    content.push(eight_peaks.at(750, 100));
+    assert_eq!(
+        labels(&spot(&text, &content)),
+        ["capacitor", "zigzag", "zigzag", "earth", "opamp"]
+    );
+}
+
+#[test]
+fn a_heavy_arrow_keeps_its_shaft() {
+    let source = Symbol {
+        name: "source",
+        svg: r#"<g stroke-width="3.8"><circle r="32"/><path d="M0-32v-8M0 32v8M0-22V2"/></g><path d="M-10 1h20L0 26z" fill="black" stroke="none"/>"#,
+        ports: &[(0.0, -40.0), (0.0, 40.0)],
+    };
+    let text = learn(&[source]).text;
+    let clause = clause(&text, "source");
+    assert!(
+        clause.contains("solid(") && (clause.contains("spur(") || clause.contains("stroke(")),
+        "{clause}"
+    );
+}
+
+#[test]
+fn a_wire_right_through_a_symbol_has_two_leads_though_its_arrows_reach_farther() {
+    let led = Symbol {
+        name: "led",
+        svg: r#"<path d="M-45 0h90M15-15v30L-15 0zM-15-15v30M-36 9l-18 18m0-9v9h9M-21 9l-18 18m0-9v9h9"/>"#,
+        ..DIODE
+    };
+    let finds = spot(&learn(&[led]).text, &[led.at(300, 300)]);
+    assert_eq!(labels(&finds), ["led"]);
+    assert_eq!(finds[0].ports().count(), 2);
+}
