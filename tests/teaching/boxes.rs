@@ -299,3 +299,14 @@ fn pin_numbers_that_touch_an_outline_in_its_only_box_are_not_learned() {
         ]
     );
 }
+
+#[test]
+fn a_box_that_shaves_a_side_off_a_square_still_teaches_the_square() {
+    let panel = |x: u32, y: u32| path(&format!("M{x} {y}h80v80h-80zm0 0l80 80"));
+    let project = Project::of(&[panel(160, 60), panel(460, 260)]);
+    project.run("learn sheet.svg --box panel=166,56,245,145 -o rules.pl");
+    let finds = project.rows("spot rules.pl sheet.svg");
+
+    assert_eq!(project.finds(), ["panel 2,1", "panel 5,3"]);
+    assert!(finds[0]["box"][0].as_f64().unwrap() < 161.0, "{finds:?}");
+}

@@ -7,8 +7,9 @@ use kurbo::{Point, Rect, Vec2};
 
 use super::Board;
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::polygon;
-use crate::ink::trace::{Component, components, is_inked, subtract};
+use crate::ink::geometry::{distance, polygon};
+use crate::ink::scene::Scene;
+use crate::ink::trace::{Component, Stroke, components, is_inked, subtract};
 
 /// Ink within this share of the box from its edge is at the rim, where neighbours reach in.
 const RIM: f64 = 0.25;
@@ -19,7 +20,7 @@ const LONG: f64 = 0.3;
 /// The letters inside an outline are between these shares of its size tall.
 const INSCRIBED: Range<f64> = 0.12..0.33;
 
-/// A box may cut off this share of its own size from a circle.
+/// A box may cut off this share of its own size from a circle or a square.
 const SHAVED: f64 = 0.15;
 
 /// The part of a page in a box, and the ink of it that is kept.
@@ -58,6 +59,27 @@ pub fn window(page: &Bitmap, area: Rect) -> Bitmap {
     part
 }
 
+/// The boxes of the straight sides that lie just outside `drawn`, with a corner of the symbol at each end.
+fn shaved_sides(scene: &Scene, drawn: Rect, farthest: Rect) -> Vec<Rect> {
+    let is_long = |one: &&Stroke| {
+        one.curve.is_line()
+            && one.curve.length() > 0.6 * drawn.size().min_side()
+            && farthest.contains_rect(one.curve.bounds())
+    };
+    let (inner, outer): (Vec<&Stroke>, Vec<_>) = (scene.strokes_near(farthest).filter(is_long))
+        .partition(|one| drawn.contains(one.curve.middle()));
+    let is_corner = |&end: &Point| {
+        let mut ends = inner.iter().flat_map(|one| one.curve.ends());
+        ends.any(|other| distance(end, other) < 2.0 * scene.pen())
+    };
+    let sides = outer
+        .into_iter()
+        .filter(|one| one.curve.ends().iter().all(is_corner));
+    sides
+        .map(|one| one.curve.bounds().inflate(0.5 * one.width, 0.5 * one.width))
+        .collect()
+}
+
 impl Cutting {
     /// All the ink in a box, which is in the file's units.
     pub fn whole(board: &Board, bounds: Rect) -> Self {
@@ -73,6 +95,7 @@ impl Cutting {
         let rounds = rounds.map(|one| one.curve.bounds().inflate(0.5 * one.width, 0.5 * one.width));
         let area = rounds
             .filter(|own| farthest.contains_rect(*own) && own.area() > 0.3 * drawn.area())
+            .chain(shaved_sides(scene, drawn, farthest))
             .fold(drawn, |all, own| all.union(own));
         let area = area.inflate(margin, margin).expand();
         Self {

@@ -4,7 +4,7 @@ use kurbo::Vec2;
 
 use super::draft::Draft;
 use super::forms::SIZE_PLAY;
-use super::offers::{Hit, Offer};
+use super::offers::{FEW_BOXES, Hit, Offer, WELL_FOUND};
 use super::{Boxed, pen_between};
 use crate::ink::geometry::polygon::overlap;
 use crate::ink::geometry::rounded;
@@ -55,6 +55,8 @@ pub fn paragraph(offer: &Offer, variant: usize, letters: Option<String>, draft: 
     let hits: Vec<&Hit> = offer.hits.iter().filter(is_free).collect();
     let poor = hits.iter().filter(|hit| hit.score < POOR).count();
     let is_loose = fit > POOR + 0.1 && poor >= ODD_FINDS.max(hits.len() / 2);
+    // Any box that scores less gets a clause of its own, so among many boxes a poorer fit is a look-alike.
+    let is_well_known = draft.is_data_set() && draft.boxes_of(&boxed.class) >= FEW_BOXES;
     // Its finds get boxes like the user's, if those have much room about the ink.
     let source = offer.holds[&offer.source];
     let drawn = draft.boards[boxed.board].to_pixels(boxed.bounds);
@@ -65,7 +67,9 @@ pub fn paragraph(offer: &Offer, variant: usize, letters: Option<String>, draft: 
     let traits = Traits {
         extent: extent.or(own.extent),
         scale_play: own.scale_play.map(|play| play.max(spread)),
-        least_score: is_loose.then_some(POOR),
+        least_score: is_loose
+            .then_some(POOR)
+            .or(is_well_known.then_some(WELL_FOUND)),
         ..own
     };
 
