@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use kurbo::Rect;
 
+use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::overlap;
 
 /// A true symbol or a find.
@@ -62,21 +63,29 @@ pub fn matching(truth: &[Boxed], finds: &[Boxed], least: f64) -> Matching {
         .iter()
         .enumerate()
         .for_each(|(position, symbol)| alike.entry(key(symbol)).or_default().push(position));
+    let with_index = |(key, own): (_, Vec<usize>)| {
+        (
+            key,
+            (
+                BoxIndex::new(own.iter().map(|&symbol| truth[symbol].bounds)),
+                own,
+            ),
+        )
+    };
+    let alike: BTreeMap<_, _> = alike.into_iter().map(with_index).collect();
     let mut matching = Matching {
         is_right: vec![false; finds.len()],
         is_found: vec![false; truth.len()],
     };
     for position in by_score(finds) {
         let find = &finds[position];
-        let free = alike
-            .get(&key(find))
-            .into_iter()
-            .flatten()
-            .filter(|&&symbol| !matching.is_found[symbol]);
-        let overlaps = free.map(|&symbol| (symbol, overlap(truth[symbol].bounds, find.bounds)));
+        let near = (alike.get(&key(find)).into_iter())
+            .flat_map(|(index, own)| index.touching(find.bounds).map(|at| own[at]));
+        let free = near.filter(|&symbol| !matching.is_found[symbol]);
+        let overlaps = free.map(|symbol| (symbol, overlap(truth[symbol].bounds, find.bounds)));
         if let Some((symbol, _)) = overlaps
             .filter(|&(_, overlap)| overlap >= least)
-            .max_by(|one, other| one.1.total_cmp(&other.1))
+            .max_by(|one, other| one.1.total_cmp(&other.1).then(one.0.cmp(&other.0)))
         {
             (matching.is_right[position], matching.is_found[symbol]) = (true, true);
         }
