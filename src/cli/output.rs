@@ -119,16 +119,21 @@ impl OutputFile {
     }
 
     fn replace(&self, contents: &[u8], old: Option<fs::Metadata>) -> io::Result<()> {
-        // Created as any file is, since tempfile's own way lets only the owner read it.
-        let mut draft =
-            tempfile::Builder::new().make_in(self.folder(), |path| fs::File::create_new(path))?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file_mut().write_all(contents)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.target)?;
-        Ok(())
+        let fill = |file: &mut fs::File| {
+            if let Some(old) = &old {
+                file.set_permissions(old.permissions())?;
+            }
+            file.write_all(contents)?;
+            file.sync_all()
+        };
+        let draft = tempfile::Builder::new().make_in(self.folder(), |path| {
+            named_once_whole(self.folder(), path, fill).or_else(|_| {
+                // Created as any file is, since tempfile's own way lets only the owner read it.
+                let mut file = fs::File::create_new(path)?;
+                fill(&mut file).inspect_err(|_| drop(fs::remove_file(path)))
+            })
+        })?;
+        Ok(draft.persist(&self.target)?)
     }
 
     fn folder(&self) -> &Path {
@@ -141,6 +146,37 @@ impl OutputFile {
             source,
         }
     }
+}
+
+/// Fills a file that has no name until then, so that not even a kill leaves part of it.
+#[cfg(target_os = "linux")]
+fn named_once_whole(
+    folder: &Path,
+    name: &Path,
+    fill: impl Fn(&mut fs::File) -> io::Result<()>,
+) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, OFlags, linkat, open};
+
+    let mut file = open(
+        folder,
+        OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC,
+        0o666.into(),
+    )?
+    .into();
+    fill(&mut file)?;
+    let nameless = format!("/proc/self/fd/{}", file.as_raw_fd());
+    Ok(linkat(CWD, nameless, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn named_once_whole(
+    _: &Path,
+    _: &Path,
+    _: impl Fn(&mut fs::File) -> io::Result<()>,
+) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 #[cfg(test)]
@@ -187,6 +223,23 @@ mod tests {
             plain.metadata().unwrap().permissions()
         );
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_draft_has_no_name_while_it_is_filled() {
+        let folder = tempfile::tempdir().unwrap();
+        let name = folder.path().join("draft");
+        let fill = |file: &mut fs::File| {
+            assert_eq!(fs::read_dir(&folder)?.count(), 0);
+            file.write_all(b"whole")
+        };
+
+        // Some file systems have no files without names.
+        match named_once_whole(folder.path(), &name, fill) {
+            Ok(()) => assert_eq!(fs::read(&name).unwrap(), b"whole"),
+            Err(_) => assert!(!name.exists()),
+        }
     }
 
     #[cfg(unix)]
