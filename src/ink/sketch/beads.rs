@@ -10,6 +10,7 @@ use crate::ink::geometry::{heading, norm};
 /// a bead's position does not fit in the last bits of a distance.
 const BEADS: f64 = 200.0;
 const MOST_BEADS: usize = 512;
+const POSITION: i32 = MOST_BEADS as i32 - 1;
 /// Strokes that cross squarely are as unlike as parallel ones this many radii apart.
 pub const CROSSING: f64 = 0.25;
 /// Thick ink counts for the beads within this many radii.
@@ -50,6 +51,7 @@ impl Bead {
         }
     }
 
+    #[inline]
     fn numbers(&self) -> [f32; 7] {
         let (at, way, taper) = (self.at, self.way * CROSSING.sqrt(), self.taper);
         [at.x, at.y, way.x, way.y, self.swell, taper.x, taper.y].map(|number| number as f32)
@@ -88,60 +90,57 @@ impl Beads {
 }
 
 /// From 1 for no distance towards 0. It is a half at the distance `half`.
+#[inline]
 pub fn closeness(squared: f64, half: f64) -> f64 {
     1.0 / (1.0 + (squared / (half * half)).powi(2))
 }
 
 /// Each of `own` with its nearest in `other`, and each of `other` with its nearest in `own`. Own beads come first in a pair.
-///
-/// Most of a loose reading's time goes here. A distance carries a position in its last bits, so that finding the
-/// nearest is only taking the least, and compiles to vector instructions.
 pub fn pairs(own: &[Bead], other: &[Bead]) -> [Vec<Pair>; 2] {
-    const LANES: usize = 8;
-    const MASK: u32 = MOST_BEADS as u32 - 1;
-    // The floor keeps the sum clear of subnormal numbers, which are slow.
-    let tagged =
-        |apart: f32, at: usize| f32::from_bits((apart + 1e-9).to_bits() & !MASK | at as u32);
-    let untagged = |least: f32| ((least.to_bits() & MASK) as usize, f64::from(least));
-    let lesser = |one: f32, other: f32| if one < other { one } else { other };
-    let block = |beads: &[Bead]| -> [[f32; LANES]; 7] {
-        let numbers: [_; LANES] =
-            std::array::from_fn(|lane| beads.get(lane).map_or([1e6; 7], Bead::numbers));
-        std::array::from_fn(|at| numbers.map(|bead| bead[at]))
+    let columns: [Vec<f32>; 7] =
+        std::array::from_fn(|at| other.iter().map(|bead| bead.numbers()[at]).collect());
+    let untagged = |least: i32| {
+        (
+            (least & POSITION) as usize,
+            f64::from(f32::from_bits(least as u32)),
+        )
     };
-    let blocks: Vec<_> = other.chunks(LANES).map(block).collect();
-    let mut back = vec![[f32::MAX; LANES]; blocks.len()];
-    let mut forth = Vec::with_capacity(own.len());
-    for (from, bead) in own.iter().enumerate() {
-        let ([x, y, u, v, swell, p, q], mut least) = (bead.numbers(), [f32::MAX; LANES]);
-        for (number, ([xs, ys, us, vs, swells, ps, qs], back)) in
-            blocks.iter().zip(&mut back).enumerate()
-        {
-            for lane in 0..LANES {
-                let parts = [
-                    x - xs[lane],
-                    y - ys[lane],
-                    u * vs[lane] - v * us[lane],
-                    swell - swells[lane],
-                    p - ps[lane],
-                    q - qs[lane],
-                ];
-                let [a, b, c, d, e, f] = parts;
-                let apart = a * a + b * b + c * c + d * d + e * e + f * f;
-                least[lane] = lesser(least[lane], tagged(apart, number * LANES + lane));
-                back[lane] = lesser(back[lane], tagged(apart, from));
-            }
-        }
-        let (to, apart) = untagged(least.into_iter().fold(f32::MAX, lesser));
-        forth.push((from, to, apart));
-    }
-    let back = back.as_flattened()[..other.len()]
-        .iter()
-        .map(|&least| untagged(least));
+    let mut back = vec![i32::MAX; other.len()];
+    let nearest = |(from, bead): (usize, &Bead)| {
+        let (to, apart) = untagged(nearest(bead.numbers(), from as i32, &columns, &mut back));
+        (from, to, apart)
+    };
+    let forth = own.iter().enumerate().map(nearest).collect();
+    let back = back.into_iter().map(untagged).enumerate();
     [
         forth,
-        back.enumerate()
-            .map(|(to, (from, apart))| (from, to, apart))
-            .collect(),
+        back.map(|(to, (from, apart))| (from, to, apart)).collect(),
     ]
+}
+
+/// The least distance from the bead at position `from` to some others, whose own least distances are kept in `back`.
+///
+/// Most of a loose reading's time goes here. A distance is kept as its bits, with a position in the last of them,
+/// so that finding the nearest is only taking the least integer, and compiles to vector instructions.
+#[inline(never)]
+fn nearest(
+    [x, y, u, v, swell, p, q]: [f32; 7],
+    from: i32,
+    columns: &[Vec<f32>; 7],
+    back: &mut [i32],
+) -> i32 {
+    let count = back.len();
+    let [xs, ys, us, vs, swells, ps, qs] = columns;
+    let (xs, ys, us, vs) = (&xs[..count], &ys[..count], &us[..count], &vs[..count]);
+    let (swells, ps, qs) = (&swells[..count], &ps[..count], &qs[..count]);
+    let mut least = i32::MAX;
+    for to in 0..count {
+        let (a, b, c) = (x - xs[to], y - ys[to], u * vs[to] - v * us[to]);
+        let (d, e, f) = (swell - swells[to], p - ps[to], q - qs[to]);
+        let apart =
+            (a * a + b * b + c * c + d * d + e * e + f * f).to_bits() as i32 & i32::MAX & !POSITION;
+        least = least.min(apart | to as i32);
+        back[to] = back[to].min(apart | from);
+    }
+    least
 }

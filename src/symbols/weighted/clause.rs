@@ -28,6 +28,7 @@ impl Clause {
     }
 }
 
+#[inline]
 pub fn vote(clauses: &[Clause], grades: &Grades, pose: Pose) -> f32 {
     clauses
         .iter()

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::align::apart;
-use super::cases::{Case, Role};
+use super::cases::{Case, Role, thinned};
 use super::class::Class;
 use super::clause::{Clause, best_vote};
 use super::fit::fit;
@@ -30,6 +30,8 @@ const TRIAL_LOOSENESS: f64 = 1.7;
 const TILTS_PASSING: usize = 3;
 const TILTS_TRIED: usize = 20;
 const PASSING_VOTE: f32 = -3.0;
+/// On trial a class meets only one negative in this many. That only sets the scale of the votes.
+const TRIAL_THINNING: usize = 5;
 
 pub struct School {
     classes: Vec<Class>,
@@ -129,7 +131,10 @@ impl School {
     pub fn clauses(&self, is_trial: bool, advance: impl Fn(usize) + Sync) -> Vec<Vec<Clause>> {
         let guides = guides(&self.classes, is_trial);
         let learn = |(number, class): (usize, &Class)| {
-            let (cases, has_twin) = self.cases(number, is_trial);
+            let (mut cases, has_twin) = self.cases(number, is_trial);
+            if is_trial {
+                cases = thinned(cases, TRIAL_THINNING);
+            }
             let mut clauses = fit(&cases, &guides[number], Rng::with_seed(number as u64));
             clauses.extend(class.pose_clauses(has_twin, self.has_tilted_twin(number, &guides)));
             advance(number);
