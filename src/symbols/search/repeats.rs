@@ -34,14 +34,20 @@ pub fn repeated(mut cuttings: Vec<Cutting>) -> Vec<Cutting> {
         .filter(|&at| !twins[at].is_empty())
         .collect();
     ranked.sort_by(|&one, &other| merits[other].total_cmp(&merits[one]));
-    let mut is_chosen = vec![false; cuttings.len()];
-    for at in apart(
-        &Vec::from_iter(ranked.iter().map(|&at| cuttings[at].bounds)),
-        collide,
-    ) {
-        is_chosen[ranked[at]] = true;
-    }
-    let is_kept = |at: usize| is_chosen[at] && twins[at].iter().any(|&(twin, _)| is_chosen[twin]);
+    let choose = |ranked: &[usize]| {
+        let boxes: Vec<_> = ranked.iter().map(|&at| cuttings[at].bounds).collect();
+        let mut is_chosen = vec![false; cuttings.len()];
+        for at in apart(&boxes, collide) {
+            is_chosen[ranked[at]] = true;
+        }
+        is_chosen
+    };
+    let has_twin = |at: usize, among: &[bool]| twins[at].iter().any(|&(twin, _)| among[twin]);
+    // A winner whose twins all lost gives its place to the next best there.
+    let first = choose(&ranked);
+    ranked.retain(|&at| !first[at] || has_twin(at, &first));
+    let is_chosen = choose(&ranked);
+    let is_kept = |at: usize| is_chosen[at] && has_twin(at, &is_chosen);
     let kept = (0..).zip(cuttings).filter(|&(at, _)| is_kept(at));
     let mut kept: Vec<Cutting> = kept.map(|(_, cutting)| cutting).collect();
     kept.sort_by(|one, other| one.bounds.y0.total_cmp(&other.bounds.y0));
