@@ -218,3 +218,18 @@ fn a_wire_right_through_a_symbol_has_two_leads_though_its_arrows_reach_farther()
     assert_eq!(labels(&finds), ["led"]);
     assert_eq!(finds[0].ports().count(), 2);
 }
+
+#[test]
+fn light_windings_beside_a_heavy_core_are_no_scraps() {
+    let transformer = Symbol {
+        name: "transformer",
+        svg: r#"<path d="M0-80v160" stroke-width="9"/><path d="M-45-36h25a12 12 0 0 1 0 24a12 12 0 0 1 0 24a12 12 0 0 1 0 24h-25M45-36h-25a12 12 0 0 0 0 24a12 12 0 0 0 0 24a12 12 0 0 0 0 24h25"/>"#,
+        ports: &[],
+    };
+    let text = learn(&[transformer]).text;
+    assert_eq!(
+        clause(&text, "transformer").matches(" lead(").count(),
+        4,
+        "{text}"
+    );
+}

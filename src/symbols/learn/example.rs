@@ -167,8 +167,10 @@ fn cut_off_neighbours(ink: &Bitmap) -> Vec<Component> {
         let is_cut = is_clear_of(page, &main)
             && !is_clear_of(page, component)
             && 5 * component.area <= main.area;
+        // A transformer's windings end at the edge too, and are light beside its core, but they are long.
+        let is_short = 3.0 * component.bounds.size().max_side() <= all.size().max_side();
         let is_scrap = 25 * component.area <= ink.count()
-            || (5 * component.area <= ink.count() && is_sliced(component, all));
+            || (5 * component.area <= ink.count() && is_short && is_sliced(component, all));
         is_cut
             || (is_whole
                 && !is_clear_of(all.inset(-1.0), component)

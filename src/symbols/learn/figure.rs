@@ -22,6 +22,8 @@ const STUB_IN_PENS: f64 = 3.0;
 /// In a figure with more parts than this, a fill under this many pens square is no part.
 const BUSY_PARTS: usize = 10;
 const BLOT_IN_PENS: f64 = 1.6;
+/// A part under this share of the size is a detail.
+const DETAIL: f64 = 0.1;
 /// A picture with more strokes than this is a drawing, not a symbol.
 pub const MOST_STROKES: usize = 400;
 
@@ -176,6 +178,16 @@ impl Figure {
             part.kind == Kind::Solid && polygon::signed_area(&part.points).abs() < least * least
         };
         self.parts.retain(|part| !(is_busy && is_blot(part)));
+    }
+
+    /// The figure without the fills that are mere details of it, if it has any.
+    pub fn without_small_fills(&self) -> Option<Self> {
+        let is_detail = |part: &Part| {
+            matches!(part.kind, Kind::Solid | Kind::Disc) && part.size() < DETAIL * self.size()
+        };
+        let mut plainer = self.clone();
+        plainer.parts.retain(|part| !is_detail(part));
+        (plainer.parts.len() < self.parts.len()).then_some(plainer)
     }
 
     pub fn marks(&self) -> Vec<Mark> {

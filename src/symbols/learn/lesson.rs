@@ -62,11 +62,23 @@ impl<'a> Lesson<'a> {
             .collect();
         let definition = Definition::learn(figure, example.poses, &trials)
             .ok_or_else(|| example.fault(Problem::Shapeless))?;
-        Ok(Self {
+        let mut lesson = Self {
             example,
             definition,
             trials,
-        })
+        };
+        // A fill too small for the clause's rounded points can fail it on its own example.
+        if !lesson.finds_its_example()
+            && let Some(plainer) = lesson.definition.figure.without_small_fills()
+            && let Some(definition) = Definition::learn(plainer, example.poses, &lesson.trials)
+        {
+            lesson.definition = definition;
+        }
+        Ok(lesson)
+    }
+
+    fn finds_its_example(&self) -> bool {
+        Tester::new(&self.definition).covers(self, &self.trials[0]) == true.into()
     }
 
     /// The middle of the symbol's body in one of its trials.
