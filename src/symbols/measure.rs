@@ -21,6 +21,16 @@ const MANY_CLAIMS: f64 = 30.0;
 /// A pixel that should be ink and is not weighs as much as this many that are explained.
 const MISSING_WEIGHT: f64 = 2.0;
 
+// Each pair says where a factor starts to fall, and where it is 0.
+/// Tracing leaves a true symbol about a third of a pixel off.
+const MISFIT: (f64, f64) = (0.35, 1.8);
+/// The share of its strokes in wide ink, past the class's usual. Wires and dots account for some.
+const CROWDING: (f64, f64) = (0.3, 0.9);
+/// Unexplained ink, in multiples of the class's `clutter`. A touching label costs a little.
+const CLUTTER: (f64, f64) = (0.25, 2.2);
+/// The share of its strokes that lies on pieces of letters.
+const BORROWED: (f64, f64) = (0.0, 0.4);
+
 /// The factors of a score, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
@@ -113,12 +123,16 @@ impl Measured {
                     } else {
                         play
                     },
-                0.35,
-                1.8,
+                MISFIT.0,
+                MISFIT.1,
             ) * traits.stretch.map_or(1.0, |most| {
                 falling(stretch(map), most, most + leniency.stretch_fade)
             }) * traits.crowding.map_or(1.0, |usual| {
-                falling(mean(|reading| reading.crowded) - usual, 0.3, 0.9)
+                falling(
+                    mean(|reading| reading.crowded) - usual,
+                    CROWDING.0,
+                    CROWDING.1,
+                )
             });
         let weakest = claims
             .iter()
@@ -138,8 +152,9 @@ impl Measured {
         let account = probe.account(&marks);
         if let Some(clutter) = traits.clutter {
             let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
-            score.tidiness = falling(stray, 0.25 * clutter, 2.2 * clutter + 1e-9).max(UNTIDIEST)
-                * falling(account.borrowed / length, 0.0, 0.4).max(0.5)
+            score.tidiness = falling(stray, CLUTTER.0 * clutter, CLUTTER.1 * clutter + 1e-9)
+                .max(UNTIDIEST)
+                * falling(account.borrowed / length, BORROWED.0, BORROWED.1).max(0.5)
                 * falling(account.overrun, leniency.overrun.0, leniency.overrun.1)
                 * unwired_score(&marks).powi(unwired);
         }

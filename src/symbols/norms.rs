@@ -35,6 +35,22 @@ const TIE_FADE: f64 = 3.0;
 /// A lighter vote than this bears out nothing.
 const GOOD_VOTE: f64 = 0.3;
 
+/// On a sheet plotted from one library, the finds are stretched and scattered less than this.
+const UNIFORM_STRETCH: f64 = 1.05;
+const UNIFORM_SCATTER: f64 = 0.12;
+/// Tracing alone scatters the scales this much, so it earns no play.
+const TRACED_SCATTER: f64 = 0.05;
+/// Within this of the sheet's scale, in the logarithm, size breaks no tie.
+const TIE_PLAY: f64 = 0.15;
+/// A small symbol's proportions are only known to a pixel or so, which is this much stretch.
+const TRACED_STRETCH: f64 = 1.18;
+/// The most stretched symbols of a sheet are about this many times as stretched as its middling one.
+const STRETCH_SPREAD: f64 = 4.0;
+/// How much more stretch than that takes a score to 0.
+const STRETCH_FADE: f64 = 0.3;
+/// A fit that is this many times as loose as the sheet allows is another shape.
+const WORST_MISFIT: f64 = 1.8;
+
 /// What a find shows of how it was drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -105,7 +121,7 @@ impl Norms {
 
     /// Whether the finds fit so well, and are so many or so alike, that the sheet is drawn as the legend is.
     pub fn is_as_the_legend(&self) -> bool {
-        let is_uniform = self.stretch <= 1.05 && self.scatter <= 0.12;
+        let is_uniform = self.stretch <= UNIFORM_STRETCH && self.scatter <= UNIFORM_SCATTER;
         self.misfit <= EXACT_MISFIT
             && self.support
                 >= if is_uniform {
@@ -157,16 +173,15 @@ impl Norms {
             .map(|own| (style.scale.ln() - own).abs())
             .reduce(f64::min)
             .unwrap_or(0.0);
-        let free_scale = play.ln() + (self.scatter - 0.05).clamp(0.0, 3.0 * play.ln());
-        // A small symbol's proportions are only known to a pixel or so.
-        let free_stretch = 1.18 + 4.0 * (self.stretch - 1.0);
+        let free_scale = play.ln() + (self.scatter - TRACED_SCATTER).clamp(0.0, 3.0 * play.ln());
+        let free_stretch = TRACED_STRETCH + STRETCH_SPREAD * (self.stretch - 1.0);
         // Stretching lets a wrong shape fit better than it should.
         let misfit = style.misfit + 0.5 * (style.stretch - self.stretch.powi(3) - 0.08).max(0.0);
         let free_misfit = (0.05 + 1.25 * self.misfit) * play;
         falling(apart, free_scale, free_scale + FADE)
-            * falling(apart, 0.15 + 2.0 * self.scatter, TIE_FADE)
-            * falling(style.stretch, free_stretch, free_stretch + 0.3)
-            * falling(misfit, free_misfit, 1.8 * free_misfit)
+            * falling(apart, TIE_PLAY + 2.0 * self.scatter, TIE_FADE)
+            * falling(style.stretch, free_stretch, free_stretch + STRETCH_FADE)
+            * falling(misfit, free_misfit, WORST_MISFIT * free_misfit)
     }
 }
 
