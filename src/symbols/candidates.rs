@@ -131,8 +131,10 @@ impl Listener for Distinct<'_> {
             Some(Value::Frame(frame)) => {
                 self.offer(frame, claims_on(path));
                 let mut is_counted = false;
-                path(&mut |witness| is_counted |= witness.operation.is_counted());
-                for more in RECOUNTS.into_iter().filter(|_| is_counted && is_loose) {
+                if is_loose {
+                    path(&mut |witness| is_counted |= witness.operation.is_counted());
+                }
+                for more in RECOUNTS.into_iter().filter(|_| is_counted) {
                     self.offer(frame, recounted_claims(path, more));
                 }
             }

@@ -87,7 +87,7 @@ impl Rules {
     }
 
     /// How the sheet draws its symbols, as the `winners` show.
-    pub(super) fn norms(&self, measured: &[Measured], winners: &[usize], scene: &Scene) -> Norms {
+    fn norms(&self, measured: &[Measured], winners: &[usize], scene: &Scene) -> Norms {
         let vote = |one: &Measured| {
             let rule = &self.rules[one.rule];
             // A class is given play because it is hard to mistake, so it is the better witness too.

@@ -2,7 +2,7 @@
 
 use kurbo::Point;
 
-use super::ends::is_square;
+use super::ends::{beyond, is_square};
 use super::part::{Kind, Part, marks_of};
 use crate::ink::geometry::{heading, polygon};
 use crate::ink::scene::Mark;
@@ -89,10 +89,4 @@ impl Outside {
         (self.whole.as_ref()).is_some_and(|whole| beyond(whole, from, tip) <= self.pen)
             && self.leads.iter().all(is_parallel)
     }
-}
-
-/// How far `hull` reaches past the `tip` of a stroke.
-fn beyond(hull: &[Point], from: Point, tip: Point) -> f64 {
-    let ahead = |&corner: &Point| (corner - tip).dot(heading(from, tip));
-    hull.iter().map(ahead).fold(f64::MIN, f64::max)
 }
