@@ -2,7 +2,18 @@
 
 use std::ops::Range;
 
+use kurbo::{Point, Rect};
+
 const WORD_BITS: usize = u64::BITS as usize;
+
+/// A column and a row, which may lie off the picture.
+pub type Pixel = (i32, i32);
+
+/// The middle of a pixel.
+#[inline]
+pub fn middle((x, y): Pixel) -> Point {
+    Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)
+}
 
 /// Packed rows of pixels, where a set bit is ink.
 ///
@@ -130,6 +141,34 @@ impl Bitmap {
             end = next_pixel(row, start, false).unwrap_or(self.width);
             Some(start..end)
         })
+    }
+
+    /// The inked pixels, row by row.
+    pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
+        (0..self.height).flat_map(|y| self.runs(y).flatten().map(move |x| (x as i32, y as i32)))
+    }
+
+    /// Ink for paper, and paper for ink.
+    pub fn negative(&self) -> Self {
+        let mut negative = Self::new(self.width, self.height);
+        (0..self.height).for_each(|y| negative.set_run(y, 0..self.width, true));
+        for (word, own) in negative.words.iter_mut().zip(&self.words) {
+            *word &= !own;
+        }
+        negative
+    }
+
+    /// The part within `area`, whose corners are whole pixels and may lie off the picture.
+    pub fn cropped(&self, area: Rect) -> Self {
+        let mut part = Self::new(area.width() as usize, area.height() as usize);
+        for y in 0..part.height {
+            for x in 0..part.width {
+                if self.get(area.x0 as i32 + x as i32, area.y0 as i32 + y as i32) {
+                    part.set(x, y, true);
+                }
+            }
+        }
+        part
     }
 
     /// Inks or clears a stretch of row `y`, which must lie in the picture.

@@ -8,7 +8,8 @@ use crate::ink::scene::{Outline, simplified};
 /// An edge that strays less than this many pixels from a line is straight.
 const STRAIGHT: f64 = 1.0;
 /// Turns within this many pixels of each other, and this share of the region's length, are one.
-const ONE_BEND: (f64, f64) = (4.0, 0.05);
+const ONE_BEND_PIXELS: f64 = 4.0;
+const ONE_BEND_SHARE: f64 = 0.05;
 /// A bend of this many degrees or more is a corner.
 const CORNER: f64 = 50.0;
 /// A bend of this many degrees or more goes round the end of a stroke.
@@ -27,7 +28,7 @@ pub struct Bends {
 impl Bends {
     pub fn of(outline: &Outline) -> Self {
         let corners = simplified(outline.points(), STRAIGHT);
-        let closest = ONE_BEND.0.max(ONE_BEND.1 * Hull::of(outline).length);
+        let closest = ONE_BEND_PIXELS.max(ONE_BEND_SHARE * Hull::of(outline).length);
         let sides: Vec<_> = polygon::sides(&corners).collect();
         let is_long = |&(from, to): &_| distance(from, to) > closest;
         let first = sides.iter().position(is_long).unwrap_or(0);

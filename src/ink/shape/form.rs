@@ -7,6 +7,8 @@ use crate::ink::scene::Outline;
 
 /// A region that fills less of its hull is none of the plain shapes.
 const LEAST_CONVEXITY: f64 = 0.78;
+/// In pixels. In a narrower hull the grid hides the shape.
+const NARROWEST: f64 = 3.0;
 /// The largest triangle takes 0.41 of an ellipse, half a parallelogram and all of a triangle.
 const TRIANGLE_SHARE: f64 = 0.69;
 /// The largest quadrilateral takes 0.64 of an ellipse, and 0.72 of a regular pentagon.
@@ -34,7 +36,7 @@ impl Form {
     /// The plain shape that a region is close to, however ragged its edge.
     pub fn of(outline: &Outline) -> Option<Self> {
         let hull = Hull::of(outline);
-        if outline.area() <= LEAST_CONVEXITY * hull.area() || hull.width < 3.0 {
+        if outline.area() <= LEAST_CONVEXITY * hull.area() || hull.width < NARROWEST {
             None
         } else if hull.inscribed(3) > TRIANGLE_SHARE {
             Some(Self::Triangle)

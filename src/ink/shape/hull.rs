@@ -6,7 +6,12 @@ use crate::ink::geometry::{Curve, distance, polygon};
 use crate::ink::scene::Outline;
 
 /// A dent is deeper than this many pixels, and than this share of the hull's length.
-const SHALLOWEST_DENT: (f64, f64) = (1.5, 0.05);
+const DENT_PIXELS: f64 = 1.5;
+const DENT_SHARE: f64 = 0.05;
+/// The depth is sounded at so many points round the outline, which puts several in each dent.
+const SOUNDINGS: usize = 256;
+/// The corners of an inscribed polygon are moved so many times each, since each move may free its neighbours.
+const ROUNDS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Hull {
@@ -43,7 +48,7 @@ impl Hull {
             let pick = |nth: usize| self.corners[(start + nth * total / count) % total];
             let mut picked: Vec<Point> = (0..count).map(pick).collect();
             // Each corner in turn moves as far out from its neighbours as it can.
-            for turn in 0..4 * count {
+            for turn in 0..ROUNDS * count {
                 let [before, after] = [count - 1, 1].map(|step| picked[(turn + step) % count]);
                 let out = |corner: &Point| (*corner - before).cross(after - before);
                 let farthest = self
@@ -59,8 +64,8 @@ impl Hull {
 
     /// How many bays the outline has.
     pub fn dents(&self, outline: &Outline) -> usize {
-        let shallowest = SHALLOWEST_DENT.0.max(SHALLOWEST_DENT.1 * self.length);
-        let beads = outline.beads(256);
+        let shallowest = DENT_PIXELS.max(DENT_SHARE * self.length);
+        let beads = outline.beads(SOUNDINGS);
         let depths: Vec<f64> = beads
             .iter()
             .map(|&bead| polygon::depth(&self.corners, bead))

@@ -10,17 +10,19 @@ use kurbo::Rect;
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::EdgeRef;
 
-use super::likeness::cutting;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{BoxIndex, Curve, polygon};
-use crate::ink::trace::{Drawing, is_inked, outlines, subtract};
+use crate::ink::trace::{Drawing, is_inked, is_lone_letter, outlines, subtract};
 
 /// The largest seed at each level, in pen widths. A region may be twice as large.
 const SEEDS_IN_PENS: [f64; 8] = [8.0, 13.0, 20.0, 32.0, 50.0, 80.0, 125.0, 200.0];
-/// The gaps that are bridged, as shares of the largest seed, beyond a pen's width or two.
+/// The gaps that are bridged, as shares of the largest seed.
 const GAPS: [f64; 3] = [0.0, 0.15, 0.35];
+/// Each is wider by this many pens, since the boxes of seeds that share a stroke lie a pen apart.
+const LEAST_GAP_IN_PENS: f64 = 1.5;
 /// A region is at least so many pens long, and so many wide.
-const LEAST_IN_PENS: (f64, f64) = (7.0, 3.0);
+const SHORTEST_IN_PENS: f64 = 7.0;
+const NARROWEST_IN_PENS: f64 = 3.0;
 /// A thick part of no more pens is the dot where wires join.
 const DOT_IN_PENS: f64 = 8.0;
 /// A line is slanted if its box's short side is more than this share of its long one.
@@ -31,8 +33,6 @@ const BENT: f64 = 0.8;
 const SAME: f64 = 0.8;
 /// A region's picture reaches this share of its size farther, to show where its leads leave.
 const MARGIN: f64 = 0.06;
-/// A word whose sides are within this ratio is one letter.
-const LONE: f64 = 1.6;
 
 /// The regions that some lists of seeds make, in pixels, the smaller first.
 pub fn regions(seeds: &[Vec<Rect>], pen: f64) -> Vec<Rect> {
@@ -45,11 +45,11 @@ pub fn regions(seeds: &[Vec<Rect>], pen: f64) -> Vec<Rect> {
         let fitting: Vec<Rect> = fitting.copied().collect();
         let groups = GAPS
             .iter()
-            .flat_map(|gap| grouped(&fitting, 1.5 * pen + gap * largest));
+            .flat_map(|gap| grouped(&fitting, LEAST_GAP_IN_PENS * pen + gap * largest));
         let groups = groups.map(|group| group.inflate(pen, pen).expand());
         regions.extend(groups.filter(|group| {
-            (LEAST_IN_PENS.0 * pen..=2.0 * largest).contains(&group.size().max_side())
-                && group.size().min_side() > LEAST_IN_PENS.1 * pen
+            (SHORTEST_IN_PENS * pen..=2.0 * largest).contains(&group.size().max_side())
+                && group.size().min_side() > NARROWEST_IN_PENS * pen
         }));
     }
     regions.sort_by(|one, other| one.area().total_cmp(&other.area()));
@@ -70,9 +70,12 @@ pub fn apart(boxes: &[Rect], clash: impl Fn(Rect, Rect) -> bool) -> Vec<usize> {
     (0..boxes.len()).filter(|&at| is_kept[at]).collect()
 }
 
+/// The share of the smaller box that two symbols may have in common, since neighbours' leads and margins overlap.
+const MOST_SHARED: f64 = 0.3;
+
 /// Whether two boxes share so much of the smaller that they cannot be two symbols.
 pub fn collide(one: Rect, other: Rect) -> bool {
-    one.intersect(other).area() > 0.3 * one.area().min(other.area())
+    one.intersect(other).area() > MOST_SHARED * one.area().min(other.area())
 }
 
 /// Cuts regions out of a sheet.
@@ -92,19 +95,18 @@ impl<'a> Scissors<'a> {
     pub fn cut(&self, region: Rect) -> Bitmap {
         let margin = MARGIN * region.size().max_side();
         let area = region.inflate(margin, margin).expand();
-        let mut lettering = cutting(&self.drawing.lettering, area);
+        let mut lettering = self.drawing.lettering.cropped(area);
         let words = self
             .words
             .touching(region)
             .map(|word| self.drawing.words[word]);
-        let is_lone = |word: &Rect| word.size().max_side() < LONE * word.size().min_side();
-        for own in words.filter(|word| region.contains_rect(*word) && is_lone(word)) {
+        for own in words.filter(|word| region.contains_rect(*word) && is_lone_letter(*word)) {
             let Rect { x0, y0, x1, y1 } = own - area.origin().to_vec2();
             for y in y0 as usize..y1 as usize {
                 lettering.set_run(y, x0 as usize..x1 as usize, false);
             }
         }
-        let mut ink = cutting(&self.drawing.ink, area);
+        let mut ink = self.drawing.ink.cropped(area);
         subtract(&mut ink, &lettering);
         ink
     }

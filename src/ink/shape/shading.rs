@@ -13,9 +13,11 @@ use crate::ink::trace::is_inked;
 /// A region with this share of ink is filled.
 const FILLED: f64 = 0.9;
 /// Symmetry is judged on about this many points of edge, about this many axes.
-const SYMMETRY_TRIALS: (usize, usize) = (200, 90);
+const EDGE_POINTS: usize = 200;
+const AXES: usize = 90;
 /// A mirrored edge may miss by this many pixels, or this share of the part's span.
-const MIRROR_PLAY: (f64, f64) = (1.0, 0.015);
+const PLAY_PIXELS: f64 = 1.0;
+const PLAY_SHARE: f64 = 0.015;
 
 /// How a figure is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,12 +83,12 @@ pub fn symmetry(scene: &Scene, part: &Part) -> f64 {
         let share = region.outline.length() / length;
         region
             .outline
-            .beads((share * SYMMETRY_TRIALS.0 as f64) as usize + 1)
+            .beads((share * EDGE_POINTS as f64) as usize + 1)
     };
     let edges: Vec<Point> = regions.iter().flat_map(beads).collect();
     let (centre, play) = (
         polygon::centre(&edges),
-        MIRROR_PLAY.0.max(MIRROR_PLAY.1 * part.span()),
+        PLAY_PIXELS.max(PLAY_SHARE * part.span()),
     );
     let compass: [Vec2; 8] =
         std::array::from_fn(|eighth| Vec2::from_angle(eighth as f64 * PI / 4.0) * play);
@@ -96,8 +98,8 @@ pub fn symmetry(scene: &Scene, part: &Part) -> f64 {
             .iter()
             .any(|&way| is_inked(scene.ink(), point + way) != own)
     };
-    let fewest_lost = (0..SYMMETRY_TRIALS.1).fold(edges.len(), |fewest, trial| {
-        let axis = Vec2::from_angle(PI * trial as f64 / SYMMETRY_TRIALS.1 as f64);
+    let fewest_lost = (0..AXES).fold(edges.len(), |fewest, trial| {
+        let axis = Vec2::from_angle(PI * trial as f64 / AXES as f64);
         let mirror = Affine::reflect(centre, axis);
         edges
             .iter()

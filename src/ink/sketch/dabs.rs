@@ -8,6 +8,11 @@ use kurbo::{Point, Vec2};
 use super::{Sketch, ramp};
 use crate::ink::geometry::norm;
 
+/// Keeps a quotient finite where a length or a weight is nothing.
+pub const TINY: f64 = 1e-9;
+/// Added to each of two spreads before one is divided by the other, since a bare line has none across it.
+pub const LEAST_SPREAD: f64 = 0.01;
+
 /// A short piece of a stroke.
 #[derive(Clone, Copy)]
 pub struct Dab {
@@ -25,14 +30,14 @@ pub fn dabs(sketch: &Sketch) -> Vec<Dab> {
     let dab = |step: &[Point]| Dab {
         at: step[0].midpoint(step[1]),
         step: step[1] - step[0],
-        length: norm(step[1] - step[0]).max(1e-9),
+        length: norm(step[1] - step[0]).max(TINY),
     };
     steps.map(dab).collect()
 }
 
 /// The mean of some weighted points, and their standard deviation along each axis.
 pub fn moments(points: impl Iterator<Item = (Point, f64)>) -> (Point, Vec2) {
-    let (mut total, mut sum, mut squares) = (1e-9, Vec2::ZERO, Vec2::ZERO);
+    let (mut total, mut sum, mut squares) = (TINY, Vec2::ZERO, Vec2::ZERO);
     for (Point { x, y }, weight) in points {
         total += weight;
         sum += Vec2::new(x, y) * weight;
@@ -48,8 +53,10 @@ pub fn moments(points: impl Iterator<Item = (Point, f64)>) -> (Point, Vec2) {
 
 /// How far each dab lies inside the tightest polygon of sixteen sides round them all.
 pub fn depths(dabs: &[Dab]) -> Vec<f64> {
-    static WAYS: LazyLock<[Vec2; 8]> =
-        LazyLock::new(|| std::array::from_fn(|at| Vec2::from_angle(at as f64 * TAU / 16.0)));
+    const SIDES: usize = 16;
+    static WAYS: LazyLock<[Vec2; SIDES / 2]> = LazyLock::new(|| {
+        std::array::from_fn(|at| Vec2::from_angle(at as f64 * TAU / SIDES as f64))
+    });
     let mut depths = vec![f64::INFINITY; dabs.len()];
     for way in &*WAYS {
         let along = dabs.iter().map(|dab| dab.at.to_vec2().dot(*way));
@@ -65,18 +72,26 @@ pub fn depths(dabs: &[Dab]) -> Vec<f64> {
     depths
 }
 
+/// Each tally starts with a square stroke this long, so that a glyph with no flat or no steep strokes does not lean.
+const SQUARE_START: Vec2 = Vec2::new(0.05, 0.0);
+/// A stroke goes from flat to steep as the cosine of its doubled angle crosses this band about a diagonal's.
+const DIAGONAL_BAND: f64 = 0.3;
+
 /// By how many degrees the steep strokes lean to the right of square with the flat ones.
 pub fn shear(dabs: &[Dab]) -> f64 {
-    // Doubled angles add up whichever way a stroke was drawn. With no such strokes, the start says square.
-    let (mut flat, mut steep) = (Vec2::new(0.05, 0.0), Vec2::new(0.05, 0.0));
+    // Doubled angles add up whichever way a stroke was drawn.
+    let (mut flat, mut steep) = (SQUARE_START, SQUARE_START);
     for &Dab { step, length, .. } in dabs {
         let doubled = Vec2::new(step.x * step.x - step.y * step.y, 2.0 * step.x * step.y) / length;
-        let steepness = ramp(-doubled.x / length, -0.3, 0.3);
+        let steepness = ramp(-doubled.x / length, -DIAGONAL_BAND, DIAGONAL_BAND);
         flat += doubled * (1.0 - steepness);
         steep -= doubled * steepness;
     }
     (steep.atan2() - flat.atan2()).to_degrees() / 2.0
 }
+
+/// In half boxes. A stroke this near the middle is shared between the sides, so that none jumps from one to the other.
+const MIDDLE_BAND: f64 = 0.05;
 
 /// By what share the upright strokes of one side spread less far up and down than those of the other, once `turned`.
 pub fn unevenness(dabs: &[Dab], turned: impl Fn(Vec2) -> Vec2) -> f64 {
@@ -88,8 +103,13 @@ pub fn unevenness(dabs: &[Dab], turned: impl Fn(Vec2) -> Vec2) -> f64 {
     });
     let middle = moments(rises.clone()).0.x;
     let [left, right] = [-1.0, 1.0].map(|side| {
-        let own = |(at, rise): (Point, f64)| (at, rise * ramp(side * (at.x - middle), -0.05, 0.05));
-        moments(rises.clone().map(own)).1.y + 0.01
+        let own = |(at, rise): (Point, f64)| {
+            (
+                at,
+                rise * ramp(side * (at.x - middle), -MIDDLE_BAND, MIDDLE_BAND),
+            )
+        };
+        moments(rises.clone().map(own)).1.y + LEAST_SPREAD
     });
     1.0 - left.min(right) / left.max(right)
 }

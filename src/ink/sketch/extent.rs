@@ -6,6 +6,8 @@ use kurbo::{Point, Vec2};
 const REACH: f64 = 1.75;
 /// A bare line is given this share of its length as its breadth.
 const NARROWEST: f64 = 0.1;
+/// Even a lone point gets a box, so that places in it are finite.
+const SMALLEST: f64 = 1e-6;
 
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
@@ -16,7 +18,7 @@ pub struct Extent {
 impl Extent {
     /// `fit` says how closely it fits a long shape: at 0 it is square, and at 1 as narrow as the ink.
     pub fn new(centre: Point, spread: Vec2, fit: f64) -> Self {
-        let long = spread.x.max(spread.y).max(1e-6);
+        let long = spread.x.max(spread.y).max(SMALLEST);
         let half = |side: f64| REACH * long * (side / long).max(NARROWEST).powf(fit);
         Self {
             centre,

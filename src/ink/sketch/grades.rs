@@ -59,6 +59,7 @@ impl Grade {
     /// What it says of a glyph that is flipped left to right.
     pub(super) fn mirrored(self) -> Self {
         match self {
+            // A flip takes each direction from a half turn. A whole turn is added, to stay above zero.
             Self::Zone(trace, row, column) => Self::Zone(
                 trace.directed(|line| 12 - line, |way| 6 - way),
                 row,

@@ -19,6 +19,8 @@ const STATIONS: f64 = 40.0;
 const NEARLY_ALL: f64 = 0.9;
 /// Strokes are given so many points a size before they are cut.
 const FINE_STEPS: f64 = 96.0;
+/// A stroke of no more points is a speck, which must not hide a lead that it lies beside.
+const SPECK: usize = 3;
 
 /// A straight stroke that stands out alone beyond all the other ink.
 #[derive(Clone, Copy, Debug)]
@@ -72,14 +74,18 @@ impl Sketch {
     fn lead_along(&self, end: Point, way: Vec2, size: f64) -> Option<Lead> {
         let (mut length, mut left, mut right) = (f64::INFINITY, 0.0_f64, 0.0_f64);
         let (mut inked, mut depth) = (0_u64, 0.0_f64);
-        for stroke in self.strokes.iter().filter(|stroke| stroke.points.len() > 3) {
+        for stroke in self
+            .strokes
+            .iter()
+            .filter(|stroke| stroke.points.len() > SPECK)
+        {
             for &point in &stroke.points {
                 let (back, aside) = ((end - point).dot(way), (end - point).cross(way));
                 (left, right, depth) = (left.max(aside), right.max(-aside), depth.max(back));
                 if aside.abs() > ASIDE * size + DRIFT * back {
                     length = length.min(back);
                 } else {
-                    inked |= 1 << ((back / size * STATIONS) as u32).min(63);
+                    inked |= 1 << ((back / size * STATIONS) as u32).min(u64::BITS - 1);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use image::{GrayImage, Luma, imageops};
 
 use super::clean::without_scraps;
-use super::strokes::paper;
+
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::quantile;
 use crate::ink::trace::{Component, components};
@@ -22,7 +22,9 @@ const WIDEST: f64 = 0.016;
 /// A blur is wide enough once the ink is in this few pieces, with this few pinholes.
 const FEW_PIECES: usize = 16;
 const FEW_PINHOLES: usize = 3;
-/// Nor is the first under this share of the picture, as the noise of a large one is coarser.
+/// And once those pieces hold this many tenths of the ink, the rest being scraps.
+const GATHERED_TENTHS: usize = 9;
+/// The first blur is never under this share of the picture, as the noise of a large one is coarser.
 const NARROWEST: f64 = 1.0 / 600.0;
 /// The ink stands clear of noise that reaches less than this share of its darkness.
 const MOST_NOISE: f64 = 0.65;
@@ -84,13 +86,16 @@ fn through_blur(grey: &GrayImage, side: f64) -> Bitmap {
         let pieces = components(&ink);
         let total = ink.count();
         let (ink, count) = without_scraps(ink, &pieces);
-        let is_smooth = components(&paper(&ink))
+        let is_smooth = components(&ink.negative())
             .iter()
             .filter(|hole| hole.area <= 2 * SPECK)
             .count()
             <= FEW_PINHOLES;
         width *= WIDER;
-        if (is_clear && is_smooth && count <= FEW_PIECES && 10 * ink.count() >= 9 * total)
+        if (is_clear
+            && is_smooth
+            && count <= FEW_PIECES
+            && 10 * ink.count() >= GATHERED_TENTHS * total)
             || width > WIDEST * side
         {
             return ink;
@@ -98,13 +103,27 @@ fn through_blur(grey: &GrayImage, side: f64) -> Bitmap {
     }
 }
 
+/// One pixel in so many is enough to find the levels.
+const STRIDE: usize = 7;
+/// The shares of the picture that are darker than full ink, than the dark side of the paper's noise, and than paper.
+const LEVEL_SHARES: [f64; 3] = [0.003, 0.3, 0.7];
+/// In grey levels. With no least depth, the cut of a blank picture would lie in its paper.
+const LEAST_DEPTH: f64 = 4.0;
+
 /// With whether the ink stands clear of the noise.
 fn darker_than_paper(grey: &GrayImage) -> (Bitmap, bool) {
-    let mut levels: Vec<f64> = grey.iter().step_by(7).map(|&level| level.into()).collect();
+    let mut levels: Vec<f64> = grey
+        .iter()
+        .step_by(STRIDE)
+        .map(|&level| level.into())
+        .collect();
     let [darkest, dim, paper] =
-        [0.003, 0.3, 0.7].map(|share| quantile(&mut levels, share).unwrap_or_default());
+        LEVEL_SHARES.map(|share| quantile(&mut levels, share).unwrap_or_default());
     let (depth, noise) = (paper - darkest, ABOVE_NOISE * (paper - dim));
-    let cut = paper - noise.clamp(DARK * depth, MOST_NOISE * depth).max(4.0);
+    let cut = paper
+        - noise
+            .clamp(DARK * depth, MOST_NOISE * depth)
+            .max(LEAST_DEPTH);
     let mut ink = Bitmap::new(grey.width() as usize, grey.height() as usize);
     for (x, y, &Luma([level])) in grey.enumerate_pixels() {
         if f64::from(level) < cut {

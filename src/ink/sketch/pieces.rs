@@ -10,6 +10,10 @@ use crate::ink::geometry::{BoxIndex, Curve, distance, polygon};
 /// With no upper limit, a long wire would swallow a low zigzag.
 const STRAIGHT_IN_PENS: (f64, f64) = (0.5, 2.5);
 const STRAIGHT_SHARE: f64 = 0.05;
+/// A piece is linked to those within this many times its length, since larger symbols have wider gaps.
+const REACH: f64 = 1.5;
+/// That is kept within these many pens. No symbol has a wider gap between its parts.
+const REACH_IN_PENS: (f64, f64) = (3.0, 25.0);
 
 /// A stretch of a stroke that has no corner or junction.
 #[derive(Clone, Copy, Debug)]
@@ -30,12 +34,17 @@ pub struct Pieces<'a> {
     pub all: Vec<Piece>,
     pub links: Vec<Link>,
     index: BoxIndex,
-    /// Of the junctions, holes, fills, wedges and edges, in that order.
-    marks: [BoxIndex; 5],
+    marks: Marks,
 }
 
-/// No symbol has a wider gap between its parts than this many pens.
-const WIDEST_GAP: f64 = 25.0;
+/// The page's lists of the same names, by place.
+struct Marks {
+    junctions: BoxIndex,
+    holes: BoxIndex,
+    fills: BoxIndex,
+    wedges: BoxIndex,
+    edges: BoxIndex,
+}
 
 impl Piece {
     pub fn length(&self) -> f64 {
@@ -63,19 +72,20 @@ fn index_of(points: impl ExactSizeIterator<Item = Point>) -> BoxIndex {
 
 impl<'a> Pieces<'a> {
     pub fn of(page: &'a Sketch) -> Self {
-        let marks = [
-            index_of(page.junctions.iter().copied()),
-            index_of(page.holes.iter().map(|hole| hole.centre)),
-            index_of(page.fills.iter().map(|fill| fill.centre)),
-            index_of(page.wedges.iter().map(|wedge| wedge.p0)),
-            index_of(page.edges.iter().map(|edge| edge.p0)),
-        ];
-        let cut = |(number, stroke)| cut(number, stroke, &marks[0], page.pen);
+        let marks = Marks {
+            junctions: index_of(page.junctions.iter().copied()),
+            holes: index_of(page.holes.iter().map(|hole| hole.centre)),
+            fills: index_of(page.fills.iter().map(|fill| fill.centre)),
+            wedges: index_of(page.wedges.iter().map(|wedge| wedge.p0)),
+            edges: index_of(page.edges.iter().map(|edge| edge.p0)),
+        };
+        let cut = |(number, stroke)| cut(number, stroke, &marks.junctions, page.pen);
         let all: Vec<Piece> = page.strokes.iter().enumerate().flat_map(cut).collect();
         let index = BoxIndex::new(all.iter().map(Piece::bounds));
         let mut links = Vec::new();
         for (one, piece) in all.iter().enumerate() {
-            let reach = (1.5 * piece.length()).clamp(3.0 * page.pen, WIDEST_GAP * page.pen);
+            let reach = (REACH * piece.length())
+                .clamp(REACH_IN_PENS.0 * page.pen, REACH_IN_PENS.1 * page.pen);
             for other in index
                 .touching(piece.bounds().inflate(reach, reach))
                 .filter(|&other| other > one)
@@ -94,6 +104,10 @@ impl<'a> Pieces<'a> {
 
     pub fn near(&self, area: Rect) -> impl Iterator<Item = usize> + '_ {
         self.index.touching(area)
+    }
+
+    pub fn points(&self, piece: &Piece) -> &'a [Point] {
+        &self.page.strokes[piece.stroke].points[piece.span.0..=piece.span.1]
     }
 
     /// The sets of wanted pieces that `is_joined` links, each in order.
@@ -146,25 +160,28 @@ impl<'a> Pieces<'a> {
         fn picked<T: Copy>(all: &[T], index: &BoxIndex, area: Rect) -> Vec<T> {
             index.touching(area).map(|at| all[at]).collect()
         }
-        let mut holes = picked(&page.holes, &self.marks[1], area);
+        let mut holes = picked(&page.holes, &self.marks.holes, area);
         holes.retain(|hole| hole.area < area.area());
         Sketch {
             strokes: runs.map(stroke).collect(),
-            junctions: picked(&page.junctions, &self.marks[0], area),
+            junctions: picked(&page.junctions, &self.marks.junctions, area),
             holes,
-            fills: picked(&page.fills, &self.marks[2], area),
-            wedges: picked(&page.wedges, &self.marks[3], area),
-            edges: picked(&page.edges, &self.marks[4], area),
+            fills: picked(&page.fills, &self.marks.fills, area),
+            wedges: picked(&page.wedges, &self.marks.wedges, area),
+            edges: picked(&page.edges, &self.marks.edges, area),
             pen: page.pen,
         }
     }
 }
 
+/// In pixels. The points of a stroke are smoothed and about two apart, so none need lie on its junction.
+const JUNCTION_BOX: (f64, f64) = (3.0, 3.0);
+
 fn cut(number: usize, stroke: &Stroke, junctions: &BoxIndex, pen: f64) -> Vec<Piece> {
     let (points, last) = (&stroke.points, stroke.points.len() - 1);
     let is_junction = |at: usize| {
         junctions
-            .touching(Rect::from_center_size(points[at], (3.0, 3.0)))
+            .touching(Rect::from_center_size(points[at], JUNCTION_BOX))
             .next()
             .is_some()
     };

@@ -8,6 +8,8 @@ use crate::ink::geometry::{Curve, Moments};
 
 /// Strokes are judged in stretches of this share of the sketch's size.
 const STRETCH: f64 = 0.4;
+/// Each is given so many points, which is ample for a circle's three unknowns.
+const STRETCH_POINTS: usize = 12;
 /// A ruled stretch strays from its line or circle by no more than this share of the size, or this many pixels, on the whole.
 const STRAY: f64 = 0.002;
 const STRAY_PIXELS: f64 = 0.25;
@@ -18,6 +20,10 @@ const SIDE_PENS: f64 = 3.5;
 /// Sides within this many degrees of parallel or square were meant to be so, and within this many they are.
 const MEANT: f64 = 10.0;
 const EXACT: f64 = 0.8;
+/// One part in so many is left off each end of a side, since a skeleton bends towards each junction and corner.
+const BENT_PART: usize = 6;
+/// A turn whose cosine is no less than this lays any sketch nearly on itself, and shows no symmetry.
+const SLIGHT_TURN: f64 = 0.6;
 
 impl Sketch {
     /// Of the pairs of its sides that were meant to be parallel or square, the share that are. None if there are none.
@@ -25,14 +31,14 @@ impl Sketch {
         let (pieces, size) = (Pieces::of(self), self.size());
         let side = |piece: &Piece| {
             (piece.length() > (SIDE_SHARE * size).max(SIDE_PENS * self.pen)).then_some(())?;
-            let points = &self.strokes[piece.stroke].points[piece.span.0..=piece.span.1];
-            // A skeleton bends towards each junction and corner.
-            let margin = (points.len() / 6)
+            let points = pieces.points(piece);
+            let margin = (points.len() / BENT_PART)
                 .max((self.pen / 2.0) as usize)
                 .min((points.len() - 2) / 3);
-            let [from, to] = moments(&points[margin..points.len() - margin])
-                .line(piece.ends[0], piece.ends[1])?
-                .ends();
+            let [from, to] =
+                Moments::from_iter(points[margin..points.len() - margin].iter().copied())
+                    .line(piece.ends[0], piece.ends[1])?
+                    .ends();
             Some(((to - from).atan2().to_degrees(), piece.length() / size))
         };
         let sides: Vec<(f64, f64)> = pieces.all.iter().filter_map(side).collect();
@@ -62,7 +68,7 @@ impl Sketch {
         let field = Field::of(&beads);
         let placings = field.placings(&field).into_iter();
         let others =
-            placings.filter(|(map, _)| map.determinant() < 0.0 || map.as_coeffs()[0] < 0.6);
+            placings.filter(|(map, _)| map.determinant() < 0.0 || map.as_coeffs()[0] < SLIGHT_TURN);
         let (map, _) = others.max_by(|one, other| one.1.total_cmp(&other.1))?;
         Some(beads.likeness(&beads, map))
     }
@@ -70,9 +76,9 @@ impl Sketch {
     /// The share of its strokes that is true to a line or a circle. None if it has no stroke that is long enough to tell.
     pub fn ruled_share(&self) -> Option<f64> {
         let size = self.size();
-        let count = 12;
+
         let (step, stray) = (
-            STRETCH * size / count as f64,
+            STRETCH * size / STRETCH_POINTS as f64,
             STRAY_PIXELS.max(STRAY * size),
         );
         let (mut ruled, mut all) = (0, 0);
@@ -83,9 +89,9 @@ impl Sketch {
         {
             let points = stroke.resampled(step).points;
             let mut is_ruled = vec![false; points.len()];
-            for (start, stretch) in points.windows(count).enumerate() {
+            for (start, stretch) in points.windows(STRETCH_POINTS).enumerate() {
                 if error(stretch) <= stray {
-                    is_ruled[start..start + count].fill(true);
+                    is_ruled[start..start + STRETCH_POINTS].fill(true);
                 }
             }
             ruled += is_ruled.iter().filter(|&&is_ruled| is_ruled).count();
@@ -95,15 +101,9 @@ impl Sketch {
     }
 }
 
-fn moments(points: &[Point]) -> Moments {
-    let mut moments = Moments::default();
-    points.iter().for_each(|&point| moments.add(point));
-    moments
-}
-
 /// The root mean square distance of some points from the best line or circle.
 fn error(points: &[Point]) -> f64 {
-    let moments = moments(points);
+    let moments: Moments = points.iter().copied().collect();
     let curves = [
         moments.line(points[0], points[points.len() - 1]),
         moments.circle().map(Curve::Arc),

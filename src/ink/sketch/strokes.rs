@@ -4,7 +4,7 @@ use kurbo::{Affine, Point, Vec2};
 
 use super::swellings::{swellings, thick_edges};
 use super::{Blob, Sketch, Stroke};
-use crate::ink::bitmap::Bitmap;
+use crate::ink::bitmap::{Bitmap, Pixel, middle};
 use crate::ink::geometry::{Curve, polygon};
 use crate::ink::trace::{
     Component, components, eroded, opened, outlines, paint, pen_width, skeleton, skeleton_chains,
@@ -15,8 +15,11 @@ use crate::ink::trace::{
 const LEAST_PENS: f64 = 14.0;
 /// Ink more than this many pens deep is a fill.
 const SOLID: f64 = 2.0;
-
-type Pixel = (i32, i32);
+/// A fill keeps a rim this many pens wide, whose skeleton is its outline.
+const RIM: f64 = 0.7;
+/// Thinning stops at this many pens and pixels, which is well past the deepest ink that is no fill.
+const DEEPEST_IN_PENS: usize = 4;
+const DEEPEST_PIXELS: usize = 12;
 
 /// The eight neighbours in turn. Those at the sides have even positions.
 const AROUND: [Pixel; 8] = [
@@ -49,12 +52,14 @@ impl Sketch {
         let pen = pen.min(side / LEAST_PENS).max(1.0);
         let solid = opened(ink, (SOLID * pen).round() as usize + 2);
         let mut lines = ink.clone();
-        let core = eroded(solid, (0.7 * pen).round() as usize + 1);
+        let core = eroded(solid, (RIM * pen).round() as usize + 1);
         subtract(&mut lines, &core);
         let holes = holes(&lines, pen);
-        let mut skeleton = skeleton(&lines, 4 * pen as usize + 12);
+        let mut skeleton = skeleton(&lines, DEEPEST_IN_PENS * pen as usize + DEEPEST_PIXELS);
         prune(&mut skeleton, pen as usize + 2);
-        let junctions = pixels(&skeleton).filter(|&pixel| arms(&skeleton, pixel) > 2);
+        let junctions = skeleton
+            .pixels()
+            .filter(|&pixel| arms(&skeleton, pixel) > 2);
         let stroke = |chain: Vec<Point>| {
             let is_loose = |end: Point| arms(&skeleton, (end.x as i32, end.y as i32)) < 2;
             let loose = [chain[0], chain[chain.len() - 1]].map(is_loose);
@@ -70,7 +75,7 @@ impl Sketch {
         fills.extend(samples(&core, pen));
         Self {
             strokes,
-            junctions: junctions.map(centre).collect(),
+            junctions: junctions.map(middle).collect(),
             holes,
             fills,
             wedges,
@@ -81,28 +86,24 @@ impl Sketch {
 
     /// Its strokes as pixels, `side` of them across, with a margin.
     pub fn painted(self, side: f64) -> Bitmap {
-        let (bounds, page) = (self.bounds(), 1.25 * side);
+        /// The page is this many times as wide as the strokes.
+        const PAGE: f64 = 1.25;
+        /// In pixels. A thinner stroke would break up where it slants.
+        const THINNEST: f64 = 2.0;
+        let (bounds, page) = (self.bounds(), PAGE * side);
         let map = Affine::translate(-bounds.center().to_vec2())
             .then_scale(side / bounds.size().max_side())
             .then_translate(Vec2::new(page, page) / 2.0);
         let Self { strokes, pen, .. } = self.mapped(map);
         let (mut ink, pen) = (
             Bitmap::new(page as usize, page as usize),
-            pen.clamp(2.0, side / LEAST_PENS),
+            pen.clamp(THINNEST, side / LEAST_PENS),
         );
         for step in strokes.iter().flat_map(|stroke| stroke.points.windows(2)) {
             paint(&mut ink, &Curve::line(step[0], step[1]), pen);
         }
         ink
     }
-}
-
-fn centre((x, y): Pixel) -> Point {
-    Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)
-}
-
-fn pixels(ink: &Bitmap) -> impl Iterator<Item = Pixel> + '_ {
-    (0..ink.height()).flat_map(|y| ink.runs(y).flatten().map(move |x| (x as i32, y as i32)))
 }
 
 /// How many strokes leave a pixel of a skeleton.
@@ -127,18 +128,12 @@ fn prune(skeleton: &mut Bitmap, longest: usize) {
         }
         None
     };
-    let ends = pixels(skeleton).filter(|&pixel| arms(skeleton, pixel) == 1);
+    let ends = skeleton
+        .pixels()
+        .filter(|&pixel| arms(skeleton, pixel) == 1);
     for (x, y) in ends.filter_map(spur).flatten().collect::<Vec<_>>() {
         skeleton.set(x as usize, y as usize, false);
     }
-}
-
-/// The negative of `ink`.
-pub fn paper(ink: &Bitmap) -> Bitmap {
-    let mut paper = Bitmap::new(ink.width(), ink.height());
-    (0..ink.height()).for_each(|y| paper.set_run(y, 0..ink.width(), true));
-    subtract(&mut paper, ink);
-    paper
 }
 
 /// Without the steps of the pixels.
@@ -151,10 +146,13 @@ fn smoothed(chain: &[Point]) -> Vec<Point> {
     (0..last).step_by(2).chain([last]).map(mean).collect()
 }
 
+/// In square pens. Less paper is a flaw in the ink.
+const LEAST_HOLE: f64 = 0.5;
+
 fn holes(ink: &Bitmap, pen: f64) -> Vec<Blob> {
     let is_hole = |piece: &Component| {
         let bounds = piece.bounds;
-        piece.area as f64 > 0.5 * pen * pen
+        piece.area as f64 > LEAST_HOLE * pen * pen
             && bounds.x0.min(bounds.y0) > 0.0
             && bounds.x1 < ink.width() as f64
             && bounds.y1 < ink.height() as f64
@@ -163,18 +161,23 @@ fn holes(ink: &Bitmap, pen: f64) -> Vec<Blob> {
         centre: piece.bounds.center(),
         area: piece.area as f64,
     };
-    components(&paper(ink))
+    components(&ink.negative())
         .into_iter()
         .filter(is_hole)
         .map(hole)
         .collect()
 }
 
+/// In pixels. A fill is sampled once a pen, but a thin pen would give needlessly many blobs.
+const LEAST_STEP: i32 = 3;
+
 fn samples(thick: &Bitmap, pen: f64) -> Vec<Blob> {
-    let step = (pen as i32).max(3);
-    let samples = pixels(thick).filter(|(x, y)| x % step == 0 && y % step == 0);
+    let step = (pen as i32).max(LEAST_STEP);
+    let samples = thick
+        .pixels()
+        .filter(|(x, y)| x % step == 0 && y % step == 0);
     let blob = |pixel| Blob {
-        centre: centre(pixel),
+        centre: middle(pixel),
         area: f64::from(step * step),
     };
     samples.map(blob).collect()

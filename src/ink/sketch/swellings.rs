@@ -19,6 +19,8 @@ const THINNEST: f64 = 0.7;
 const FULL_TAPER: f64 = 0.7;
 /// A width that changes faster than this along a stroke is that of a crossing, not of a taper.
 const STEEPEST: f64 = 2.0;
+/// In pixels. A taper is measured over half the usual width each way, but over less it would be only rounding.
+const LEAST_SPAN: f64 = 1.5;
 /// Ink is thick where it is this many pens deep. It is sounded from this many pixels within its edge.
 const THICK: f64 = 1.8;
 const WITHIN: f64 = 1.5;
@@ -59,28 +61,45 @@ pub fn thick_edges(ink: &Bitmap, outline: &[Point], pen: f64) -> Vec<Line> {
         .collect()
 }
 
+/// The ink across one point of a stroke.
+struct Section {
+    centre: Point,
+    way: Vec2,
+    /// The length of stroke that it stands for.
+    step: f64,
+    width: f64,
+}
+
+fn sections(ink: &Bitmap, points: &[Point]) -> impl Iterator<Item = Section> {
+    (1..points.len()).map(|at| {
+        let (centre, last) = (points[at], points.len() - 1);
+        let way = heading(points[at.saturating_sub(2)], points[(at + 2).min(last)]);
+        Section {
+            centre,
+            way,
+            step: distance(points[at - 1], centre),
+            width: chord(ink, centre, way.turn_90()),
+        }
+    })
+}
+
 /// The spare ink along `strokes`, and their tapers.
 pub fn swellings(ink: &Bitmap, strokes: &[Stroke]) -> (Vec<Blob>, Vec<Line>) {
-    let mut sections = Vec::new();
-    for Stroke { points, .. } in strokes {
-        for (at, &centre) in points.iter().enumerate().skip(1) {
-            let way = heading(
-                points[at.saturating_sub(2)],
-                points[(at + 2).min(points.len() - 1)],
-            );
-            sections.push((
-                centre,
-                way,
-                distance(points[at - 1], centre),
-                chord(ink, centre, way.turn_90()),
-            ));
-        }
-    }
-    let mut widths: Vec<f64> = sections.iter().map(|section| section.3).collect();
+    let sections: Vec<Section> = strokes
+        .iter()
+        .flat_map(|stroke| sections(ink, &stroke.points))
+        .collect();
+    let mut widths: Vec<f64> = sections.iter().map(|section| section.width).collect();
     let usual = quantile(&mut widths, USUAL).unwrap_or(1.0);
-    let (least, span) = (SWOLLEN * usual + STEP, (usual / 2.0).max(1.5));
+    let (least, span) = (SWOLLEN * usual + STEP, (usual / 2.0).max(LEAST_SPAN));
     let (mut fills, mut wedges) = (Vec::new(), Vec::new());
-    for (centre, way, step, width) in sections.into_iter().filter(|section| section.3 > least) {
+    for section in sections.into_iter().filter(|section| section.width > least) {
+        let Section {
+            centre,
+            way,
+            step,
+            width,
+        } = section;
         let side = way.turn_90();
         // A crossing is wide only straight across.
         let [one, other] =

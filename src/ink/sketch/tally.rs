@@ -4,7 +4,7 @@ use std::f64::consts::{SQRT_2, TAU};
 
 use kurbo::{Point, Vec2};
 
-use super::dabs::{Dab, dabs, depths, moments, shear, unevenness};
+use super::dabs::{Dab, LEAST_SPREAD, TINY, dabs, depths, moments, shear, unevenness};
 use super::extent::Extent;
 use super::parts::parts;
 use super::zones::Amounts;
@@ -28,6 +28,8 @@ const PERIMETER: f64 = 6.0;
 /// A bend is judged over this many steps each way, and straightness over this many.
 const REACH: usize = 2;
 const STRAIGHT_REACH: usize = 4;
+/// An end points away from the stroke this many steps back, since a last step may go any way.
+const END_REACH: usize = 3;
 /// The radians between which a waver becomes a bend, and a bend a corner.
 const BENT: (f64, f64) = (0.08, 0.25);
 const SHARP: (f64, f64) = (0.5, 1.0);
@@ -52,7 +54,10 @@ impl Grades {
     pub fn of(mut sketch: Sketch) -> Self {
         let (own, parts, pen) = (dabs(&sketch), parts(&sketch.strokes), sketch.pen);
         let (centre, spread) = moments(own.iter().map(|dab| (dab.at, dab.length)));
-        let (aspect, shear) = ((spread.x + 0.01) / (spread.y + 0.01), shear(&own));
+        let (aspect, shear) = (
+            (spread.x + LEAST_SPREAD) / (spread.y + LEAST_SPREAD),
+            shear(&own),
+        );
         let extent = Extent::new(centre, spread, FIT);
         sketch.warp(1.0 / (extent.half.x * extent.half.y), |at| extent.place(at));
         let mut tally = Tally {
@@ -142,9 +147,11 @@ impl Tally {
 
     /// Shares an amount between the square line and the slanting one between which `step` runs.
     fn running(&mut self, trace: fn(usize) -> Trace, at: Point, step: Vec2, amount: f64) {
+        /// Keeps the shares finite for a step of no length.
+        const NO_STEP: f64 = 1e-12;
         let (across, down) = (step.x.abs(), step.y.abs());
         let (square, slanting) = ((across - down).abs(), SLANT * SQRT_2 * across.min(down));
-        let amount = amount / (square + slanting).max(1e-12);
+        let amount = amount / (square + slanting).max(NO_STEP);
         self.amounts.add(
             trace(if across > down { 0 } else { 2 }),
             at,
@@ -192,7 +199,7 @@ impl Tally {
                 - self.heading(points[at], points[(at + REACH).min(last)]);
             // This is about the angle in radians. Each bend is seen from `REACH` points.
             let angle = norm(bulge);
-            let (way, turn) = (bulge / angle.max(1e-9), angle / REACH as f64);
+            let (way, turn) = (bulge / angle.max(TINY), angle / REACH as f64);
             let (bent, sharp) = (
                 turn * ramp(angle, BENT.0, BENT.1),
                 ramp(angle, SHARP.0, SHARP.1),
@@ -221,7 +228,10 @@ impl Tally {
 
     fn ends(&mut self, Stroke { points, loose }: &Stroke, inward: &[f64]) {
         let last = points.len() - 1;
-        let ends = [(0, last.min(3)), (last, last.saturating_sub(3))];
+        let ends = [
+            (0, last.min(END_REACH)),
+            (last, last.saturating_sub(END_REACH)),
+        ];
         for ((tip, root), _) in ends
             .into_iter()
             .zip(loose)

@@ -54,6 +54,7 @@ pub fn opposite(band: usize) -> usize {
 #[inline]
 fn shares(at: f64) -> &'static [f32; COUNT] {
     const STEPS: usize = 128;
+    /// Ink beyond this counts as lying here, or it would be in no band.
     const EDGE: f64 = 0.9;
     static TABLE: LazyLock<Vec<[f32; COUNT]>> = LazyLock::new(|| {
         let row = |step: usize| {
@@ -77,7 +78,9 @@ impl Default for Amounts {
 impl Amounts {
     #[inline]
     pub fn add(&mut self, trace: Trace, at: Point, amount: f64) {
-        if amount > 1e-3 {
+        /// Less changes no degree that matters, and most amounts are nothing.
+        const NEGLIGIBLE: f64 = 1e-3;
+        if amount > NEGLIGIBLE {
             let (zones, columns) = (
                 self.0[trace.index()].as_chunks_mut::<COUNT>().0,
                 shares(at.x),
@@ -93,8 +96,10 @@ impl Amounts {
 
     /// The degree of each, in 255ths. The first of a trace counts for most.
     pub fn degrees(&self) -> Vec<u8> {
+        /// A soft band counts as this many times its reach wide, up to the whole box.
+        const REACHES: f64 = 2.9;
         static HALFWAY: LazyLock<[f32; ZONES]> = LazyLock::new(|| {
-            let width = |band: usize| (2.9 * BANDS[band].reach).min(2.0);
+            let width = |band: usize| (REACHES * BANDS[band].reach).min(2.0);
             std::array::from_fn(|at| {
                 (MUCH * (width(at / COUNT) * width(at % COUNT)).powf(GROWTH)) as f32
             })

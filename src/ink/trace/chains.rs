@@ -3,9 +3,7 @@
 use kurbo::Point;
 
 use super::morphology::bits;
-use crate::ink::bitmap::Bitmap;
-
-type Pixel = (i32, i32);
+use crate::ink::bitmap::{Bitmap, Pixel, middle};
 
 /// Sideways steps come first, so that a tie leaves no pixel behind.
 const STEPS: [Pixel; 8] = [
@@ -35,8 +33,7 @@ pub fn skeleton_chains(mut skeleton: Bitmap) -> Vec<Vec<Point>> {
             walk_on(&mut skeleton, &mut chain);
             chain.reverse();
             walk_on(&mut skeleton, &mut chain);
-            let centre = |&(x, y): &Pixel| Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5);
-            chains.push(chain.iter().map(centre).collect());
+            chains.push(chain.into_iter().map(middle).collect());
         }
     }
     chains
@@ -47,6 +44,7 @@ fn walk_on(skeleton: &mut Bitmap, chain: &mut Vec<Pixel>) {
     loop {
         let (x, y) = chain[chain.len() - 1];
         let behind = chain[chain.len().saturating_sub(MEMORY)];
+        // A diagonal step is longer, by about ten to seven.
         let straightness = |(dx, dy): Pixel| {
             (dx * (x - behind.0) + dy * (y - behind.1)) * if dx * dy == 0 { 10 } else { 7 }
         };

@@ -24,6 +24,8 @@ pub type JunctionGraph = UnGraph<Point, usize>;
 
 /// The sine of the flattest angle at which a crossing still marks a point.
 const FLATTEST: f64 = 0.24;
+/// Vertices are sorted along their stroke by whole numbers, so many to a pixel.
+const STEPS_A_PIXEL: f64 = 16.0;
 
 /// Evidence for a vertex: a crossing of two strokes, or the end of one.
 struct Meeting {
@@ -73,8 +75,12 @@ pub fn junctions(
             .for_each(|&stroke| stations[stroke].push(node));
     }
     for (number, (stroke, stations)) in strokes.iter().zip(&mut stations).enumerate() {
-        stations
-            .sort_by_cached_key(|&node| ((stroke.curve.along(graph[node]) * 16.0) as i64, node));
+        stations.sort_by_cached_key(|&node| {
+            (
+                (stroke.curve.along(graph[node]) * STEPS_A_PIXEL) as i64,
+                node,
+            )
+        });
         stations.dedup();
         let closing = stations.first().filter(|_| stroke.curve.is_circle());
         for (&from, &to) in stations.iter().zip(stations.iter().skip(1).chain(closing)) {

@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use kurbo::Point;
 
 use super::Stroke;
-use super::section::{Section, pixel, section};
+use super::section::{Section, section};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Arc, Curve, Moments, quantile};
 
@@ -16,15 +16,21 @@ use crate::ink::geometry::{Arc, Curve, Moments, quantile};
 pub const WIDEST_IN_PENS: f64 = 9.0;
 /// A seed is cut this often at most.
 const MOST_CUTS: usize = 200;
+/// And at least this often, which a circle needs.
+const FEWEST_CUTS: usize = 3;
 
 /// Junctions only ever widen a section, so a stroke's own width is among the lower ones.
 const OWN_WIDTH_QUANTILE: f64 = 0.35;
 /// A skeleton may lie a pixel and this share of the width from the middle of its stroke.
 const SEED_DRIFT: f64 = 0.3;
+/// A seed of more pens than this is wide.
+const WIDE_IN_PENS: f64 = 2.0;
 /// The share of even sections that a wide seed needs, since it may as well be a blot.
 const LEAST_EVEN_IF_WIDE: f64 = 0.55;
 /// The same for a thin seed, which junctions may mostly hide.
 const LEAST_EVEN: f64 = 0.3;
+/// With a smaller share of even sections, those in a huddle give a worse heading than the curve has already.
+const LEAST_REFITTED: f64 = 0.5;
 /// Anything shorter is a dot, and has no heading.
 const SHORTEST_IN_WIDTHS: f64 = 0.8;
 /// Sections of one stroke differ by a pixel through rounding alone,
@@ -41,20 +47,16 @@ const OFF_CENTRE_PIXELS: f64 = 0.6;
 const OFF_CENTRE_SHARE: f64 = 0.12;
 /// Taking off a round cap may cost a short stroke only this share of its length.
 const MOST_TRIMMED: f64 = 0.25;
+/// A break is no longer than this share of its stroke, or a speck would leap to other ink.
+const LONGEST_BREAK_SHARE: f64 = 0.5;
 /// An arc is a circle if its gap is less than its two caps would hide,
 const CLOSING_IN_WIDTHS: f64 = 1.5;
 /// and this many radians more, which a junction may take.
 const CLOSING_ANGLE: f64 = 0.25;
-/// An arc is painted in one pass if it has no more pixels across than this,
-const WIDEST_PASS: f64 = 4.0;
-/// or than this share of its radius.
-const WIDEST_PASS_SHARE: f64 = 0.2;
-/// Pixels between the spans of an arc, whose outer edge is longer than its middle.
-const ARC_SPACING: f64 = 0.6;
 
 /// The stroke that `seed` is part of, or `None` if the ink there has no even width.
 pub fn grow(ink: &Bitmap, seed: Curve, pen: f64, longest_break: f64) -> Option<Stroke> {
-    let cuts = (seed.length() as usize).clamp(3, MOST_CUTS);
+    let cuts = (seed.length() as usize).clamp(FEWEST_CUTS, MOST_CUTS);
     let widest = WIDEST_IN_PENS * pen;
     let sections: Vec<(Point, Section)> = seed
         .samples(cuts)
@@ -81,8 +83,9 @@ pub fn grow(ink: &Bitmap, seed: Curve, pen: f64, longest_break: f64) -> Option<S
         }
     }
     let even_share = growth.middles.count() as f64 / cuts as f64;
+    let is_wide = width > WIDE_IN_PENS * pen;
     if even_share
-        < if width > 2.0 * pen {
+        < if is_wide {
             LEAST_EVEN_IF_WIDE
         } else {
             LEAST_EVEN
@@ -90,8 +93,7 @@ pub fn grow(ink: &Bitmap, seed: Curve, pen: f64, longest_break: f64) -> Option<S
     {
         return None;
     }
-    // A few even sections in a huddle give a worse heading than the skeleton does.
-    if even_share > 0.5 {
+    if even_share > LEAST_REFITTED {
         growth.curve = growth.middles.refit(&seed).unwrap_or(seed);
     }
     growth.extend(1.0);
@@ -142,7 +144,8 @@ impl Growth<'_> {
                 (gained, 0.0)
             };
             self.curve = self.curve.stretch(-before, self.curve.length() + after);
-            if self.middles.count() as f64 > (0.5 * self.curve.length()).min(MOST_CUTS as f64 / 2.0)
+            if self.middles.count() as f64
+                > (LEAST_REFITTED * self.curve.length()).min(MOST_CUTS as f64 / 2.0)
             {
                 self.curve = self.middles.refit(&self.curve).unwrap_or(self.curve);
             }
@@ -156,7 +159,9 @@ impl Growth<'_> {
     fn run_on(&mut self, way: f64, leg: f64) -> (f64, bool) {
         let end = if way > 0.0 { self.curve.length() } else { 0.0 };
         let longest_junction = JUNCTION_IN_PENS * self.pen + 2.0 * self.width;
-        let longest_break = self.longest_break.min(0.5 * self.curve.length());
+        let longest_break = self
+            .longest_break
+            .min(LONGEST_BREAK_SHARE * self.curve.length());
         let off_centre = OFF_CENTRE_PIXELS.max(OFF_CENTRE_SHARE * self.width);
         let (mut last_even, mut last_inked, mut bad_steps) = (0.0, 0.0, 0.0);
         for step in (1..).map(f64::from) {
@@ -216,49 +221,6 @@ impl Growth<'_> {
                 Curve::Arc(Arc::circle(arc.centre, arc.radius))
             }
             open => open,
-        }
-    }
-}
-
-/// Inks a stroke of `width` with square ends along `curve`.
-pub fn paint(bitmap: &mut Bitmap, curve: &Curve, width: f64) {
-    // Spans along rows and columns would leave holes in a wide, tight arc.
-    if let Curve::Arc(arc) = *curve
-        && width > WIDEST_PASS.max(WIDEST_PASS_SHARE * arc.radius)
-    {
-        let passes = (width / 2.0).ceil() as usize;
-        for radius in (0..=passes)
-            .map(|pass| arc.radius + (width - 3.0) * (pass as f64 / passes as f64 - 0.5))
-        {
-            paint(
-                bitmap,
-                &Curve::Arc(Arc {
-                    radius: radius.max(0.5),
-                    ..arc
-                }),
-                3.0,
-            );
-        }
-        return;
-    }
-    let half = width / 2.0;
-    let whole = curve.stretch(-half, curve.length() + half);
-    let spacing = if curve.is_line() { 1.0 } else { ARC_SPACING };
-    for (point, tangent) in whole.samples((whole.length() / spacing) as usize + 1) {
-        let reach = half / tangent.x.abs().max(tangent.y.abs());
-        let (reach_x, reach_y) = if tangent.x.abs() > tangent.y.abs() {
-            (0.0, reach)
-        } else {
-            (reach, 0.0)
-        };
-        let span = |middle: f64, reach: f64, size: usize| {
-            pixel(middle - reach).max(0) as usize
-                ..(pixel(middle + reach) + 1).clamp(0, size as i32) as usize
-        };
-        for y in span(point.y, reach_y, bitmap.height()) {
-            for x in span(point.x, reach_x, bitmap.width()) {
-                bitmap.set(x, y, true);
-            }
         }
     }
 }

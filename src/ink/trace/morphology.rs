@@ -37,7 +37,7 @@ fn neighbours(ink: &Bitmap, index: usize) -> [u64; 8] {
     [n, ne, e, se, s, sw, w, nw]
 }
 
-fn inked_words(ink: &Bitmap) -> Vec<usize> {
+pub fn inked_words(ink: &Bitmap) -> Vec<usize> {
     (0..ink.words().len())
         .filter(|&index| ink.words()[index] != 0)
         .collect()

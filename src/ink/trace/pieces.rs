@@ -49,6 +49,12 @@ pub fn pieces(chain: &[Point], tolerance: f64) -> Vec<Piece<'_>> {
     pieces
 }
 
+/// In tolerances. A point this far from an arc is a stray, and one this far rules the arc out.
+const STRAY: f64 = 0.9;
+const FARTHEST: f64 = 2.0;
+/// Junctions drag a skeleton aside, so one point in so many may stray.
+const POINTS_A_STRAY: usize = 10;
+
 fn arc(points: &[Point], moments: &Moments, tolerance: f64) -> Option<Curve> {
     let circle = moments
         .circle()
@@ -60,16 +66,20 @@ fn arc(points: &[Point], moments: &Moments, tolerance: f64) -> Option<Curve> {
         circle.between(from, points[points.len() / 2], to)
     };
     let curve = Curve::Arc(arc);
-    // Junctions drag a skeleton aside, so a few points may stray.
     let mut strays = 0;
     for &point in points {
         match curve.aside(point) / tolerance {
-            2.0.. => return None,
-            0.9.. => strays += 1,
+            FARTHEST.. => return None,
+            STRAY.. => strays += 1,
             _ => {}
         }
     }
-    (strays * 10 <= points.len()).then_some(curve)
+    (strays * POINTS_A_STRAY <= points.len()).then_some(curve)
+}
+
+/// How far an arc bows from its chord.
+pub fn bow(arc: &Arc) -> f64 {
+    arc.radius * (1.0 - (arc.sweep / 2.0).cos())
 }
 
 /// Whether it would take three or more lines to follow `arc`, so that it is surely no corner.

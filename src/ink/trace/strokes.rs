@@ -1,9 +1,10 @@
 //! The centre lines of a drawing's strokes, each as long as the ink allows.
 
 use super::chains::skeleton_chains;
-use super::grow::{WIDEST_IN_PENS, grow, paint};
+use super::grow::{WIDEST_IN_PENS, grow};
 use super::morphology::skeleton;
-use super::pieces::{Piece, is_surely_round, pieces};
+use super::paint::paint;
+use super::pieces::{Piece, bow, is_surely_round, pieces};
 use super::section::{is_inked, section};
 use super::{Stroke, tolerance};
 use crate::ink::bitmap::Bitmap;
@@ -11,6 +12,11 @@ use crate::ink::geometry::Curve;
 
 /// An arc that bows less may be only a skeleton's dip.
 const DIP_IN_WIDTHS: f64 = 0.4;
+/// In tolerances. An arc this rough is dropped, and one this rough leaves its ink to be traced as lines too.
+const TOO_ROUGH: f64 = 0.5;
+const DOUBTFULLY_ROUGH: f64 = 0.36;
+/// A seed is grown only if more than one in so many of its points is not yet traced, or it would repeat a stroke.
+const POINTS_A_FRESH_ONE: usize = 5;
 /// A stroke this much wider than the one that it lies along is a bar on a wire, and no repeat.
 const REPEAT_WIDTH_RATIO: f64 = 1.5;
 /// A section this much wider than its stroke is at a junction.
@@ -35,7 +41,7 @@ pub fn centre_lines(ink: &Bitmap, pen: f64, longest_break: f64) -> Vec<Stroke> {
             .iter()
             .filter(|&&point| !is_inked(&traced, point))
             .count();
-        if fresh * 5 <= seed.points.len() || (fresh as f64) < pen.max(2.0) {
+        if fresh * POINTS_A_FRESH_ONE <= seed.points.len() || (fresh as f64) < pen.max(2.0) {
             continue;
         }
         let Some(stroke) = grow(ink, seed.curve, pen, longest_break) else {
@@ -44,15 +50,12 @@ pub fn centre_lines(ink: &Bitmap, pen: f64, longest_break: f64) -> Vec<Stroke> {
         let claims_ink = match stroke.curve {
             Curve::Line(_) => true,
             // A skeleton dips at each junction, and more so in a wide stroke.
-            Curve::Arc(arc)
-                if arc.radius * (1.0 - (arc.sweep / 2.0).cos())
-                    < tolerance.max(DIP_IN_WIDTHS * stroke.width) =>
-            {
+            Curve::Arc(arc) if bow(&arc) < tolerance.max(DIP_IN_WIDTHS * stroke.width) => {
                 continue;
             }
             Curve::Arc(arc) => match roughness(ink, &stroke) / tolerance {
-                0.5.. => continue,
-                0.36.. => false,
+                TOO_ROUGH.. => continue,
+                DOUBTFULLY_ROUGH.. => false,
                 _ => is_surely_round(&arc, tolerance),
             },
         };
@@ -67,6 +70,8 @@ pub fn centre_lines(ink: &Bitmap, pen: f64, longest_break: f64) -> Vec<Stroke> {
 /// The mean distance from a stroke's curve to the middle of its ink, junctions aside.
 pub fn roughness(ink: &Bitmap, stroke: &Stroke) -> f64 {
     const CUTS: usize = 32;
+    /// With fewer of them clear of junctions, nothing shows that the curve follows the ink.
+    const FEWEST_CLEAR: usize = CUTS.div_ceil(3);
     let offsets = stroke.curve.samples(CUTS).filter_map(|(point, tangent)| {
         match section(
             ink,
@@ -81,7 +86,7 @@ pub fn roughness(ink: &Bitmap, stroke: &Stroke) -> f64 {
         }
     });
     let (sum, count) = offsets.fold((0.0, 0), |(sum, count), offset| (sum + offset, count + 1));
-    if count * 3 < CUTS {
+    if count < FEWEST_CLEAR {
         f64::INFINITY
     } else {
         sum / count as f64

@@ -78,6 +78,11 @@ fn start_at_a_corner(outline: &mut [Point]) {
     outline.rotate_left(farthest.unwrap_or(0));
 }
 
+/// A straight edge is sounded so many times, since a bar that is wide anywhere keeps its edges.
+const SOUNDINGS: usize = 5;
+/// In pixels. The ink is sought this far from an edge, which was fitted to a ragged outline.
+const EDGE_SLACK: f64 = 1.5;
+
 /// The line that a pen would follow to draw this piece of outline.
 fn edge(thick: &Bitmap, piece: Piece, pen: f64) -> Option<Stroke> {
     let least = least_thickness(pen);
@@ -85,10 +90,11 @@ fn edge(thick: &Bitmap, piece: Piece, pen: f64) -> Option<Stroke> {
     let curve = match piece.curve {
         Curve::Line(line) if piece.curve.length() >= least => {
             // The two long edges of a bar say nothing that its centre line does not.
-            let depth = |(point, _)| section(thick, point, tangent.turn_90(), 1.5, 2.0 * least);
+            let depth =
+                |(point, _)| section(thick, point, tangent.turn_90(), EDGE_SLACK, 2.0 * least);
             if piece
                 .curve
-                .samples(5)
+                .samples(SOUNDINGS)
                 .filter_map(depth)
                 .all(|cut| cut.width() < WIDEST_BAR * least)
             {

@@ -82,6 +82,7 @@ fn in_line(pair: [usize; 2], wires: &[Stroke], pen: f64) -> Option<Meeting> {
     let along = other.along(end);
     let abreast = along.clamp(0.0, other.length());
     let ((facing, other_way), gap) = (other.at(abreast), (along - abreast).abs());
+    // A pixel, and half their mean width.
     let slack = 1.0 + (wires[short].width + wires[long].width) / 4.0 + DRIFT * gap;
     (way.cross(other_way).abs() < IN_LINE && other.aside(end) <= slack && gap <= LONGEST_GAP * pen)
         .then_some(Meeting::InLine {

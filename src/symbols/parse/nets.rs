@@ -9,7 +9,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{ParseError, Subject, finished};
-use crate::logic::rewrite::{Derivation, Grammar, Shape, Value};
+use crate::logic::rewrite::{Derivation, Grammar, Shape, Value, Values};
 use crate::logic::syntax::Term;
 
 /// What the conventions must derive.
@@ -44,6 +44,25 @@ struct Groups {
 }
 
 impl Groups {
+    /// With the rows of `join/4` that raise a doubt.
+    fn joined(parse: &Derivation) -> (Self, Vec<&[Value]>) {
+        let joined = parse.rows("join", 4).flat_map(|row| [row[0], row[1]]);
+        let wires: IndexSet<_, _> = joined
+            .chain(parse.rows("attached", 4).map(|row| row[0]))
+            .collect();
+        let mut groups = Self {
+            sets: UnionFind::new(wires.len()),
+            wires,
+        };
+        let (sure, mut weak): (Vec<_>, Vec<_>) = parse
+            .rows("join", 4)
+            .partition(|row| parse.values.as_atom(row[3]) == Some("sure"));
+        sure.into_iter().for_each(|row| _ = groups.join(row));
+        // A weak join between wires that are joined anyway raises no doubt.
+        weak.retain(|row| groups.join(row));
+        (groups, weak)
+    }
+
     fn of(&self, wire: Value) -> Option<usize> {
         Some(self.sets.find(self.wires.get_index_of(&wire)?))
     }
@@ -71,58 +90,42 @@ impl Subject<'_> {
         Ok(self.gathered(&finished(parser)?))
     }
 
+    /// By group, the nets with only their ports.
+    fn ported(self, parse: &Derivation, groups: &Groups) -> BTreeMap<usize, Net> {
+        let values = &parse.values;
+        let finds: FxHashMap<String, usize> = (0..self.finds.len())
+            .map(|find| (self.name(find), find))
+            .collect();
+        let port = |row: &[Value]| {
+            let port = Port {
+                find: *finds.get(values.as_atom(row[1])?)?,
+                number: values.as_float(row[2])? as usize,
+                at: point(row[3], values)?,
+            };
+            Some((groups.of(row[0])?, port))
+        };
+        let pen = self.sheet.scene.pen() / self.sheet.scene.pixels_per_unit;
+        let mut nets = BTreeMap::new();
+        for (group, port) in parse.rows("attached", 4).filter_map(port) {
+            let net = nets.entry(group).or_insert_with(|| Net {
+                pen,
+                ..Net::default()
+            });
+            net.ports.push(port);
+        }
+        nets
+    }
+
     fn gathered(self, parse: &Derivation) -> Vec<Net> {
         let values = &parse.values;
-        let point = |value: Value| Some(Shape::of(value, values)?.points[0]);
+        let point = |value: Value| point(value, values);
         let word = |value: Value| {
             values
                 .as_atom(value)
                 .map_or_else(|| values.term(value).to_string(), str::to_owned)
         };
-        let joined = parse.rows("join", 4).flat_map(|row| [row[0], row[1]]);
-        let wires: IndexSet<_, _> = joined
-            .chain(parse.rows("attached", 4).map(|row| row[0]))
-            .collect();
-        let mut groups = Groups {
-            sets: UnionFind::new(wires.len()),
-            wires,
-        };
-        let (sure, weak): (Vec<_>, Vec<_>) = parse
-            .rows("join", 4)
-            .partition(|row| values.as_atom(row[3]) == Some("sure"));
-        sure.into_iter().for_each(|row| _ = groups.join(row));
-        // A weak join between wires that are joined anyway raises no doubt.
-        let mut doubts = weak;
-        doubts.retain(|row| groups.join(row));
-
-        let finds: FxHashMap<String, usize> = (0..self.finds.len())
-            .map(|find| (self.name(find), find))
-            .collect();
-        let port = |row: &[Value]| {
-            let (find, number) = (
-                *finds.get(values.as_atom(row[1])?)?,
-                values.as_float(row[2])? as usize,
-            );
-            Some((
-                groups.of(row[0])?,
-                Port {
-                    find,
-                    number,
-                    at: point(row[3])?,
-                },
-            ))
-        };
-        let pen = self.sheet.scene.pen() / self.sheet.scene.pixels_per_unit;
-        let mut nets = BTreeMap::<usize, Net>::new();
-        for (group, port) in parse.rows("attached", 4).filter_map(port) {
-            nets.entry(group)
-                .or_insert_with(|| Net {
-                    pen,
-                    ..Net::default()
-                })
-                .ports
-                .push(port);
-        }
+        let (groups, doubts) = Groups::joined(parse);
+        let mut nets = self.ported(parse, &groups);
         let mut with_net = |wire: Value, change: &dyn Fn(&mut Net)| {
             groups
                 .of(wire)
@@ -153,6 +156,10 @@ impl Subject<'_> {
         }
         numbered(nets.into_values().collect())
     }
+}
+
+fn point(value: Value, values: &Values) -> Option<Point> {
+    Some(Shape::of(value, values)?.points[0])
 }
 
 fn numbered(mut nets: Vec<Net>) -> Vec<Net> {

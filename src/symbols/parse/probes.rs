@@ -1,5 +1,7 @@
 //! Measures of the ink that guards may call.
 
+use std::ops::RangeInclusive;
+
 use kurbo::{Point, Vec2};
 
 use crate::ink::geometry::{Curve, heading, rounded};
@@ -87,6 +89,10 @@ fn ink_around(scene: &Scene, centre: Point, rim: Point) -> f64 {
     inked / all
 }
 
+/// A tip is often lost in the line that it points at, so it is sought so many steps each way, of this many pens.
+const TIP_STEPS: i32 = 3;
+const TIP_STEP: f64 = 0.7;
+
 /// How many pens an arrowhead at about `tip` stands out on its narrower side. Its shaft comes from `back`.
 fn barbs(scene: &Scene, tip: Point, back: Point) -> f64 {
     let (pen, way) = (scene.pen(), heading(tip, back));
@@ -104,12 +110,17 @@ fn barbs(scene: &Scene, tip: Point, back: Point) -> f64 {
             .into_iter()
             .fold(f64::INFINITY, f64::min)
     };
-    // A tip is often lost in the line that it points at.
-    (-3..=3)
-        .map(|step| from(f64::from(step) * 0.7 * pen))
+    (-TIP_STEPS..=TIP_STEPS)
+        .map(|step| from(f64::from(step) * TIP_STEP * pen))
         .fold(0.0, f64::max)
         / pen
 }
+
+/// The angles between a barb and its shaft that are tried, and the step between them. Flatter rays stay in the shaft.
+const BARB_DEGREES: RangeInclusive<u32> = 8..=56;
+const DEGREES_APART: usize = 3;
+/// A ray may cross a pixel of paper and this share of its length, since a drawn barb is neither straight nor whole.
+const MOST_MISSED: f64 = 0.12;
 
 /// How far aside the best ray on one side stays in ink. That is a barb, or the edge of a filled head.
 fn barb(scene: &Scene, tip: Point, shaft: Vec2, side: f64, shortest: f64) -> f64 {
@@ -121,7 +132,7 @@ fn barb(scene: &Scene, tip: Point, shaft: Vec2, side: f64, shortest: f64) -> f64
         for step in (1..=(LONGEST_BARB * pen) as u32).map(f64::from) {
             if is_inked(scene.ink(), tip + way * step) {
                 length = step;
-            } else if missed > 1.0 + 0.12 * step {
+            } else if missed > 1.0 + MOST_MISSED * step {
                 // A ray that never leaves the ink follows some other line.
                 return if length * cosine >= shortest {
                     length * sine
@@ -134,5 +145,8 @@ fn barb(scene: &Scene, tip: Point, shaft: Vec2, side: f64, shortest: f64) -> f64
         }
         0.0
     };
-    (8..=56).step_by(3).map(reach).fold(0.0, f64::max)
+    BARB_DEGREES
+        .step_by(DEGREES_APART)
+        .map(reach)
+        .fold(0.0, f64::max)
 }

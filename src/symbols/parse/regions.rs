@@ -74,8 +74,7 @@ pub fn regions(scene: &Scene) -> Vec<Region> {
 /// The paper that has no ink within `reach` pixels, across or down.
 fn paper_beyond(ink: &Bitmap, reach: usize) -> Bitmap {
     let (width, height) = (ink.width(), ink.height());
-    let mut paper = Bitmap::new(width, height);
-    (0..height).for_each(|y| paper.set_run(y, 0..width, true));
+    let mut paper = ink.negative();
     for y in 0..height {
         for run in ink.runs(y) {
             let columns = run.start.saturating_sub(reach)..(run.end + reach).min(width);

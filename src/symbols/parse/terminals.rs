@@ -65,6 +65,7 @@ pub fn add(subject: Subject, parser: &mut Parser) -> Result<(), ParseError> {
         let functor = (relation.name.as_str(), relation.arity);
         let is_known = reading.of_ink(functor, &mut emit)
             || reading.of_wires(functor, &mut emit)
+            || reading.of_meetings(functor, &mut emit)
             || reading.of_symbols(functor, &mut emit)?;
         if !is_known {
             return Err(format!(
@@ -147,13 +148,7 @@ impl Reading<'_> {
     }
 
     fn of_wires(&self, functor: (&str, usize), emit: Emit) -> bool {
-        let scene = &self.subject.sheet.scene;
-        let wiring = || self.wiring.get_or_init(|| Wiring::of(scene, self.bodies()));
-        let wires = || wiring().wires.iter().enumerate();
-        let meetings = || {
-            self.meetings
-                .get_or_init(|| meetings(scene, &wiring().wires))
-        };
+        let wires = || self.wiring().wires.iter().enumerate();
         match functor {
             ("wire", 5) => {
                 for (id, wire) in wires() {
@@ -175,15 +170,27 @@ impl Reading<'_> {
                 }
             }
             ("lead", 3) => {
-                for &(wire, find, number) in &wiring().leads {
+                for &(wire, find, number) in &self.wiring().leads {
                     emit(&[Id(wire), Atom(&self.subject.name(find)), Id(number)]);
                 }
             }
             ("touch", 3) => {
-                for &(wire, find, at) in &wiring().touches {
+                for &(wire, find, at) in &self.wiring().touches {
                     emit(&[Id(wire), Atom(&self.subject.name(find)), At(at)]);
                 }
             }
+            _ => return false,
+        }
+        true
+    }
+
+    fn of_meetings(&self, functor: (&str, usize), emit: Emit) -> bool {
+        let scene = &self.subject.sheet.scene;
+        let meetings = || {
+            self.meetings
+                .get_or_init(|| meetings(scene, &self.wiring().wires))
+        };
+        match functor {
             ("meet", 7) => {
                 for meeting in meetings() {
                     if let Meeting::Across {
@@ -287,6 +294,11 @@ impl Reading<'_> {
 
     fn bodies(&self) -> &[Body] {
         self.bodies.get_or_init(|| bodies(self.subject))
+    }
+
+    fn wiring(&self) -> &Wiring {
+        self.wiring
+            .get_or_init(|| Wiring::of(&self.subject.sheet.scene, self.bodies()))
     }
 
     fn value(&self, arg: Arg, values: &mut Values) -> Value {

@@ -5,6 +5,8 @@ use crate::ink::sketch::{Grade, Grades, Pose};
 /// Most examples lie as they should, so a likeness counts as this much farther if it needs a quarter turn or a mirror, or a tilt.
 const TURNED_FARTHER: f32 = 1.15;
 const TILTED_FARTHER: f32 = 1.5;
+/// Each example is turned this often, since the others may have moved after its first turn.
+const ROUNDS: usize = 2;
 
 /// The squared distance between two lists of degrees. None as soon as it passes `limit`.
 pub fn apart(one: &[f32], other: impl Iterator<Item = f32>, limit: f32) -> Option<f32> {
@@ -30,7 +32,7 @@ pub fn poses(views: &[Vec<Grades>]) -> Vec<Pose> {
     }
     (0..views.len()).for_each(|at| count(&mut others, at, poses[at], share));
     // The first example goes last, so that of two it is the one that stays.
-    for at in (0..views.len()).rev().cycle().take(2 * views.len()) {
+    for at in (0..views.len()).rev().cycle().take(ROUNDS * views.len()) {
         count(&mut others, at, poses[at], -share);
         let mut least = f32::INFINITY;
         for pose in Pose::all() {

@@ -1,5 +1,7 @@
 //! The weighted clauses of a rules file, and counting their votes.
 
+use indexmap::IndexMap;
+
 use super::clause::{Clause, best_pose, best_vote, chances};
 use crate::facts::graded::{self, VOTE};
 use crate::ink::sketch::{Grades, Pose};
@@ -80,73 +82,86 @@ fn compiled(clause: &Written) -> Result<Option<Clause>, SourceError> {
         .map(|body| Clause::new(weight as f32, body)))
 }
 
+/// The clauses of `weighted/3` by class, in the order of the file.
+fn parties(rules: &mut Rules) -> Result<Vec<Party>, SourceError> {
+    let mut parties = IndexMap::new();
+    for clause in rules.written("weighted", 3) {
+        let class = rules.class(&clause, clause.term.root().head_and_body().0.args().at(0))?;
+        let party = parties.entry(class).or_insert_with(|| Party {
+            class,
+            written: Vec::new(),
+            compiled: Vec::new(),
+        });
+        party.compiled.extend(compiled(&clause)?);
+        party.written.push(clause);
+    }
+    Ok(parties.into_values().collect())
+}
+
 impl Ballot {
     pub fn read(rules: &mut Rules) -> Result<Self, SourceError> {
-        let mut ballot = Self::default();
-        for clause in rules.written("weighted", 3) {
-            let class = rules.class(&clause, clause.term.root().head_and_body().0.args().at(0))?;
-            let known = ballot
-                .parties
-                .iter()
-                .rposition(|party| party.class == class);
-            let at = known.unwrap_or_else(|| {
-                ballot.parties.push(Party {
-                    class,
-                    written: Vec::new(),
-                    compiled: Vec::new(),
-                });
-                ballot.parties.len() - 1
-            });
-            ballot.parties[at].compiled.extend(compiled(&clause)?);
-            ballot.parties[at].written.push(clause);
+        let mut ballot = Self {
+            parties: parties(rules)?,
+            ..Self::default()
+        };
+        if !ballot.is_empty() {
+            ballot.read_none(rules)?;
+            ballot.read_vote(rules)?;
         }
-        if ballot.is_empty() {
-            return Ok(ballot);
-        }
+        Ok(ballot)
+    }
+
+    fn read_none(&mut self, rules: &Rules) -> Result<(), SourceError> {
+        const ADVICE: &str = "write none_of_these(picture, Vote) or none_of_these(sheet, Vote), with a number for Vote";
+        let read = |[venue, vote]: [TermRef; 2]| {
+            let venue = match venue.as_atom()? {
+                "picture" => Venue::Picture,
+                "sheet" => Venue::Sheet,
+                _ => return None,
+            };
+            Some((
+                venue,
+                vote.as_number().filter(|vote| vote.abs() < HEAVIEST)?,
+            ))
+        };
         for fact in rules.written("none_of_these", 2) {
             let whole = fact.term.root();
-            let read = |[venue, vote]: [TermRef; 2]| {
-                let venue = ["picture", "sheet"]
-                    .iter()
-                    .position(|&word| venue.as_atom() == Some(word))?;
-                Some((
-                    venue,
-                    vote.as_number().filter(|vote| vote.abs() < HEAVIEST)?,
-                ))
-            };
-            let (venue, vote) = whole.args_of("none_of_these").and_then(read).ok_or_else(|| fact.error(whole, "write none_of_these(picture, Vote) or none_of_these(sheet, Vote), with a number for Vote"))?;
-            ballot.none[venue] = vote as f32;
+            let stated = whole.args_of("none_of_these").and_then(read);
+            let (venue, vote) = stated.ok_or_else(|| fact.error(whole, ADVICE))?;
+            self.none[venue as usize] = vote as f32;
         }
+        Ok(())
+    }
+
+    /// Takes the file's own `vote/3` and `truth/2`, or else those that ship.
+    fn read_vote(&mut self, rules: &Rules) -> Result<(), SourceError> {
+        const VALID: &str = "the vote that ships is valid";
         let own: Vec<Written> = [("vote", 3), ("truth", 2)]
             .into_iter()
             .flat_map(|(name, arity)| rules.written(name, arity))
             .collect();
-        let standard = parse_clauses("vote.pl", VOTE).expect("the vote that ships is valid");
-        let is_redefined = rules
-            .program
-            .predicates()
-            .into_iter()
-            .any(|(name, arity)| graded::is_graded(name, arity));
-        ballot.is_standard = !is_redefined
-            && (own.is_empty()
-                || own
-                    .iter()
-                    .map(|clause| clause.term.to_string())
-                    .eq(standard.iter().map(Term::to_string)));
-        ballot.program = rules.program.clone();
         if let Some(first) = own.first().filter(|_| !rules.program.defines("vote", 3)) {
             return Err(first.error(
                 first.term.root().head_and_body().0,
                 "truth/2 is defined but vote/3 is not: give both, or neither",
             ));
         }
+        let standard = parse_clauses("vote.pl", VOTE).expect(VALID);
+        let is_copy = own
+            .iter()
+            .map(|clause| clause.term.to_string())
+            .eq(standard.iter().map(Term::to_string));
+        let is_redefined = rules
+            .program
+            .predicates()
+            .into_iter()
+            .any(|(name, arity)| graded::is_graded(name, arity));
+        self.is_standard = !is_redefined && (own.is_empty() || is_copy);
+        self.program = rules.program.clone();
         if own.is_empty() {
-            ballot
-                .program
-                .consult_text("vote.pl", VOTE)
-                .expect("the vote that ships is valid");
+            self.program.consult_text("vote.pl", VOTE).expect(VALID);
         }
-        Ok(ballot)
+        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {

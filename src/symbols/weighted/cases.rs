@@ -49,6 +49,10 @@ impl Case<'_> {
 
     /// What the case asks for when it has this vote. Unless it is guided, its loss is the logistic.
     pub fn aim(&self, vote: f32) -> Aim {
+        /// The loss is flat where a case is badly mistaken. This floor on its chance keeps the step from overshooting there.
+        const LEAST_CHANCE: f32 = 0.5;
+        /// Keeps the step finite for a case that is beyond doubt.
+        const LEAST_CURVATURE: f32 = 1e-9;
         let sign = match self.role {
             Role::Guided(vote) => {
                 return Aim {
@@ -60,8 +64,7 @@ impl Case<'_> {
             Role::Rival | Role::Stranger => -1.0,
         };
         let doubt = 1.0 / (1.0 + (sign * vote).exp());
-        // The loss is flat where a case is badly mistaken. A floor keeps the step from overshooting there.
-        let curvature = (doubt * (1.0 - doubt).max(0.5)).max(1e-9);
+        let curvature = (doubt * (1.0 - doubt).max(LEAST_CHANCE)).max(LEAST_CURVATURE);
         Aim {
             weight: self.weight * curvature,
             vote: vote + sign * doubt / curvature,

@@ -1,18 +1,22 @@
 //! What there is to learn a class from: its examples, and copies of them in other hands.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use kurbo::Affine;
 use rayon::prelude::*;
 
 use super::align::{self, apart};
 use super::clause::Clause;
-use super::hand::redrawn;
+use super::hand::{redrawn, uniform};
 use super::rows::mean;
 use crate::ink::sketch::{Glyph, Grade, Grades, Pose, Statement};
 
-/// How many copies of a class's examples it learns from, and how many few classes share among them.
-const COPIES: usize = 200;
+/// The classes share this many copies of their examples, but each gets at least and at most so many.
 const ALL_COPIES: usize = 2400;
+const COPIES: (usize, usize) = (200, 600);
+/// For every so many of those it gets one more, far from square, which its rivals learn against.
+const COPIES_A_TILT: usize = 4;
 /// How loose a copy is, and how much looser for a lone example.
 const LOOSENESS: f64 = 0.4;
 const LONE_LOOSENESS: f64 = 0.6;
@@ -34,7 +38,7 @@ const TELLING_TILT: f32 = 4.0;
 const LEAST_COST: f32 = 0.1;
 const USUAL_POSE: f32 = 0.4;
 /// The degrees by which a copy that is far from square is turned.
-const FAR_FROM_SQUARE: (f64, f64) = (22.0, 68.0);
+const FAR_FROM_SQUARE: Range<f64> = 22.0..68.0;
 /// One example in this many is held out to validate on.
 pub const FOLDS: usize = 3;
 
@@ -65,7 +69,7 @@ impl Class {
         };
         let glyphs: Vec<Glyph> = examples.iter().zip(&poses).map(upright).collect();
         let count = (ALL_COPIES / classes)
-            .clamp(COPIES, 3 * COPIES)
+            .clamp(COPIES.0, COPIES.1)
             .max(glyphs.len());
         // The fewer the examples, the more of the variety must be made up.
         let looseness = LOOSENESS + LONE_LOOSENESS / glyphs.len() as f64;
@@ -80,7 +84,7 @@ impl Class {
                 sketch.lose_thick_ink();
             }
             let tilt = if is_tilted {
-                FAR_FROM_SQUARE.0 + (FAR_FROM_SQUARE.1 - FAR_FROM_SQUARE.0) * random.f64()
+                uniform(FAR_FROM_SQUARE, random)
             } else {
                 0.0
             };
@@ -90,7 +94,7 @@ impl Class {
                 grades: Grades::of(sketch.mapped(Affine::rotate(tilt.to_radians()))),
             }
         };
-        let copies: Vec<Copy> = (0..count + count / 4).map(copy).collect();
+        let copies: Vec<Copy> = (0..count + count / COPIES_A_TILT).map(copy).collect();
         let mean = mean(
             copies[..count].iter().map(|copy| copy.grades.degrees(0)),
             Grade::COUNT,

@@ -29,6 +29,10 @@ const EASED: f64 = 0.35;
 const CLAUSES: usize = 36;
 /// How many statements each round picks. Those past [`CLAUSES`] make pairs.
 const ROUNDS: [usize; 3] = [18, 36, 66];
+/// The final weights are set this often, each time on the cases that the last came nearest to mistaking.
+const FINAL_SAMPLES: usize = 2;
+/// Steps of Newton's method on each sample.
+const NEWTON_STEPS: usize = 3;
 
 /// The cases of a class.
 struct Course<'a> {
@@ -81,7 +85,7 @@ pub fn fit(cases: &[Case<'_>], guide: &Guide, mut random: Rng) -> Vec<Clause> {
     };
     let shift = positives.clone().map(shift).sum::<f32>() / positives.count() as f32;
     clauses.push(Clause::new(shift, []));
-    (0..2).for_each(|_| reweigh(&mut clauses, &mut course, FINAL_RIDGE));
+    (0..FINAL_SAMPLES).for_each(|_| reweigh(&mut clauses, &mut course, FINAL_RIDGE));
     clauses
 }
 
@@ -162,7 +166,7 @@ fn reweigh(clauses: &mut [Clause], course: &mut Course<'_>, ridge: f32) {
             .collect::<Vec<_>>()
     };
     let rows: Vec<f32> = sample.iter().flat_map(truths).collect();
-    for _ in 0..3 {
+    for _ in 0..NEWTON_STEPS {
         let aim = |(row, case): (&[f32], &Case)| {
             let votes = row
                 .iter()

@@ -1,5 +1,7 @@
 //! Copying a glyph as another hand would draw it.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};
 
@@ -17,10 +19,16 @@ const HEFT: f64 = 0.7;
 const PULL: f64 = 0.06;
 const SHIFT: f64 = 0.02;
 const WAVER: f64 = 0.015;
+/// A stroke that joins another shifts by only this share, or the joint would open.
+const HELD: f64 = 0.5;
+/// Each part of the page is pulled its own way, from so many places.
+const PULLS: usize = 5;
 /// How quickly a pull fades with the square of the distance.
 const PULL_FADES: f64 = 6.0;
 /// The standard deviation of the steps by which a loose end runs on.
 const OVERRUN: f64 = 1.3;
+/// Stopping short leaves at least this share of a stroke, so that a short one is not lost.
+const LEAST_LEFT: f64 = 0.7;
 /// A stroke wavers afresh after this many steps.
 const KNOT: usize = 6;
 /// The chances that a hole or junction is lost, corners are blunted, and an end is left open.
@@ -31,6 +39,10 @@ const LEFT_OPEN: f64 = 0.15;
 /// Roughly normal, with a standard deviation of 1 and no long tails.
 pub fn normal(random: &mut Rng) -> f64 {
     2.0 * (random.f64() + random.f64() + random.f64() - 1.5)
+}
+
+pub fn uniform(range: Range<f64>, random: &mut Rng) -> f64 {
+    range.start + (range.end - range.start) * random.f64()
 }
 
 fn offset(random: &mut Rng, spread: f64) -> Vec2 {
@@ -52,8 +64,7 @@ pub fn redrawn(glyph: &Glyph, looseness: f64, random: &mut Rng) -> Sketch {
     sketch.fills.iter_mut().for_each(|fill| fill.area *= fills);
     (sketch.wedges.iter_mut()).for_each(|wedge| wedge.p1 = wedge.p0.lerp(wedge.p1, wedges));
     let mut sketch = slipped(sketch, looseness, random);
-    // Each part of the page is pulled its own way.
-    let pulls: [(Point, Vec2); 5] = std::array::from_fn(|_| {
+    let pulls: [(Point, Vec2); PULLS] = std::array::from_fn(|_| {
         let at = Point::new(random.f64() - 0.5, random.f64() - 0.5);
         (at, offset(random, PULL * looseness))
     });
@@ -71,7 +82,7 @@ pub fn redrawn(glyph: &Glyph, looseness: f64, random: &mut Rng) -> Sketch {
 
 /// Shifts a stroke, makes it waver, and lets its loose ends run on or stop short.
 fn restroke(stroke: &mut Stroke, looseness: f64, random: &mut Rng) {
-    let free = if stroke.loose == [true; 2] { 1.0 } else { 0.5 };
+    let free = if stroke.loose == [true; 2] { 1.0 } else { HELD };
     let shift = offset(random, SHIFT * looseness * free);
     let waver = WAVER * looseness * random.f64();
     let mut knots = [offset(random, waver); 2];
@@ -97,9 +108,11 @@ fn restroke(stroke: &mut Stroke, looseness: f64, random: &mut Rng) {
                 stroke.points[count - 1],
                 heading(stroke.points[count - 3], stroke.points[count - 1]),
             );
-            stroke
-                .points
-                .truncate((count as f64 + change).max(count as f64 * 0.7).max(2.0) as usize);
+            stroke.points.truncate(
+                (count as f64 + change)
+                    .max(count as f64 * LEAST_LEFT)
+                    .max(2.0) as usize,
+            );
             stroke
                 .points
                 .extend((1..=change as i32).map(|at| end + way * f64::from(at) * Glyph::STEP));

@@ -21,6 +21,14 @@ const MOST_BYTES: usize = 10_000;
 /// A clause with less weight than this changes no vote that matters.
 const LEAST_WEIGHT: f32 = 0.02;
 
+/// What the examples of one class give.
+#[derive(Default)]
+struct Studies {
+    poses: Poses,
+    glyphs: Vec<Glyph>,
+    sizes: Vec<Size>,
+}
+
 /// The glyph of an example, and the size of its box in the example's own units.
 fn studied(example: &Example) -> Result<(Glyph, Size), LearnError> {
     let SymbolInk { ink, zoom, .. } = SymbolInk::of(&example.page.grey);
@@ -41,20 +49,20 @@ fn studied(example: &Example) -> Result<(Glyph, Size), LearnError> {
 /// Learns weighted clauses from `examples`. `advance` is called twice for each example, from any thread.
 pub fn learn(examples: &[Example], advance: impl Fn() + Sync) -> Result<Learned, LearnError> {
     let studies: Vec<_> = examples.par_iter().map(studied).collect();
-    let mut classes = IndexMap::<&str, (Poses, Vec<Glyph>, Vec<Size>)>::new();
+    let mut classes = IndexMap::<&str, Studies>::new();
     for (example, study) in examples.iter().zip(studies) {
         let (glyph, size) = study?;
         let class = classes.entry(&example.class).or_default();
-        class.0 = example.poses;
-        class.1.push(glyph);
-        class.2.push(size);
+        class.poses = example.poses;
+        class.glyphs.push(glyph);
+        class.sizes.push(size);
     }
     if classes.is_empty() {
         return Err(LearnError::NoExamples);
     }
     let glyphs: Vec<Vec<Glyph>> = classes
         .values_mut()
-        .map(|class| std::mem::take(&mut class.1))
+        .map(|class| std::mem::take(&mut class.glyphs))
         .collect();
     let trained = train(&glyphs, |class| {
         glyphs[class].iter().for_each(|_| advance())
@@ -70,7 +78,7 @@ pub fn learn(examples: &[Example], advance: impl Fn() + Sync) -> Result<Learned,
     } else {
         "distorted copies"
     };
-    for (number, ((label, (poses, _, sizes)), clauses)) in
+    for (number, ((label, Studies { poses, sizes, .. }), clauses)) in
         classes.into_iter().zip(trained.classes).enumerate()
     {
         let (mut clauses, traits) = (posed(clauses, poses), traits(sizes));
@@ -128,20 +136,17 @@ fn traits(mut sizes: Vec<Size>) -> Traits {
 
 /// `trials` holds the true class of each trial, and the class that it was given.
 fn cover(label: &str, class: usize, clauses: &[Clause], trials: &[(usize, usize)]) -> Cover {
-    let count = |is_own: bool, is_taken: fn(bool) -> bool| {
-        trials
-            .iter()
-            .filter(|&&(truth, named)| (truth == class) == is_own && is_taken(named == class))
-            .count()
-    };
+    let (own, others): (Vec<_>, Vec<_>) = trials.iter().partition(|(truth, _)| *truth == class);
+    let taken =
+        |trials: &[(usize, usize)]| trials.iter().filter(|(_, named)| *named == class).count();
     Cover {
         label: label.to_owned(),
         literals: clauses.iter().map(|clause| clause.body.len()).sum(),
         anchors: 0,
-        positives_covered: count(true, |is_taken| is_taken),
-        positives: count(true, |_| true),
-        negatives_covered: count(false, |is_taken| is_taken),
-        negatives: count(false, |_| true),
+        positives_covered: taken(&own),
+        positives: own.len(),
+        negatives_covered: taken(&others),
+        negatives: others.len(),
         twins: Vec::new(),
         loses_to: Vec::new(),
         commonplace: Vec::new(),

@@ -32,6 +32,10 @@ const TILTS_TRIED: usize = 20;
 const PASSING_VOTE: f32 = -3.0;
 /// On trial a class meets only one negative in this many. That only sets the scale of the votes.
 const TRIAL_THINNING: usize = 5;
+/// The poses of a rival's copies slip by one after so many, or they would fall in step with its examples.
+const POSE_SLIP: usize = 7;
+/// A stranger is met in two poses this far apart, of which one is a quarter turn across the other.
+const STRANGER_POSES_APART: usize = 3;
 
 pub struct School {
     classes: Vec<Class>,
@@ -98,13 +102,17 @@ impl School {
                     0,
                     if copy.is_tilted { lesser } else { weight },
                 ));
-                let square = squares.get((at + at / 7) % squares.len().max(1));
+                let square = squares.get((at + at / POSE_SLIP) % squares.len().max(1));
                 cases.extend(square.map(|&square| case(Role::Rival, &copy.grades, square, lesser)));
             }
         }
         let weight = STRANGERS_WEIGHT / self.strangers.len() as f32;
         for (at, grades) in self.strangers.iter().enumerate() {
-            let squares = [at % Pose::SQUARES, (at + 3) % Pose::SQUARES].into_iter();
+            let squares = [
+                at % Pose::SQUARES,
+                (at + STRANGER_POSES_APART) % Pose::SQUARES,
+            ]
+            .into_iter();
             let unlike = squares.filter(|&square| !own.resembles(grades, square));
             cases.extend(unlike.map(|square| case(Role::Stranger, grades, square, weight)));
         }

@@ -1,11 +1,12 @@
 //! What a picture of a symbol may gain or lose by chance: leads, gaps, stray strokes and letters.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
+use std::ops::Range;
 
 use fastrand::Rng;
 use kurbo::{Point, Vec2};
 
-use super::hand::normal;
+use super::hand::{normal, uniform};
 use crate::ink::geometry::distance;
 use crate::ink::sketch::{Glyph, Sketch, Stroke};
 
@@ -20,8 +21,11 @@ const SLIPS: [Slip; 5] = [
 ];
 /// In sizes of the glyph: the most that is cut from a lead, the radii of a gap, and the room that a letter needs.
 const MOST_CUT: f64 = 0.3;
-const GAP: (f64, f64) = (0.02, 0.06);
+const GAP: Range<f64> = 0.02..0.06;
 const LETTER_ROOM: f64 = 0.14;
+/// In steps of a glyph's strokes: the lengths of a lead or a stray, and of a letter. Both stay well under the glyph's own.
+const BRANCH_STEPS: Range<u32> = 3..8;
+const LETTER_STEPS: Range<u32> = 5..16;
 /// The standard deviations, in radians a step, of a letter's curl and of its turns.
 const CURL: f64 = 0.35;
 const TURNS: f64 = 0.3;
@@ -39,11 +43,14 @@ pub fn square_way(random: &mut Rng) -> Vec2 {
     Vec2::from_angle(FRAC_PI_2 * f64::from(random.u8(..4)))
 }
 
+/// Lying off the axis counts this many times as much as lying far out, since wires leave by the middle of a side.
+const OFF_AXIS: f64 = 2.0;
+
 /// The point of a symbol from which a wire would leave this way.
 pub fn port(symbol: &Sketch, way: Vec2) -> Point {
     let centre = symbol.bounds().center();
     let merit =
-        |point: &Point| (*point - centre).dot(way) - 2.0 * (*point - centre).cross(way).abs();
+        |point: &Point| (*point - centre).dot(way) - OFF_AXIS * (*point - centre).cross(way).abs();
     symbol
         .points()
         .max_by(|a, b| merit(a).total_cmp(&merit(b)))
@@ -73,10 +80,7 @@ fn shorten_leads(sketch: &mut Sketch, random: &mut Rng) {
 }
 
 fn break_stroke(sketch: &mut Sketch, random: &mut Rng) {
-    let (gap, reach) = (
-        any_point(sketch, random),
-        GAP.0 + (GAP.1 - GAP.0) * random.f64(),
-    );
+    let (gap, reach) = (any_point(sketch, random), uniform(GAP, random));
     keep(sketch, |point| distance(point, gap) > reach);
 }
 
@@ -91,7 +95,7 @@ fn add_stray(sketch: &mut Sketch, random: &mut Rng) {
 }
 
 fn add_branch(sketch: &mut Sketch, from: Point, way: Vec2, random: &mut Rng) {
-    let points = (0..random.u32(3..8)).map(|at| from + way * Glyph::STEP * f64::from(at));
+    let points = (0..random.u32(BRANCH_STEPS)).map(|at| from + way * Glyph::STEP * f64::from(at));
     sketch.strokes.push(Stroke {
         points: points.collect(),
         loose: [false, true],
@@ -114,7 +118,7 @@ fn add_letter(sketch: &mut Sketch, random: &mut Rng) {
         return;
     }
     let (mut angle, curl) = (TAU * random.f64(), CURL * normal(random));
-    let points = (0..random.u32(5..16)).map(|_| {
+    let points = (0..random.u32(LETTER_STEPS)).map(|_| {
         angle += curl + TURNS * normal(random);
         at += Vec2::from_angle(angle) * Glyph::STEP;
         at

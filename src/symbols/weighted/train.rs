@@ -82,6 +82,10 @@ fn picture_floor(trials: &[Trial], examples: &[Vec<Glyph>]) -> f32 {
     (lowest - FLOOR_MARGIN).clamp(PICTURE_FLOORS.0 - LONE_FLOOR * loneness, PICTURE_FLOORS.1) as f32
 }
 
+/// The factors that are tried are this ratio apart, and so many each way from 1.
+const FACTOR_RATIO: f32 = 1.12;
+const FACTOR_STEPS: i32 = 8;
+
 /// The factor for all the votes that makes their chances truest on the trials.
 fn sharpness(trials: &[Trial]) -> f32 {
     let loss = |factor: &f32| {
@@ -92,7 +96,7 @@ fn sharpness(trials: &[Trial]) -> f32 {
         };
         trials.iter().map(surprise).sum::<f64>() + CAUTION * f64::from(factor.ln()).powi(2)
     };
-    let factors = (-8..=8).map(|step| 1.12_f32.powi(step));
+    let factors = (-FACTOR_STEPS..=FACTOR_STEPS).map(|step| FACTOR_RATIO.powi(step));
     factors
         .min_by(|one, other| loss(one).total_cmp(&loss(other)))
         .unwrap_or(1.0)

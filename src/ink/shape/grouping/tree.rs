@@ -150,11 +150,13 @@ impl Tree {
     ///
     /// Most indices are at their best when every thing is alone, so cuts near that are not tried.
     pub fn indices(&self, distances: &Distances, validity: Validity) -> Vec<(usize, f64)> {
+        /// The most clusters, over the square root of the number of things. Each needs a tally for every thing.
+        const MOST_ROOTS: usize = 4;
         let things = self.order.len();
         let apart = self.merges.iter().filter(|merge| merge.height > 0.0);
         let most = things
             .div_ceil(2)
-            .min(4 * things.isqrt())
+            .min(MOST_ROOTS * things.isqrt())
             .min(apart.count() + 1);
         let mut roots = self.roots(most);
         let mut partition = Partition::new(distances, roots.iter().map(|&root| self.members(root)));

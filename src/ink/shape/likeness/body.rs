@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use kurbo::{Point, Vec2};
 
 use super::Glyph;
+use crate::ink::bitmap::middle;
 use crate::ink::geometry::polygon;
 use crate::ink::trace::skeleton;
 
@@ -24,9 +25,10 @@ const DEPTH: usize = 64;
 /// The pixels of the centre lines, but for lone strokes that stick out beyond all the rest.
 pub fn body(glyph: &Glyph) -> Vec<Point> {
     let lines = skeleton(&glyph.ink(1), DEPTH);
-    let runs = (0..lines.height()).flat_map(|y| lines.runs(y).map(move |run| (y, run)));
-    let points: Vec<Point> = runs
-        .flat_map(|(y, run)| run.map(move |x| Point::new(x as f64 - 0.5, y as f64 - 0.5)))
+    // Less the margin.
+    let points: Vec<Point> = lines
+        .pixels()
+        .map(|(x, y)| middle((x - 1, y - 1)))
         .collect();
     let stub = STUB * polygon::bounds(points.iter().copied()).size().max_side();
     let mut body = points.clone();

@@ -9,6 +9,7 @@ use super::Descriptor;
 const MOST_NEIGHBOURS: usize = 16;
 /// The share of its heat that a symbol hands on at each step.
 const CARRIED: f32 = 0.95;
+/// Heat is handed on so many times, and so reaches at most so many links from the query.
 const STEPS: usize = 24;
 /// Heat of this many times the mean halves a distance.
 const HALVING_HEAT: f32 = 2.0;
@@ -95,9 +96,12 @@ impl Neighbourhood {
     }
 }
 
+/// The neighbour of this rank weighs half as much as the nearest.
+const HALVING_RANK: usize = 3;
+
 /// The `count` nearest, each with a weight that falls with its rank.
 fn choices(distances: impl Iterator<Item = (usize, f32)>, count: usize) -> Vec<(usize, f32)> {
-    let weight = |rank: usize| 3.0 / (3 + rank) as f32;
+    let weight = |rank: usize| HALVING_RANK as f32 / (HALVING_RANK + rank) as f32;
     let ranked = super::nearest(distances, count).into_iter().enumerate();
     ranked
         .map(|(rank, (symbol, _))| (symbol, weight(rank)))

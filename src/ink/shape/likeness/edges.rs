@@ -31,6 +31,8 @@ const SLANTED: f32 = 1.28;
 const LONG: f64 = 0.5;
 /// The edges' main direction is sought among so many in a quarter turn.
 const SLANTS: usize = 18;
+/// Their votes are smoothed so many times, so that a direction which falls between two is not split.
+const SMOOTHINGS: usize = 2;
 
 type Canvas = [[f32; CANVAS]; CANVAS];
 
@@ -131,6 +133,7 @@ fn long_axis(body: &[Point]) -> Option<f64> {
 fn main_slant(canvas: &Canvas) -> f64 {
     let mut votes = [0.0; SLANTS];
     for (.., strength, direction) in slopes(canvas) {
+        // Four times the angle is the same for edges a quarter turn apart.
         let folded = (4.0 * direction).rem_euclid(std::f32::consts::TAU);
         for (slant, share) in sectors(folded, SLANTS) {
             votes[slant] += share * strength;
@@ -138,7 +141,7 @@ fn main_slant(canvas: &Canvas) -> f64 {
     }
     let around =
         |of: &[f32; SLANTS], at: usize| [SLANTS - 1, 0, 1].map(|by| of[(at + by) % SLANTS]);
-    for _ in 0..2 {
+    for _ in 0..SMOOTHINGS {
         votes = from_fn(|at| around(&votes, at).iter().sum::<f32>() + votes[at]);
     }
     let peak = (0..SLANTS).max_by(|&one, &other| votes[one].total_cmp(&votes[other]));

@@ -2,7 +2,7 @@
 
 use image::imageops::{self, FilterType};
 use image::{GrayImage, Luma};
-use kurbo::{Affine, Point, Rect};
+use kurbo::{Affine, Point};
 use serde::{Deserialize, Serialize};
 
 use crate::ink::bitmap::Bitmap;
@@ -115,19 +115,6 @@ impl Glyph {
         }
         cells
     }
-}
-
-/// The ink within `area`, whose corners are whole pixels and may lie outside the bitmap.
-pub fn cutting(ink: &Bitmap, area: Rect) -> Bitmap {
-    let mut cut = Bitmap::new(area.width() as usize, area.height() as usize);
-    for y in 0..cut.height() {
-        for x in 0..cut.width() {
-            if ink.get(area.x0 as i32 + x as i32, area.y0 as i32 + y as i32) {
-                cut.set(x, y, true);
-            }
-        }
-    }
-    cut
 }
 
 /// Black ink on white, with `margin` pixels of paper round it.

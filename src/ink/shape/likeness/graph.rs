@@ -5,11 +5,11 @@ use kurbo::Point;
 use serde::{Deserialize, Serialize};
 
 use super::{Descriptor, Glyph, byte, euclidean, sectors};
-use crate::ink::bitmap::Bitmap;
+
 use crate::ink::geometry::{distance, polygon};
 use crate::ink::scene::direction::hub;
 use crate::ink::scene::{Kind, Part, Scene};
-use crate::ink::trace::{pen_width, trace_graphics, usual_break};
+use crate::ink::trace::trace_all;
 
 const SECTORS: usize = 16;
 /// How many points stand for a primitive that has an extent.
@@ -23,15 +23,7 @@ const MARGIN: usize = 4;
 
 /// The glyph's primitives. None of its ink is taken for lettering.
 pub(super) fn traced(glyph: &Glyph) -> Scene {
-    let ink = glyph.ink(MARGIN);
-    let (pen, blank) = (pen_width(&ink), Bitmap::new(ink.width(), ink.height()));
-    Scene::new(trace_graphics(
-        ink,
-        blank,
-        Vec::new(),
-        pen,
-        usual_break(pen),
-    ))
+    Scene::new(trace_all(glyph.ink(MARGIN)))
 }
 
 /// The parts of the kinds from `first` to `last`.

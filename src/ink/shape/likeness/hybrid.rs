@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::graph::{parts, traced};
-use super::{Descriptor, Fourier, Glyph, Graph, cutting};
+use super::{Descriptor, Fourier, Glyph, Graph};
 use crate::ink::scene::{Kind, Part};
 use crate::ink::shape::grouping::{Cut, Distances, Linkage, Tree, Validity};
 
@@ -35,7 +35,10 @@ impl Descriptor for Hybrid {
                 .take(MOST_THICK)
         };
         let shape = |part: &Part| {
-            let ink = cutting(&scene.drawing().thick, part.outline.bounds().expand());
+            let ink = scene
+                .drawing()
+                .thick
+                .cropped(part.outline.bounds().expand());
             Some(Fourier::of(&Glyph::of_ink(&ink)?))
         };
         let mut graphs: Vec<Graph> = thick()

@@ -116,6 +116,19 @@ fn open(
     })
 }
 
+/// The middle of a head lies within a pixel and this share of its width of the shaft. Ink to one side is a branch.
+const OFF_CENTRE: f64 = 0.2;
+/// A head is widest within so many pixels of the last plain shaft.
+const BASE_STEPS: usize = 4;
+/// Its widths stray from an even taper by less than so many pixels, and this share of the widest.
+const UNEVEN_PIXELS: f64 = 1.2;
+const UNEVEN_SHARE: f64 = 0.1;
+/// It is more than this many times as wide as its shaft, which a ragged line is not.
+const LEAST_WIDENING: f64 = 2.0;
+/// It narrows to this share of its widest, and is longer than this share of that. A crossing stroke is neither.
+const BLUNTEST: f64 = 0.5;
+const STUBBIEST: f64 = 0.5;
+
 /// Ink that widens all at once near the end, and then tapers evenly.
 fn filled(shaft: &Vector, end: f64, sign: f64, ink: &Bitmap, pen: f64) -> Option<Arrowhead> {
     let longest = LONGEST * pen;
@@ -124,15 +137,15 @@ fn filled(shaft: &Vector, end: f64, sign: f64, ink: &Bitmap, pen: f64) -> Option
     let width_at = |step: usize| {
         let (point, tangent) = place(step as f64);
         let cut = section(ink, point, tangent.turn_90(), 0.5, longest);
-        cut.filter(|cut| cut.middle().abs() < 1.0 + 0.2 * cut.width())
+        cut.filter(|cut| cut.middle().abs() < 1.0 + OFF_CENTRE * cut.width())
             .map_or(0.0, |cut| cut.width())
     };
     let widths: Vec<f64> = (0..(2.0 * longest) as usize).map(width_at).collect();
     let is_shaft = |width: f64| width > 0.0 && width <= shaft.width + SWELLING;
-    (0..widths.len().saturating_sub(4))
+    (0..widths.len().saturating_sub(BASE_STEPS))
         .filter(|&step| is_shaft(widths[step]) && !is_shaft(widths[step + 1]))
         .find_map(|step| {
-            let base = (step + 1..step + 4)
+            let base = (step + 1..step + BASE_STEPS)
                 .rev()
                 .max_by(|&one, &other| widths[one].total_cmp(&widths[other]))?;
             let (head, widest) = (&widths[base..], widths[base]);
@@ -143,11 +156,11 @@ fn filled(shaft: &Vector, end: f64, sign: f64, ink: &Bitmap, pen: f64) -> Option
             let last = head[length.checked_sub(1)?];
             let is_even = |(at, width): (usize, &f64)| {
                 (widest + (last - widest) * at as f64 / length as f64 - width).abs()
-                    < 1.2 + 0.1 * widest
+                    < UNEVEN_PIXELS + UNEVEN_SHARE * widest
             };
-            let is_head = widest > 2.0 * shaft.width + 2.0
-                && last < 0.5 * widest + 1.0
-                && length as f64 > 0.5 * widest
+            let is_head = widest > LEAST_WIDENING * shaft.width + 2.0
+                && last < BLUNTEST * widest + 1.0
+                && length as f64 > STUBBIEST * widest
                 && head[..length].iter().enumerate().all(is_even);
             let to_tip = length as f64 * widest / (widest - last);
             is_head.then(|| Arrowhead {

@@ -14,11 +14,13 @@ use crate::ink::trace::{is_inked, paint};
 
 /// An arc has one more freedom than a line, and must explain this much more to win.
 const ARC_HANDICAP: f64 = 3.0;
+/// The queue orders whole numbers, so worth is counted in so many parts.
+const WORTH_PARTS: f64 = 16.0;
 
 /// The guesses that each explain ink that no better one does, cut down to that ink.
 pub fn choose(paper: Paper, mut guesses: Vec<Guess>) -> Vec<Vector> {
     let mut claimed = Bitmap::new(paper.ink.width(), paper.ink.height());
-    let rank = |worth: f64, number: usize| ((worth * 16.0) as i64, Reverse(number));
+    let rank = |worth: f64, number: usize| ((worth * WORTH_PARTS) as i64, Reverse(number));
     let ranks = guesses.par_iter().enumerate().map(|(number, guess)| {
         rank(
             worth(guess, &paper.survey(&guess.curve, guess.width)),
@@ -105,10 +107,17 @@ fn worth(guess: &Guess, stations: &[Station]) -> f64 {
         - handicap
 }
 
+/// Worth is about a length in pixels. On a clean page a vector needs this share of its width, and this much in any case.
+const LEAST_IN_WIDTHS: f64 = 0.5;
+const LEAST_WORTH: f64 = 1.5;
+/// A poor scan has blots, so there it needs this many pens and this many of its widths.
+const POOR_LEAST_IN_PENS: f64 = 2.0;
+const POOR_LEAST_IN_WIDTHS: f64 = 1.4;
+
 fn least_worth(paper: Paper, guess: &Guess) -> f64 {
     if paper.is_poor {
-        2.0 * paper.pen.max(0.7 * guess.width)
+        (POOR_LEAST_IN_PENS * paper.pen).max(POOR_LEAST_IN_WIDTHS * guess.width)
     } else {
-        (0.5 * guess.width).max(1.5)
+        (LEAST_IN_WIDTHS * guess.width).max(LEAST_WORTH)
     }
 }

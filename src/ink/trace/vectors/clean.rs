@@ -1,7 +1,7 @@
 //! Removes a poor scan's specks and pinholes, which would cut every section that meets one.
 
 use crate::ink::bitmap::Bitmap;
-use crate::ink::trace::morphology::rewrite;
+use crate::ink::trace::morphology::{inked_words, rewrite};
 use crate::ink::trace::pen_width;
 
 /// A page with this share of its pixels alone among paper is a poor scan.
@@ -12,9 +12,7 @@ const THINNEST_SMOOTHED: f64 = 1.6;
 
 /// The ink without its noise, or `None` if it has little.
 pub fn despeckled(ink: &Bitmap) -> Option<Bitmap> {
-    let words: Vec<usize> = (0..ink.words().len())
-        .filter(|&index| ink.words()[index] != 0)
-        .collect();
+    let words = inked_words(ink);
     let mut clean = ink.clone();
     rewrite(&mut clean, &words, |word, around| {
         word & around.iter().fold(0, |any, next| any | next)

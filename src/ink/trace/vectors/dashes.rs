@@ -18,6 +18,8 @@ const POOR_GAP_IN_PENS: f64 = 1.6;
 const SHORT_QUANTILE: f64 = 0.25;
 /// and this one a dash.
 const LONG_QUANTILE: f64 = 0.65;
+/// No dash takes more than this share of its line. An arc that all but closes has gaps too, but all in one place.
+const LONGEST_DASH: f64 = 0.5;
 
 /// The guess as one dashed vector, or else as continuous ones between its real gaps.
 pub fn styled(paper: Paper, guess: Guess) -> Vec<Vector> {
@@ -93,10 +95,9 @@ fn pattern(stations: &[Station], gaps: &[Range<usize>]) -> Option<LineStyle> {
         .iter()
         .map(|dash| dash.len() as f64)
         .collect();
-    // An arc that all but closes has gaps too, but all in one place.
     if dashes
         .iter()
-        .any(|&dash| dash > 0.5 * stations.len() as f64)
+        .any(|&dash| dash > LONGEST_DASH * stations.len() as f64)
     {
         return None;
     }

@@ -8,12 +8,16 @@ use crate::ink::geometry::{Curve, Vector, distance, heading};
 
 /// Curves that pass within this many pixels of touching are tangent.
 const TANGENT_PLAY: f64 = 1.3;
+/// Circles whose centres are no more pixels apart run together all the way round, and touch at no one point.
+const CONCENTRIC: f64 = 3.0 * TANGENT_PLAY;
 
 /// The sine of the flattest angle at which a crossing marks a point.
 const FLATTEST: f64 = 0.2;
 
 /// A stroke that runs smoothly into another is in the same pen, so it has at least this share of its width.
 const LIKE_WIDTH: f64 = 0.7;
+/// Ink is taken for a stroke's own tip for at most this many widths past its end.
+const LONGEST_TIP: f64 = 2.0;
 /// A poor scan eats so much of a stroke's end.
 const POOR_SLACK_IN_PENS: f64 = 1.5;
 
@@ -57,7 +61,7 @@ impl Touch {
                     apart - large.radius - signed,
                     Self {
                         at,
-                        radius: Some(radius).filter(|_| apart > 3.0 * TANGENT_PLAY)?,
+                        radius: Some(radius).filter(|_| apart > CONCENTRIC)?,
                     },
                 )
             }
@@ -170,12 +174,14 @@ impl End<'_> {
                     let is_met = sine >= FLATTEST && overshoot(&other.curve, point) <= blur + slack;
                     // Ink that goes on past the far side of the other stroke is this one's.
                     let is_last =
-                        shift >= tip.min(2.0 * width) - blur - 1.0 && shift >= -0.5 * blur;
+                        shift >= tip.min(LONGEST_TIP * width) - blur - 1.0 && shift >= -0.5 * blur;
                     (is_met && is_last && shift <= tip + slack)
                         .then_some((shift, other.width * sine))
                 })
         });
         let boldest = crossings.max_by(|one, other| one.1.total_cmp(&other.1));
-        boldest.map_or(tip.min(2.0 * width) - width / 2.0, |(shift, _)| shift)
+        boldest.map_or(tip.min(LONGEST_TIP * width) - width / 2.0, |(shift, _)| {
+            shift
+        })
     }
 }

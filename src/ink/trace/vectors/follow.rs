@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use super::survey::{Paper, Station};
 use crate::ink::geometry::{Arc, Curve, Moments};
+use crate::ink::trace::pieces::bow;
 
 /// A way is given up when the evidence has fallen this far below its best.
 const PATIENCE: f64 = 9.0;
@@ -13,6 +14,8 @@ const LEAST_GAIN: f64 = 1.0;
 
 /// Each round may double a stroke's length.
 const MOST_ROUNDS: usize = 16;
+/// A round that moves the ends by fewer pixels is the last.
+const SETTLED: f64 = 2.0;
 
 /// A curve and a width that some ink may be.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +42,7 @@ impl Guess {
     pub fn bow(&self) -> f64 {
         match self.curve {
             Curve::Line(_) => 0.0,
-            Curve::Arc(arc) => arc.radius * (1.0 - (arc.sweep / 2.0).cos()),
+            Curve::Arc(arc) => bow(&arc),
         }
     }
 }
@@ -58,19 +61,27 @@ pub fn follow(paper: Paper, seed: Guess) -> Option<Guess> {
             guess.curve.stretch(-before, length + after),
             paper.longest_break(),
         );
-        if before.abs() + after.abs() < 2.0 {
+        if before.abs() + after.abs() < SETTLED {
             break;
         }
     }
     Some(guess)
 }
 
+/// The search starts this many widths within the end, or one part in so many of a short stroke, since the end may overshoot.
+const BACK_IN_WIDTHS: f64 = 4.0;
+const BACK_PARTS: f64 = 3.0;
+/// It looks at least this many widths past the longest gap, where the next dash would show.
+const BEYOND_IN_WIDTHS: f64 = 3.0;
+
 /// How far the far end (`way` 1) or the near end (-1) should move outward. It may move in.
 fn gain(paper: Paper, guess: &Guess, way: f64) -> f64 {
     let length = guess.curve.length();
-    let back = (length / 3.0).min(4.0 * guess.width).floor();
+    let back = (length / BACK_PARTS)
+        .min(BACK_IN_WIDTHS * guess.width)
+        .floor();
     // A curve is trusted only so far beyond the ink that it was fitted to.
-    let leg = (length / 2.0).max(paper.longest_gap() + 3.0 * guess.width);
+    let leg = (length / 2.0).max(paper.longest_gap() + BEYOND_IN_WIDTHS * guess.width);
     let start = if way > 0.0 { length - back } else { back };
     let (mut sum, mut best, mut reach) = (0.0, 0.0, 0.0);
     let (mut blank, mut hidden, mut has_leapt) = (0.0, 0.0, false);

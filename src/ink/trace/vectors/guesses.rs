@@ -21,6 +21,8 @@ const STRAYING: f64 = 0.5;
 const BOW_IN_WIDTHS: f64 = 0.25;
 /// Two pieces of one stroke differ in width by no more than a pixel and this share.
 const WIDTH_MISMATCH: f64 = 0.15;
+/// A stroke that can be followed to twice its length and this many gaps more is a piece of a long line, and no dash.
+const LONG_IN_GAPS: f64 = 4.0;
 
 /// The traced strokes followed to their ends, and the curves that neighbouring pieces suggest.
 ///
@@ -35,13 +37,12 @@ pub fn guesses(paper: Paper, strokes: &[Stroke]) -> Vec<Guess> {
         .par_iter()
         .map(|stroke| follow(paper, seed(stroke)))
         .collect();
-    // A piece of a long line is no dash.
     let is_piece = |number: usize| {
         let (own, whole) = (
             strokes[number].curve.length(),
             followed[number].map_or(0.0, |guess| guess.curve.length()),
         );
-        strokes[number].curve.is_line() && whole < 2.0 * own + 4.0 * paper.longest_gap()
+        strokes[number].curve.is_line() && whole < 2.0 * own + LONG_IN_GAPS * paper.longest_gap()
     };
     let index = index_of(strokes, paper.longest_gap());
     let pairs = (0..strokes.len())

@@ -10,6 +10,8 @@ const FEWEST_LINES: usize = 5;
 
 /// Lines farther apart than this many pens do not read as shading.
 const WIDEST_SPACING: f64 = 12.0;
+/// Hatching is drawn with the thin pen, so its lines are under this many pens wide.
+const WIDEST_LINE: f64 = 2.0;
 
 /// The sine of the largest angle between lines that are parallel.
 const PARALLEL: f64 = 0.06;
@@ -34,7 +36,9 @@ pub struct Hatching {
 
 pub fn hatchings(vectors: &[Vector], pen: f64) -> Vec<Hatching> {
     let is_thin_line = |vector: &&Vector| {
-        vector.curve.is_line() && vector.style == LineStyle::Continuous && vector.width < 2.0 * pen
+        vector.curve.is_line()
+            && vector.style == LineStyle::Continuous
+            && vector.width < WIDEST_LINE * pen
     };
     let lines: Vec<Curve> = vectors
         .iter()

@@ -9,6 +9,8 @@ const STEP: f64 = 0.02;
 
 /// The variance of a width that was measured over one pixel of length.
 const NOISE: f64 = 1.5;
+/// A shorter stroke counts as this many pixels long, or its doubt would reach every pen.
+const SHORTEST: f64 = 10.0;
 
 /// The variance that uneven ink leaves in the width of even the longest stroke.
 const UNEVENNESS: f64 = 0.012;
@@ -28,7 +30,7 @@ pub fn share_widths(vectors: &mut [Vector]) {
             .or_default() += vector.curve.length();
     }
     for vector in vectors {
-        let variance = UNEVENNESS + NOISE / vector.curve.length().max(10.0);
+        let variance = UNEVENNESS + NOISE / vector.curve.length().max(SHORTEST);
         let reach = (DEVIATIONS * variance.sqrt() / STEP) as i64;
         for _ in 0..ROUNDS {
             let own = (vector.width / STEP).round() as i64;

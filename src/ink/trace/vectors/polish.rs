@@ -10,12 +10,18 @@ const STRETCH: usize = 16;
 
 /// With fewer cuts than this, a fit is left as it is.
 const FEWEST_CUTS: usize = 5;
+/// So is one with less than a cut in this many pixels, which may all lie at one end.
+const PIXELS_A_CUT: usize = 8;
+/// A fit that would move a vector by this many pixels has gone wrong, since the vector lay on its ink before.
+const FARTHEST_MOVE: f64 = 2.0;
 
 /// A tangent neighbour holds an arc as firmly as this share of its own length in cuts would.
 const TANGENT_WEIGHT: f64 = 0.25;
 
 /// Pixels of paper between two strokes, without which their sections run together.
 const CLEARANCE: f64 = 1.2;
+/// Cuts within so many stations of a gap are left out, since a dash narrows towards its tips.
+const TIP: usize = 2;
 
 /// The cuts across `vector` that show it alone and at its full width.
 pub fn own_cuts(paper: Paper, vector: &Vector, neighbours: &[&Vector]) -> Vec<Cut> {
@@ -31,8 +37,7 @@ pub fn own_cuts(paper: Paper, vector: &Vector, neighbours: &[&Vector]) -> Vec<Cu
         };
         let near: Vec<_> = neighbours.iter().filter(is_near).collect();
         for (index, &(point, tangent)) in (number * STRETCH..).zip(stretch) {
-            // A dash narrows towards its tips.
-            let around = &stations[index.saturating_sub(2)..stations.len().min(index + 3)];
+            let around = &stations[index.saturating_sub(TIP)..stations.len().min(index + TIP + 1)];
             if !around.contains(&Station::Gap)
                 && !near
                     .iter()
@@ -45,16 +50,20 @@ pub fn own_cuts(paper: Paper, vector: &Vector, neighbours: &[&Vector]) -> Vec<Cu
     cuts
 }
 
+/// The sine of the widest angle at which one stroke carries another on.
+const CARRIES_ON: f64 = 0.5;
+
 /// Whether `other` adds ink at a point. One that only carries on from there does not.
 fn crowds(other: &Vector, point: Point, tangent: Vec2, clearance: f64) -> bool {
     let along = other.curve.along(point);
     let within = along.clamp(0.0, other.curve.length());
     let (nearest, way) = other.curve.at(within);
-    distance(point, nearest) < clearance && (along == within || way.cross(tangent).abs() > 0.5)
+    distance(point, nearest) < clearance
+        && (along == within || way.cross(tangent).abs() > CARRIES_ON)
 }
 
 pub fn polished(vector: &Vector, cuts: &[Cut], tangents: &[&Vector]) -> Vector {
-    if cuts.len() < FEWEST_CUTS.max(vector.curve.length() as usize / 8) {
+    if cuts.len() < FEWEST_CUTS.max(vector.curve.length() as usize / PIXELS_A_CUT) {
         return *vector;
     }
     let curve = match vector.curve {
@@ -65,7 +74,12 @@ pub fn polished(vector: &Vector, cuts: &[Cut], tangents: &[&Vector]) -> Vector {
             .refit(&vector.curve),
         Curve::Arc(arc) => fitted_arc(arc, cuts, tangents).map(Curve::Arc),
     };
-    let stays_close = |curve: &Curve| vector.curve.outline().all(|point| curve.aside(point) < 2.0);
+    let stays_close = |curve: &Curve| {
+        vector
+            .curve
+            .outline()
+            .all(|point| curve.aside(point) < FARTHEST_MOVE)
+    };
     Vector {
         curve: curve.filter(stays_close).unwrap_or(vector.curve),
         width: cuts.iter().map(|cut| cut.width).sum::<f64>() / cuts.len() as f64,
@@ -128,6 +142,7 @@ impl Equations {
                 + a[2] * (b[0] * c[1] - b[1] * c[0])
         };
         let whole = determinant(self.columns);
+        // Cuts that lie in a line settle nothing.
         (whole > 1e-9).then(|| {
             [0, 1, 2].map(|index| {
                 let mut columns = self.columns;
