@@ -5,6 +5,9 @@ pub type Rgb = [u8; 3];
 
 /// Channels that differ by less than this make a neutral colour, allowing for a scanner's tinge.
 const LEAST_CHROMA: u8 = 40;
+/// The levels at which neutral colours turn from black to grey, and from grey to white.
+const GREY: u8 = 70;
+const WHITE: u8 = 230;
 
 /// The name of a range of colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,9 +45,9 @@ impl Colour {
         let chroma = lightest - darkest;
         if chroma < LEAST_CHROMA {
             return match luma(rgb) {
-                ..70 => Self::Black,
-                70..230 => Self::Grey,
-                230.. => Self::White,
+                ..GREY => Self::Black,
+                GREY..WHITE => Self::Grey,
+                WHITE.. => Self::White,
             };
         }
         let lean = |to: u8, from: u8| 60 * (i32::from(to) - i32::from(from)) / i32::from(chroma);
@@ -55,6 +58,7 @@ impl Colour {
         } else {
             240 + lean(red, green)
         };
+        // In degrees. Each range lies about the hue of its name.
         match hue.rem_euclid(360) {
             18..45 => Self::Orange,
             45..72 => Self::Yellow,

@@ -1,65 +1,57 @@
 //! DXF in the plain form of release 12, with a line weight on each entity. That form has no
 //! hatches, so a fill is written as its outline.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Write};
 
 use kurbo::{Affine, Point, Size};
 
 use super::Sheet;
 use crate::ink::geometry::{Curve, LineStyle, Text, Vector, quantile};
+use crate::ink::read::WEIGHT_A_PIXEL;
 
 /// The line weights that DXF allows, in hundredths of a millimetre.
 const WEIGHTS: [u8; 23] = [
     5, 9, 13, 15, 18, 20, 25, 30, 35, 40, 50, 53, 60, 70, 80, 90, 100, 106, 120, 140, 158, 200, 211,
 ];
+/// A line type has one length for the whole file. It suits the thin pen, which this share of the vectors stay under.
+const THIN_SHARE: f64 = 0.3;
 
-/// The weight of a line one pixel wide at 300 dpi.
-const WEIGHT_A_PIXEL: f64 = 2540.0 / 300.0;
-
-pub struct DxfText<'a>(pub &'a Sheet<'a>);
-
-impl Display for DxfText<'_> {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Sheet {
-            page,
-            vectors,
-            regions,
-        } = self.0;
-        let upward = |size: Size| Affine::FLIP_Y.then_translate((0.0, size.height).into());
-        let mut file = Groups {
-            out,
-            to_units: page.page_size.map_or(Affine::IDENTITY, upward) * page.to_units(),
-            unit: page.pixels_per_unit.recip(),
-            zoom: page.zoom,
-            places: self.0.decimals(),
-        };
-        let mut widths: Vec<f64> = vectors.graphics.iter().map(|vector| vector.width).collect();
-        file.line_types(quantile(&mut widths, 0.3).unwrap_or(1.0))?;
-        file.words(&[(0, "SECTION"), (2, "ENTITIES")])?;
-        vectors
-            .graphics
+pub fn write(sheet: &Sheet, out: &mut String) -> fmt::Result {
+    let (page, vectors) = (sheet.page, sheet.vectors);
+    let upward = |size: Size| Affine::FLIP_Y.then_translate((0.0, size.height).into());
+    let mut file = Groups {
+        out,
+        to_units: page.page_size.map_or(Affine::IDENTITY, upward) * page.to_units(),
+        unit: page.pixels_per_unit.recip(),
+        zoom: page.zoom,
+        places: sheet.decimals(),
+    };
+    let mut widths: Vec<f64> = vectors.graphics.iter().map(|vector| vector.width).collect();
+    file.line_types(quantile(&mut widths, THIN_SHARE).unwrap_or(1.0))?;
+    file.words(&[(0, "SECTION"), (2, "ENTITIES")])?;
+    vectors
+        .graphics
+        .iter()
+        .try_for_each(|vector| file.vector(vector))?;
+    for (layer, polygons) in &sheet.regions {
+        polygons
             .iter()
-            .try_for_each(|vector| file.vector(vector))?;
-        for (layer, polygons) in regions {
-            polygons
-                .iter()
-                .try_for_each(|corners| file.outline(layer, corners))?;
-        }
-        self.0.texts().try_for_each(|text| file.text(&text))?;
-        file.words(&[(0, "ENDSEC"), (0, "EOF")])
+            .try_for_each(|corners| file.outline(layer, corners))?;
     }
+    sheet.texts().try_for_each(|text| file.text(&text))?;
+    file.words(&[(0, "ENDSEC"), (0, "EOF")])
 }
 
 /// Writes group codes and their values. Its methods take pixels.
-struct Groups<'a, 'f> {
-    out: &'a mut Formatter<'f>,
+struct Groups<'a> {
+    out: &'a mut String,
     to_units: Affine,
     unit: f64,
     zoom: f64,
     places: usize,
 }
 
-impl Groups<'_, '_> {
+impl Groups<'_> {
     fn group(&mut self, code: u16, value: impl Display) -> fmt::Result {
         writeln!(self.out, "{code:3}\n{value}")
     }

@@ -49,11 +49,14 @@ impl Target {
             vectors,
             regions: regions.map(|(layer, outlines)| (layer, polygons(outlines))),
         };
-        match self {
-            Self::Vec => vec::VecText(&sheet).to_string(),
-            Self::Svg => svg::SvgText(&sheet).to_string(),
-            Self::Dxf => dxf::DxfText(&sheet).to_string(),
-        }
+        let write = match self {
+            Self::Vec => vec::write,
+            Self::Svg => svg::write,
+            Self::Dxf => dxf::write,
+        };
+        let mut text = String::new();
+        write(&sheet, &mut text).expect("memory takes any write");
+        text
     }
 }
 

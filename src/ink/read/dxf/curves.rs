@@ -15,6 +15,14 @@ const CHORDS_A_SPAN: usize = 12;
 
 /// No program writes a spline of a higher degree, and the cost grows with its square.
 const MAX_DEGREE: usize = 25;
+/// A smaller turn, in radians, is rounding between two angles that are equal.
+const NO_TURN: f64 = 1e-9;
+/// A side that bulges less is straight. Its centre would lie too far off to place it well.
+const NO_BULGE: f64 = 1e-6;
+/// The chords of a tapered side stray from it by this share of its size.
+const TAPER_ACCURACY: f64 = 1e-3;
+/// Flattening needs a tolerance above zero, even for a figure of no size.
+pub const LEAST_SIZE: f64 = 1e-9;
 
 /// A polyline's corner, and the shape of the side that leaves it.
 #[derive(Clone, Copy)]
@@ -39,7 +47,7 @@ impl Vertex {
 /// The turn from one angle anticlockwise to another. Equal angles make a full turn.
 pub fn sweep(start: f64, end: f64) -> f64 {
     let turn = (end - start).rem_euclid(TAU);
-    if turn < 1e-9 { TAU } else { turn }
+    if turn < NO_TURN { TAU } else { turn }
 }
 
 /// Part of the ellipse with these half axes.
@@ -100,7 +108,7 @@ pub fn sides(vertices: &[Vertex], is_closed: bool) -> impl Iterator<Item = (Vert
 }
 
 pub fn side(from: Vertex, to: Point) -> BezPath {
-    if from.bulge.abs() < 1e-6 || from.at == to {
+    if from.bulge.abs() < NO_BULGE || from.at == to {
         return through([from.at, to]);
     }
     let to_centre = (to - from.at).turn_90() * (from.bulge.recip() - from.bulge) / 4.0;
@@ -124,7 +132,8 @@ pub fn polyline(vertices: &[Vertex], is_closed: bool) -> BezPath {
 /// The outline of a side whose width changes along it.
 pub fn tapered_side(from: Vertex, to: Point) -> BezPath {
     let mut spine = Vec::new();
-    let tolerance = 1e-3 * distance(from.at, to).max(1e-9) * from.bulge.abs().max(1.0);
+    let tolerance =
+        TAPER_ACCURACY * distance(from.at, to).max(LEAST_SIZE) * from.bulge.abs().max(1.0);
     kurbo::flatten(side(from, to), tolerance, |element| {
         spine.extend(element.end_point())
     });

@@ -105,8 +105,7 @@ pub fn expand(file: &File, entities: &[Record], filter: &Filter) -> Result<Figur
 
 impl Expander<'_> {
     fn entities(&mut self, entities: &[Record], place: &Place) -> Result<(), Fault> {
-        let is_part = |record: &Record| matches!(&*record.kind, "VERTEX" | "ATTRIB" | "SEQEND");
-        for family in entities.chunk_by(|_, next| is_part(next)) {
+        for family in entities.chunk_by(|_, next| next.is_part()) {
             self.step()?;
             let (entity, parts) = (&family[0], &family[1..]);
             let look = self.look(entity, &place.look);

@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, Line, PathEl, Point, Shape, Vec2};
 
-use super::curves::{self, Vertex};
+use super::curves::{self, LEAST_SIZE, Vertex};
 use super::record::{Groups, Pair, numbers, runs, split_at};
 
 /// A pattern that takes more steps than this to lay out is too fine to show.
@@ -10,6 +10,8 @@ const MAX_STEPS: f64 = 20e6;
 
 /// Nor may it have more lines or dashes than this in one direction.
 const MAX_DASHES: f64 = 200e3;
+/// The chords of a boundary stray from it by this share of its size.
+const ACCURACY: f64 = 1e-4;
 
 /// Its loops, to be filled by the even-odd rule.
 pub fn boundary(hatch: &[Pair]) -> Option<BezPath> {
@@ -66,7 +68,7 @@ fn edge(groups: &[Pair]) -> Option<BezPath> {
 pub fn lines(hatch: &[Pair], boundary: &BezPath) -> Option<Vec<Line>> {
     let mut sides = Vec::new();
     let (mut start, mut last) = (Point::ZERO, Point::ZERO);
-    let tolerance = 1e-4 * boundary.bounding_box().size().max_side().max(1e-9);
+    let tolerance = ACCURACY * boundary.bounding_box().size().max_side().max(LEAST_SIZE);
     kurbo::flatten(boundary, tolerance, |element| {
         let next = element.end_point().unwrap_or(start);
         match element {

@@ -3,6 +3,7 @@
 use kurbo::{Affine, Point, Rect, Shape as _};
 use tiny_skia::{FillRule, LineCap, LineJoin, Stroke, StrokeDash};
 
+use super::WEIGHT_A_PIXEL;
 use super::entities::{Figure, Figures, Ink};
 use super::palette::as_ink;
 use crate::ink::geometry::{Text, TextBox, quantile};
@@ -39,23 +40,8 @@ pub fn page(
     filter: &Filter,
 ) -> Result<Page, Fault> {
     let Figures { list, left_out } = figures;
-    let boxes: Vec<Rect> = list.iter().filter_map(bounds).collect();
-    let extents = boxes
-        .iter()
-        .copied()
-        .reduce(|all, one| all.union(one))
-        .unwrap_or_default();
-    if !extents.area().is_finite() {
-        return Err(Fault::Damaged("its coordinates overflow".to_owned()));
-    }
-    let mut sizes: Vec<f64> = list
-        .iter()
-        .filter(|figure| !matches!(figure.ink, Ink::Hatching | Ink::Letters(..)))
-        .filter_map(bounds)
-        .map(|bounds| bounds.size().max_side())
-        .filter(|&size| size > 0.0)
-        .collect();
-    let middling = quantile(&mut sizes, 0.5);
+    let extents = extents(&list)?;
+    let middling = middling(&list);
     let on_paper = inches_per_unit
         .filter(|inches| PAPER_INCHES.contains(&(inches * extents.size().max_side())));
     let scale = match on_paper {
@@ -109,6 +95,27 @@ pub fn page(
     })
 }
 
+fn extents(list: &[Figure]) -> Result<Rect, Fault> {
+    let boxes = list.iter().filter_map(bounds);
+    let extents = boxes.reduce(|all, one| all.union(one)).unwrap_or_default();
+    if !extents.area().is_finite() {
+        return Err(Fault::Damaged("its coordinates overflow".to_owned()));
+    }
+    Ok(extents)
+}
+
+/// The median size of the figures, but for hatching and text.
+fn middling(list: &[Figure]) -> Option<f64> {
+    let mut sizes: Vec<f64> = list
+        .iter()
+        .filter(|figure| !matches!(figure.ink, Ink::Hatching | Ink::Letters(..)))
+        .filter_map(bounds)
+        .map(|bounds| bounds.size().max_side())
+        .filter(|&size| size > 0.0)
+        .collect();
+    quantile(&mut sizes, 0.5)
+}
+
 fn text(figure: &Figure, to_pixels: Affine, filter: &Filter) -> Option<Text> {
     let Ink::Letters(text, place) = &figure.ink else {
         return None;
@@ -130,6 +137,9 @@ fn bounds(figure: &Figure) -> Option<Rect> {
     (!figure.path.is_empty()).then(|| figure.path.bounding_box().inflate(reach, reach))
 }
 
+/// A drawing that is one straight line has no area, so none counts as more than this many times as long as it is wide.
+const SLENDEREST: f64 = 40.0;
+
 /// Pixels in one unit, for a drawing of something larger than paper, or in unknown units.
 fn fitting_scale(extents: Rect, region: Option<Rect>, middling: Option<f64>) -> f64 {
     let side = extents.size().max_side();
@@ -137,8 +147,9 @@ fn fitting_scale(extents: Rect, region: Option<Rect>, middling: Option<f64>) -> 
         return 1.0;
     }
     let shown = region.map_or(extents, |region| region.intersect(extents));
-    // A drawing that is one straight line has no area, but it has a length.
-    let room = shown.area().max(shown.size().max_side().powi(2) / 40.0);
+    let room = shown
+        .area()
+        .max(shown.size().max_side().powi(2) / SLENDEREST);
     (FIGURE_PIXELS / middling.unwrap_or(side))
         .max(LEAST_SIDE / side)
         .min((MOST_PIXELS / room).sqrt())
@@ -153,7 +164,7 @@ fn plot(figure: &Figure, to_pixels: Affine, items: &mut Vec<Item>) {
     } = figure;
     let scale = to_pixels.as_coeffs()[0];
     let (thinnest, widest) = PEN_PIXELS;
-    let pen = (look.weight.unwrap_or(0.0) / 2540.0 * USUAL_DPI).clamp(thinnest, widest);
+    let pen = (look.weight.unwrap_or(0.0) / WEIGHT_A_PIXEL).clamp(thinnest, widest);
     let stroke = |width: f64, line_cap, line_join| {
         Style::Stroke(Stroke {
             width: width as f32,

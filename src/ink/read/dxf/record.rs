@@ -101,6 +101,11 @@ pub fn split_at(groups: &[Pair], code: u16) -> (&[Pair], &[Pair]) {
 }
 
 impl Record {
+    /// Whether it belongs to the polyline or the insertion before it.
+    pub fn is_part(&self) -> bool {
+        matches!(&*self.kind, "VERTEX" | "ATTRIB" | "SEQEND")
+    }
+
     /// The normal of the entity's plane. Mirroring turns it away from the viewer.
     pub fn normal(&self) -> [f64; 3] {
         let Point { x, y } = self.point(210);
@@ -176,6 +181,9 @@ fn storage(code: u16) -> Storage {
     }
 }
 
+/// The most characters of a faulty line that an error quotes.
+const QUOTED: usize = 40;
+
 fn text_pairs(text: &str) -> impl Iterator<Item = Result<Pair, Fault>> {
     let mut lines = (1..).zip(text.trim_start_matches('\u{FEFF}').lines());
     let expected = |what: &str, (line, found): (u32, &str)| Fault::Syntax {
@@ -183,7 +191,7 @@ fn text_pairs(text: &str) -> impl Iterator<Item = Result<Pair, Fault>> {
         column: 1,
         cause: format!(
             "expected {what}, found {:?}",
-            found.chars().take(40).collect::<String>()
+            found.chars().take(QUOTED).collect::<String>()
         ),
     };
     std::iter::from_fn(move || {

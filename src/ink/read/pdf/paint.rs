@@ -65,8 +65,10 @@ pub fn flat_colour(paint: &Paint) -> Rgb {
 /// The mean of a shading over `area`. Cutting it at some level would make an edge that nobody drew.
 pub fn mean_shade(shading: &ShadingPattern, area: Rect) -> (Rgb, f32) {
     const SAMPLES_A_SIDE: f64 = 8.0;
+    /// Keeps the scale finite for an area of no size.
+    const LEAST_SIDE: f64 = 1e-3;
     let (mut sum, mut count) = ([0.0_f32; 4], 0.0);
-    let scale = SAMPLES_A_SIDE / area.size().max_side().max(1e-3);
+    let scale = SAMPLES_A_SIDE / area.size().max_side().max(LEAST_SIDE);
     shading
         .encode()
         .sample_texture(area, scale as f32, |[red, green, blue, alpha]| {

@@ -61,6 +61,9 @@ impl ItemIndex {
     }
 }
 
+/// In the file's units. It only has to tell which of two items is nearer.
+const ACCURACY: f64 = 1e-3;
+
 /// The distance from `point` to what an item paints.
 fn gap(item: &Item, point: Point) -> f64 {
     let Content::Shape(shape) = &item.content else {
@@ -69,7 +72,7 @@ fn gap(item: &Item, point: Point) -> f64 {
     let path = BezPath::from_iter(shape.outline());
     let squares = path
         .segments()
-        .map(|segment| segment.nearest(point, 1e-3).distance_sq);
+        .map(|segment| segment.nearest(point, ACCURACY).distance_sq);
     let to_path = squares.fold(f64::INFINITY, f64::min).sqrt();
     match &shape.style {
         Style::Stroke(pen) => {

@@ -141,6 +141,9 @@ impl Stencil {
 
     /// The upright rectangle that it lets through whole, if that is all it is.
     fn window(&self) -> Option<Rect> {
+        /// A rectangle has four corners, and may repeat the first. It fills its box but for rounding.
+        const MOST_POINTS: usize = 5;
+        const LEAST_FILL: f64 = 0.9999;
         let ([only], MaskType::Alpha) = (self.items.as_slice(), self.kind) else {
             return None;
         };
@@ -155,8 +158,10 @@ impl Stencil {
                 (&shape.style, &shape.brush),
                 (Style::Fill(_), Brush::Colour(_))
             );
-        (is_solid && shape.path.points().len() <= 5 && area.abs() > 0.9999 * only.bounds.area())
-            .then_some(only.bounds)
+        (is_solid
+            && shape.path.points().len() <= MOST_POINTS
+            && area.abs() > LEAST_FILL * only.bounds.area())
+        .then_some(only.bounds)
     }
 }
 

@@ -10,6 +10,8 @@ const BREAK: f64 = 1.5;
 
 /// The cosine of the turn that a line of text may make from one glyph to the next.
 const SAME_WAY: f64 = 0.95;
+/// In heights. A superscript stands less far off the baseline, and the next line farther.
+const OFF_BASELINE: f64 = 0.5;
 /// In heights. Kerning and accents step back so far, and a new line farther.
 const TIGHTEST: f64 = -0.6;
 
@@ -30,7 +32,7 @@ impl Lines {
         if let Some(line) = self.lines.last_mut() {
             let (along, above) = line.place.locate(place.start);
             let gap = (along - line.place.length()) / line.place.height;
-            let is_in_line = above.abs() < 0.5 * line.place.height
+            let is_in_line = above.abs() < OFF_BASELINE * line.place.height
                 && line.place.way().dot(place.way()) > SAME_WAY;
             if is_in_line && (TIGHTEST..BREAK).contains(&gap) {
                 line.text

@@ -16,6 +16,8 @@ const FLATNESS: f64 = 0.03;
 
 /// Paths with a point farther off than this many pixels lose too much precision.
 const FARTHEST: f32 = 1e5;
+/// The squares of a map's entries sum to twice its determinant only if it keeps circles. This allows for rounding.
+const ROUND_MAP: f32 = 2.001;
 
 /// A round pen, in pixels.
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +31,7 @@ impl RoundPen {
     pub fn of(stroke: &Stroke, path: &Path, transform: Transform) -> Option<Self> {
         let scale = mean_scale(transform);
         let Transform { sx, kx, ky, sy, .. } = transform;
-        // The squares of a map's entries sum to twice its determinant only if it keeps circles.
-        let keeps_circles = sx * sx + kx * kx + ky * ky + sy * sy <= 2.001 * scale * scale;
+        let keeps_circles = sx * sx + kx * kx + ky * ky + sy * sy <= ROUND_MAP * scale * scale;
         let is_round = stroke.line_cap == LineCap::Round && stroke.line_join == LineJoin::Round;
         let bounds = path.bounds().transform(transform)?;
         let is_near = [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()]

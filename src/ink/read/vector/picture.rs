@@ -13,6 +13,9 @@ const MAX_SAMPLES: f64 = 4.0;
 
 /// With more of a picture's pixels to one of the page, blending would skip thin lines.
 const SPARSE_STEP: f64 = 1.3;
+/// A map copies pixels one to one if its entries are this near whole numbers, and its step is about 1 and not 0.
+const WHOLE: f64 = 1e-3;
+const LEAST_COPYING_STEP: f64 = 0.9;
 
 #[derive(Debug)]
 pub struct Picture {
@@ -119,7 +122,7 @@ impl<'a> Sampler<'a> {
             .then_scale_non_uniform(stretch.x, stretch.y)
             .as_coeffs();
         let (across, down) = (Vec2::new(a, b), Vec2::new(c, d));
-        let is_whole = |entry: f64| (entry - entry.round()).abs() < 1e-3;
+        let is_whole = |entry: f64| (entry - entry.round()).abs() < WHOLE;
         let step = norm(across).max(norm(down));
         let method = if step > SPARSE_STEP {
             let count = step.ceil().min(MAX_SAMPLES);
@@ -129,7 +132,7 @@ impl<'a> Sampler<'a> {
                     .flat_map(|x| shares().map(move |y| x * across + y * down))
                     .collect(),
             )
-        } else if step > 0.9 && [a, b, c, d].into_iter().all(is_whole) {
+        } else if step > LEAST_COPYING_STEP && [a, b, c, d].into_iter().all(is_whole) {
             Method::Nearest
         } else {
             Method::Blend
