@@ -12,6 +12,8 @@ use super::value::{Tuple, Value};
 
 /// The most bits of remembered covers. Past it they are all forgotten.
 const REMEMBERED_BITS: usize = 1 << 31;
+/// About what an entry takes besides its two sets.
+const BITS_AN_ENTRY: usize = 1024;
 
 /// What testing one clause on one example showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -199,7 +201,7 @@ impl Tester {
             });
         }
         examples.intersect_with(&known.passed);
-        if self.known.len() * (2 * self.count + 1024) > REMEMBERED_BITS {
+        if self.known.len() * (2 * self.count + BITS_AN_ENTRY) > REMEMBERED_BITS {
             self.known.clear();
         }
         self.known.insert(key, known);

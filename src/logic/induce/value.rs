@@ -89,10 +89,12 @@ impl Values {
     }
 
     pub fn integer(&mut self, number: i64) -> Value {
-        // The table is never much longer than the list of values.
+        /// The table may be this long, and so much longer for each value, so that a few large numbers take no room.
+        const SPARE: usize = 1024;
+        const SPARE_A_VALUE: usize = 8;
         let Some(at) = usize::try_from(number)
             .ok()
-            .filter(|&at| at < 1024 + 8 * self.nodes.len())
+            .filter(|&at| at < SPARE + SPARE_A_VALUE * self.nodes.len())
         else {
             return self.insert(Node::Integer(number));
         };

@@ -1,8 +1,8 @@
 //! `apart/3` and `near/3`, for the goals that run in Prolog.
 
 use super::Values;
-use super::search::NO_SHAPE;
-use super::shape::Shape;
+
+use super::shape::{Shape, no_place};
 use crate::logic::engine::{ForeignError, Machine};
 use crate::logic::syntax::{Term, TermRef};
 
@@ -13,9 +13,7 @@ pub fn define_distances(machine: &mut Machine) {
             let shape = values
                 .intern(term)
                 .and_then(|value| Shape::of(value, &values));
-            shape.ok_or_else(|| {
-                ForeignError::other(&format!("{term} has no place: it should be {NO_SHAPE}"))
-            })
+            shape.ok_or_else(|| ForeignError::other(&no_place(term)))
         };
         Ok(shape(goal.args().at(0))?.gap_to(&shape(goal.args().at(1))?))
     }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use super::Values;
 use super::declarations::{Declarations, Relation, Role};
-use super::plan::{Compiled, Indexes, compile};
+use super::plan::{Compiled, Indexes};
+use super::planner::compile;
 use super::reading::Reading;
 use crate::logic::engine::{LoadError, Machine, Program, Source};
 use crate::logic::syntax::OperatorKind::{Fx, Fy, Xfx, Yfx};

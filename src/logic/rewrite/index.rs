@@ -12,11 +12,14 @@ use super::{Value, Values};
 /// Up to this many new facts are looked through one by one.
 const LOOSE_FACTS: usize = 16;
 
+/// A keyed index starts with so many chains, so that a small one is not built anew as it grows.
 const FEWEST_CHAINS: usize = 256;
 
 /// An index with this many chains does not stay in the cache, and is read ahead by so many facts.
 const UNCACHED_CHAINS: usize = 1 << 14;
 pub const READ_AHEAD: usize = 32;
+/// 2³² over the golden ratio, whose multiples spread near numbers apart.
+const SPREAD: u32 = 0x9e37_79b1;
 
 /// Facts in a row, oldest first, through their own links.
 #[derive(Clone, Copy)]
@@ -34,7 +37,7 @@ const EMPTY: Chain = Chain {
 };
 
 fn sign(digest: u32) -> u32 {
-    1 << (digest.wrapping_mul(0x9e37_79b1) >> 27)
+    1 << (digest.wrapping_mul(SPREAD) >> 27)
 }
 
 /// A place in a chain: behind a fact, or at its start. It stays good while facts come and go.
@@ -59,7 +62,7 @@ pub fn digest(mut key: impl Iterator<Item = Value>) -> u32 {
     let first = key.next().unwrap_or_default().0;
     let mixed = |hash: u32, value: Value| {
         hash.wrapping_add(value.0.wrapping_sub(first))
-            .wrapping_mul(0x9e37_79b1)
+            .wrapping_mul(SPREAD)
             .rotate_left(15)
     };
     first.wrapping_add(key.fold(0, mixed))
@@ -68,7 +71,7 @@ pub fn digest(mut key: impl Iterator<Item = Value>) -> u32 {
 impl ValueIndex {
     pub fn new(key: Key, store: &mut Store) -> Self {
         Self {
-            link: store.reserve_link(key.0),
+            link: store.reserve_link(key.relation),
             key,
             seen: 0,
             chains: Vec::new(),
@@ -77,7 +80,8 @@ impl ValueIndex {
 
     /// Has an index that is outgrown built anew. No cursor may be open.
     pub fn make_room(&mut self, store: &Store) {
-        if !self.key.1.is_empty() && store.living[self.key.0] > 2 * self.chains.len() {
+        if !self.key.positions.is_empty() && store.living[self.key.relation] > 2 * self.chains.len()
+        {
             (self.seen, self.chains) = (0, Vec::new());
         }
     }
@@ -85,10 +89,10 @@ impl ValueIndex {
     /// The start of the chain that holds the facts with this digest, unless there are surely none.
     #[inline]
     pub fn open(&mut self, digest: u32, store: &mut Store) -> Option<Cursor> {
-        if store.living[self.key.0] == 0 {
+        if store.living[self.key.relation] == 0 {
             return None;
         }
-        if self.seen < store.members[self.key.0].len() {
+        if self.seen < store.members[self.key.relation].len() {
             self.catch_up(store);
         }
         let chain = digest as usize & (self.chains.len() - 1);
@@ -117,24 +121,31 @@ impl ValueIndex {
 
     fn catch_up(&mut self, store: &mut Store) {
         if self.chains.is_empty() {
-            let wanted = if self.key.1.is_empty() {
+            let wanted = if self.key.positions.is_empty() {
                 1
             } else {
-                store.living[self.key.0].max(FEWEST_CHAINS)
+                store.living[self.key.relation].max(FEWEST_CHAINS)
             };
             self.chains = vec![EMPTY; wanted.next_power_of_two()];
         }
-        let (count, mask) = (store.members[self.key.0].len(), self.chains.len() - 1);
+        let (count, mask) = (
+            store.members[self.key.relation].len(),
+            self.chains.len() - 1,
+        );
         for at in self.seen..count {
             if at.is_multiple_of(READ_AHEAD) {
-                self.read_ahead(&store.members[self.key.0][at..], &self.key.1, store);
+                self.read_ahead(
+                    &store.members[self.key.relation][at..],
+                    &self.key.positions,
+                    store,
+                );
             }
-            let fact = store.members[self.key.0][at];
+            let fact = store.members[self.key.relation][at];
             if !store.is_alive(fact) {
                 continue;
             }
             let args = store.args(fact);
-            let digest = digest(self.key.1.iter().map(|&at| args[at]));
+            let digest = digest(self.key.positions.iter().map(|&at| args[at]));
             let chain = &mut self.chains[digest as usize & mask];
             chain.signs |= sign(digest);
             store.set_link(fact, self.link, NONE);
@@ -181,6 +192,9 @@ impl ValueIndex {
     }
 }
 
+/// The box of what is no shape. It is offered to every search, where `near/3` judges it.
+const EVERYWHERE: Rect = Rect::new(-1e300, -1e300, 1e300, 1e300);
+
 type Placed = Vec<(FactId, Rect)>;
 
 /// Packed trees cannot grow, so there are several, each at least twice as large as the next.
@@ -222,17 +236,15 @@ impl PlaceIndex {
     }
 
     fn catch_up(&mut self, store: &Store, values: &Values) {
-        let members = &store.members[self.key.0];
+        let members = &store.members[self.key.relation];
         for &fact in members[self.seen..]
             .iter()
             .filter(|&&fact| store.is_alive(fact))
         {
             let bounds = |&at: &usize| Some(Shape::of(store.args(fact)[at], values)?.bounds());
-            let all: Option<Vec<Rect>> = self.key.1.iter().map(bounds).collect();
-            // What is no shape is offered to every search, where `near/3` judges it.
-            let everywhere = Rect::new(-1e300, -1e300, 1e300, 1e300);
+            let all: Option<Vec<Rect>> = self.key.positions.iter().map(bounds).collect();
             let bounds = all.and_then(|all| all.into_iter().reduce(|all, next| all.union(next)));
-            self.loose.push((fact, bounds.unwrap_or(everywhere)));
+            self.loose.push((fact, bounds.unwrap_or(EVERYWHERE)));
         }
         self.seen = members.len();
         if self.loose.len() <= LOOSE_FACTS {

@@ -18,15 +18,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod calls;
 mod declarations;
 mod derivation;
 mod distances;
 mod expression;
+mod firing;
 mod grammar;
 mod index;
 mod parser;
 mod pattern;
 mod plan;
+mod planner;
 mod production;
 mod reading;
 mod search;

@@ -3,21 +3,19 @@
 use kurbo::Rect;
 use smallvec::SmallVec;
 
+use super::Value;
 use super::derivation::Halt;
 use super::expression::Expression;
-use super::grammar::INFERENCES;
+use super::firing::Effect;
 use super::index::digest;
-use super::parser::{Effect, Parser};
-use super::pattern::{Pattern, register_name};
+use super::parser::Parser;
+use super::pattern::Pattern;
 use super::plan::{Action, Compiled, Instruction, Source};
 use super::production::Literal;
-use super::shape::Shape;
+use super::shape::{Shape, no_place};
 use super::store::{FactId, NONE};
-use super::{Value, Values};
-use crate::logic::engine::{Answer, Number, Stop};
-use crate::logic::syntax::{Span, Term};
-
-pub const NO_SHAPE: &str = "p(X, Y), line(P, Q), box(P, Q), path(Points) or a list of points";
+use crate::logic::engine::Number;
+use crate::logic::syntax::Span;
 
 /// Whether to stop looking: the instructions held, or the match so far has lost a fact.
 pub type Outcome = Result<bool, Box<Halt>>;
@@ -63,15 +61,11 @@ impl Parser<'_> {
                         .is_some_and(holds)
                 }
                 Action::Near(one, other, reach) => {
-                    let gap = self
-                        .shape(one, span, search)?
-                        .gap_to(&self.shape(other, span, search)?);
+                    let gap = self.gap([one, other], span, search)?;
                     gap <= self.length(reach, span, search)?
                 }
                 Action::Apart(one, other, pattern) => {
-                    let gap = self
-                        .shape(one, span, search)?
-                        .gap_to(&self.shape(other, span, search)?);
+                    let gap = self.gap([one, other], span, search)?;
                     let value = self.values.float(gap);
                     self.matches(pattern, value)
                 }
@@ -224,13 +218,19 @@ impl Parser<'_> {
         search: &Search,
     ) -> Result<Shape, Box<Halt>> {
         let value = self.value(pattern);
-        Shape::of(value, &self.values).ok_or_else(|| {
-            let cause = format!(
-                "{} has no place: it should be {NO_SHAPE}",
-                self.values.term(value)
-            );
-            self.fault(span, search, &cause)
-        })
+        Shape::of(value, &self.values)
+            .ok_or_else(|| self.fault(span, search, &no_place(self.values.term(value))))
+    }
+
+    fn gap(
+        &mut self,
+        [one, other]: [&Pattern; 2],
+        span: &Span,
+        search: &Search,
+    ) -> Result<f64, Box<Halt>> {
+        Ok(self
+            .shape(one, span, search)?
+            .gap_to(&self.shape(other, span, search)?))
     }
 
     fn length(&mut self, sum: &Expression, span: &Span, search: &Search) -> Result<f64, Box<Halt>> {
@@ -250,111 +250,6 @@ impl Parser<'_> {
         match sum.value(&self.registers, &self.values) {
             Some(number) => Ok(number),
             None => self.calculate_in_prolog(sum, span, search),
-        }
-    }
-
-    #[cold]
-    fn calculate_in_prolog(
-        &mut self,
-        sum: &Expression,
-        span: &Span,
-        search: &Search,
-    ) -> Result<Number, Box<Halt>> {
-        let goal = Term::compound("is", [Term::variable("X"), self.term(&sum.written)]);
-        let answers = self.ask(&goal, 1, span, search)?;
-        let value = answers
-            .first()
-            .and_then(|answer| self.values.intern(answer.get("X")?));
-        value
-            .and_then(|value| self.values.as_number(value))
-            .ok_or_else(|| self.fault(span, search, "this is no number"))
-    }
-
-    fn term(&self, pattern: &Pattern) -> Term {
-        Term::build(|builder| pattern.build(&self.registers, &self.values, builder))
-    }
-
-    fn ask(
-        &mut self,
-        goal: &Term,
-        most: usize,
-        span: &Span,
-        search: &Search,
-    ) -> Result<Vec<Answer>, Box<Halt>> {
-        self.passed += goal.root().subterms().count() as u64;
-        let query = self
-            .machine
-            .solve_loaded(goal.root())
-            .within(INFERENCES)
-            .keeping_witnesses();
-        let answers: Result<_, _> = query.take(most).collect();
-        answers.map_err(|stop| match stop {
-            Stop::Interrupted => Box::new(Halt::Interrupted),
-            Stop::OutOfInferences => self.fault(span, search, "this goal does not end"),
-            stop => self.fault(span, search, &stop.to_string()),
-        })
-    }
-
-    /// Runs a goal on the machine. In a body, the constraints that its proof calls become facts.
-    fn call(
-        &mut self,
-        goal: &Pattern,
-        outputs: &[usize],
-        span: &Span,
-        rest: &[Instruction],
-        search: &mut Search,
-    ) -> Outcome {
-        const MOST_ANSWERS: usize = 100_000;
-        let can_fail = |next: &Instruction| {
-            !matches!(
-                next.action,
-                Action::Fire | Action::Add(_) | Action::Embed(..)
-            )
-        };
-        let most = if !outputs.is_empty() && rest.iter().any(can_fail) {
-            MOST_ANSWERS
-        } else {
-            1
-        };
-        let goal = self.term(goal);
-        self.in_body.set(search.in_body);
-        let answers = self.ask(&goal, most, span, search)?;
-        let (effects, count) = (self.effects.len(), answers.len());
-        for answer in answers {
-            for &register in outputs {
-                let value = answer
-                    .get(&register_name(register))
-                    .and_then(|term| self.values.intern(term));
-                let name = &search.rule.production.variables[register];
-                self.registers[register] = value.ok_or_else(|| {
-                    self.fault(
-                        span,
-                        search,
-                        &format!("this goal leaves {name} without a ground value"),
-                    )
-                })?;
-            }
-            for called in answer.witnesses.iter().filter(|_| search.in_body) {
-                if let Some(relation) = self.grammar.declarations.relation_of(called.root()) {
-                    let args = Values::intern_all(&mut self.values, called.root().args());
-                    let args = args.ok_or_else(|| {
-                        self.fault(span, search, &format!("{called} is not ground"))
-                    })?;
-                    self.effects.push(Effect::Add(relation, args));
-                }
-            }
-            if self.solve(rest, search)? {
-                return Ok(true);
-            }
-            self.effects.truncate(effects);
-        }
-        match count {
-            MOST_ANSWERS => Err(self.fault(
-                span,
-                search,
-                &format!("this goal has over {MOST_ANSWERS} answers"),
-            )),
-            _ => Ok(false),
         }
     }
 

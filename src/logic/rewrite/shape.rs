@@ -1,5 +1,7 @@
 //! The terms that have a place, and the distance between them.
 
+use std::fmt::Display;
+
 use kurbo::{BezPath, Line, ParamCurveNearest, Point, Rect};
 use smallvec::{SmallVec, smallvec};
 
@@ -83,6 +85,13 @@ impl Shape {
         };
         self.is_region && self.sides().filter(is_crossed).count() % 2 == 1
     }
+}
+
+/// What is wrong with a term that is no shape.
+pub fn no_place(term: impl Display) -> String {
+    format!(
+        "{term} has no place: it should be p(X, Y), line(P, Q), box(P, Q), path(Points) or a list of points"
+    )
 }
 
 fn squared_gap(one: Line, other: Line) -> f64 {

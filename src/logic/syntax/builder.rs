@@ -13,6 +13,7 @@ pub struct TermBuilder {
     named: FxHashMap<Box<str>, u32>,
 }
 
+/// Most terms have fewer variables than this, and so need no map.
 const SCANNED_VARIABLES: usize = 16;
 
 impl TermBuilder {

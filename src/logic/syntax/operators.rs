@@ -5,6 +5,11 @@ use std::sync::{Arc, LazyLock};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+/// The highest priority, which a whole clause may have.
+pub const CLAUSE_PRIORITY: u16 = 1200;
+/// The highest that an argument may have, which is just under that of a comma.
+pub const ARGUMENT_PRIORITY: u16 = 999;
+
 /// Where an operator stands among its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fixity {

@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::operators::Operators;
+use super::operators::{ARGUMENT_PRIORITY, CLAUSE_PRIORITY, Operators};
 use super::spelling::{is_symbol_character, variable_name};
 use super::term::TermRef;
 use super::writer::{WriteOptions, write_term};
 
 /// Control constructs nested deeper than this are written on one line.
 const DEEPEST_LAYOUT: usize = 24;
+/// That of `\+` in the standard table.
+const NEGATION_PRIORITY: u16 = 900;
 
 /// The clause as `portray_clause/1` prints it, with its full stop and line end.
 ///
@@ -93,7 +95,7 @@ impl Layout<'_> {
             .into_iter()
             .find_map(|neck| Some((neck, clause.args_of(neck)?)));
         if let Some((neck, [head, body])) = rule {
-            self.term(head, 1199);
+            self.term(head, CLAUSE_PRIORITY - 1);
             if neck == "-->" || body.as_atom() != Some("true") {
                 self.text.extend([" ", neck]);
                 self.new_line(1);
@@ -101,9 +103,9 @@ impl Layout<'_> {
             }
         } else if let Some([directive]) = clause.args_of(":-") {
             self.text.push_str(":- ");
-            self.term(directive, 1199);
+            self.term(directive, CLAUSE_PRIORITY - 1);
         } else {
-            self.term(clause, 1200);
+            self.term(clause, CLAUSE_PRIORITY);
         }
     }
 
@@ -127,9 +129,9 @@ impl Layout<'_> {
             }
             Some(("\\+", 1)) => {
                 self.text.push_str("\\+ ");
-                self.term(goal.args().at(0), 900);
+                self.term(goal.args().at(0), NEGATION_PRIORITY);
             }
-            _ => self.term(goal, 999),
+            _ => self.term(goal, ARGUMENT_PRIORITY),
         }
     }
 

@@ -48,6 +48,7 @@ pub fn format_float(value: f64) -> String {
     if value.is_infinite() {
         return format!("{:.1}Inf", value.signum());
     }
+    // The range in which C's `%.15g` writes no exponent.
     if value == 0.0 || (1e-4..1e15).contains(&value.abs()) {
         return format!("{value:?}");
     }
@@ -66,8 +67,12 @@ pub fn variable_name(number: usize) -> String {
     }
 }
 
+/// With more slips than one in so many letters, or than this in all, any short name would pass for another.
+const LETTERS_A_SLIP: usize = 3;
+const MOST_SLIPS: usize = 2;
+
 /// How many slips of the hand turn `meant` into `typed`, if they are so few that it may have been meant.
 pub fn slips(typed: &str, meant: &str) -> Option<usize> {
     let slips = strsim::damerau_levenshtein(typed, meant);
-    (slips <= (typed.len() / 3).min(2)).then_some(slips)
+    (slips <= (typed.len() / LETTERS_A_SLIP).min(MOST_SLIPS)).then_some(slips)
 }

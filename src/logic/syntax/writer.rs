@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::lexer::is_word_character;
-use super::operators::{Fixity, Operator, Operators};
+use super::operators::{ARGUMENT_PRIORITY, CLAUSE_PRIORITY, Fixity, Operator, Operators};
 use super::spelling::{format_float, is_symbol_character, quote, quote_atom, variable_name};
 use super::term::{Args, CONS, NIL, TermRef, View};
 
@@ -32,7 +32,7 @@ impl WriteOptions<'_> {
             ignore_ops: false,
             number_vars: true,
             spaced: false,
-            priority: 1200,
+            priority: CLAUSE_PRIORITY,
             variable_names: &[],
         }
     }
@@ -41,7 +41,7 @@ impl WriteOptions<'_> {
     pub fn listing() -> Self {
         Self {
             spaced: true,
-            priority: 999,
+            priority: ARGUMENT_PRIORITY,
             ..Self::writeq()
         }
     }
@@ -84,7 +84,7 @@ struct Writer<'a, 'options> {
 impl<'a> Writer<'a, '_> {
     fn take(&mut self, step: Step<'a>) {
         match step {
-            Step::Argument(term) => self.term(term, 999),
+            Step::Argument(term) => self.term(term, ARGUMENT_PRIORITY),
             Step::Operand(term, limit) => match term.as_atom() {
                 Some(name) if self.options.operators.is_operator(name) => {
                     self.open_bracket();
@@ -136,7 +136,7 @@ impl<'a> Writer<'a, '_> {
             self.steps.push(Step::Mark("}"));
             self.steps.push(match first.as_atom() {
                 Some(name) => Step::Name(name),
-                None => Step::Operand(first, 1200),
+                None => Step::Operand(first, CLAUSE_PRIORITY),
             });
         } else if let Some(operator) = self.operator(name, args.len()) {
             if operator.priority > limit {

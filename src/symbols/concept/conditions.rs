@@ -13,9 +13,11 @@ use crate::logic::syntax::{Term, TermRef, variable_name};
 /// The bits of a word or a relation, than which no test is cheaper.
 pub const WORD_BITS: f64 = 4.0;
 /// The bits of a threshold, and what is added each time that its gap halves.
-const THRESHOLD_BITS: (f64, f64) = (5.0, 1.5);
+const THRESHOLD_BITS: f64 = 5.0;
+const BITS_A_HALVING: f64 = 1.5;
 /// A gap is judged against at least this range, for a share that hardly varies shows only noise.
 const LEAST_RANGE: f64 = 0.3;
+/// The bits of an exact count, and of one measure set against another. Both cost more than a clear threshold.
 const EQUALITY_BITS: f64 = 7.0;
 const COMPARISON_BITS: f64 = 8.0;
 /// How many thresholds on one measure are offered each way.
@@ -266,7 +268,7 @@ impl Call<'_> {
             self.condition(
                 &name,
                 body,
-                THRESHOLD_BITS.0 + THRESHOLD_BITS.1 * narrowness.log2(),
+                THRESHOLD_BITS + BITS_A_HALVING * narrowness.log2(),
             )
         };
         gaps.iter().take(MOST_THRESHOLDS).map(threshold).collect()
@@ -323,11 +325,14 @@ impl Call<'_> {
     }
 }
 
+/// It lies within one part in so many of the gap from the middle, so that new pictures have room on both sides.
+const GAP_PARTS: f64 = 10.0;
+
 /// A number with few digits, close to midway between two others.
 fn plainest_between(one: f64, other: f64) -> f64 {
     let middle = one.midpoint(other);
-    let mut roundings = (0..15).map(|decimals| rounded(middle, decimals));
+    let mut roundings = (0..f64::DIGITS as i32).map(|decimals| rounded(middle, decimals));
     roundings
-        .find(|plain| (plain - middle).abs() < (one - other).abs() / 10.0)
+        .find(|plain| (plain - middle).abs() < (one - other).abs() / GAP_PARTS)
         .unwrap_or(middle)
 }

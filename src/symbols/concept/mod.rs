@@ -8,25 +8,25 @@ mod corpus;
 mod picture;
 mod search;
 mod tasks;
+mod validation;
 mod vocabulary;
 mod writing;
 
 pub use picture::Picture;
 pub use tasks::{aleph_task, popper_task};
+pub use validation::Confusion;
 pub use vocabulary::{Base, Vocabulary};
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
+
 use serde::Serialize;
 
-use super::learn::comment;
-use super::rules::FORMAT;
 use crate::facts::Notation;
 use crate::logic::engine::{LoadError, Machine, Program, Stop};
 use crate::logic::syntax::{Term, portray_clause};
 use corpus::Corpus;
 use vocabulary::DRAWING;
-use writing::{CONCEPT, in_english};
+use writing::{CONCEPT, file, in_english};
 
 /// What deciding one picture may take.
 const INFERENCES: u64 = 200_000_000;
@@ -55,16 +55,6 @@ pub struct Rule {
     pub english: String,
     pub positives: usize,
     pub negatives: usize,
-}
-
-/// How the pictures fared under theories that were learned without them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Confusion {
-    pub folds: usize,
-    pub true_positives: usize,
-    pub false_negatives: usize,
-    pub false_positives: usize,
-    pub true_negatives: usize,
 }
 
 /// Learns what tells the positives from the negatives, and checks the method on up to `folds` folds.
@@ -110,11 +100,6 @@ pub fn learn(
         }
     };
     let rules: Vec<Rule> = rules.iter().zip(&proofs).map(report).collect();
-    let conflicts = lookalikes(&all).into_iter().filter(|group| {
-        group
-            .iter()
-            .any(|one| one.is_positive != group[0].is_positive)
-    });
     Ok(Concept {
         label: label.to_owned(),
         positives_covered: names(true, true),
@@ -122,9 +107,7 @@ pub fn learn(
         negatives_covered: names(false, true),
         proof: positions(true)
             .find_map(|at| Some((pictures[at].name.clone(), portray_clause(proof(at)?.root())))),
-        conflicts: conflicts
-            .map(|group| group.iter().map(|picture| picture.name.clone()).collect())
-            .collect(),
+        conflicts: conflicts(&all),
         validation,
         text: file(
             &rules,
@@ -176,56 +159,21 @@ impl Corpus<'_> {
             search::cheapest_theory(&self.program, &conditions, &heard, self.vocabulary.negates)?;
         Ok(writing::rules(label, &theory, &conditions))
     }
+}
 
-    /// Each fold holds out its share of either side.
-    fn validation(&self, label: &str, folds: usize) -> Result<Option<Confusion>, LoadError> {
-        let side = |is_positive: bool| {
-            self.pictures
-                .iter()
-                .filter(move |picture| picture.is_positive == is_positive)
-        };
-        let folds = folds.min(side(true).count()).min(side(false).count());
-        let verdicts = |fold: usize| {
-            let numbered = side(true).enumerate().chain(side(false).enumerate());
-            let (held, taught): (Vec<_>, Vec<_>) =
-                numbered.partition(|(nth, _)| nth % folds == fold);
-            let [held, taught] = [held, taught]
-                .map(|some| Vec::from_iter(some.into_iter().map(|(_, picture)| picture)));
-            let proofs: Vec<_> = self
-                .rules(label, &taught)?
-                .iter()
-                .map(|rule| self.proofs(rule, held.iter().copied()))
-                .collect();
-            let verdict = |at: usize| {
-                (
-                    held[at].is_positive,
-                    proofs.iter().any(|proofs| proofs[at].is_some()),
-                )
-            };
-            Ok(Vec::from_iter((0..held.len()).map(verdict)))
-        };
-        if folds < 2 {
-            return Ok(None);
-        }
-        let verdicts: Vec<Vec<_>> = (0..folds)
-            .into_par_iter()
-            .map(verdicts)
-            .collect::<Result<_, LoadError>>()?;
-        let count = |wanted| {
-            verdicts
-                .iter()
-                .flatten()
-                .filter(|&&verdict| verdict == wanted)
-                .count()
-        };
-        Ok(Some(Confusion {
-            folds,
-            true_positives: count((true, true)),
-            false_negatives: count((true, false)),
-            false_positives: count((false, true)),
-            true_negatives: count((false, false)),
-        }))
-    }
+/// The names in each group of lookalikes that has both positives and negatives.
+fn conflicts(pictures: &[&Picture]) -> Vec<Vec<String>> {
+    let is_mixed = |group: &Vec<&Picture>| {
+        group
+            .iter()
+            .any(|one| one.is_positive != group[0].is_positive)
+    };
+    let names = |group: Vec<&Picture>| group.iter().map(|picture| picture.name.clone()).collect();
+    lookalikes(pictures)
+        .into_iter()
+        .filter(is_mixed)
+        .map(names)
+        .collect()
 }
 
 /// The pictures in groups of which the vocabulary says the same.
@@ -235,33 +183,6 @@ fn lookalikes<'a>(pictures: &[&'a Picture]) -> Vec<Vec<&'a Picture>> {
         .iter()
         .for_each(|&picture| groups.entry(picture.likeness()).or_default().push(picture));
     groups.into_values().collect()
-}
-
-fn file(rules: &[Rule], vocabulary: &Vocabulary, [positives, negatives]: [usize; 2]) -> String {
-    let mut text = format!(
-        "% A concept for glyphlog. Edit freely: this file is the whole model.\n\
-         % concept(Class, Drawing) holds if a whole picture is of that class.\n\n\
-         :- encoding(utf8).\n\nglyphlog_format({FORMAT}).\n"
-    );
-    if rules.is_empty() {
-        text += &format!("\n% No rule was found.\n{CONCEPT}(_, _) :-\n    fail.\n");
-    }
-    for rule in rules {
-        let cover = format!(
-            "Covers {} of {positives} positives and {} of {negatives} negatives.",
-            rule.positives, rule.negatives
-        );
-        text += &format!(
-            "\n{}{}{}",
-            comment(&format!("If {}.", rule.english), ""),
-            comment(&cover, ""),
-            rule.clause
-        );
-    }
-    if !vocabulary.definitions.is_empty() {
-        text += &format!("\n{}", vocabulary.definitions);
-    }
-    text
 }
 
 #[cfg(test)]

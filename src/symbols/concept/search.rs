@@ -20,12 +20,16 @@ pub const TARGET: &str = "positive";
 pub const MOST: usize = 3;
 /// The clauses that one run of the search may try, over all its seeds.
 const NODES: usize = 30_000;
+/// However many seeds share them, each may try this many.
+const LEAST_NODES: usize = 200;
 /// What it costs to say that a picture is a positive unless a clause holds of it.
 const NEGATION_BITS: f64 = 0.5;
 /// So many bits weigh as much as one example, so cover comes first.
 const BITS_AN_EXAMPLE: f64 = 100.0;
-/// In a large set, a clause has to cover one in so many positives, and may cover one in so many negatives.
-const RAREST: (usize, usize) = (20, 100);
+/// A theory has no more clauses, so in a large set each has to cover one in so many positives.
+const MOST_CLAUSES: usize = 20;
+/// One label in so many may be wrong.
+const LABELS_AN_ERROR: usize = 100;
 
 /// Clauses about [`TARGET`] whose goals are conditions.
 #[derive(Clone, Debug)]
@@ -79,7 +83,7 @@ pub fn cheapest_theory(
         conditions,
         relations: sides[0].task.relations(&Arc::default()),
         best: sides[0].theory(),
-        tolerated: pictures.len() / RAREST.1,
+        tolerated: pictures.len() / LABELS_AN_ERROR,
     };
     for scope in scopes(conditions) {
         sides
@@ -248,9 +252,9 @@ impl Side {
             layers: 1 + scope.parts.min(1) + usize::from(scope.kinds.len() > 1),
             clause_length: 1 + scope.parts + scope.tests,
             new_variables: scope.parts,
-            nodes: (NODES / positives.max(1)).max(200),
-            min_positives: positives.div_ceil(most_clauses.clamp(1, RAREST.0)),
-            noise: self.task.negatives.len() / RAREST.1,
+            nodes: (NODES / positives.max(1)).max(LEAST_NODES),
+            min_positives: positives.div_ceil(most_clauses.clamp(1, MOST_CLAUSES)),
+            noise: self.task.negatives.len() / LABELS_AN_ERROR,
             keeps_seeds: false,
             ..Settings::default()
         };
@@ -278,7 +282,7 @@ impl Side {
     fn theory(&self) -> Theory {
         let (mut right, mut wrong) = (FixedBitSet::new(), FixedBitSet::new());
         let (mut clauses, mut bits) = (Vec::new(), self.own_bits());
-        for chosen in choose(&self.offers, RAREST.0) {
+        for chosen in choose(&self.offers, MOST_CLAUSES) {
             let (clause, negatives, own_bits) = &self.clauses[chosen];
             right.union_with(&self.offers[chosen].covers);
             wrong.union_with(negatives);

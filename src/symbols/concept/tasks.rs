@@ -10,6 +10,9 @@ use super::vocabulary::{DRAWING, Slot, Vocabulary};
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::{Term, quote_atom};
 
+/// Ten times Aleph's default, since a picture's bottom clause is long.
+const NODES: usize = 50_000;
+
 /// The texts of Aleph's `.b`, `.f` and `.n` files.
 pub fn aleph_task(vocabulary: &Vocabulary, pictures: &[Picture]) -> Result<[String; 3], LoadError> {
     let (corpus, mut conditions) = prepared(vocabulary, pictures)?;
@@ -23,7 +26,7 @@ pub fn aleph_task(vocabulary: &Vocabulary, pictures: &[Picture]) -> Result<[Stri
         .collect();
 
     let mut background = format!(
-        ":- set(clauselength, {}).\n:- set(nodes, 50000).\n\n:- modeh(1, {}).\n",
+        ":- set(clauselength, {}).\n:- set(nodes, {NODES}).\n\n:- modeh(1, {}).\n",
         2 * MOST + 1,
         head_pattern()
     );

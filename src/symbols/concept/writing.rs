@@ -1,11 +1,14 @@
-//! A theory as rules over the drawing predicates, and in English.
+//! A theory as rules over the drawing predicates, in English, and as a file.
 
 use indexmap::IndexMap;
 
 use super::conditions::Condition;
 use super::search::{Theory, called};
+use super::{Rule, Vocabulary};
 use crate::facts;
 use crate::logic::syntax::{Term, TermRef, variable_name};
+use crate::symbols::learn::comment;
+use crate::symbols::rules::FORMAT;
 
 /// The predicate of a class and a drawing that a rules file defines.
 pub const CONCEPT: &str = "concept";
@@ -116,4 +119,32 @@ pub fn in_english(goal: TermRef<'_>) -> String {
         (name, arity) => facts::predicate(name, arity)
             .map_or_else(|| format!("{goal} holds"), |known| known.in_english(&words)),
     }
+}
+
+/// The rules file, given how many positives and negatives there were.
+pub fn file(rules: &[Rule], vocabulary: &Vocabulary, [positives, negatives]: [usize; 2]) -> String {
+    let mut text = format!(
+        "% A concept for glyphlog. Edit freely: this file is the whole model.\n\
+         % concept(Class, Drawing) holds if a whole picture is of that class.\n\n\
+         :- encoding(utf8).\n\nglyphlog_format({FORMAT}).\n"
+    );
+    if rules.is_empty() {
+        text += &format!("\n% No rule was found.\n{CONCEPT}(_, _) :-\n    fail.\n");
+    }
+    for rule in rules {
+        let cover = format!(
+            "Covers {} of {positives} positives and {} of {negatives} negatives.",
+            rule.positives, rule.negatives
+        );
+        text += &format!(
+            "\n{}{}{}",
+            comment(&format!("If {}.", rule.english), ""),
+            comment(&cover, ""),
+            rule.clause
+        );
+    }
+    if !vocabulary.definitions.is_empty() {
+        text += &format!("\n{}", vocabulary.definitions);
+    }
+    text
 }

@@ -79,10 +79,6 @@ impl Index {
         Self::new(self.entries, method)
     }
 
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
     /// Prepares for any number of queries. The function gives so many of the nearest symbols, in
     /// order, and the distance of the farthest of all. Of regions that overlap, it gives the nearest.
     pub fn searcher<'a>(&'a self) -> impl Fn(&Glyph, usize) -> (Vec<Hit<'a>>, f32) {

@@ -39,7 +39,9 @@ impl Number {
 
     /// The integer that a whole float equals.
     pub fn from_whole(value: f64) -> Raising<Number> {
-        if value.abs() < 1e18 {
+        /// A round number that fits in an `i64`.
+        const SMALL: f64 = 1e18;
+        if value.abs() < SMALL {
             return Ok(Number::Integer(value as i64));
         }
         BigInt::from_f64(value)

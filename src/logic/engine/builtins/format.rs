@@ -20,6 +20,9 @@ pub const BUILTINS: &[Builtin] = &[simple("$format", 3, format)];
 
 /// The largest count that a directive may have. More digits than this would overflow `std::fmt`.
 const LARGEST_COUNT: usize = 60_000;
+/// The counts where a directive gives none, as in SWI-Prolog.
+const COLUMN_WIDTH: usize = 8;
+const DECIMALS: usize = 6;
 
 fn format(machine: &mut Machine, [stream, pattern, args, ..]: Args) -> Outcome {
     let column = machine.streams.writer(&machine.heap, stream)?.column;
@@ -106,9 +109,11 @@ impl Formatter<'_, '_> {
                 self.fills.push((self.text.len(), fill.unwrap_or(' ')));
             }
             '|' => self.stop_at(count.unwrap_or(0)),
-            '+' => self.stop_at(self.column_at(self.segment_start()) + count.unwrap_or(8)),
+            '+' => {
+                self.stop_at(self.column_at(self.segment_start()) + count.unwrap_or(COLUMN_WIDTH))
+            }
             letter => {
-                let text = self.conversion(letter, count.map(|count| count.min(LARGEST_COUNT)))?;
+                let text = self.conversion(letter, count)?;
                 self.text.push_str(&text);
             }
         }
@@ -144,7 +149,7 @@ impl Formatter<'_, '_> {
                     digits
                 }
             }
-            'e' | 'f' | 'g' => self.real(letter, arg, count.unwrap_or(6))?,
+            'e' | 'f' | 'g' => self.real(letter, arg, count.unwrap_or(DECIMALS))?,
             _ => String::new(),
         })
     }

@@ -18,6 +18,10 @@ pub type RowNumber = u32;
 const MOST_COMPILED: usize = 16;
 /// So few rows are scanned faster than a better index is consulted.
 const SHORT_SCAN: u32 = 6;
+/// Dead rows must outnumber the living by this many, or a small procedure would be compacted at nearly every retract.
+const SPARE_DEAD: usize = 32;
+/// About what a row takes besides its keys and its image.
+const CELLS_A_ROW: usize = 8;
 /// The key of a variable.
 const ANY: Cell = Cell(0);
 const ALIVE: u64 = u64::MAX;
@@ -192,7 +196,7 @@ impl Procedure {
 
     /// Roughly how many cells a row takes.
     pub fn weight(&self, row: RowNumber) -> usize {
-        8 + self.functor.arity() + self.clause(row).map_or(0, |clause| clause.image.top())
+        CELLS_A_ROW + self.functor.arity() + self.clause(row).map_or(0, |clause| clause.image.top())
     }
 
     /// The code of a small static procedure.
@@ -304,7 +308,7 @@ impl Procedure {
     /// Their code may still be running, so it goes to `retired`.
     pub fn compact(&mut self, is_in_use: impl FnOnce() -> bool, retired: &mut Vec<Code>) {
         let dead = self.rows.len() - self.clause_count();
-        if dead <= self.tolerated_dead.max(self.clause_count() + 32) {
+        if dead <= self.tolerated_dead.max(self.clause_count() + SPARE_DEAD) {
             return;
         }
         if is_in_use() {

@@ -35,13 +35,18 @@ impl From<SourceError> for LoadError {
 /// Gives the term to load in place of one that was read, if any, and may add warnings.
 type Rewriter = Box<dyn FnMut(&Source, Term, &mut Vec<SourceError>) -> Option<Term>>;
 
+struct OpenFile {
+    as_named: PathBuf,
+    canonical: PathBuf,
+}
+
 pub struct Loader {
     rewriter: Option<Rewriter>,
     pub origin: Origin,
     /// The inferences that each directive may make.
     budget: Option<u64>,
-    /// The files being loaded, outermost first: each as it was named, and in canonical form.
-    files: Vec<(PathBuf, PathBuf)>,
+    /// The files being loaded, outermost first.
+    files: Vec<OpenFile>,
     /// Every file that has been loaded, in canonical form.
     seen: FxHashSet<PathBuf>,
     warnings: Vec<SourceError>,
@@ -91,12 +96,20 @@ impl Machine<'_> {
             cause,
         };
         let canonical = path.canonicalize().map_err(unreadable)?;
-        if self.loader.files.iter().any(|file| file.1 == canonical) {
+        if self
+            .loader
+            .files
+            .iter()
+            .any(|file| file.canonical == canonical)
+        {
             return Ok(());
         }
         let source = Source::read(path)?;
         self.loader.seen.insert(canonical.clone());
-        self.loader.files.push((path.into(), canonical));
+        self.loader.files.push(OpenFile {
+            as_named: path.into(),
+            canonical,
+        });
         let outcome = self.consult(source);
         self.loader.files.pop();
         outcome
@@ -136,7 +149,7 @@ impl Machine<'_> {
             .loader
             .files
             .last()
-            .and_then(|file| file.0.parent())
+            .and_then(|file| file.as_named.parent())
             .unwrap_or(Path::new(""));
         [folder.join(format!("{name}.pl")), folder.join(name)]
             .into_iter()

@@ -6,6 +6,8 @@ use crate::logic::engine::store::Cell;
 
 /// A frame starts with its parent, the parent's continuation, and its own end.
 const HEADER: usize = 3;
+/// The stack grows by this many words more than it needs, so that few calls have to grow it.
+const SPARE: usize = 1 << 9;
 
 pub struct Stack {
     /// Only ever grows while a query runs. Words beyond the top are stale.
@@ -49,7 +51,7 @@ impl Stack {
 
     #[cold]
     fn grow(&mut self, end: usize) {
-        self.words.resize(end + (1 << 9), Cell(0));
+        self.words.resize(end + SPARE, Cell(0));
     }
 
     #[inline(always)]

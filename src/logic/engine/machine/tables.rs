@@ -12,6 +12,8 @@ use crate::logic::engine::store::Cell;
 
 /// Roughly what a table or a consumer takes beside its terms, in cells.
 const OVERHEAD: usize = 32;
+/// The same for an answer.
+const ANSWER_OVERHEAD: usize = 2;
 
 /// The answers that agree in all but their last cell. Such answers tend to be found together, so
 /// a small set for each group stays in the cache where one large set would not.
@@ -189,7 +191,7 @@ impl Tables {
         }
         table.cells.extend_from_slice(answer);
         table.ends.push(table.cells.len() as u32);
-        self.cells += answer.len() + 2;
+        self.cells += answer.len() + ANSWER_OVERHEAD;
         for &consumer in &table.consumers {
             if !std::mem::replace(&mut self.consumers[consumer].is_queued, true) {
                 self.queue.push(consumer);
@@ -240,7 +242,7 @@ impl Tables {
         if position < self.incomplete.len() {
             let mut freed = 0;
             self.close_from(position, |table| {
-                freed += OVERHEAD + table.cells.len() + 2 * table.ends.len();
+                freed += OVERHEAD + table.cells.len() + ANSWER_OVERHEAD * table.ends.len();
                 *table = Table {
                     is_abandoned: true,
                     ..Table::default()

@@ -25,6 +25,7 @@ pub enum Shape<'a> {
     Compound(Functor, &'a [Cell]),
 }
 
+/// The kinds of box, in the low two bits of a header. The last two are big integers.
 const FLOAT: usize = 0;
 const STRING: usize = 1;
 const POSITIVE: usize = 2;

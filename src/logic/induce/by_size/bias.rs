@@ -11,6 +11,9 @@ use crate::logic::induce::TaskError;
 use crate::logic::induce::literal::{WIDEST, set_of};
 
 pub const MOST_VARIABLES: usize = 20;
+/// The limits where a bias gives none.
+const USUAL_VARIABLES: usize = 6;
+const USUAL_BODY: usize = 10;
 
 /// `vars/2` lists no tuples of an arity that has more than this.
 const MOST_TUPLES: usize = 100_000;
@@ -130,7 +133,7 @@ impl Bias {
             type_count: types.len(),
             max_vars,
             max_body: limit(&facts, "max_body", usize::MAX)?
-                .unwrap_or(10)
+                .unwrap_or(USUAL_BODY)
                 .min(WIDEST - 1),
             max_clauses: limit(&facts, "max_clauses", usize::MAX)?,
             recursion,
@@ -153,7 +156,7 @@ fn limit(facts: &Facts, name: &str, most: usize) -> Result<Option<usize>, String
 }
 
 fn max_vars(facts: &Facts) -> Result<usize, String> {
-    Ok(limit(facts, "max_vars", MOST_VARIABLES)?.unwrap_or(6))
+    Ok(limit(facts, "max_vars", MOST_VARIABLES)?.unwrap_or(USUAL_VARIABLES))
 }
 
 fn signature(

@@ -115,6 +115,8 @@ impl Bodies {
 
     /// Shows `judge` the bodies that are one literal longer.
     pub fn grow(&mut self, bench: &mut Bench<'_>, judge: &mut impl Judge) -> Result<(), Outcome> {
+        /// About what a step takes in the level and its table, besides its cover.
+        const BYTES_A_STEP: usize = 64;
         let mut next = Level::default();
         let mut extensions = Vec::new();
         for position in 0..self.last.steps.len() {
@@ -143,7 +145,7 @@ impl Bodies {
                         body: number,
                         is_repeat,
                     });
-                    bench.bytes += 64 + size_of_val(self.cover.as_slice());
+                    bench.bytes += BYTES_A_STEP + size_of_val(self.cover.as_slice());
                 }
                 body.pop();
                 bench.check()?;
@@ -252,6 +254,18 @@ impl Bodies {
                 return None;
             }
         }
+        let mut candidate = self.candidate(clause, &shorter);
+        let lives = judge.judge(bench, &mut candidate) && body.len() < bench.bias.max_body;
+        lives.then(|| (next.add(key, &self.cover, candidate.first_negative), false))
+    }
+
+    /// The body whose cover is the one in hand, given its [shorter bodies](Self::shorter_bodies).
+    fn candidate<'a>(&'a self, clause: Described<'a>, shorter: &[(usize, u32)]) -> Candidate<'a> {
+        let Described {
+            language,
+            body,
+            shape,
+        } = clause;
         let first_negative =
             |&(_, shorter): &(usize, u32)| self.last.first_negatives[shorter as usize] as usize;
         let is_suspect = |&&(position, shorter): &&(usize, u32)| {
@@ -259,7 +273,7 @@ impl Bodies {
             others.fold(0, |used, other| used | language.atom(body[other]).variables) == shape.used
                 && self.last.cover(shorter, self.cover.as_slice().len()) == self.cover.as_slice()
         };
-        let mut candidate = Candidate {
+        Candidate {
             clause,
             cover: &self.cover,
             first_negative: shorter.iter().map(first_negative).max().unwrap_or_default(),
@@ -268,9 +282,7 @@ impl Bodies {
                 .filter(is_suspect)
                 .map(|suspect| (suspect.0, first_negative(suspect)))
                 .collect(),
-        };
-        let lives = judge.judge(bench, &mut candidate) && body.len() < bench.bias.max_body;
-        lives.then(|| (next.add(key, &self.cover, candidate.first_negative), false))
+        }
     }
 
     /// Each literal that the body can do without, and the number of what is left. Narrows the

@@ -6,6 +6,7 @@ use super::asp::{Evaluator, Facts, Key, Rule, Symbol, Use, strata};
 use super::bias::VARIABLE_FACTS;
 use super::language::{AtomId, Language, Shape};
 use crate::logic::induce::literal::members;
+use crate::logic::induce::relations::RelationId;
 
 /// The facts that describe a candidate. The first two tell apart clauses of the same [`Shape`].
 const DESCRIPTIONS: [(&str, usize); 8] = [
@@ -80,7 +81,8 @@ pub struct Constraints {
     reads_literals: bool,
     /// Whether a clause can break a constraint by losing a literal, though it keeps its variables.
     pub demands_literals: bool,
-    hopeless: FxHashMap<(usize, Shape), bool>,
+    /// By head, places and shape.
+    hopeless: FxHashMap<(RelationId, usize, Shape), bool>,
 }
 
 impl Constraints {
@@ -134,10 +136,7 @@ impl Constraints {
         if self.lasting.is_empty() {
             return false;
         }
-        let key = (
-            clause.language.head.relation.0 as usize * 8 + places,
-            clause.shape,
-        );
+        let key = (clause.language.head.relation, places, clause.shape);
         if let Some(&known) = self.hopeless.get(&key) {
             return known;
         }

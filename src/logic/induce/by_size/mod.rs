@@ -2,12 +2,14 @@
 //! failure what not to try, as Popper does.
 
 mod asp;
+mod assembly;
 mod bench;
 mod bias;
 mod bodies;
 mod constraints;
 mod directions;
 mod interpreter;
+mod inventions;
 mod language;
 mod pool;
 mod programs;

@@ -74,6 +74,9 @@ impl Judge for Stock {
     }
 
     fn judge(&mut self, bench: &mut Bench<'_>, candidate: &mut Candidate<'_>) -> bool {
+        /// About what a member takes besides its cover, and what each of its goals adds.
+        const BYTES_A_MEMBER: usize = 200;
+        const BYTES_A_GOAL: usize = 48;
         let Described {
             language,
             body,
@@ -99,7 +102,7 @@ impl Judge for Stock {
         let body = language.callable(body, language.head_inputs());
         let mut cover = candidate.cover.clone();
         cover.remove_range(bench.positives.min(cover.len())..);
-        bench.bytes += 200 + 48 * body.len() + size_of_val(cover.as_slice());
+        bench.bytes += BYTES_A_MEMBER + BYTES_A_GOAL * body.len() + size_of_val(cover.as_slice());
         shelves[body.len()].push(Member {
             procedure: Procedure::new(&bench.relations, language, &body),
             body,

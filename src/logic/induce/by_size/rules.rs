@@ -12,6 +12,8 @@ use crate::logic::induce::theory::{Chooser, Offer};
 
 /// How many of the rules that cover a positive are compared with a candidate.
 const RIVALS: usize = 32;
+/// About what a rule takes for each of its literals. Its cover is kept twice.
+const BYTES_A_LITERAL: usize = 64;
 
 struct Entry {
     body: Vec<Literal>,
@@ -169,7 +171,7 @@ impl Rules {
                 rivals.truncate(RIVALS);
             }
         }
-        bench.bytes += 2 * size_of_val(covers.as_slice()) + 64 * size;
+        bench.bytes += 2 * size_of_val(covers.as_slice()) + BYTES_A_LITERAL * size;
         self.offers.push(Offer {
             covers,
             cost: size as f64 / bench.error_cost as f64,

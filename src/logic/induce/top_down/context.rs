@@ -41,6 +41,11 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// That of a seed kept as a fact. As in Aleph, it counts as a clause whose body is `true`.
+    pub fn seed_merit(&self) -> Merit {
+        self.merit([1, 0], 2)
+    }
+
     pub fn merit(&self, covered: [usize; 2], length: usize) -> Merit {
         let score = self
             .settings

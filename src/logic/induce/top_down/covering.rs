@@ -135,11 +135,7 @@ impl Covering<'_> {
                 .is_empty()
                 .then_some("the modes, which say nothing of it"),
         );
-        // As in Aleph, the seed counts as a clause whose body is `true`.
-        let seed_merit = context
-            .settings
-            .keeps_seeds
-            .then(|| context.merit([1, 0], 2));
+        let seed_merit = context.settings.keeps_seeds.then(|| context.seed_merit());
         best_clause(
             context,
             target,
@@ -164,7 +160,7 @@ impl Covering<'_> {
             }
             limits => format!("blocked by {limits}"),
         };
-        let (settings, merit) = (&self.context.settings, self.context.merit([1, 0], 2));
+        let (settings, merit) = (&self.context.settings, self.context.seed_merit());
         if settings.keeps_seeds && settings.min_positives <= 1 && merit.score >= settings.min_score
         {
             cause += "; kept as a fact";

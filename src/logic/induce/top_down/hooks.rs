@@ -70,16 +70,14 @@ pub fn violates_constraint(
     verdict.is_covered()
 }
 
-/// The literal of a lazy entry with its constants filled in, once for each answer.
-///
-/// Each input of the call is `[Positive, Negative]`: its values in the solutions of `body`.
-pub fn evaluate_lazily(
+/// The call of a lazy entry. Each input is `[Positive, Negative]`: its values in the solutions of `body`.
+fn lazy_goal(
     relations: &mut Relations,
     target: &Target<'_>,
     entry: &Entry,
     body: &[&Literal],
     covered: [&FixedBitSet; 2],
-) -> Vec<Literal> {
+) -> Term {
     let usage = &target.body[entry.usage];
     let wanted: Vec<_> = entry.inputs.iter().copied().map(Arg::Variable).collect();
 
@@ -100,7 +98,7 @@ pub fn evaluate_lazily(
         solutions
     });
     let mut inputs = 0..;
-    let goal = Term::build(|builder| {
+    Term::build(|builder| {
         fill(
             builder,
             usage.mode.template.root(),
@@ -120,7 +118,19 @@ pub fn evaluate_lazily(
                 }
             },
         )
-    });
+    })
+}
+
+/// The literal of a lazy entry with its constants filled in, once for each answer.
+pub fn evaluate_lazily(
+    relations: &mut Relations,
+    target: &Target<'_>,
+    entry: &Entry,
+    body: &[&Literal],
+    covered: [&FixedBitSet; 2],
+) -> Vec<Literal> {
+    let usage = &target.body[entry.usage];
+    let goal = lazy_goal(relations, target, entry, body, covered);
     // One call weighs every example, so it has the budget of them all.
     let budget = relations.solver.inferences;
     let examples = covered

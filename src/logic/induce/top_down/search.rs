@@ -1,15 +1,15 @@
 //! Branch and bound over the clauses that take their literals from one bottom clause.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
+use super::agenda::Agenda;
 use super::bottom::{Bottom, Entry};
 use super::context::{Context, Merit};
 use super::hooks::{evaluate_lazily, is_pruned, violates_constraint};
-use super::settings::{Settings, Strategy};
+use super::settings::Settings;
 use super::target::Target;
 use crate::logic::induce::literal::{Body, Literal, part_around, select};
 use crate::logic::syntax::Term;
@@ -25,31 +25,17 @@ pub struct Found {
 /// The positions of a clause's literals among the bottom clause's entries.
 type Choice = SmallVec<[u32; 6]>;
 
+/// The positions of the two sides in any pair of them.
+const POSITIVES: usize = 0;
+const NEGATIVES: usize = 1;
+
 /// A clause that waits to be refined.
 struct Node {
     choice: Choice,
     positives: FixedBitSet,
-    /// Counted only when the node's turn may have come. Until then they are its parent's.
-    negatives: Result<FixedBitSet, usize>,
-}
-
-/// The greatest is refined first.
-#[derive(PartialEq)]
-struct Turn([f64; 2], Reverse<usize>);
-
-impl Eq for Turn {}
-
-impl Ord for Turn {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let by_key = |key: usize| self.0[key].total_cmp(&other.0[key]);
-        by_key(0).then(by_key(1)).then(self.1.cmp(&other.1))
-    }
-}
-
-impl PartialOrd for Turn {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+    /// None until the node's turn may have come. They are then sought among its parent's.
+    negatives: Option<FixedBitSet>,
+    parent: usize,
 }
 
 struct Search<'a, 'task> {
@@ -57,7 +43,7 @@ struct Search<'a, 'task> {
     target: &'a mut Target<'task>,
     bottom: Bottom,
     nodes: Vec<Node>,
-    queue: BinaryHeap<Turn>,
+    agenda: Agenda,
     tried: usize,
     to_beat: Option<Merit>,
     best: Option<Choice>,
@@ -79,6 +65,7 @@ pub fn best_clause<'task>(
     positives.intersect_with(&context.uncovered);
     let ranks = bottom.entries.len();
     let mut search = Search {
+        agenda: Agenda::new(context.settings.strategy),
         context,
         target,
         bottom,
@@ -86,16 +73,17 @@ pub fn best_clause<'task>(
         nodes: vec![Node {
             choice: Choice::new(),
             positives,
-            negatives: Ok(negatives),
+            negatives: Some(negatives),
+            parent: 0,
         }],
-        queue: BinaryHeap::new(),
+
         tried: 0,
         to_beat,
         best: None,
         limits,
     };
     search.try_clause(0, Choice::new());
-    while let Some(Turn(_, Reverse(node))) = search.queue.pop()
+    while let Some(node) = search.agenda.pop()
         && !search.is_over()
     {
         search.visit(node, ranks);
@@ -149,33 +137,22 @@ impl Search<'_, '_> {
             .is_none_or(|best| self.context.merit([positives, 0], length).beats(&best))
     }
 
-    fn enqueue(&mut self, node: usize, merit: Merit) {
-        let length = merit.length as f64;
-        let keys = match self.context.settings.strategy {
-            Strategy::ShortestFirst => [-length, merit.score],
-            Strategy::LongestFirst => [length, merit.score],
-            Strategy::BestFirst => [merit.score, -length],
-        };
-        self.queue.push(Turn(keys, Reverse(node)));
-    }
-
     fn visit(&mut self, node: usize, ranks: usize) {
         let choice = self.nodes[node].choice.clone();
         let (positives, length) = (self.nodes[node].positives.count_ones(..), choice.len() + 1);
         if !self.could_win(positives, length + 1) {
             return;
         }
-        match self.nodes[node].negatives {
-            Ok(_) => self.refine(node, &choice, ranks),
-            Err(parent) => {
-                if let Some(negatives) = self.cover(parent, &choice, 1, usize::MAX) {
-                    let merit = self
-                        .context
-                        .merit([positives, negatives.count_ones(..)], length);
-                    self.nodes[node].negatives = Ok(negatives);
-                    self.enqueue(node, merit);
-                }
-            }
+        if self.nodes[node].negatives.is_some() {
+            self.refine(node, &choice, ranks);
+        } else if let Some(negatives) =
+            self.cover(self.nodes[node].parent, &choice, NEGATIVES, usize::MAX)
+        {
+            let merit = self
+                .context
+                .merit([positives, negatives.count_ones(..)], length);
+            self.nodes[node].negatives = Some(negatives);
+            self.agenda.push(node, merit);
         }
     }
 
@@ -224,7 +201,7 @@ impl Search<'_, '_> {
     fn add_lazy_entries(&mut self, node: usize, rank: usize) -> std::ops::Range<usize> {
         let (entries, node) = (&mut self.bottom.entries, &self.nodes[node]);
         let (start, entry) = (entries.len(), entries[rank].clone());
-        if let Ok(negatives) = &node.negatives {
+        if let Some(negatives) = &node.negatives {
             let (body, covered) = (
                 literals(entries, &node.choice),
                 [&node.positives, negatives],
@@ -270,8 +247,7 @@ impl Search<'_, '_> {
             && !self.is_limit(is_repetitive, "language")
     }
 
-    /// What a child of `parent` covers of the positives (side 0) or the negatives (side 1), unless
-    /// that is more than `most`.
+    /// What a child of `parent` covers of one side, unless that is more than `most`.
     fn cover(
         &mut self,
         parent: usize,
@@ -280,7 +256,7 @@ impl Search<'_, '_> {
         most: usize,
     ) -> Option<FixedBitSet> {
         let parent = &self.nodes[parent];
-        let mut covered = [Some(&parent.positives), parent.negatives.as_ref().ok()][side]?.clone();
+        let mut covered = [Some(&parent.positives), parent.negatives.as_ref()][side]?.clone();
         if self.is_recursive(choice) {
             self.narrow_recursively(choice, side, &mut covered);
         } else if let Some(last) = choice.len().checked_sub(1) {
@@ -330,7 +306,7 @@ impl Search<'_, '_> {
             }
         }
         self.tried += 1;
-        let Some(positives) = self.cover(parent, &choice, 0, usize::MAX) else {
+        let Some(positives) = self.cover(parent, &choice, POSITIVES, usize::MAX) else {
             return;
         };
         let (count, length) = (positives.count_ones(..), choice.len() + 1);
@@ -346,7 +322,7 @@ impl Search<'_, '_> {
         {
             return;
         }
-        let negatives = self.cover(parent, &choice, 1, noise);
+        let negatives = self.cover(parent, &choice, NEGATIVES, noise);
         // Where counting was given up, this is the best that the clause could be.
         let least = negatives
             .as_ref()
@@ -360,9 +336,10 @@ impl Search<'_, '_> {
             self.nodes.push(Node {
                 choice,
                 positives,
-                negatives: negatives.ok_or(parent),
+                negatives,
+                parent,
             });
-            self.enqueue(self.nodes.len() - 1, merit);
+            self.agenda.push(self.nodes.len() - 1, merit);
         }
     }
 

@@ -81,6 +81,9 @@ impl Default for Settings {
     }
 }
 
+/// Each random example is built as a term and kept.
+const MOST_RANDOM_EXAMPLES: f64 = 1e6;
+
 /// Why a setting was not taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -107,7 +110,9 @@ impl Settings {
             "depth" => self.depth = count(value, 1)?.try_into().unwrap_or(u32::MAX),
             "samplesize" => self.sample_size = count(value, 0)?,
             "m" => self.m = Some(number(value, 0.0, f64::from(u32::MAX))?),
-            "gsamplesize" => self.random_examples = number(value, 1.0, 1e6)? as usize,
+            "gsamplesize" => {
+                self.random_examples = number(value, 1.0, MOST_RANDOM_EXAMPLES)? as usize
+            }
             "newvars" => self.new_variables = count(value, 0)?,
             "language" => self.repeats = count(value, 1)?,
             "inferences" => self.inferences = count(value, 1)? as u64,
