@@ -1,11 +1,11 @@
 //! Learning what tells some pictures from others.
 
 use std::fs;
-use std::path::Path;
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::scratch::run;
 
 fn ring(x: i32, y: i32, radius: i32) -> String {
     format!(r#"<circle cx="{x}" cy="{y}" r="{radius}"/>"#)
@@ -43,21 +43,6 @@ fn lamps() -> TempDir {
     let lit = rings.map(|(x, y, radius)| ring(x, y, radius) + &dot(x + 5, y));
     let unlit = rings.map(|(x, y, radius)| ring(x, y, radius) + &dot(200 - x, 200 - y));
     project(&lit, &unlit)
-}
-
-/// The exit status, stdout and stderr of a command.
-fn run(folder: &Path, arguments: &str) -> (i32, String, String) {
-    let output = cargo_bin_cmd!("glyphlog")
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (
-        output.status.code().unwrap(),
-        text(output.stdout),
-        text(output.stderr),
-    )
 }
 
 fn learned(folder: &TempDir, options: &str) -> Value {

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;
-use tempfile::TempDir;
+
+use crate::scratch::{folder, run_with};
 
 const TRUTH: &str =
     "%VEC-1.0 400 300\nL C 20 30 380 36 3\nC C 120 160 60 5\nA C 280 160 50 200 80 3\n";
@@ -16,30 +17,8 @@ const PLANT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:i="http://w
     <text x="60" y="24" fill="black" font-size="12">up</text></g>
     <g id="b" i:groupmode="layer" i:label="Signals"><path d="M20 70H177" stroke="blue" stroke-dasharray="5 3"/></g></svg>"#;
 
-fn folder_of(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
-
-/// The exit status, stdout and stderr.
-fn run(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
-    let output = cargo_bin_cmd!("glyphlog")
-        .current_dir(folder)
-        .args(arguments)
-        .output()
-        .unwrap();
-    let [out, errors] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, errors)
-}
-
 fn rows(folder: &Path, arguments: &[&str]) -> Vec<Value> {
-    let (_, out, _) = run(folder, &[arguments, &["--format", "jsonl"]].concat());
+    let (_, out, _) = run_with(folder, &[arguments, &["--format", "jsonl"]].concat());
     out.lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect()
@@ -47,8 +26,8 @@ fn rows(folder: &Path, arguments: &[&str]) -> Vec<Value> {
 
 #[test]
 fn a_folder_is_vectorised_and_scored_and_a_bad_file_spoils_only_itself() {
-    let folder = folder_of(&[("truth/sub/a.vec", TRUTH), ("truth/b.dwg", "AC1027")]);
-    let (status, _, errors) = run(
+    let folder = folder(&[("truth/sub/a.vec", TRUTH), ("truth/b.dwg", "AC1027")]);
+    let (status, _, errors) = run_with(
         folder.path(),
         &["vectorize", "truth", "-o", "found", "--to", "vec"],
     );
@@ -67,7 +46,7 @@ fn threads_do_not_change_the_vectors() {
     let folder = tempfile::tempdir().unwrap();
     let sheet = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/sheet.png");
     let [one, three] = ["1", "3"].map(|threads| {
-        run(
+        run_with(
             folder.path(),
             &["vectorize", sheet, "-o", "a.svg", "--threads", threads],
         );
@@ -79,7 +58,7 @@ fn threads_do_not_change_the_vectors() {
 
 #[test]
 fn an_output_is_never_an_input_or_another_output() {
-    let folder = folder_of(&[("a.vec", TRUTH), ("a.svg", PLANT)]);
+    let folder = folder(&[("a.vec", TRUTH), ("a.svg", PLANT)]);
     for (arguments, cause) in [
         (&["a.vec", "-o", "a.vec"][..], "also an input"),
         (&["a.vec", "a.svg", "-o", "out", "--to", "dxf"], "both"),
@@ -90,7 +69,7 @@ fn an_output_is_never_an_input_or_another_output() {
             "off the drawing",
         ),
     ] {
-        let (status, _, errors) = run(folder.path(), &[&["vectorize"], arguments].concat());
+        let (status, _, errors) = run_with(folder.path(), &[&["vectorize"], arguments].concat());
 
         assert!(status == 2 && errors.contains(cause), "{errors}");
     }
@@ -98,7 +77,7 @@ fn an_output_is_never_an_input_or_another_output() {
 
 #[test]
 fn text_colours_layers_and_styles_reach_rules() {
-    let folder = folder_of(&[("plant.svg", PLANT)]);
+    let folder = folder(&[("plant.svg", PLANT)]);
     let ask = |goal: &str, options: &[&str]| -> Vec<Value> {
         let answers = rows(
             folder.path(),
@@ -129,7 +108,7 @@ fn text_colours_layers_and_styles_reach_rules() {
 
 #[test]
 fn ocr_says_when_its_program_is_missing() {
-    let folder = folder_of(&[("a.vec", TRUTH)]);
+    let folder = folder(&[("a.vec", TRUTH)]);
     let output = cargo_bin_cmd!("glyphlog")
         .current_dir(&folder)
         .env("PATH", folder.path())

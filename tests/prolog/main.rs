@@ -9,6 +9,8 @@ mod files;
 mod induce;
 mod language;
 mod limits;
+#[path = "../support/scratch.rs"]
+mod scratch;
 mod shell;
 mod syntax;
 mod tabling;

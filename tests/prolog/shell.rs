@@ -6,7 +6,8 @@ use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
 use tempfile::TempDir;
 
-use crate::command::{assert_says, folder};
+use crate::command::assert_says;
+use crate::scratch::folder;
 
 const FAMILY: &str = "
     parent(ann, bob). parent(bob, cy). parent(bob, di).

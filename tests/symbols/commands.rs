@@ -8,21 +8,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::drawing::*;
-
-/// The exit status, stdout and stderr of a command run in `folder`.
-pub fn run(folder: &Path, arguments: &str) -> (i32, String, String) {
-    let output = Command::new(env!("CARGO_BIN_EXE_glyphlog"))
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (
-        output.status.code().unwrap(),
-        text(output.stdout),
-        text(output.stderr),
-    )
-}
+pub use crate::scratch::run;
 
 pub fn rows(jsonl: &str) -> Vec<Value> {
     jsonl

@@ -8,6 +8,9 @@ mod grouping;
 mod learning;
 mod measures;
 mod properties;
+#[allow(dead_code)]
+#[path = "../support/scratch.rs"]
+mod scratch;
 mod search;
 mod spotting;
 mod styles;

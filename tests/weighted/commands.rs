@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use assert_cmd::Command;
 use kurbo::Affine;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -12,17 +11,9 @@ use crate::freehand::*;
 
 /// The stdout and stderr of a command that succeeds in `folder`.
 fn run(folder: &Path, arguments: &str) -> (String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_glyphlog"));
-    let done = command
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .assert()
-        .success();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    (
-        text(&done.get_output().stdout),
-        text(&done.get_output().stderr),
-    )
+    let (status, out, errors) = crate::scratch::run(folder, arguments);
+    assert_eq!(status, 0, "{errors}");
+    (out, errors)
 }
 
 fn rows(folder: &Path, arguments: &str) -> Vec<Value> {

@@ -4,4 +4,7 @@ mod commands;
 mod editing;
 mod freehand;
 mod naming;
+#[allow(dead_code)]
+#[path = "../support/scratch.rs"]
+mod scratch;
 mod spotting;

@@ -3,7 +3,7 @@
 mod aleph;
 mod popper;
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use crate::scratch::{folder, run_with};
 use glyphlog::logic::syntax::{parse_clauses, parse_term};
 
 struct Run {
@@ -13,19 +13,11 @@ struct Run {
 }
 
 fn run(files: &[(&str, &str)], args: &[&str]) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        std::fs::write(folder.path().join(name), text).unwrap();
-    }
-    let output = cargo_bin_cmd!("glyphlog")
-        .current_dir(&folder)
-        .args(args)
-        .output()
-        .unwrap();
+    let (status, stdout, stderr) = run_with(folder(files).path(), args);
     Run {
-        status: output.status.code().unwrap(),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
+        status,
+        stdout,
+        stderr,
     }
 }
 
