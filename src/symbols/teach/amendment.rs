@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use kurbo::Point;
 
-use super::counter::{Case, Demand};
+use super::case::{Case, Demand};
 use super::draft::Draft;
 use super::oddities::ends_of;
 use super::pen_between;
@@ -24,13 +24,9 @@ pub struct Amendment {
 
 /// Makes each amendment to the clause at its position.
 pub fn amend(draft: &mut Draft, amendments: &BTreeMap<usize, Amendment>) -> Result<(), LoadError> {
-    if amendments.is_empty() {
-        return Ok(());
-    }
     let mut text = draft.text.clone();
     for (&rule, amendment) in amendments.iter().rev() {
-        let span = draft.rules.rules[rule].clause.term.root().span();
-        text.insert_str(span.unwrap_or_default().end, &amendment.literals);
+        text.insert_str(draft.span(rule).end, &amendment.literals);
     }
     text.extend(amendments.values().map(|one| one.facts.as_str()));
     draft.rewrite(text)
@@ -49,7 +45,12 @@ impl Case<'_> {
                     namer.add(pen_between(&namer.frame, *pens.start(), *pens.end()));
                     "it has the size of the sheet's other symbols".to_owned()
                 }
-                Demand::Tag(point, reach, letters, is_wanted) => {
+                Demand::Tag {
+                    point,
+                    reach,
+                    letters,
+                    is_wanted,
+                } => {
                     let (negation, not) = if *is_wanted {
                         ("", "")
                     } else {
@@ -62,7 +63,7 @@ impl Case<'_> {
                     ));
                     format!("it is {not}tagged {letters}")
                 }
-                Demand::Paper(marks, _) => {
+                Demand::Paper { marks, .. } => {
                     let (name, said) = match marks[0] {
                         Mark::Stop(_) => ("stops", "its strokes do not run on"),
                         _ => ("clear", "it has no stroke here"),
@@ -77,7 +78,9 @@ impl Case<'_> {
             // The comment stands in place of the first comma.
             let literals = std::mem::take(&mut namer.literals);
             let heading = match demand {
-                Demand::Paper(_, Some(rival)) => {
+                Demand::Paper {
+                    rival: Some(rival), ..
+                } => {
                     let remark = comment(&format!("unlike {rival}, {said}"), "    ");
                     format!(",\n{}", remark.trim_end())
                 }
@@ -89,10 +92,10 @@ impl Case<'_> {
     }
 
     fn least_score(&self, least: f64) -> String {
-        let rule = &self.draft.rules.rules[self.wrong.rule];
+        let rule = &self.draft.rules.rules[self.found.rule];
         let form = rule.key().filter(|key| key.functor() == Some(("form", 2)));
         let owner = form.map_or(
-            quote_atom(self.draft.class(self.wrong.rule)).into_owned(),
+            quote_atom(self.draft.class(self.found.rule)).into_owned(),
             |form| rule.clause.text(form),
         );
         let mut facts = "\n% A find that was marked wrong scored less.\n".to_owned();
@@ -103,6 +106,13 @@ impl Case<'_> {
         facts + &format!("traits({owner}, [least_score({least})]).\n")
     }
 }
+
+/// Points within this many pens are one, so a demand uses a name that the reader knows already.
+const GRAIN_IN_PENS: f64 = 0.7;
+/// Where the grain is under this many units, whole coordinates would miss the place, so they get a decimal.
+const FINE_GRAIN: f64 = 2.0;
+/// A point this near the origin is the origin, but for rounding.
+const ROUNDING: f64 = 1e-6;
 
 /// Names points by the clause's own variables where it has them, and otherwise by their coordinates.
 struct Namer {
@@ -115,7 +125,7 @@ struct Namer {
 
 impl Namer {
     fn new(case: &Case) -> Self {
-        let rule = &case.draft.rules.rules[case.wrong.rule];
+        let rule = &case.draft.rules.rules[case.found.rule];
         let (sketch, clause) = (case.draft.rules.sketch(rule), &rule.clause.term);
         Self {
             frame: clause
@@ -129,7 +139,7 @@ impl Namer {
                 .to_owned(),
             known: (sketch.points.into_iter().filter(|_| sketch.is_exact)).collect(),
             taken: clause.variables().map(|one| one.name.to_owned()).collect(),
-            grain: 0.7 * case.pen,
+            grain: GRAIN_IN_PENS * case.pen,
             literals: String::new(),
         }
     }
@@ -149,23 +159,22 @@ impl Namer {
         let origin = self
             .known
             .iter()
-            .find(|(_, own)| norm(own.to_vec2()) < 1e-6);
+            .find(|(_, own)| norm(own.to_vec2()) < ROUNDING);
         let origin = origin.map(|(name, _)| name.clone()).unwrap_or_else(|| {
             let name = self.fresh("Origin", Point::ZERO);
-            write!(self.literals, ",\n    origin({}, {name})", self.frame).ok();
+            self.add(format!("origin({}, {name})", self.frame));
             name
         });
         if norm(point.to_vec2()) <= self.grain {
             return origin;
         }
-        let [x, y] = [point.x, point.y].map(|length| rounded(length, i32::from(self.grain < 2.0)));
+        let [x, y] =
+            [point.x, point.y].map(|length| rounded(length, i32::from(self.grain < FINE_GRAIN)));
         let name = self.fresh("Spot", point);
-        write!(
-            self.literals,
-            ",\n    offset({}, {origin}, {x}, {y}, {name})",
+        self.add(format!(
+            "offset({}, {origin}, {x}, {y}, {name})",
             self.frame
-        )
-        .ok();
+        ));
         name
     }
 

@@ -13,6 +13,7 @@ use crate::logic::plan::Tables;
 use crate::logic::syntax::{SourceError, TermRef};
 use crate::symbols::explain::{Explanation, WORST_NEAR_MISS};
 use crate::symbols::measure::Measured;
+use crate::symbols::rules::Rule;
 use crate::symbols::{Find, Rules, Sheet, Traits};
 
 pub struct Board {
@@ -137,7 +138,7 @@ fn signatures(rules: &Rules, numbers: [f64; 4]) -> Vec<u64> {
         let key = head.args().at(0).to_string();
         anchors.entry(key).or_default().push(texts(body));
     }
-    let signature = |rule: &crate::symbols::rules::Rule| {
+    let signature = |rule: &Rule| {
         let traits = Traits {
             least_score: None,
             precedence: None,

@@ -1,18 +1,21 @@
 //! Rules in the making, with what they find on each board.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
 use kurbo::Rect;
 use rayon::prelude::*;
 
-use super::{Board, Boxed, Spotted, Tally, Taught};
+use super::{Board, Boxed, Spotted};
 use crate::ink::geometry::polygon::overlap;
 use crate::logic::engine::LoadError;
+use crate::logic::syntax::Span;
 use crate::symbols::Rules;
 use crate::symbols::labels::Kind;
-use crate::symbols::learn::{Problem, header};
+use crate::symbols::learn::header;
 use crate::symbols::measure::Measured;
+
+/// Nobody draws this many boxes as corrections, so they are a data set.
+const MANY_BOXES: usize = 30;
 
 pub struct Draft<'a> {
     pub file: &'a str,
@@ -63,7 +66,11 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
+    /// Takes a new text, and finds what it finds.
     pub fn rewrite(&mut self, text: String) -> Result<(), LoadError> {
+        if text == self.text {
+            return Ok(());
+        }
         let rules = Rules::parse(self.file, &text)?;
         let spotted: Vec<_> = self.boards.par_iter().map(|one| one.spot(&rules)).collect();
         self.spotted = spotted.into_iter().collect::<Result<_, _>>()?;
@@ -95,17 +102,20 @@ impl<'a> Draft<'a> {
 
     /// Whether the boxes are so many that they are no longer a few corrections.
     pub fn is_data_set(&self) -> bool {
-        const MANY_BOXES: usize = 30;
-        let drawn = |(_, boxed): &(usize, &Boxed)| {
-            let mut tables = self.of_kind(Kind::Legend);
-            !tables.any(|(_, table)| {
-                table.board == boxed.board && table.bounds.contains(boxed.bounds.center())
-            })
-        };
-        self.of_kind(Kind::Symbol)
-            .filter(drawn)
-            .nth(MANY_BOXES - 1)
-            .is_some()
+        let boxes = self.of_kind(Kind::Symbol);
+        let mut drawn = boxes.filter(|(_, boxed)| !self.is_in_legend(boxed));
+        drawn.nth(MANY_BOXES - 1).is_some()
+    }
+
+    pub fn is_in_legend(&self, boxed: &Boxed) -> bool {
+        let mut tables = self.of_kind(Kind::Legend);
+        tables.any(|(_, table)| table.holds_middle(boxed.board, boxed.bounds))
+    }
+
+    /// Where a clause stands in the text.
+    pub fn span(&self, rule: usize) -> Span {
+        let clause = self.rules.rules[rule].clause.term.root();
+        clause.span().unwrap_or_default()
     }
 
     /// Whether a clause was learned from these boxes.
@@ -116,13 +126,21 @@ impl<'a> Draft<'a> {
     /// The finds that lie in no box of any kind.
     pub fn unboxed(&self) -> impl Iterator<Item = &Found> {
         self.finds.iter().filter(|found| {
-            let mut boxes = self.boxes.iter().filter(|boxed| boxed.board == found.board);
-            !boxes.any(|boxed| boxed.bounds.contains(found.bounds.center()))
+            !(self.boxes.iter()).any(|boxed| boxed.holds_middle(found.board, found.bounds))
         })
     }
 
     pub fn measured(&self, found: &Found) -> &Measured {
         &self.spotted[found.board].measured[found.answer]
+    }
+
+    pub fn score(&self, found: &Found) -> f64 {
+        self.measured(found).score.total()
+    }
+
+    /// The pen of a find's sheet, in the units of its clause. It stands for the symbol's size.
+    pub fn pen_at(&self, found: &Found) -> f64 {
+        self.boards[found.board].sheet.scene.pen() / self.measured(found).scale()
     }
 
     pub fn class(&self, rule: usize) -> &str {
@@ -149,11 +167,9 @@ impl<'a> Draft<'a> {
 
     /// Whether a find lies in a legend, or wherever else nothing is counted.
     pub fn is_uncounted(&self, found: &Found) -> bool {
-        self.boxes.iter().any(|boxed| {
-            boxed.kind.is_uncounted()
-                && boxed.board == found.board
-                && boxed.bounds.contains(found.bounds.center())
-        })
+        self.boxes
+            .iter()
+            .any(|boxed| boxed.kind.is_uncounted() && boxed.holds_middle(found.board, found.bounds))
     }
 
     /// Takes back each new clause that finds none of its class's boxes, unless the class has no other.
@@ -173,12 +189,7 @@ impl<'a> Draft<'a> {
                 .iter()
                 .any(|&other| self.class(other) == self.class(rule))
             {
-                let span = self.rules.rules[rule]
-                    .clause
-                    .term
-                    .root()
-                    .span()
-                    .unwrap_or_default();
+                let span = self.span(rule);
                 let start = text[..span.start]
                     .rfind("\n\n")
                     .map_or(0, |blank| blank + 1);
@@ -188,86 +199,6 @@ impl<'a> Draft<'a> {
                 text.replace_range(start..end, "");
             }
         }
-        if text == self.text {
-            Ok(())
-        } else {
-            self.rewrite(text)
-        }
-    }
-
-    /// The result, given why some boxes gave no clause.
-    pub fn finish(self, problems: &BTreeMap<usize, Problem>) -> Taught {
-        let said = |kind| {
-            self.of_kind(kind)
-                .filter(|(_, boxed)| !boxed.class.is_empty())
-        };
-        let classes = said(Kind::Symbol).chain(said(Kind::Wrong));
-        let classes: IndexSet<&str> = classes.map(|(_, boxed)| &*boxed.class).collect();
-        let missed = self.of_kind(Kind::Symbol).filter_map(|(index, boxed)| {
-            let reason = match (problems.get(&index), self.finds_in(boxed).next()) {
-                _ if self.own_find(boxed).is_some() => return None,
-                (Some(problem), _) => problem.to_string(),
-                (_, Some(rival)) => format!("it cannot be told from {}", self.class(rival.rule)),
-                _ => "no rule could be learned that finds it: box a cleaner one".to_owned(),
-            };
-            Some((
-                index,
-                format!("{} is not found here: {reason}", boxed.class),
-            ))
-        });
-        let kept = self.of_kind(Kind::Wrong).filter_map(|(index, boxed)| {
-            let class = self.class(self.own_find(boxed)?.rule);
-            Some((
-                index,
-                format!("{class} is still found here: nothing tells it from the right ones"),
-            ))
-        });
-        Taught {
-            tallies: classes.into_iter().map(|class| self.tally(class)).collect(),
-            unmet: missed.chain(kept).collect(),
-            text: self.with_covers(),
-        }
-    }
-
-    /// How many boxes of a kind a class has, and the rule that finds each one that is found.
-    fn cover(&self, class: &str, kind: Kind) -> (usize, Vec<usize>) {
-        let own = || self.of_kind(kind).filter(|(_, boxed)| boxed.class == class);
-        let finds = own().filter_map(|(_, boxed)| self.own_find(boxed));
-        (own().count(), finds.map(|found| found.rule).collect())
-    }
-
-    fn tally(&self, class: &str) -> Tally {
-        let [right, wrong] = [Kind::Symbol, Kind::Wrong].map(|kind| self.cover(class, kind));
-        let rules = 0..self.rules.rules.len();
-        let is_counted =
-            |found: &&Found| self.class(found.rule) == class && !self.is_uncounted(found);
-        Tally {
-            label: class.to_owned(),
-            clauses: rules.filter(|&rule| self.class(rule) == class).count(),
-            boxes: right.0,
-            boxes_found: right.1.len(),
-            marked_wrong: wrong.0,
-            still_found: wrong.1.len(),
-            finds: self.finds.iter().filter(is_counted).count(),
-        }
-    }
-
-    /// The text, with a line over each new clause that says what it covers.
-    fn with_covers(&self) -> String {
-        let mut text = self.text.clone();
-        for rule in (self.inherited..self.rules.rules.len()).rev() {
-            let [(own, boxes), (wrong, marked)] = [Kind::Symbol, Kind::Wrong].map(|kind| {
-                let (count, finders) = self.cover(self.class(rule), kind);
-                (finders.iter().filter(|&&one| one == rule).count(), count)
-            });
-            let start = self.rules.rules[rule].clause.term.root().span();
-            text.insert_str(
-                start.unwrap_or_default().start,
-                &format!(
-                    "% Covers {own} of {boxes} boxes and {wrong} of {marked} finds marked wrong.\n"
-                ),
-            );
-        }
-        text
+        self.rewrite(text)
     }
 }

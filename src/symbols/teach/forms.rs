@@ -7,14 +7,13 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::cuts::cuttings;
-use super::cutting::Cutting;
+use super::cut::{Cut, Cutting, cuttings};
 use super::draft::Draft;
 use super::judge::Judge;
 use super::offers::{FEW_BOXES, Offer, PLAINEST, WELL_FOUND, try_out};
 use super::paragraph::{paragraph, reference};
 use super::variety::{Variety, varieties};
-use super::{Boxed, Coverage, Teacher, is_fixed_mark, pen_between};
+use super::{Coverage, Teacher, is_fixed_mark, pen_between};
 use crate::facts::tag_near;
 use crate::ink::geometry::{quantile, rounded};
 use crate::ink::read::Page;
@@ -31,6 +30,11 @@ const TRIED: usize = 5;
 pub const SIZE_PLAY: f64 = 1.4;
 /// In a data set every clause is, for its boxes show its sizes. One that is not plain gets more room.
 const RICH_SIZE_PLAY: f64 = 1.8;
+/// Up to a quarter of a class's `clutter` is free, so it is this many times the share of ink that its words have.
+const CLUTTER_PER_WORDS: f64 = 4.0;
+/// A symbol's mark is sought within so many of its sizes. On a sheet it is farther, as it must dodge other ink.
+const MARK_IN_LEGEND: f64 = 1.5;
+const MARK_ON_SHEET: f64 = 2.0;
 
 pub struct Search<'a> {
     teacher: &'a Teacher,
@@ -71,7 +75,7 @@ impl<'a> Search<'a> {
     pub fn add_forms(&mut self, draft: &mut Draft) -> Result<bool, LoadError> {
         let mut missed = IndexMap::<&str, Vec<usize>>::new();
         for (index, boxed) in draft.of_kind(Kind::Symbol) {
-            let score = |found| draft.measured(found).score.total();
+            let score = |found| draft.score(found);
             if draft.own_find(boxed).map(score) < Some(WELL_FOUND) {
                 missed.entry(&boxed.class).or_default().push(index);
             }
@@ -86,13 +90,13 @@ impl<'a> Search<'a> {
             return Ok(false);
         }
         self.tried.extend(&sources);
-        let mut offers = self.offers(draft, &sources, false)?;
+        let mut offers = self.offers(draft, &sources, Cut::Clean)?;
         let is_useless = |source: &usize| {
             let mut own = offers.iter().filter(|offer| offer.source == *source);
             !own.any(|offer| offer.holds.contains_key(source))
         };
         let spoilt: Vec<usize> = sources.iter().copied().filter(is_useless).collect();
-        offers.extend(self.offers(draft, &spoilt, true)?);
+        offers.extend(self.offers(draft, &spoilt, Cut::LastResort)?);
 
         let (mut text, mut forms) = (draft.text.clone(), forms(&draft.rules));
         let judge = Judge::new(draft, &offers, self.teacher.coverage == Coverage::Complete);
@@ -111,15 +115,15 @@ impl<'a> Search<'a> {
         Ok(true)
     }
 
-    /// The clauses that some boxes give: cleaned, or as a last resort with all their ink.
+    /// The clauses that some boxes give.
     fn offers(
         &mut self,
         draft: &Draft,
         sources: &[usize],
-        is_last_resort: bool,
+        cut: Cut,
     ) -> Result<Vec<Offer>, LoadError> {
         let learn = |&source: &usize| {
-            let cuttings = cuttings(draft, source, is_last_resort);
+            let cuttings = cuttings(draft, source, cut);
             let define = |(rank, cutting)| {
                 let single = self.definition(draft, source, cutting);
                 (
@@ -165,20 +169,16 @@ impl<'a> Search<'a> {
         let class = &draft.boxes[source].class;
         let (own, variety) = (single.traits(), self.varieties[class]);
         let is_inscribed = cutting.inscribed > 0;
-        // Up to a quarter of a class's `clutter` is free.
-        let clutter = 4.0 * cutting.inscribed as f64 / cutting.ink.count() as f64;
+        let clutter = if draft.boxes_of(class) >= FEW_BOXES {
+            CLUTTER_PER_WORDS * cutting.inscribed as f64 / cutting.ink.count() as f64
+        } else {
+            0.0
+        };
         let at_least = |own: Option<f64>, least: f64| own.map(|own| own.max(rounded(least, 1)));
         let traits = Traits {
             scale_play: at_least(own.scale_play, variety.size),
             stretch: at_least(own.stretch, variety.stretch),
-            clutter: at_least(
-                own.clutter,
-                if draft.boxes_of(class) >= FEW_BOXES {
-                    clutter
-                } else {
-                    0.0
-                },
-            ),
+            clutter: at_least(own.clutter, clutter),
             ..own
         };
         Offer {
@@ -193,13 +193,15 @@ impl<'a> Search<'a> {
         let boxed = &draft.boxes[offer.source];
         let (board, zoom) = (draft.boards[boxed.board], self.zooms[boxed.board]);
         let (scene, area) = (&board.sheet.scene, board.to_pixels(boxed.bounds));
-        let is_legend = |(_, table): (usize, &Boxed)| {
-            table.board == boxed.board && table.bounds.contains(boxed.bounds.center())
-        };
-        let tag = tag_near(scene, area.center(), 1.5 * area.size().max_side())
-            .filter(|&tag| is_fixed_mark(tag) && draft.of_kind(Kind::Legend).any(is_legend));
+
+        let tag = tag_near(
+            scene,
+            area.center(),
+            MARK_IN_LEGEND * area.size().max_side(),
+        )
+        .filter(|&tag| is_fixed_mark(tag) && draft.is_in_legend(boxed));
         let tagged = tag.map(|(letters, _)| {
-            let reach = (2.0 * area.size().max_side() / zoom).round();
+            let reach = (MARK_ON_SHEET * area.size().max_side() / zoom).round();
             format!(
                 "origin(Frame, Tagged),\n    tagged(Frame, Tagged, {reach}, {})",
                 quote_atom(letters)

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::SAME_PLACE;
 use super::draft::Draft;
-use super::offers::{FEW_BOXES, Hit, Offer, PLAINEST, SAME_PLACE, WELL_FOUND};
+use super::offers::{FEW_BOXES, Hit, Offer, PLAINEST, WELL_FOUND};
 use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::overlap;
 use crate::symbols::labels::Kind;
@@ -13,14 +14,23 @@ const AS_MUCH: f64 = 0.95;
 /// One that explains less than this share lacks a part.
 const NEARLY_WHOLE: f64 = 0.85;
 /// An unboxed place speaks for a clause if it scores this well, at no more than this ratio to the box's size.
-const LIKE_THE_BOX: (f64, f64) = (0.85, 1.13);
+const LIKE_SCORE: f64 = 0.85;
+const LIKE_SIZE: f64 = 1.13;
 
-/// What things are worth, beside the 0.9 of a box that is well found.
+/// A box is worth its score up to this. Clauses that fit it better are equals there, and their other finds decide.
+const A_BOX: f64 = 0.9;
+/// What other things are worth, beside that.
 const DOUBLING_THE_FINDS: f64 = 0.25;
 const A_RIVAL_TAKEN: f64 = -0.5;
 const A_STRAY: f64 = -0.15;
 const A_LEANER_CUT: f64 = -0.02;
 const A_LITERAL: f64 = -0.001;
+/// No more rivals than this are held against a clause, for later steps tell it from them.
+const MOST_RIVALS: usize = 2;
+/// A clause that is worth no more than this does more harm than good, and is taken only if its class would have none.
+const HARMFUL: f64 = -1.0;
+/// Among many boxes, which show a clause's worth themselves, what it finds elsewhere counts for this share.
+const ELSEWHERE: f64 = 0.5;
 /// Among many boxes, a further clause must fit them this much better in all.
 const A_CLAUSE: f64 = -0.12;
 /// Where the symbols of a class vary, a second clause that fits a box counts for this share. The first may miss its like.
@@ -77,11 +87,8 @@ impl<'a> Judge<'a> {
     /// The hits of all offers at the place of `hit`.
     fn beside(&self, hit: &Hit) -> impl Iterator<Item = (&Offer, &Hit)> {
         let near = self.index.touching(hit.bounds).map(|at| self.hits[at]);
-        near.filter(|(_, other)| {
-            other.board == hit.board
-                && other.bounds.intersect(hit.bounds).area() > 0.5 * hit.bounds.area()
-        })
-        .map(|(number, other)| (&self.offers[number], other))
+        near.filter(|(_, other)| hit.is_mostly_in(other.board, other.bounds))
+            .map(|(number, other)| (&self.offers[number], other))
     }
 
     /// Whether a find of another class already explains as much as `hit` does.
@@ -91,9 +98,8 @@ impl<'a> Judge<'a> {
             .touching(hit.bounds)
             .map(|at| &self.draft.finds[at]);
         near.any(|found| {
-            found.board == hit.board
+            hit.is_mostly_in(found.board, found.bounds)
                 && self.draft.class(found.rule) != class
-                && found.bounds.intersect(hit.bounds).area() > 0.5 * hit.bounds.area()
                 && self.draft.measured(found).account.explained as f64 >= AS_MUCH * hit.explained
         })
     }
@@ -133,9 +139,7 @@ impl<'a> Judge<'a> {
         };
         let free = offer.hits.iter().filter(is_free);
         let unboxed = if boxes < FEW_BOXES && !self.is_complete {
-            let is_like = |hit: &&Hit| {
-                hit.score >= LIKE_THE_BOX.0 && hit.scale.max(hit.scale.recip()) <= LIKE_THE_BOX.1
-            };
+            let is_like = |hit: &&Hit| hit.score >= LIKE_SCORE && hit.size_ratio() <= LIKE_SIZE;
             DOUBLING_THE_FINDS * (1.0 + free.filter(is_like).count() as f64).log2()
         } else {
             // A place that most clauses of the class find is a symbol that was not boxed.
@@ -148,7 +152,7 @@ impl<'a> Judge<'a> {
             A_STRAY * free.filter(is_stray).count() as f64
         };
         unboxed
-            + A_RIVAL_TAKEN * rivals.min(2) as f64
+            + A_RIVAL_TAKEN * rivals.min(MOST_RIVALS) as f64
             + A_LEANER_CUT * offer.rank as f64
             + A_LITERAL * offer.single.length() as f64
     }
@@ -179,7 +183,7 @@ impl<'a> Judge<'a> {
             .iter()
             .map(|(_, elsewhere)| *elsewhere)
             .fold(f64::MIN, f64::max)
-            .max(2.0 * A_RIVAL_TAKEN);
+            .max(MOST_RIVALS as f64 * A_RIVAL_TAKEN);
         loop {
             let worth = |&(offer, elsewhere): &(&'a Offer, f64)| {
                 let gains = missed.iter().zip(&fits).map(|(&index, so_far)| {
@@ -187,7 +191,7 @@ impl<'a> Judge<'a> {
                 });
                 (
                     offer,
-                    gains.sum::<f64>() + 0.5 * (elsewhere - least_harm) + A_CLAUSE,
+                    gains.sum::<f64>() + ELSEWHERE * (elsewhere - least_harm) + A_CLAUSE,
                 )
             };
             let fresh = own
@@ -208,7 +212,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Few offers that between them hold well in the `missed` boxes of a class.
-    pub fn chosen(&self, class: &str, mut missed: Vec<usize>) -> Vec<&'a Offer> {
+    pub fn chosen(&self, class: &str, missed: Vec<usize>) -> Vec<&'a Offer> {
         let own = (self.offers.iter())
             .filter(|one| self.class(one) == class && one.holds.contains_key(&one.source));
         let boxes = self.draft.boxes_of(class);
@@ -231,14 +235,20 @@ impl<'a> Judge<'a> {
             .map(|offer| (offer, self.elsewhere(offer, boxes, alike)))
             .collect();
         if boxes >= FEW_BOXES || (boxes > 1 && self.draft.is_data_set()) {
-            return self.covering(class, &own, &missed);
+            self.covering(class, &own, &missed)
+        } else {
+            self.one_for_each(&own, missed)
         }
+    }
+
+    /// For a class with few boxes: the worthiest offer from a `missed` box, until none is missed.
+    fn one_for_each(&self, own: &[(&'a Offer, f64)], mut missed: Vec<usize>) -> Vec<&'a Offer> {
         let mut chosen = Vec::new();
         loop {
             let worth = |&(offer, elsewhere): &(&'a Offer, f64)| {
                 let fit = |index: &usize| {
                     let hit = offer.holds.get(index)?;
-                    Some(hit.score.min(0.9) * hit.explained / self.fullest[index])
+                    Some(hit.score.min(A_BOX) * hit.explained / self.fullest[index])
                 };
                 (
                     offer,
@@ -250,8 +260,7 @@ impl<'a> Judge<'a> {
                 .filter(|(offer, _)| missed.contains(&offer.source))
                 .map(worth))
             .min_by(|one, other| other.1.total_cmp(&one.1));
-            // A clause that does more harm than good is taken only if its class would have none.
-            let Some((best, _)) = best.filter(|&(_, worth)| worth > -1.0 || chosen.is_empty())
+            let Some((best, _)) = best.filter(|&(_, worth)| worth > HARMFUL || chosen.is_empty())
             else {
                 return chosen;
             };

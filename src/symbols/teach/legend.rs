@@ -4,20 +4,16 @@ use indexmap::IndexMap;
 use kurbo::{Affine, Rect, Size, Vec2};
 use petgraph::unionfind::UnionFind;
 
-use super::Board;
-use super::cutting::{Cutting, window};
+use super::cut::{Cutting, LETTER_IN_PENS, window};
+use super::{Board, MOST_TAG_LETTERS};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{BoxIndex, Curve, Text, TextBox, quantile};
 use crate::ink::trace::ocr::{OcrError, recognise};
 use crate::ink::trace::strings::strings;
 use crate::ink::trace::{Stroke, components, paint, subtract, trace};
 
-/// A ruling runs over this share of the table, or meets this many others.
-const RULING: (f64, usize) = (0.5, 3);
 /// Pieces of one symbol, and lines of one name, are at most this many letter heights apart.
 const TOGETHER: f64 = 1.0;
-/// A sample of a line or an area is this many times as long as the letters are high. A line's is as many times its own height.
-const SAMPLE: f64 = 6.0;
 
 /// What a legend table holds.
 #[derive(Debug, Default)]
@@ -33,6 +29,10 @@ struct Block {
     bounds: Rect,
 }
 
+/// A ruling is erased this many times its width and so many pixels more, or its ragged edges would join the symbols.
+const RULING_SWELL: f64 = 1.3;
+const RULING_MARGIN: f64 = 3.0;
+
 /// The symbols of the table in `region`. Where the file holds no text, the names are read by OCR.
 pub fn legend(board: &Board, region: Rect) -> Legend {
     let region = region.intersect(board.sheet.bounds);
@@ -40,7 +40,13 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
     let to_table = Affine::translate(-table.area.origin().to_vec2());
     let rulings = rulings(board, &table);
     let mut ruled = Bitmap::new(table.ink.width(), table.ink.height());
-    (rulings.iter()).for_each(|one| paint(&mut ruled, &one.curve, 1.3 * one.width + 3.0));
+    (rulings.iter()).for_each(|one| {
+        paint(
+            &mut ruled,
+            &one.curve,
+            RULING_SWELL * one.width + RULING_MARGIN,
+        )
+    });
     subtract(&mut table.ink, &ruled);
 
     let own = board
@@ -53,17 +59,10 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
         texts = read(&table.ink, &mut legend.warnings);
     }
     let mut heights: Vec<f64> = texts.iter().map(|text| text.place.height).collect();
-    let height = quantile(&mut heights, 0.5).unwrap_or(8.0 * table.pen);
-    let is_parted = |one: Rect, other: Rect| {
-        let between = Curve::line(one.center(), other.center());
-        let parts = |ruling: &Stroke| {
-            let mut crossings = ruling.curve.crossings(&between).into_iter();
-            crossings.any(|at| ruling.curve.distance(at) < 1.0 && between.distance(at) < 1.0)
-        };
-        rulings.iter().any(parts)
-    };
-    let figures = figures(&table, &texts, height, &is_parted);
-    let blocks = blocks(&texts, height, &is_parted);
+    let height = quantile(&mut heights, 0.5).unwrap_or(LETTER_IN_PENS * table.pen);
+
+    let figures = figures(&table, &texts, height, &rulings);
+    let blocks = blocks(&texts, height, &rulings);
 
     let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0)].map(Vec2::from);
     let named = sides.map(|side| named(&figures, &blocks, side, height));
@@ -77,16 +76,7 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
             "" => format!("symbol {number}"),
             name => name.replace(char::is_control, " "),
         };
-        let is_as_large = |other: &&Rect| {
-            (other.size() - bounds.size()).to_vec2().hypot() < 0.05 * bounds.width()
-        };
-        let is_swatch = bounds.width() > SAMPLE * height
-            && bounds.width() > 2.0 * bounds.height()
-            && named.values().filter(is_as_large).count() > 2
-            && fills_its_box(&table.ink, bounds);
-        let is_line = bounds.width() > SAMPLE * bounds.height().max(height);
-        if is_line || is_swatch {
-            let what = if is_line { "line" } else { "area" };
+        if let Some(what) = style_shown(bounds, named.values(), &table.ink, height) {
             (legend.warnings).push(format!("{name} is a style of {what}, so it is not learned"));
             continue;
         }
@@ -97,10 +87,41 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
     legend
 }
 
+/// A sample of a line or an area is this many times as long as the letters are high. A line's is as many times its own height.
+const SAMPLE: f64 = 6.0;
+/// The swatches of areas are oblong by this ratio at least.
+const OBLONG: f64 = 2.0;
+/// They come in one size: so many of them, which differ by less than this share of their width.
+const LEAST_SWATCHES: usize = 3;
+const SAME_SIZE: f64 = 0.05;
+
+/// `line` or `area`, if one of `all` the figures is the sample of such a style and no symbol. Letters have this `height`.
+fn style_shown<'a>(
+    bounds: Rect,
+    all: impl Iterator<Item = &'a Rect>,
+    ink: &Bitmap,
+    height: f64,
+) -> Option<&'static str> {
+    if bounds.width() > SAMPLE * bounds.height().max(height) {
+        return Some("line");
+    }
+    let is_as_large = |other: &&Rect| {
+        (other.size() - bounds.size()).to_vec2().hypot() < SAME_SIZE * bounds.width()
+    };
+    let is_swatch = bounds.width() > SAMPLE * height
+        && bounds.width() > OBLONG * bounds.height()
+        && all.filter(is_as_large).count() >= LEAST_SWATCHES
+        && fills_its_box(ink, bounds);
+    is_swatch.then_some("area")
+}
+
+/// A figure is cut into so many cells each way, which are large enough for a sparse hatch to reach each.
+const COLUMNS: u32 = 7;
+const ROWS: f64 = 4.0;
+
 /// Whether there is ink all along the top and the bottom of `bounds`. A valve or a symbol with leads has gaps there.
 fn fills_its_box(ink: &Bitmap, bounds: Rect) -> bool {
-    const COLUMNS: u32 = 7;
-    let cell = Size::new(bounds.width() / f64::from(COLUMNS), bounds.height() / 4.0);
+    let cell = Size::new(bounds.width() / f64::from(COLUMNS), bounds.height() / ROWS);
     let corners = (0..COLUMNS).flat_map(|column| {
         [bounds.y0, bounds.y1 - cell.height]
             .map(|y| (bounds.x0 + f64::from(column) * cell.width, y))
@@ -109,6 +130,15 @@ fn fills_its_box(ink: &Bitmap, bounds: Rect) -> bool {
         .map(|corner| Rect::from_origin_size(corner, cell).expand())
         .all(|cell| window(ink, cell).count() > 0)
 }
+
+/// A piece of ruling has less slope than this, which allows for a crooked scan, and is this many pens long.
+const RULING_SLOPE: f64 = 0.08;
+const RULING_IN_PENS: f64 = 20.0;
+/// A ruling runs over this share of the table, or meets this many that do.
+const RULING_SPAN: f64 = 0.5;
+const RULING_MEETS: usize = 3;
+/// The pieces of one ruling lie within this many pixels of each other's ink.
+const JOG: f64 = 2.0;
 
 /// The table's frame and grid, in its own pixels.
 fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
@@ -119,7 +149,8 @@ fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
     let is_level = |curve: &Curve| curve.bounds().width() > curve.bounds().height();
     let strokes = board.sheet.scene.strokes_near(table.area).filter(|stroke| {
         let own = stroke.curve.bounds().size();
-        own.min_side() < 0.08 * own.max_side() && own.max_side() > 20.0 * table.pen
+        own.min_side() < RULING_SLOPE * own.max_side()
+            && own.max_side() > RULING_IN_PENS * table.pen
     });
     let lines: Vec<Stroke> = strokes
         .map(|one| Stroke {
@@ -132,7 +163,7 @@ fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
         stroke
             .curve
             .bounds()
-            .inflate(stroke.width + 2.0, stroke.width + 2.0)
+            .inflate(stroke.width + JOG, stroke.width + JOG)
     };
     let carries_on =
         |one: usize, other: usize| is_level(&lines[one].curve) == is_level(&lines[other].curve);
@@ -143,8 +174,8 @@ fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
     );
     let leaves = |bounds: Rect| !size.to_rect().inflate(-1.0, -1.0).contains_rect(bounds);
     let is_long = |(bounds, members): &(Rect, Vec<usize>)| match is_level(&lines[members[0]].curve) {
-        true => bounds.width() > RULING.0 * size.width,
-        false => bounds.height() > RULING.0 * size.height,
+        true => bounds.width() > RULING_SPAN * size.width,
+        false => bounds.height() > RULING_SPAN * size.height,
     } || leaves(*bounds);
     let long: Vec<Rect> = runs
         .iter()
@@ -152,7 +183,7 @@ fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
         .map(|run| run.0)
         .collect();
     let is_ruling = |run: &&(Rect, Vec<usize>)| {
-        is_long(run) || long.iter().filter(|other| other.overlaps(run.0)).count() >= RULING.1
+        is_long(run) || long.iter().filter(|other| other.overlaps(run.0)).count() >= RULING_MEETS
     };
     let members = runs
         .iter()
@@ -161,11 +192,25 @@ fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
     members.map(|&member| lines[member]).collect()
 }
 
+/// Whether a ruling runs between two boxes.
+fn is_parted(one: Rect, other: Rect, rulings: &[Stroke]) -> bool {
+    let between = Curve::line(one.center(), other.center());
+    rulings.iter().any(|ruling| {
+        // Endless lines cross somewhere, so the crossing must be within a pixel of both stretches.
+        let mut crossings = ruling.curve.crossings(&between).into_iter();
+        crossings.any(|at| ruling.curve.distance(at) < 1.0 && between.distance(at) < 1.0)
+    })
+}
+
+/// A name is more than this many times as long as it is high. A small symbol passes for a lone letter.
+const SHORTEST_NAME: f64 = 1.5;
+
 /// The lettering of a scan. If it cannot be read, its places still show which symbols have names.
 fn read(ink: &Bitmap, warnings: &mut Vec<String>) -> Vec<Text> {
     let mut found = strings(&trace(ink.clone()));
-    // A small symbol passes for a lone letter.
-    found.boxes.retain(|line| line.length() > 1.5 * line.height);
+    found
+        .boxes
+        .retain(|line| line.length() > SHORTEST_NAME * line.height);
     let texts = recognise(&found.letters, &found.boxes).unwrap_or_else(|error| {
         warnings.push(match error {
             OcrError::Missing => "the legend's names are only ink, and reading them needs the `tesseract` program; name its symbols in the labels file".to_owned(),
@@ -211,14 +256,17 @@ fn groups(
     groups.into_values().collect()
 }
 
+/// The box of a line of text is grown by this share of its height, so that it holds its tails and accents.
+const TEXT_MARGIN: f64 = 0.4;
+/// In letter heights: a piece up to the first size is dust, and a whole figure up to the second is a stray letter.
+const DUST: f64 = 0.25;
+const SMALLEST: f64 = 0.8;
+/// Pieces one above another join only within this many letter heights, for the next row is near.
+const TOGETHER_UPRIGHT: f64 = 0.5 * TOGETHER;
+
 /// The boxes of the ink that is not lettering or dust.
-fn figures(
-    table: &Cutting,
-    texts: &[Text],
-    height: f64,
-    is_parted: &impl Fn(Rect, Rect) -> bool,
-) -> Vec<Rect> {
-    let margin = |text: &Text| 0.4 * text.place.height;
+fn figures(table: &Cutting, texts: &[Text], height: f64, rulings: &[Stroke]) -> Vec<Rect> {
+    let margin = |text: &Text| TEXT_MARGIN * text.place.height;
     let lines: Vec<Rect> = (texts
         .iter()
         .map(|one| one.place.bounds().inflate(margin(one), margin(one))))
@@ -227,24 +275,29 @@ fn figures(
     let mut pieces = components(&table.ink);
     pieces.retain(|piece| {
         let mut near = index.touching(piece.bounds);
-        piece.bounds.size().max_side() > 0.25 * height
+        piece.bounds.size().max_side() > DUST * height
             && !near.any(|line| lines[line].contains_rect(piece.bounds))
     });
     let boxes: Vec<Rect> = pieces.iter().map(|piece| piece.bounds).collect();
-    let reach = Vec2::new(TOGETHER, 0.5 * TOGETHER) * height;
+    let reach = Vec2::new(TOGETHER, TOGETHER_UPRIGHT) * height;
     let groups = groups(&boxes, reach, |one, other| {
-        !is_parted(boxes[one], boxes[other])
+        !is_parted(boxes[one], boxes[other], rulings)
     });
     let all = groups.into_iter().map(|(bounds, _)| bounds);
-    all.filter(|bounds| bounds.size().max_side() > 0.8 * height)
+    all.filter(|bounds| bounds.size().max_side() > SMALLEST * height)
         .collect()
 }
 
-fn blocks(texts: &[Text], height: f64, is_parted: &impl Fn(Rect, Rect) -> bool) -> Vec<Block> {
+/// The words of one name are at most this many letter heights apart.
+const WORD_GAP: f64 = 1.2 * TOGETHER;
+/// A word that starts this many letter heights above a row is still in it.
+const ROW_SLACK: f64 = 0.3;
+
+fn blocks(texts: &[Text], height: f64, rulings: &[Stroke]) -> Vec<Block> {
     let boxes: Vec<Rect> = texts.iter().map(|text| text.place.bounds()).collect();
-    let may_join = |one: usize, other: usize| !is_parted(boxes[one], boxes[other]);
+    let may_join = |one: usize, other: usize| !is_parted(boxes[one], boxes[other], rulings);
     let block = |(bounds, mut members): (Rect, Vec<usize>)| {
-        let row = |line: usize| ((boxes[line].y0 - bounds.y0) / height + 0.3) as i64;
+        let row = |line: usize| ((boxes[line].y0 - bounds.y0) / height + ROW_SLACK) as i64;
         members.sort_by_key(|&line| (row(line), boxes[line].x0 as i64));
         let mut lines: Vec<&str> = members.iter().map(|&line| &*texts[line].text).collect();
         lines.dedup();
@@ -253,12 +306,17 @@ fn blocks(texts: &[Text], height: f64, is_parted: &impl Fn(Rect, Rect) -> bool) 
             bounds,
         }
     };
-    let reach = Vec2::new(1.2 * TOGETHER, TOGETHER) * height;
+    let reach = Vec2::new(WORD_GAP, TOGETHER) * height;
     groups(&boxes, reach, may_join)
         .into_iter()
         .map(block)
         .collect()
 }
+
+/// A name is beside a symbol that it misses by less than this many letter heights.
+const BESIDE: f64 = 0.15;
+/// A figure this many letter heights farther on starts the next column, where the search for a name ends.
+const NEXT_COLUMN: f64 = 3.0;
 
 /// For each block that names a symbol from one `side`, the box of that symbol.
 fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMap<usize, Rect> {
@@ -269,11 +327,12 @@ fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMa
         let own = turned(figure);
         let is_beside = |other: Rect| {
             other.x0 > own.center().x
-                && other.y0 < own.y1 + 0.15 * height
-                && other.y1 > own.y0 - 0.15 * height
+                && other.y0 < own.y1 + BESIDE * height
+                && other.y1 > own.y0 - BESIDE * height
         };
         let next = figures.iter().map(|&other| turned(other));
-        let next = next.filter(|&other| is_beside(other) && other.x0 > own.x1 + 3.0 * height);
+        let next =
+            next.filter(|&other| is_beside(other) && other.x0 > own.x1 + NEXT_COLUMN * height);
         let end = next.map(|other| other.x0).fold(f64::MAX, f64::min);
         let beside = (blocks.iter().enumerate())
             .map(|(number, block)| (number, turned(block.bounds)))
@@ -283,7 +342,7 @@ fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMa
         // A short text right at the symbol is a sample of its tag, if a name follows.
         let is_tag = |&(number, other): &(usize, Rect)| {
             other.x0 < own.x1 + height
-                && blocks[number].text.matches(char::is_alphabetic).count() <= 4
+                && blocks[number].text.matches(char::is_alphabetic).count() <= MOST_TAG_LETTERS
         };
         if let Some(&(number, _)) = beside.iter().find(|one| !is_tag(one)).or(beside.first()) {
             let bounds = named.entry(number).or_insert(figure);

@@ -12,6 +12,8 @@ use super::offers::{FEW_BOXES, Hit, Offer};
 const ALL_BUT_LETTERS: f64 = 0.8;
 /// A bound must be right for this share of both classes' boxes, on average.
 const TELLING: f64 = 0.75;
+/// With no twin that has more, a symbol may hold this many times the letters of its fullest box, and one more.
+const MOST_GROWTH: usize = 2;
 
 impl Judge<'_> {
     /// The literal that tells an offer's boxes from those of its twins by how much is written in them, if one does.
@@ -87,7 +89,7 @@ fn telling(
     let least = least.or((is_inscribed && fewest > 0).then_some(1));
     let counts = least
         .or(most)
-        .map(|_| least.unwrap_or(0)..=most.unwrap_or(2 * fullest + 1))?;
+        .map(|_| least.unwrap_or(0)..=most.unwrap_or(MOST_GROWTH * fullest + 1))?;
     // Bounds against several twins may leave no room between them.
     let within = own.iter().filter(|count| counts.contains(count)).count();
     (2 * within > own.len()).then_some(counts)

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use kurbo::{Affine, Rect};
 
+use super::SAME_PLACE;
+use super::case::body_of;
 use super::draft::Draft;
 use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::{self, overlap};
-use crate::ink::scene::Mark;
 use crate::logic::engine::LoadError;
 use crate::symbols::labels::Kind;
 use crate::symbols::learn::{Single, header};
-use crate::symbols::{Rules, Traits};
+use crate::symbols::measure::Measured;
+use crate::symbols::{Rules, Sheet, Traits};
 
 /// A box whose find scores less still gets a clause of its own, for its like may score less again.
 pub const WELL_FOUND: f64 = 0.7;
@@ -19,8 +21,6 @@ pub const WELL_FOUND: f64 = 0.7;
 pub const PLAINEST: usize = 3;
 /// With fewer boxes than this, a class's other symbols must be guessed from what its clauses find.
 pub const FEW_BOXES: usize = 3;
-/// Boxes that overlap by this much are one place.
-pub const SAME_PLACE: f64 = 0.5;
 
 pub struct Offer {
     /// The box that it was learned from.
@@ -58,6 +58,35 @@ pub struct Hit {
     pub explained: f64,
     /// The box of any class that it lies in.
     pub boxed: Option<usize>,
+}
+
+impl Hit {
+    /// An answer within `bounds` on a board that has `zoom` pixels to a unit.
+    fn new(draft: &Draft, board: usize, zoom: f64, answer: &Measured, bounds: Rect) -> Self {
+        let mut boxes = draft.of_kind(Kind::Symbol);
+        let boxed = boxes.find(|(_, boxed)| boxed.board == board && boxed.is_about(bounds));
+        Self {
+            board,
+            bounds,
+            score: answer.score.total(),
+            scale: answer.scale() / zoom,
+            pen: draft.boards[board].sheet.scene.pen() / answer.scale(),
+            map: answer.map,
+            radius: polygon::bounds(body_of(&answer.marks())).size().max_side() / 2.0,
+            explained: answer.account.explained as f64,
+            boxed: boxed.map(|(index, _)| index),
+        }
+    }
+
+    /// How many times larger or smaller it is than the clause's example.
+    pub fn size_ratio(&self) -> f64 {
+        self.scale.max(self.scale.recip())
+    }
+
+    /// Whether most of its box lies in some `bounds` on a `board`.
+    pub fn is_mostly_in(&self, board: usize, bounds: Rect) -> bool {
+        self.board == board && 2.0 * bounds.intersect(self.bounds).area() > self.bounds.area()
+    }
 }
 
 impl Offer {
@@ -102,44 +131,10 @@ pub fn try_out(offers: &mut [Offer], draft: &Draft, zooms: &[f64]) -> Result<(),
         });
         for own in answers.chunk_by(|one, next| one.rule == next.rule) {
             let offer = &mut offers[own[0].rule];
-            let places: Vec<Rect> = own
-                .iter()
-                .map(|one| rules.find(one, &board.sheet).bounds)
-                .collect();
-            let index = BoxIndex::new(places.iter().copied());
-            for (at, (answer, &bounds)) in own.iter().zip(&places).enumerate() {
-                if index
-                    .touching(bounds)
-                    .any(|better| better < at && overlap(places[better], bounds) > SAME_PLACE)
-                {
-                    continue;
-                }
-                let mut boxes = draft.of_kind(Kind::Symbol);
-                let boxed =
-                    boxes.find(|(_, boxed)| boxed.board == number && boxed.is_about(bounds));
-                let hit = Hit {
-                    board: number,
-                    bounds,
-                    score: answer.score.total(),
-                    scale: answer.scale() / zooms[number],
-                    pen: board.sheet.scene.pen() / answer.scale(),
-                    map: answer.map,
-                    radius: polygon::bounds(
-                        answer
-                            .marks()
-                            .iter()
-                            .filter(|mark| mark.is_body())
-                            .flat_map(Mark::outline),
-                    )
-                    .size()
-                    .max_side()
-                        / 2.0,
-                    explained: answer.account.explained as f64,
-                    boxed: boxed.map(|(index, _)| index),
-                };
-                if let Some((index, _)) =
-                    boxed.filter(|(_, boxed)| boxed.class == draft.boxes[offer.source].class)
-                {
+            let class = &draft.boxes[offer.source].class;
+            for (answer, bounds) in best_at_each_place(own, &rules, &board.sheet) {
+                let hit = Hit::new(draft, number, zooms[number], answer, bounds);
+                if let Some(index) = hit.boxed.filter(|&one| draft.boxes[one].class == *class) {
                     offer.holds.entry(index).or_insert(hit);
                 }
                 offer.hits.push(hit);
@@ -147,4 +142,20 @@ pub fn try_out(offers: &mut [Offer], draft: &Draft, zooms: &[f64]) -> Result<(),
         }
     }
     Ok(())
+}
+
+/// Of one rule's `answers`, the best first, those with no better one at their place. Each has its box.
+fn best_at_each_place<'a>(
+    answers: &'a [Measured],
+    rules: &Rules,
+    sheet: &Sheet,
+) -> Vec<(&'a Measured, Rect)> {
+    let places: Vec<Rect> = (answers.iter().map(|one| rules.find(one, sheet).bounds)).collect();
+    let index = BoxIndex::new(places.iter().copied());
+    let is_best = |&at: &usize| {
+        let mut near = index.touching(places[at]);
+        !near.any(|better| better < at && overlap(places[better], places[at]) > SAME_PLACE)
+    };
+    let best = (0..answers.len()).filter(is_best);
+    best.map(|at| (&answers[at], places[at])).collect()
 }

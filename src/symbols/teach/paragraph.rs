@@ -1,6 +1,6 @@
 //! The text of a clause that was chosen, with the limits and traits that its finds call for.
 
-use kurbo::Vec2;
+use kurbo::{Rect, Vec2};
 
 use super::draft::Draft;
 use super::forms::SIZE_PLAY;
@@ -17,8 +17,15 @@ use crate::symbols::learn::comment;
 const ODD_FINDS: usize = 5;
 /// If as many, and half of them all, score under this, such finds are not counted.
 const POOR: f64 = 0.8;
+/// Its own boxes must score this much more, or their like would go with the poor finds.
+const CLEAR_OF_POOR: f64 = 0.1;
 /// A box is roomy if its symbol's own box overlaps it by less than this.
 const ROOMY: f64 = 0.6;
+/// The box is carried to the frame only if the find has this slope and this change of size at most, or it would swell.
+const MOST_SLANT: f64 = 0.1;
+const MOST_RESIZING: f64 = 0.1;
+/// With this added, rounding to a tenth goes up unless the excess is a mere hundredth.
+const ROUNDING_UP: f64 = 0.04;
 
 /// Names a box in a comment, without saying where it lies.
 pub fn reference(boxed: &Boxed, draft: &Draft) -> String {
@@ -33,53 +40,27 @@ pub fn paragraph(offer: &Offer, variant: usize, letters: Option<String>, draft: 
     let boxed = &draft.boxes[offer.source];
     let (name, reference) = (&draft.boards[boxed.board].name, reference(boxed, draft));
     let remark = comment(&format!("Learned from a box on {name} ({reference})."), "");
-    let own = offer.traits;
+    // What it fits within other symbols is settled by competition.
+    let is_free = |hit: &&Hit| {
+        let mut others = (draft.of_kind(Kind::Symbol)).filter(|(_, one)| one.class != boxed.class);
+        !others.any(|(_, one)| one.holds_middle(hit.board, hit.bounds))
+    };
+    let hits: Vec<&Hit> = offer.hits.iter().filter(is_free).collect();
     let spread = offer
         .holds
         .values()
-        .map(|hit| hit.scale.max(hit.scale.recip()));
-    let spread = rounded(spread.fold(1.0, f64::max) + 0.04, 1);
-    // A clause that fits its boxes well and much else poorly is meeting chance likenesses.
-    let fit = offer
-        .holds
-        .values()
-        .map(|hit| hit.score)
-        .fold(1.0, f64::min);
-    // What it fits within other symbols is settled by competition.
-    let is_free = |hit: &&Hit| {
-        let mut others = draft
-            .of_kind(Kind::Symbol)
-            .filter(|(_, one)| one.class != boxed.class);
-        !others.any(|(_, one)| one.board == hit.board && one.bounds.contains(hit.bounds.center()))
-    };
-    let hits: Vec<&Hit> = offer.hits.iter().filter(is_free).collect();
-    let poor = hits.iter().filter(|hit| hit.score < POOR).count();
-    let is_loose = fit > POOR + 0.1 && poor >= ODD_FINDS.max(hits.len() / 2);
-    // Any box that scores less gets a clause of its own, so among many boxes a poorer fit is a look-alike.
-    let is_well_known = draft.is_data_set() && draft.boxes_of(&boxed.class) >= FEW_BOXES;
-    // Its finds get boxes like the user's, if those have much room about the ink.
-    let source = offer.holds[&offer.source];
-    let drawn = draft.boards[boxed.board].to_pixels(boxed.bounds);
-    let [a, b, ..] = source.map.as_coeffs().map(f64::abs);
-    let is_as_boxed = a.min(b) < 0.1 * a.max(b) && (source.scale - 1.0).abs() < 0.1;
-    let extent = (is_as_boxed && overlap(source.bounds, boxed.bounds) < ROOMY)
-        .then(|| source.map.inverse().transform_rect_bbox(drawn).round() + Vec2::ZERO);
+        .map(Hit::size_ratio)
+        .fold(1.0, f64::max);
+    let spread = rounded(spread + ROUNDING_UP, 1);
     let traits = Traits {
-        extent: extent.or(own.extent),
-        scale_play: own.scale_play.map(|play| play.max(spread)),
-        least_score: is_loose
-            .then_some(POOR)
-            .or(is_well_known.then_some(WELL_FOUND)),
-        ..own
+        extent: roomy_extent(offer, draft).or(offer.traits.extent),
+        scale_play: offer.traits.scale_play.map(|play| play.max(spread)),
+        least_score: least_score(offer, &hits, draft),
+        ..offer.traits
     };
-
-    let pens = || offer.holds.values().map(|hit| hit.pen);
-    let usual =
-        pens().fold(f64::MAX, f64::min) / SIZE_PLAY..=pens().fold(0.0, f64::max) * SIZE_PLAY;
-    let odd = hits.iter().filter(|hit| !usual.contains(&hit.pen)).count();
     let mut limits = offer.limits.clone();
-    if limits.is_empty() && odd >= ODD_FINDS.max(hits.len() / 4) {
-        limits.push(pen_between("Frame", *usual.start(), *usual.end()));
+    if limits.is_empty() {
+        limits.extend(size_limit(offer, &hits));
     }
     limits.extend(letters);
     let key = match (quote_atom(&boxed.class), variant) {
@@ -90,4 +71,41 @@ pub fn paragraph(offer: &Offer, variant: usize, letters: Option<String>, draft: 
         "\n{}traits({key}, {traits}).\n",
         offer.single.text(&boxed.class, variant, &remark, &limits)
     )
+}
+
+/// The score under which the clause's `hits` are look-alikes, if they or the boxes show one.
+fn least_score(offer: &Offer, hits: &[&Hit], draft: &Draft) -> Option<f64> {
+    // A clause that fits its boxes well and much else poorly is meeting chance likenesses.
+    let fits_well = offer
+        .holds
+        .values()
+        .all(|hit| hit.score > POOR + CLEAR_OF_POOR);
+    let poor = hits.iter().filter(|hit| hit.score < POOR).count();
+    let is_loose = fits_well && poor >= ODD_FINDS.max(hits.len() / 2);
+    // Any box that scores less gets a clause of its own, so among many boxes a poorer fit is a look-alike.
+    let class = &draft.boxes[offer.source].class;
+    let is_well_known = draft.is_data_set() && draft.boxes_of(class) >= FEW_BOXES;
+    (is_loose.then_some(POOR)).or(is_well_known.then_some(WELL_FOUND))
+}
+
+/// The user's box in the clause's frame, if it has much room about the ink. Finds then get boxes like it.
+fn roomy_extent(offer: &Offer, draft: &Draft) -> Option<Rect> {
+    let (boxed, source) = (&draft.boxes[offer.source], offer.holds[&offer.source]);
+    let drawn = draft.boards[boxed.board].to_pixels(boxed.bounds);
+    let [a, b, ..] = source.map.as_coeffs().map(f64::abs);
+    let is_as_boxed =
+        a.min(b) < MOST_SLANT * a.max(b) && (source.scale - 1.0).abs() < MOST_RESIZING;
+    // Adding zero leaves no minus sign on a zero.
+    (is_as_boxed && overlap(source.bounds, boxed.bounds) < ROOMY)
+        .then(|| source.map.inverse().transform_rect_bbox(drawn).round() + Vec2::ZERO)
+}
+
+/// The literal that holds the clause to the size of its boxes, if many of its `hits` have other sizes.
+fn size_limit(offer: &Offer, hits: &[&Hit]) -> Option<String> {
+    let pens = || offer.holds.values().map(|hit| hit.pen);
+    let usual =
+        pens().fold(f64::MAX, f64::min) / SIZE_PLAY..=pens().fold(0.0, f64::max) * SIZE_PLAY;
+    let odd = hits.iter().filter(|hit| !usual.contains(&hit.pen)).count();
+    (odd >= ODD_FINDS.max(hits.len() / 4))
+        .then(|| pen_between("Frame", *usual.start(), *usual.end()))
 }

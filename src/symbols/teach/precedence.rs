@@ -12,8 +12,9 @@ use crate::logic::engine::LoadError;
 const CHOICES: [f64; 9] = [1.0, 0.97, 1.03, 0.94, 1.06, 0.91, 1.09, 0.88, 0.85];
 /// The right clause is safe in a box once it leads by a few times this share of its merit.
 const MARGIN: f64 = 0.03;
-/// What it costs, in boxes, to move a precedence by a tenth.
-const RELUCTANCE: f64 = 0.25;
+/// What it costs, in boxes, to move a precedence by 1, so that none moves for a slight gain.
+const RELUCTANCE: f64 = 2.5;
+/// Each precedence is chosen this often, for the best one depends on the others.
 const SWEEPS: usize = 3;
 
 /// Gives new clauses the precedences under which the right class wins most boxes, by the safest margins.
@@ -39,7 +40,7 @@ pub fn weigh(draft: &mut Draft) -> Result<(), LoadError> {
         let costs = CHOICES.map(|choice| {
             weights[*rule] = choice;
             let risk: f64 = entered.iter().map(|one| risk(one, draft, &weights)).sum();
-            (choice, risk + RELUCTANCE * (10.0 * (choice - 1.0)).abs())
+            (choice, risk + RELUCTANCE * (choice - 1.0).abs())
         });
         let best = costs
             .into_iter()
@@ -52,24 +53,14 @@ pub fn weigh(draft: &mut Draft) -> Result<(), LoadError> {
         .rev()
         .filter(|(rule, _)| weights[*rule] != 1.0)
     {
-        let after = rules[rule]
-            .clause
-            .term
-            .root()
-            .span()
-            .unwrap_or_default()
-            .end;
+        let after = draft.span(rule).end;
         // A new clause's traits are the last line of its paragraph.
         let traits = text[after..].find("\ntraits(").map(|start| after + start);
         if let Some(end) = traits.and_then(|start| Some(start + text[start..].find("]).\n")?)) {
             text.insert_str(end, &format!(", precedence({})", weights[rule]));
         }
     }
-    if text == draft.text {
-        Ok(())
-    } else {
-        draft.rewrite(text)
-    }
+    draft.rewrite(text)
 }
 
 /// From 0 to 1: how likely a box like this one is to go to another class.

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
-use kurbo::{Line, Point, Rect, Vec2};
+use kurbo::{Affine, Line, Point, Rect, Vec2};
 use rayon::prelude::*;
 
 use super::amendment::{Amendment, amend};
+use super::case::{Case, Demand};
 use super::contest::contests;
-use super::counter::{Case, Demand};
 use super::draft::{Draft, Found};
 use crate::ink::geometry::{Curve, polygon};
 use crate::ink::scene::Mark;
@@ -26,11 +26,15 @@ const STEPS: f64 = 20.0;
 /// The stretch of paper is this many pens long, and lies in one of so many directions.
 const LENGTH_IN_PENS: f64 = 1.6;
 const DIRECTIONS: u32 = 4;
+/// Ink is sought at so many points of it, which is several to a pen.
+const SAMPLES: usize = 6;
 /// The clause's own boxes must have no ink within this many pens of it, but for this share of its length.
 const CLEARANCE_IN_PENS: f64 = 0.7;
 const SMUDGED: f64 = 0.35;
-/// It lies this many pens from the clause's own strokes at least, for other sheets have bolder ones. At twice that it is safe.
+/// It lies this many pens from the clause's own strokes at least, for other sheets have bolder ones.
 const APART_IN_PENS: f64 = 2.0;
+/// At this many times that distance, no pen will reach it.
+const SAFELY_APART: f64 = 2.0;
 /// The rival's boxes must have ink along this share of it, on average.
 const TELLING: f64 = 0.8;
 /// What a stretch is worth less if it is smudged all along, or only just apart.
@@ -69,13 +73,16 @@ pub fn separate(draft: &mut Draft) -> Result<(), LoadError> {
         let class = draft.class(rule);
         let own: Vec<Found> = by_class.get(class)?.iter().map(|one| one.found).collect();
         (own.len() >= LEAST_OWN).then_some(())?;
-        let case = Case::new(draft, &own[0], false, &[]);
+        let case = Case::new(draft, &own[0]);
         let mut demands: Vec<Demand> = Vec::new();
         for (&rival, theirs) in by_class.iter().filter(|(other, _)| **other != class) {
             let is_left = |met: &&Meeting| demands.iter().all(|one| case.meets(&met.found, one));
             let left: Vec<&Meeting> = theirs.iter().filter(is_left).collect();
             let marks = case.telling_paper(&own, &left);
-            demands.extend(marks.map(|marks| Demand::Paper(marks, Some(rival.to_owned()))));
+            demands.extend(marks.map(|marks| Demand::Paper {
+                marks,
+                rival: Some(rival.to_owned()),
+            }));
         }
         (!demands.is_empty()).then(|| (rule, case.amendment(&demands)))
     };
@@ -87,10 +94,7 @@ impl Case<'_> {
     /// The stretch that is paper at all the `own` answers and ink at `theirs`, in each symmetric pose.
     fn telling_paper(&self, own: &[Found], theirs: &[&Meeting]) -> Option<Vec<Mark>> {
         (!theirs.is_empty()).then_some(())?;
-        let body = self.marks.iter().filter(|mark| mark.is_body());
-        let hull = polygon::hull(body.flat_map(Mark::outline).collect());
-        let reach = SURROUNDINGS * self.size;
-        let area = polygon::bounds(hull.iter().copied()).inflate(reach, reach);
+        let (hull, area) = self.surroundings(SURROUNDINGS);
         let symmetries = self.symmetries();
         let rightful: Vec<Vec<Mark>> = theirs
             .iter()
@@ -108,30 +112,16 @@ impl Case<'_> {
             let telling =
                 theirs.iter().map(|met| inked(&met.found, 0.0)).sum::<f64>() / theirs.len() as f64;
             (telling >= TELLING).then_some(())?;
-            let smudged = |pens: f64| {
-                own.iter()
-                    .map(|found| inked(found, pens))
-                    .fold(0.0, f64::max)
-            };
-            (smudged(CLEARANCE_IN_PENS) <= SMUDGED).then_some(())?;
+            let smudged = own.iter().map(|found| inked(found, CLEARANCE_IN_PENS));
+            let smudged = smudged.fold(0.0, f64::max);
+            (smudged <= SMUDGED).then_some(())?;
             // The ink must be a part of the rival, and no tag that its boxes happen to share.
-            let is_claimed = |(met, marks): (&&Meeting, &Vec<Mark>)| {
-                let measured = self.draft.measured(&met.found);
-                let reach = self.pen * measured.scale();
-                symmetries.iter().any(|&map| {
-                    let point = measured.map * map * line.midpoint();
-                    marks.iter().any(|mark| {
-                        mark.is_body() && mark.distance(point) <= reach + mark.half_width()
-                    })
-                })
-            };
-            let claimed = theirs
-                .iter()
-                .zip(&rightful)
-                .filter(|&pair| is_claimed(pair));
+            let claimed = (theirs.iter().zip(&rightful)).filter(|(met, marks)| {
+                self.is_claimed(line.midpoint(), &symmetries, &met.found, marks)
+            });
             (2 * claimed.count() >= theirs.len()).then_some(())?;
             let is_outside = polygon::depth(&hull, line.midpoint()) < 0.0;
-            let risk = RISK * (smudged(CLEARANCE_IN_PENS) + (2.0 - apart).max(0.0));
+            let risk = RISK * (smudged + (SAFELY_APART - apart).max(0.0));
             Some((line, telling - risk - OUTSIDE * f64::from(is_outside)))
         };
         let lines = grid(area, self.size / STEPS).flat_map(|middle| {
@@ -143,6 +133,23 @@ impl Case<'_> {
         });
         let (best, _) = (lines.filter_map(worth)).max_by(|one, other| one.1.total_cmp(&other.1))?;
         Some(self.images(&Mark::Clear(Curve::Line(best)), &symmetries))
+    }
+
+    /// Whether a point of the frame, in any symmetric pose at `found`, lies on the body among a rival's `marks`.
+    fn is_claimed(
+        &self,
+        point: Point,
+        symmetries: &[Affine],
+        found: &Found,
+        marks: &[Mark],
+    ) -> bool {
+        let measured = self.draft.measured(found);
+        let reach = self.pen * measured.scale();
+        symmetries.iter().any(|&map| {
+            let point = measured.map * map * point;
+            (marks.iter())
+                .any(|mark| mark.is_body() && mark.distance(point) <= reach + mark.half_width())
+        })
     }
 
     /// How far `point` is from the clause's own ink, where 1 is just enough. A fill does not swell with the pen.
@@ -160,7 +167,6 @@ impl Case<'_> {
 
     /// The share of a line in the clause's frame that has ink within some `pens` of it at `found`.
     fn inked(&self, found: &Found, line: Line, pens: f64) -> f64 {
-        const SAMPLES: usize = 6;
         let scene = &self.draft.boards[found.board].sheet.scene;
         let samples = Curve::Line(self.draft.measured(found).map * line).samples(SAMPLES);
         let is_inked = |&(point, way): &(Point, Vec2)| {

@@ -11,6 +11,8 @@ use crate::symbols::labels::Kind;
 
 /// Boxes that differ more than this were drawn carelessly, or hold another form.
 const WIDEST: f64 = 2.0;
+/// The boxes round copies of one block differ by less than this ratio, in size and shape together.
+const SLIGHT: f64 = 1.15;
 
 /// Ratios, 1 or more.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,14 +22,13 @@ pub struct Variety {
 }
 
 impl Variety {
-    pub const NONE: Self = Self {
+    const NONE: Self = Self {
         size: 1.0,
         stretch: 1.0,
     };
 
-    /// Whether the boxes differ no more than those round copies of one block do.
     pub fn is_slight(self) -> bool {
-        self.size * self.stretch < 1.15
+        self.size * self.stretch < SLIGHT
     }
 
     fn of(sizes: &[Size]) -> Self {

@@ -1,0 +1,112 @@
+//! How the finished rules fare on the boxes.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::draft::{Draft, Found};
+use crate::symbols::labels::Kind;
+use crate::symbols::learn::Problem;
+
+/// Rules, and how they fare on the boxes.
+pub struct Taught {
+    pub text: String,
+    pub tallies: Vec<Tally>,
+    /// The positions of the boxes that the rules do not bear out, each with the reason.
+    pub unmet: Vec<(usize, String)>,
+}
+
+/// How one class fares.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tally {
+    pub label: String,
+    pub clauses: usize,
+    pub boxes: usize,
+    pub boxes_found: usize,
+    pub marked_wrong: usize,
+    pub still_found: usize,
+    /// On all the sheets that have boxes.
+    pub finds: usize,
+}
+
+impl Draft<'_> {
+    /// The result, given why some boxes gave no clause.
+    pub fn finish(self, problems: &BTreeMap<usize, Problem>) -> Taught {
+        let said = |kind| {
+            self.of_kind(kind)
+                .filter(|(_, boxed)| !boxed.class.is_empty())
+        };
+        let classes = said(Kind::Symbol).chain(said(Kind::Wrong));
+        let classes: IndexSet<&str> = classes.map(|(_, boxed)| &*boxed.class).collect();
+        let missed = self.of_kind(Kind::Symbol).filter_map(|(index, boxed)| {
+            let reason = match (problems.get(&index), self.finds_in(boxed).next()) {
+                _ if self.own_find(boxed).is_some() => return None,
+                (Some(problem), _) => problem.to_string(),
+                (_, Some(rival)) => format!("it cannot be told from {}", self.class(rival.rule)),
+                _ => "no rule could be learned that finds it: box a cleaner one".to_owned(),
+            };
+            Some((
+                index,
+                format!("{} is not found here: {reason}", boxed.class),
+            ))
+        });
+        let kept = self.of_kind(Kind::Wrong).filter_map(|(index, boxed)| {
+            let class = self.class(self.own_find(boxed)?.rule);
+            Some((
+                index,
+                format!("{class} is still found here: nothing tells it from the right ones"),
+            ))
+        });
+        Taught {
+            tallies: classes.into_iter().map(|class| self.tally(class)).collect(),
+            unmet: missed.chain(kept).collect(),
+            text: self.with_covers(),
+        }
+    }
+
+    /// How many boxes of a kind a class has, and the rule that finds each one that is found.
+    fn cover(&self, class: &str, kind: Kind) -> (usize, Vec<usize>) {
+        let own = || self.of_kind(kind).filter(|(_, boxed)| boxed.class == class);
+        let finds = own().filter_map(|(_, boxed)| self.own_find(boxed));
+        (own().count(), finds.map(|found| found.rule).collect())
+    }
+
+    fn tally(&self, class: &str) -> Tally {
+        let [right, wrong] = [Kind::Symbol, Kind::Wrong].map(|kind| self.cover(class, kind));
+        let rules = 0..self.rules.rules.len();
+        let is_counted =
+            |found: &&Found| self.class(found.rule) == class && !self.is_uncounted(found);
+        Tally {
+            label: class.to_owned(),
+            clauses: rules.filter(|&rule| self.class(rule) == class).count(),
+            boxes: right.0,
+            boxes_found: right.1.len(),
+            marked_wrong: wrong.0,
+            still_found: wrong.1.len(),
+            finds: self.finds.iter().filter(is_counted).count(),
+        }
+    }
+
+    /// The text, with a line over each new clause that says what it covers.
+    fn with_covers(&self) -> String {
+        let mut text = self.text.clone();
+        for rule in (0..self.rules.rules.len())
+            .rev()
+            .filter(|&rule| self.is_new(rule))
+        {
+            let [(own, boxes), (wrong, marked)] = [Kind::Symbol, Kind::Wrong].map(|kind| {
+                let (count, finders) = self.cover(self.class(rule), kind);
+                (finders.iter().filter(|&&one| one == rule).count(), count)
+            });
+
+            text.insert_str(
+                self.span(rule).start,
+                &format!(
+                    "% Covers {own} of {boxes} boxes and {wrong} of {marked} finds marked wrong.\n"
+                ),
+            );
+        }
+        text
+    }
+}
