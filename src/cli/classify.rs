@@ -12,7 +12,7 @@ use super::selection::Selection;
 use super::{Error, Status, inputs};
 use crate::ink::read::Page;
 use crate::report::rows::{Format, Rows};
-use crate::symbols::{Naming, Sheet, concept};
+use crate::symbols::{Naming, Rules, Sheet, concept};
 
 /// Names pictures that each show one symbol
 #[derive(Debug, clap::Args)]
@@ -57,26 +57,10 @@ impl Classify {
         let rules = drawing::rules(&self.rules)?;
         let files = inputs::drawings(&take(&mut self.files))?;
         let journal = take(&mut self.resume).open(self.format, &self, &[&self.rules])?;
-        let name = |page: &Page| -> Result<(Vec<(String, f64)>, bool), Error> {
-            // A concept either holds or does not.
-            if rules.program.defines("concept", 2)
-                && let Some(class) = concept::class_of(&rules.program, Sheet::new(page).notation())?
-            {
-                return Ok((vec![(class, 1.0)], true));
-            }
-            let Naming { ranking, is_named } = rules.name(page)?;
-            Ok((
-                ranking
-                    .into_iter()
-                    .map(|(class, score)| (class.to_owned(), score))
-                    .collect(),
-                is_named,
-            ))
-        };
         let work = |path: &Path, page: Page| {
             drawing::check_picture(path, &page)?;
-            let (ranking, is_named) =
-                name(&page).map_err(|cause| format!("{}: {cause}", path.display()))?;
+            let answers =
+                answers(&rules, &page).map_err(|cause| format!("{}: {cause}", path.display()))?;
             let row = |rank: usize, label: Option<String>, score: f64| Row {
                 file: path.display().to_string(),
                 page: page.number,
@@ -84,11 +68,9 @@ impl Classify {
                 label,
                 score: rounded(score, 3),
             };
-            let named = ranking
+            let top = answers
                 .into_iter()
-                .map(|(class, score)| (Some(class), score));
-            let answers = (!is_named).then_some((None, 0.0)).into_iter().chain(named);
-            let top = answers.take(self.top.map_or(1, NonZeroUsize::get));
+                .take(self.top.map_or(1, NonZeroUsize::get));
             Ok((1..)
                 .zip(top)
                 .map(|(rank, (label, score))| row(rank, label, score))
@@ -101,4 +83,21 @@ impl Classify {
         rows.finish()?;
         Ok(status)
     }
+}
+
+/// The classes of a picture with their scores, the best first. `None` leads if no class fits.
+fn answers(rules: &Rules, page: &Page) -> Result<Vec<(Option<String>, f64)>, Error> {
+    // A concept either holds or does not.
+    if rules.program.defines("concept", 2)
+        && let Some(class) = concept::class_of(&rules.program, Sheet::new(page).notation())?
+    {
+        return Ok(vec![(Some(class), 1.0)]);
+    }
+    let Naming { ranking, is_named } = rules.name(page)?;
+    let named = (ranking.into_iter()).map(|(class, score)| (Some(class.to_owned()), score));
+    Ok((!is_named)
+        .then_some((None, 0.0))
+        .into_iter()
+        .chain(named)
+        .collect())
 }

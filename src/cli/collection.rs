@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::drawing::{check_is_drawn, rounded};
+use super::drawing::check_is_drawn;
 use super::journal::Journal;
 use super::selection::Selection;
 use super::{Error, Status, message};
 use crate::ink::read::{Document, Page};
 use crate::ink::shape::likeness::Glyph;
+use crate::report::rows::corners;
 use crate::symbols::Sheet;
 use crate::symbols::search::{Cutting, Entry, Pages};
 
@@ -68,8 +69,7 @@ impl Reading {
             let sheet = Sheet::new(&page);
             check_is_drawn(&sheet, path, page.number)?;
             let region = |cutting: &Cutting| {
-                let kurbo::Rect { x0, y0, x1, y1 } = cutting.bounds;
-                let bounds = [x0, y0, x1, y1].map(|side| rounded(side, 3));
+                let bounds = corners(cutting.bounds, 3);
                 keep(
                     path,
                     entry(Some(bounds), cutting.glyph.clone()),

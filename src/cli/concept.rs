@@ -10,7 +10,8 @@ use super::output::{OutputFile, stdout};
 use super::selection::Selection;
 use super::{Error, Status, inputs, message};
 use crate::logic::engine::Source;
-use crate::report::rows::{Format, Rows, printable};
+use crate::report::rows::{Format, Rows};
+use crate::report::text::printable;
 use crate::symbols::concept::{self, Base, Concept, Confusion, Picture, Vocabulary};
 
 /// A list of pictures in the report is cut short after this many.

@@ -170,46 +170,18 @@ impl Course {
         source: &Path,
         labels: &[Label],
     ) -> Result<Outcome, Error> {
-        let mut by_sheet = IndexMap::<(&Path, usize), Vec<usize>>::new();
-        for (index, label) in labels.iter().enumerate() {
-            by_sheet
-                .entry((&label.file, label.page))
-                .or_default()
-                .push(index);
-        }
-        let (mut boards, mut boxes, mut positions) =
-            (Vec::<Arc<Board>>::new(), Vec::new(), Vec::new());
-        let (mut counts, mut skipped) = (HashMap::<&str, usize>::new(), 0);
-        for own in by_sheet.values() {
-            let is_needed = |label: &Label| match label.kind {
-                Kind::Symbol => counts.get(&*label.class) < Some(&ENOUGH_BOXES),
-                kind => kind == Kind::Wrong,
-            };
-            if !own.iter().any(|&index| is_needed(&labels[index])) {
-                skipped += usize::from(own.iter().any(|&index| labels[index].kind == Kind::Symbol));
-                continue;
-            }
-            for (&index, label) in own.iter().map(|index| (index, &labels[*index])) {
-                let (board, bounds) = self.place(label)?;
-                let known = boards.iter().position(|other| Arc::ptr_eq(other, &board));
-                boxes.push(Boxed {
-                    board: known.unwrap_or(boards.len()),
-                    kind: label.kind,
-                    class: label.class.clone(),
-                    bounds,
-                });
-                boards.extend(known.is_none().then_some(board));
-                positions.push(index);
-                *counts.entry(&label.class).or_default() += usize::from(label.kind == Kind::Symbol);
-            }
-        }
-        if skipped > 0 {
-            message::warning(
-                source,
-                format!(
-                    "{skipped} sheets were not read: each of their classes has {ENOUGH_BOXES} boxes already"
-                ),
-            );
+        let positions = needed(labels, source);
+        let (mut boards, mut boxes) = (Vec::<Arc<Board>>::new(), Vec::new());
+        for label in positions.iter().map(|&index| &labels[index]) {
+            let (board, bounds) = self.place(label)?;
+            let known = boards.iter().position(|other| Arc::ptr_eq(other, &board));
+            boxes.push(Boxed {
+                board: known.unwrap_or(boards.len()),
+                kind: label.kind,
+                class: label.class.clone(),
+                bounds,
+            });
+            boards.extend(known.is_none().then_some(board));
         }
         let boards: Vec<&Board> = boards.iter().map(|board| &**board).collect();
         let is_corrections = !source.is_dir() && check_own(source).is_ok();
@@ -230,4 +202,37 @@ impl Course {
             .collect(),
         })
     }
+}
+
+/// The positions of the labels of `source`, sheet by sheet, less those on sheets that would teach nothing more.
+fn needed(labels: &[Label], source: &Path) -> Vec<usize> {
+    let mut by_sheet = IndexMap::<(&Path, usize), Vec<usize>>::new();
+    for (index, label) in labels.iter().enumerate() {
+        by_sheet
+            .entry((&label.file, label.page))
+            .or_default()
+            .push(index);
+    }
+    let (mut counts, mut positions, mut skipped) = (HashMap::<&str, usize>::new(), Vec::new(), 0);
+    for own in by_sheet.values() {
+        let mut symbols =
+            (own.iter().map(|&index| &labels[index])).filter(|label| label.kind == Kind::Symbol);
+        let is_wanted = |label: &Label| counts.get(&*label.class) < Some(&ENOUGH_BOXES);
+        let has_wrong = own.iter().any(|&index| labels[index].kind == Kind::Wrong);
+        if has_wrong || symbols.clone().any(is_wanted) {
+            symbols.for_each(|label| *counts.entry(&label.class).or_default() += 1);
+            positions.extend(own);
+        } else {
+            skipped += usize::from(symbols.next().is_some());
+        }
+    }
+    if skipped > 0 {
+        message::warning(
+            source,
+            format!(
+                "{skipped} sheets were not read: each of their classes has {ENOUGH_BOXES} boxes already"
+            ),
+        );
+    }
+    positions
 }

@@ -7,7 +7,7 @@ use image::GrayImage;
 use kurbo::Affine;
 
 use super::Error;
-use super::output::{self, Inputs};
+use super::output::{self, Inputs, make_folder};
 use crate::ink::read::{Document, has_extension};
 use crate::report::markup::MarkUp;
 use crate::report::rows::{Format, Rows};
@@ -131,8 +131,7 @@ impl Deliveries {
                     .into());
                 }
             }
-            std::fs::create_dir_all(folder)
-                .map_err(|cause| format!("{}: {cause}", folder.display()))?;
+            make_folder(folder)?;
             for file in files {
                 inputs.claim(&folder.join(yolo_name(file, 1)))?;
             }

@@ -1,12 +1,13 @@
-//! A Prolog error with the place that it comes from, and a guess at what was meant.
+//! Prolog's errors and warnings for the user: the place that each comes from, and a guess at what was meant.
 
 use std::collections::BTreeSet;
 
-use super::Error;
 use super::repl::vocabulary;
+use super::{Error, message};
 use crate::logic::engine::{LoadError, Machine, Source, Stop};
 use crate::logic::syntax::{Reader, SourceError, TermRef, slips};
 
+/// More names than this are no help.
 const MOST_GUESSES: usize = 4;
 /// The arities that are tried, to find under which a name is defined.
 const ARITIES: std::ops::RangeInclusive<usize> = 0..=10;
@@ -43,6 +44,20 @@ pub fn diagnose(error: &Error, machine: &Machine, typed: &Source, no_drawing: &s
     let place = raising_predicate(ball.root())
         .and_then(|functor| typed_call(functor, machine, typed, &cause));
     place.map_or(plain, |place| place.render())
+}
+
+pub fn report_warnings(machine: &mut Machine) {
+    message::warnings(machine.take_warnings());
+}
+
+/// The status that the program asked for, if this error is only a call to `halt`.
+pub fn halt_status(error: &Error) -> Option<i32> {
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(Stop::Halted(status)), _) | (_, Some(LoadError::Stopped(Stop::Halted(status)))) => {
+            Some(*status)
+        }
+        _ => None,
+    }
 }
 
 fn indicated(indicator: TermRef<'_>) -> Option<Functor<'_>> {

@@ -2,21 +2,19 @@
 
 use std::path::Path;
 
-use kurbo::{Rect, Size};
+use kurbo::{Affine, Rect, Size};
 
 use super::{Error, message};
 pub use crate::ink::geometry::rounded;
 use crate::ink::read::{Page, threshold};
 use crate::ink::trace::is_noise;
+use crate::report::rows::corners;
 use crate::symbols::{Rules, Sheet};
 
 /// Reads a rules file, and says what in it is probably a mistake.
 pub fn rules(path: &Path) -> Result<Rules, Error> {
     let rules = Rules::load(path)?;
-    rules
-        .warnings
-        .iter()
-        .for_each(|warning| message::say(&format!("warning: {warning}")));
+    message::warnings(&rules.warnings);
     Ok(rules)
 }
 
@@ -59,7 +57,18 @@ pub fn decimals(page: Size) -> i32 {
 }
 
 pub fn rounded_box(bounds: Rect, page: Size) -> Rect {
-    let [x0, y0, x1, y1] =
-        [bounds.x0, bounds.y0, bounds.x1, bounds.y1].map(|one| rounded(one, decimals(page)));
+    let [x0, y0, x1, y1] = corners(bounds, decimals(page));
     Rect { x0, y0, x1, y1 }
+}
+
+/// The size of a whole page as rows give it. Boxes are scaled by it, so it has two more `decimals` than they have.
+pub fn rounded_size(whole: Size, decimals: i32) -> [f64; 2] {
+    [whole.width, whole.height].map(|length| rounded(length, decimals + 2))
+}
+
+/// The map from the file's coordinates to those of an overlay.
+pub fn to_picture(page: &Page) -> Affine {
+    page.to_units()
+        .inverse()
+        .then_scale(page.pixels_per_unit.recip())
 }

@@ -4,14 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kurbo::Point;
+use serde::Serialize;
 
 use super::output::stdout;
 use super::selection::Selection;
-use super::weighing::print_votes;
+
 use super::{Error, Status, drawing};
 use crate::report::explanation::{in_english, rows};
 use crate::report::rows::{Format, Rows};
+use crate::report::votes;
 use crate::symbols::explain::{Explanation, Outcome};
+use crate::symbols::weighted::Votes;
 
 /// Gives the proof of the find at a point, or the nearest miss
 #[derive(Debug, clap::Args)]
@@ -75,7 +78,7 @@ impl Explain {
                     "give --at X,Y: only weighted clauses are explained for a whole picture".into(),
                 );
             }
-            return print_votes(rules.votes_for(&page, label)?, self.format);
+            return self.print_votes(rules.votes_for(&page, label)?);
         };
         let sheet = drawing::sheet(&self.file, &page)?;
         let (Point { x, y }, bounds) = (at, sheet.bounds);
@@ -93,19 +96,28 @@ impl Explain {
         let explanation = rules.explain(&sheet, at, label)?;
         let is_found = |one: &Explanation| matches!(one.outcome, Outcome::Found(..));
         if rules.weighs(label) && !explanation.as_ref().is_some_and(is_found) {
-            return print_votes(rules.votes_at(&sheet, at, label)?, self.format);
+            return self.print_votes(rules.votes_at(&sheet, at, label)?);
         }
-        match (self.format, &explanation) {
-            (Format::Table, Some(explanation)) => write!(stdout(), "{}", in_english(explanation))?,
-            (Format::Table, None) => writeln!(
-                stdout(),
-                "Nothing is found at {x},{y}: no rule has a shape to start from there."
-            )?,
-            _ => {
-                let mut out = Rows::new(self.format, stdout());
-                out.write(explanation.iter().flat_map(rows))?;
-                out.finish()?;
-            }
+        let nothing =
+            format!("Nothing is found at {x},{y}: no rule has a shape to start from there.\n");
+        let english = explanation.as_ref().map_or(nothing, in_english);
+        self.print(&english, explanation.iter().flat_map(rows))
+    }
+
+    fn print_votes(&self, found: Option<Votes>) -> Result<Status, Error> {
+        let nothing = "Nothing is found: there is no ink there that could be a symbol.\n";
+        let english = found.as_ref().map_or(nothing.to_owned(), votes::in_english);
+        self.print(&english, found.iter().flat_map(votes::rows))
+    }
+
+    fn print(
+        &self,
+        english: &str,
+        rows: impl Iterator<Item = impl Serialize>,
+    ) -> Result<Status, Error> {
+        match self.format {
+            Format::Table => stdout().write_all(english.as_bytes())?,
+            format => Rows::new(format, stdout()).write(rows)?,
         }
         Ok(Status::Done)
     }

@@ -12,7 +12,8 @@ use super::selection::Selection;
 use super::{Error, Status, drawing, inputs, message};
 use crate::ink::read::{Page, read};
 use crate::report::book::{Book, Example};
-use crate::report::review::{data_url, thumbnail};
+use crate::report::embed::data_url;
+use crate::report::review::thumbnail;
 use crate::symbols::labels::{self, Kind};
 use crate::symbols::ledger::Ledger;
 

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::concept::Contrast;
-use super::output::stdout;
+use super::output::{make_folder, stdout};
 use super::selection::Selection;
 use super::{Error, Status, drawing};
 use crate::facts::{listing, reference};
@@ -77,8 +77,7 @@ impl Facts {
             texts.extend(paths.into_iter().zip(aleph_task(&vocabulary, &pictures)?));
         }
         if let Some(task) = &self.popper {
-            std::fs::create_dir_all(task)
-                .map_err(|cause| format!("{}: {cause}", task.display()))?;
+            make_folder(task)?;
             let paths = ["bias.pl", "bk.pl", "exs.pl"].map(|name| task.join(name));
             texts.extend(paths.into_iter().zip(popper_task(&vocabulary, &pictures)?));
         }

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::diagnosis::report_warnings;
 use super::output::{OutputFile, stdout};
-use super::query::report_warnings;
 use super::{Error, Status, message};
 use crate::logic::engine::{ForeignError, Machine, Program};
 use crate::logic::induce::{Examples, Learned, Outcome, by_size, top_down};
@@ -83,7 +83,7 @@ impl Induce {
         let output = self.claim_output(machine, &files?)?;
         let (task, warnings) =
             top_down::Task::declared_in(machine.program(), &self.task.to_string_lossy())?;
-        warn(&warnings);
+        message::warnings(warnings);
         if self.noisy {
             message::warning(&self.task, "--noisy is for Popper tasks; use set(noise, N)");
         }
@@ -95,7 +95,7 @@ impl Induce {
         let mut warnings = Vec::new();
         let task = by_size::Task::load(machine, &self.task, &mut warnings);
         report_warnings(machine);
-        warn(&warnings);
+        message::warnings(warnings);
         let task = task?;
         let output = self.claim_output(machine, &by_size::Task::files(&self.task))?;
         let learned = task.learn(self.noisy, stop);
@@ -123,20 +123,14 @@ pub(super) fn define_induce(machine: &mut Machine, interrupt: Arc<AtomicBool>) {
                 [Term::atom(&error.to_string())],
             )))
         })?;
-        warn(&warnings);
+        message::warnings(warnings);
         let learned = task.learn(&interrupt);
         interrupt.store(false, Ordering::Relaxed);
-        warn(&learned.remarks(&task.positives));
+        message::warnings(learned.remarks(&task.positives));
         let text = Term::string(&learned.text([&task.positives, &task.negatives]));
         let clauses = Term::list(learned.rules.into_iter().map(|rule| rule.clause));
         Ok([Term::compound("$induce", [clauses, text])])
     });
-}
-
-fn warn(warnings: &[String]) {
-    for warning in warnings {
-        message::say(&format!("warning: {warning}"));
-    }
 }
 
 fn report(
@@ -144,7 +138,7 @@ fn report(
     examples: Examples<'_>,
     output: Option<OutputFile>,
 ) -> Result<(), Error> {
-    warn(&learned.remarks(examples[0]));
+    message::warnings(learned.remarks(examples[0]));
     let text = learned.text(examples);
     match &output {
         Some(file) => file.write(&text)?,

@@ -1,5 +1,6 @@
 //! `glyphlog learn`
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::ArgPredicate;
@@ -12,10 +13,12 @@ use super::output::{OutputFile, stdout};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::teaching::Teaching;
-use super::weighing::Kind;
+
 use super::{Error, Status, inputs, message};
 use crate::report::rows::{Format, Rows};
+use crate::symbols::kind::Kind;
 use crate::symbols::learn::{Cover, Example, Learned, Poses};
+use crate::symbols::teach::Tally;
 
 /// Learns a rule for each symbol of a legend, or from boxes on sheets
 #[derive(Debug, clap::Args)]
@@ -113,19 +116,22 @@ impl Learn {
         let tallies = lessons.write(&output, from_pictures, course)?;
 
         let covers = learned.map(|learned| learned.clauses).unwrap_or_default();
+        self.print(&covers, &tallies)?;
+        (covers.iter()).for_each(|cover| warn(&sources.pictures[0], cover));
+        Ok(Status::Done)
+    }
+
+    /// How the clauses fare on the pictures, and then on the boxes.
+    fn print(&self, covers: &[Cover], tallies: &[Tally]) -> io::Result<()> {
         let mut rows = Rows::new(self.format, stdout());
         match self.format {
-            Format::Jsonl => rows.write(&covers)?,
+            Format::Jsonl => rows.write(covers)?,
             _ => rows.write(covers.iter().map(Row::from))?,
         }
         rows.finish()?;
         let mut rows = Rows::new(self.format, stdout());
         rows.write(tallies)?;
-        rows.finish()?;
-        covers
-            .iter()
-            .for_each(|cover| warn(&sources.pictures[0], cover));
-        Ok(Status::Done)
+        rows.finish()
     }
 
     fn poses(&self, class: &String) -> Poses {
@@ -148,7 +154,9 @@ impl Learn {
         let examples: Vec<Result<Example, Error>> = pictures.par_iter().map(read).collect();
         let examples = examples.into_iter().collect::<Result<Vec<_>, _>>()?;
         let progress = Progress::start("learning", 2 * examples.len());
-        Ok(self.kind.learn(&examples, || progress.advance())?)
+        let explain =
+            |reason| message::say(&format!("learning weighted clauses, because {reason}"));
+        Ok(self.kind.learn(&examples, explain, || progress.advance())?)
     }
 }
 

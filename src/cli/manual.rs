@@ -7,7 +7,7 @@ use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man as Page;
 
-use super::output::{OutputFile, stdout};
+use super::output::{OutputFile, make_folder, stdout};
 use super::{Arguments, Error, Status};
 
 /// Prints a script with which a shell completes commands and options
@@ -53,8 +53,7 @@ impl Man {
         match &self.output {
             None => Page::new(command).render(&mut stdout())?,
             Some(folder) => {
-                std::fs::create_dir_all(folder)
-                    .map_err(|cause| format!("{}: cannot write: {cause}", folder.display()))?;
+                make_folder(folder)?;
                 write_pages(&command, folder)?;
             }
         }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::progress::ClearOfBars;
-use crate::report::rows::printable;
+use crate::report::text::printable;
 
 /// Says what went wrong.
 pub fn error(error: impl Display) {
@@ -15,6 +15,11 @@ pub fn error(error: impl Display) {
 /// Says what was wrong with a file that was used all the same.
 pub fn warning(file: &Path, warning: impl Display) {
     say(&format!("warning: {}: {warning}", file.display()));
+}
+
+/// The same for warnings that name their own places.
+pub fn warnings(all: impl IntoIterator<Item = impl Display>) {
+    (all.into_iter()).for_each(|warning| say(&format!("warning: {warning}")));
 }
 
 /// Writes lines clear of any progress bar. They may quote a file, so control characters are escaped.

@@ -1,24 +1,26 @@
 //! `glyphlog nets`
 
 use std::io::Write;
-use std::mem::take;
+use std::mem::{replace, take};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kurbo::{Affine, Point, Rect};
 use serde::Serialize;
 
 use super::drawing::{self, rounded};
 use super::journal::Resume;
-use super::output::{self, OutputFile, stdout};
-use super::parse::{self, to_picture};
+use super::output::{self, Inputs, stdout};
+
 use super::selection::Selection;
-use super::{Error, Status, inputs, message};
+use super::{Error, Status, inputs, message, parse};
 use crate::ink::read::Page;
+use crate::logic::rewrite::Grammar;
 use crate::report::overlay::{Mark, overlay};
-use crate::report::rows::{Format, Rows};
-use crate::symbols::Find;
+use crate::report::rows::{Format, Rows, corners};
 use crate::symbols::parse::{Net, Subject};
 use crate::symbols::tags::tags;
+use crate::symbols::{Find, Rules};
 
 /// Recovers what is wired to what
 #[derive(Debug, clap::Args)]
@@ -69,6 +71,31 @@ enum NetFormat {
     Spice,
 }
 
+impl NetFormat {
+    fn of_rows(self) -> Format {
+        match self {
+            Self::Jsonl => Format::Jsonl,
+            Self::Csv => Format::Csv,
+            Self::Table | Self::Spice => Format::Table,
+        }
+    }
+}
+
+/// What every page is wired with.
+struct Wiring<'a> {
+    rules: &'a Rules,
+    conventions: &'a Arc<Grammar>,
+    /// Only a netlist needs them.
+    devices: Option<&'a Arc<Grammar>>,
+    inputs: Inputs,
+}
+
+/// What is printed for a page.
+enum Wired {
+    Rows(Vec<Row>),
+    Netlist(String),
+}
+
 impl Nets {
     pub fn run(mut self) -> Result<Status, Error> {
         let (rules, conventions) = rayon::join(
@@ -97,79 +124,67 @@ impl Nets {
             .chain(grammars.clone())
             .map(PathBuf::as_path)
             .collect();
-        let inputs: Vec<&PathBuf> = files.iter().chain(&rules.files).chain(grammars).collect();
+        let wiring = Wiring {
+            rules: &rules,
+            conventions: &conventions,
+            devices: devices.as_ref(),
+            inputs: Inputs::new(files.iter().chain(&rules.files).chain(grammars)),
+        };
         if let Some(path) = &self.overlay {
-            OutputFile::claim(path, &inputs)?;
+            wiring.inputs.claim(path)?;
             output::outlast_reader();
         }
-        let format = match self.format {
-            NetFormat::Jsonl => Format::Jsonl,
-            NetFormat::Csv => Format::Csv,
-            NetFormat::Table | NetFormat::Spice => Format::Table,
-        };
+        let format = self.format.of_rows();
         let journal = take(&mut self.resume).open(format, &self, &sources)?;
-
-        let work = |path: &Path, page: Page| {
-            let placed = |cause: Error| format!("{}: {cause}", path.display());
-            let sheet = drawing::sheet(path, &page)?;
-            let finds = rules.spot(&sheet).map_err(|cause| placed(cause.into()))?;
-            let subject = Subject::new(&sheet, &finds);
-            let nets = subject
-                .nets(conventions.clone(), self.by_name || is_spice)
-                .map_err(placed)?;
-            if nets.is_empty() {
-                message::warning(
-                    path,
-                    format!("no symbol with a port was found on page {}", page.number),
-                );
+        let (mut out, mut has_netlist) = (Rows::new(format, journal.stdout()), false);
+        let emit = |path: &Path, wired| match wired {
+            Wired::Netlist(_) if replace(&mut has_netlist, true) => {
+                let path = path.display();
+                Err(format!("{path}: a netlist is of one page: choose it with --page").into())
             }
-            if let Some(output) = &self.overlay {
-                OutputFile::claim(&self.selection.output_of(page.number, output), &inputs)?
-                    .write(overlay(&page, &marks(&nets, to_picture(&page))))?;
-            }
-            let Some(devices) = &devices else {
-                let tags: Vec<_> = tags(&finds, &sheet)
-                    .into_iter()
-                    .map(|tag| tag.tag)
-                    .collect();
-                let rows = nets
-                    .iter()
-                    .map(|net| Row::of(path, &page, net, &finds, &tags));
-                return Ok((rows.collect(), String::new()));
-            };
-            let parse = Subject {
-                nets: Some(&nets),
-                ..subject
-            }
-            .parse(devices.clone())
-            .map_err(placed)?;
-            Ok((Vec::new(), parse::written(&parse, "spice").map_err(placed)?))
+            Wired::Netlist(text) => Ok(stdout().write_all(text.as_bytes())?),
+            Wired::Rows(rows) if format == Format::Jsonl => Ok(out.write(rows)?),
+            Wired::Rows(rows) => Ok(out.write(rows.iter().map(Row::brief))?),
         };
-        let (mut out, mut netlists) = (Rows::new(format, journal.stdout()), 0);
-        let status = journal.pages(
-            "wiring",
-            &files,
-            &self.selection,
-            work,
-            |path, (rows, netlist): (Vec<Row>, _)| {
-                netlists += usize::from(is_spice);
-                match self.format {
-                    NetFormat::Spice if netlists > 1 => {
-                        return Err(format!(
-                            "{}: a netlist is of one page: choose it with --page",
-                            path.display()
-                        )
-                        .into());
-                    }
-                    NetFormat::Spice => stdout().write_all(netlist.as_bytes())?,
-                    NetFormat::Jsonl => out.write(rows)?,
-                    NetFormat::Table | NetFormat::Csv => out.write(rows.iter().map(Row::brief))?,
-                }
-                Ok(())
-            },
-        )?;
+        let work = |path: &Path, page: Page| self.wire(&wiring, path, &page);
+        let status = journal.pages("wiring", &files, &self.selection, work, emit)?;
         out.finish()?;
         Ok(status)
+    }
+
+    /// The nets of one page. Draws their overlay, if one is wanted.
+    fn wire(&self, wiring: &Wiring, path: &Path, page: &Page) -> Result<Wired, Error> {
+        let placed = |cause: Error| format!("{}: {cause}", path.display());
+        let sheet = drawing::sheet(path, page)?;
+        let finds = (wiring.rules.spot(&sheet)).map_err(|cause| placed(cause.into()))?;
+        let subject = Subject::new(&sheet, &finds);
+        let by_name = self.by_name || wiring.devices.is_some();
+        let nets = (subject.nets(wiring.conventions.clone(), by_name)).map_err(placed)?;
+        if nets.is_empty() {
+            let warning = format!("no symbol with a port was found on page {}", page.number);
+            message::warning(path, warning);
+        }
+        if let Some(output) = &self.overlay {
+            let output = wiring
+                .inputs
+                .claim(&self.selection.output_of(page.number, output))?;
+            output.write(overlay(page, &marks(&nets, drawing::to_picture(page))))?;
+        }
+        let Some(devices) = wiring.devices else {
+            let tags: Vec<_> = (tags(&finds, &sheet).into_iter().map(|tag| tag.tag)).collect();
+            let rows = nets
+                .iter()
+                .map(|net| Row::of(path, page, net, &finds, &tags));
+            return Ok(Wired::Rows(rows.collect()));
+        };
+        let subject = Subject {
+            nets: Some(&nets),
+            ..subject
+        };
+        let parse = subject.parse(devices.clone()).map_err(placed)?;
+        Ok(Wired::Netlist(
+            parse::written(&parse, "spice").map_err(placed)?,
+        ))
     }
 }
 
@@ -215,16 +230,13 @@ impl Row {
         let decimals = drawing::decimals(page.size);
         let place =
             |point: Point| [point.x, point.y].map(|coordinate| rounded(coordinate, decimals));
-        let ports = net.ports.iter().map(|port| {
-            let Rect { x0, y0, x1, y1 } = finds[port.find].bounds;
-            PortEntry {
-                id: port.find + 1,
-                label: finds[port.find].label.clone(),
-                tag: tags[port.find].clone(),
-                bounds: [x0, y0, x1, y1].map(|coordinate| rounded(coordinate, decimals)),
-                port: port.number,
-                at: place(port.at),
-            }
+        let ports = net.ports.iter().map(|port| PortEntry {
+            id: port.find + 1,
+            label: finds[port.find].label.clone(),
+            tag: tags[port.find].clone(),
+            bounds: corners(finds[port.find].bounds, decimals),
+            port: port.number,
+            at: place(port.at),
         });
         let doubts = net.doubts.iter().map(|(at, why)| DoubtEntry {
             at: place(*at),
@@ -235,7 +247,7 @@ impl Row {
             page: page.number,
             page_size: page
                 .page_size
-                .map(|size| [size.width, size.height].map(|length| rounded(length, decimals + 2))),
+                .map(|size| drawing::rounded_size(size, decimals)),
             net: net.name.clone(),
             ports: ports.collect(),
             doubtful: doubts.collect(),
@@ -269,11 +281,13 @@ impl Row {
     }
 }
 
+/// The side of a mark, which also sets the size of its lines and letters, so that those suit the wires.
+const MARK_IN_PENS: f64 = 14.0;
+
 fn marks(nets: &[Net], to_picture: Affine) -> Vec<Mark> {
     let mut marks = Vec::new();
     for net in nets {
-        // The size of the marks also sets that of their lines and letters.
-        let side = 14.0 * net.pen;
+        let side = MARK_IN_PENS * net.pen;
         let spot =
             |at: Point| to_picture.transform_rect_bbox(Rect::from_center_size(at, (side, side)));
         marks.push(Mark {

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashSet;
 
+use super::Error;
 use super::progress::ClearOfBars;
+use crate::ink::read::has_extension;
 
 static OUTLASTS_READER: AtomicBool = AtomicBool::new(false);
 
@@ -146,6 +148,29 @@ impl OutputFile {
             source,
         }
     }
+}
+
+/// Claims the place for a picture, whose name must say that it is SVG.
+pub fn claim_svg<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<OutputFile, Error> {
+    if !has_extension(path, "svg") {
+        return Err(format!(
+            "{}: the picture is SVG, so end its name with .svg",
+            path.display()
+        )
+        .into());
+    }
+    Ok(OutputFile::claim(path, inputs)?)
+}
+
+/// Makes a folder for outputs, unless it is there.
+pub fn make_folder(path: &Path) -> Result<(), OutputError> {
+    fs::create_dir_all(path).map_err(|source| OutputError {
+        path: path.to_owned(),
+        source,
+    })
 }
 
 /// Fills a file that has no name until then, so that not even a kill leaves part of it.

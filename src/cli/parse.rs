@@ -6,16 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use kurbo::Affine;
 use serde::Serialize;
 
 use super::output::{OutputFile, stdout};
 use super::selection::Selection;
 use super::{Error, Status, drawing, message};
-use crate::ink::read::{Page, is_drawing};
+use crate::ink::read::is_drawing;
 use crate::logic::engine::{LoadError, Machine, Source};
 use crate::logic::rewrite::{Derivation, Grammar, Halt, Parser, Role};
-
 use crate::report::derivation::{self, Entry};
 use crate::report::graph::Graph;
 use crate::report::overlay::fine_overlay;
@@ -145,7 +143,7 @@ impl Parse {
         if let Some(output) = output {
             output.write(fine_overlay(
                 &page,
-                &derivation::marks(&parse, self.tree, to_picture(&page)),
+                &derivation::marks(&parse, self.tree, drawing::to_picture(&page)),
             ))?;
         }
         Ok(parse)
@@ -232,10 +230,7 @@ pub fn grammar(name: &Path) -> Result<Arc<Grammar>, Error> {
         }
         cause => cause.to_string(),
     })?;
-    grammar
-        .warnings
-        .iter()
-        .for_each(|warning| message::say(&format!("warning: {warning}")));
+    message::warnings(&grammar.warnings);
     Ok(Arc::new(grammar))
 }
 
@@ -266,11 +261,4 @@ pub fn written(parse: &Derivation, format: &str) -> Result<String, Error> {
     Ok(parse
         .written_by(goal)
         .map_err(|cause| format!("the grammar cannot write {format}: {cause}"))?)
-}
-
-/// The map from the file's coordinates to those of an overlay.
-pub fn to_picture(page: &Page) -> Affine {
-    page.to_units()
-        .inverse()
-        .then_scale(page.pixels_per_unit.recip())
 }

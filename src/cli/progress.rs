@@ -11,6 +11,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 /// A bar for shorter work than this would only flicker.
 const PATIENCE: Duration = Duration::from_millis(500);
 
+/// Often enough for the spinner to look alive.
 const REDRAW: Duration = Duration::from_millis(100);
 
 const TEMPLATE: &str = "{spinner} {msg} [{bar:30}] {pos}/{len} {elapsed}";

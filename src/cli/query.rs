@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
-use super::diagnosis::diagnose;
+use super::diagnosis::{diagnose, halt_status, report_warnings};
 use super::output::stdout;
 use super::selection::Selection;
 use super::{Error, Status, drawing, message};
 use crate::facts::{self, Notation, Question};
-use crate::logic::engine::{self, LoadError, Machine, Program, Source, Stop};
+use crate::logic::engine::{self, Machine, Program, Source};
 use crate::logic::syntax::{Operators, Reader, TermRef, WriteOptions, write_term};
 use crate::report::rows::{Format, Rows};
 use crate::symbols::Sheet;
@@ -157,21 +157,5 @@ impl Printer<'_> {
                 .finish()?;
         }
         Ok(())
-    }
-}
-
-pub(super) fn report_warnings(machine: &mut Machine) {
-    for warning in machine.take_warnings() {
-        message::say(&format!("warning: {warning}"));
-    }
-}
-
-/// The status that the program asked for, if this error is only a call to `halt`.
-pub(super) fn halt_status(error: &Error) -> Option<i32> {
-    match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(Stop::Halted(status)), _) | (_, Some(LoadError::Stopped(Stop::Halted(status)))) => {
-            Some(*status)
-        }
-        _ => None,
     }
 }

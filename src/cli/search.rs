@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::collection::Reading;
 use super::drawing::rounded;
-use super::output::{OutputFile, stdout};
+use super::output::{claim_svg, stdout};
 use super::selection::{self, Selection};
 use super::{Error, Status, batch, inputs};
-use crate::ink::read::{Page, has_extension};
+use crate::ink::read::Page;
 use crate::ink::shape::likeness::Glyph;
 use crate::report::contact::{Strip, contact_sheet};
 use crate::report::rows::{Format, Rows};
@@ -65,21 +65,6 @@ struct Row<'a> {
     page: usize,
     #[serde(rename = "box")]
     bounds: Option<[f64; 4]>,
-}
-
-/// Claims the place for a picture, whose name must say that it is SVG.
-pub fn claim_svg<'a>(
-    path: &Path,
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<OutputFile, Error> {
-    if !has_extension(path, "svg") {
-        return Err(format!(
-            "{}: the picture is SVG, so end its name with .svg",
-            path.display()
-        )
-        .into());
-    }
-    Ok(OutputFile::claim(path, inputs)?)
 }
 
 impl Search {

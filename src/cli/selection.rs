@@ -141,13 +141,16 @@ impl Selection {
     }
 }
 
+/// Lettering whose middle is within this share of its height from the file's own text is that text.
+const SAME_LINE: f64 = 0.3;
+
 /// The page's own text, and what can be read of its other lettering.
 fn with_ocr(page: &Page) -> Result<Vec<Text>, OcrError> {
     let mut found = strings(&trace(threshold(&page.grey)));
     let is_known = |line: &TextBox| {
         page.texts
             .iter()
-            .any(|own| own.place.gap_to(line.centre()) < 0.3 * line.height)
+            .any(|own| own.place.gap_to(line.centre()) < SAME_LINE * line.height)
     };
     found.boxes.retain(|line| !is_known(line));
     Ok([

@@ -1,26 +1,27 @@
 //! `glyphlog spot`
 
+use std::io::{self, Write};
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
-use kurbo::{Affine, BezPath, Rect};
+use kurbo::{Affine, BezPath};
 use serde::Serialize;
 
 use super::course::{labels_beside, saved_labels};
-use super::deliveries::{Deliveries, places};
+use super::deliveries::{Deliveries, Picture, places};
 use super::drawing::{self, rounded};
 use super::journal::Resume;
-use super::output::Inputs;
-use super::parse::to_picture;
+use super::output::{Inputs, OutputFile};
+
 use super::selection::Selection;
 use super::{Error, Status, inputs, message};
 use crate::ink::read::Page;
 use crate::report::overlay::{self, overlay};
-use crate::report::rows::{Format, Rows};
+use crate::report::rows::{Format, Rows, corners};
 use crate::report::tally::{Findings, Place, Split};
 use crate::symbols::labels::{self, Label};
 use crate::symbols::tags::Tag;
-use crate::symbols::{Find, Sheet};
+use crate::symbols::{Find, Rules};
 
 /// Finds symbols on whole sheets
 #[derive(Debug, clap::Args)]
@@ -102,57 +103,16 @@ impl Spot {
         )?;
         let mut courier = self.deliveries.courier(&rules, &files, &inputs, self.by)?;
         let work = |path: &Path, page: Page| {
-            let (place, sheet) = (Place::of(path, &page), Sheet::new(&page));
-            drawing::check_is_drawn(&sheet, path, page.number)?;
-            let uncounted = uncounted(&labels, path, &page);
-            // Few outputs need the grey pixels again.
-            let needs_picture = self.deliveries.needs_picture(path);
-            let page = (needs_picture || overlays.contains_key(path)).then_some(page);
-            let finds = if self.near_misses {
-                rules.spot_with_near_misses(&sheet)
-            } else {
-                rules.spot(&sheet)
-            };
-            let finds = finds.map_err(|cause| format!("{}: {cause}", path.display()))?;
-            let findings = Findings::new(place, finds, &sheet, &uncounted);
-            if let Some((output, page)) = overlays.get(path).zip(page.as_ref()) {
-                let to_picture = to_picture(page);
-                let marks = findings.counted().enumerate();
-                let marks: Vec<_> = marks
-                    .map(|(index, (find, _))| mark(index, find, to_picture))
-                    .collect();
-                inputs
-                    .claim(&self.selection.output_of(page.number, output))?
-                    .write(overlay(page, &marks))?;
-            }
-            let picture = page.filter(|_| needs_picture);
-            Ok((
-                findings,
-                picture.map(|page| (page.grey, sheet.to_units().inverse())),
-            ))
+            let overlay = overlays
+                .get(path)
+                .map(|output| self.selection.output_of(page.number, output));
+            let overlay = overlay.map(|output| inputs.claim(&output)).transpose()?;
+            self.spot_page(&rules, &labels, path, page, overlay)
         };
         let mut rows = Rows::new(self.format, journal.stdout());
-        let is_count = matches!(self.format, Format::Table) && !self.list && !self.near_misses;
         let mut delivered = Status::Done;
-        let emit = |path: &Path, (findings, picture): (Findings, _)| {
-            let (file, place) = (path.display().to_string(), &findings.place);
-            if is_count {
-                rows.write(findings.counts(&rules, self.by))?;
-            } else {
-                let finds = findings.finds.iter().enumerate();
-                rows.write(
-                    finds.map(|(index, (find, tag))| Row::of(&file, place, index, find, tag)),
-                )?;
-            }
-            if findings.counted().next().is_none() {
-                let number = place.number;
-                message::warning(
-                    path,
-                    format!(
-                        "no symbol was found on page {number}; `glyphlog explain` says why not"
-                    ),
-                );
-            }
+        let emit = |_: &Path, (findings, picture): (Findings, _)| {
+            self.print(&findings, &rules, &mut rows)?;
             if let Err(error) = courier.add(&findings, picture) {
                 message::error(error);
                 delivered = Status::Error;
@@ -164,13 +124,64 @@ impl Spot {
         rows.finish()?;
         Ok(status.max(delivered))
     }
-}
 
-/// The parts of a page in which nothing is counted.
-pub fn uncounted(labels: &[Label], file: &Path, page: &Page) -> Vec<Rect> {
-    let own =
-        (labels.iter()).filter(|label| label.kind.is_uncounted() && label.is_on(file, page.number));
-    own.map(|label| label.bounds_on(page)).collect()
+    /// The finds of a page, and its pixels if a delivery needs them. Draws them in `output`, if there is one.
+    fn spot_page(
+        &self,
+        rules: &Rules,
+        labels: &[Label],
+        path: &Path,
+        page: Page,
+        output: Option<OutputFile>,
+    ) -> Result<(Findings, Option<Picture>), Error> {
+        let (place, sheet) = (Place::of(path, &page), drawing::sheet(path, &page)?);
+        let uncounted = labels::uncounted(labels, path, &page);
+        // Few outputs need the grey pixels again.
+        let needs_picture = self.deliveries.needs_picture(path);
+        let page = (needs_picture || output.is_some()).then_some(page);
+        let finds = if self.near_misses {
+            rules.spot_with_near_misses(&sheet)
+        } else {
+            rules.spot(&sheet)
+        };
+        let finds = finds.map_err(|cause| format!("{}: {cause}", path.display()))?;
+        let findings = Findings::new(place, finds, &sheet, &uncounted);
+        if let Some((output, page)) = output.zip(page.as_ref()) {
+            let to_picture = drawing::to_picture(page);
+            let marks = findings.counted().enumerate();
+            let marks: Vec<_> = marks
+                .map(|(index, (find, _))| mark(index, find, to_picture))
+                .collect();
+            output.write(overlay(page, &marks))?;
+        }
+        let page = page.filter(|_| needs_picture);
+        Ok((
+            findings,
+            page.map(|page| (page.grey, sheet.to_units().inverse())),
+        ))
+    }
+
+    fn print(
+        &self,
+        findings: &Findings,
+        rules: &Rules,
+        rows: &mut Rows<impl Write>,
+    ) -> io::Result<()> {
+        let (file, place) = (findings.place.file.display().to_string(), &findings.place);
+        if self.format == Format::Table && !self.list && !self.near_misses {
+            rows.write(findings.counts(rules, self.by))?;
+        } else {
+            let finds = findings.finds.iter().enumerate();
+            rows.write(finds.map(|(index, (find, tag))| Row::of(&file, place, index, find, tag)))?;
+        }
+        if findings.counted().next().is_none() {
+            let number = place.number;
+            let warning =
+                format!("no symbol was found on page {number}; `glyphlog explain` says why not");
+            message::warning(&place.file, warning);
+        }
+        Ok(())
+    }
 }
 
 #[derive(Serialize)]
@@ -196,16 +207,16 @@ struct Row<'a> {
 impl<'a> Row<'a> {
     fn of(file: &'a str, place: &Place, index: usize, find: &'a Find, tag: &'a Tag) -> Self {
         let decimals = drawing::decimals(place.size);
-        let Rect { x0, y0, x1, y1 } = find.bounds;
+
         Self {
             file,
             page: place.number,
             page_size: place
                 .page_size
-                .map(|size| [size.width, size.height].map(|length| rounded(length, decimals + 2))),
+                .map(|size| drawing::rounded_size(size, decimals)),
             id: index + 1,
             label: &find.label,
-            bounds: [x0, y0, x1, y1].map(|coordinate| rounded(coordinate, decimals)),
+            bounds: corners(find.bounds, decimals),
             angle: rounded(find.angle, 0).rem_euclid(360.0),
             mirrored: find.mirrored,
             scale: rounded(find.scale, 2),

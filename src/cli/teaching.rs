@@ -189,8 +189,7 @@ impl Lessons<'_> {
             Vec::new(),
         );
         for (path, labels) in files {
-            let warnings = course.cut_legends(labels)?;
-            (warnings.iter()).for_each(|warning| message::say(&format!("warning: {warning}")));
+            message::warnings(course.cut_legends(labels)?);
             course.is_complete = self.is_complete && (*path != saved || !has_named);
             let outcome = course.teach(&mut ledger, rules, path, labels)?;
             for (index, why) in outcome.unmet {

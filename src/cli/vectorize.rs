@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::journal::Journal;
-use super::output::Inputs;
+use super::output::{Inputs, make_folder};
 use super::selection::Selection;
 use super::{Error, Status, drawing, inputs, message};
 use crate::ink::read::{Page, threshold};
@@ -112,8 +112,7 @@ impl Vectorize {
             }
         }
         for folder in sources.keys().filter_map(|output| output.parent()) {
-            std::fs::create_dir_all(folder)
-                .map_err(|cause| format!("{}: {cause}", folder.display()))?;
+            make_folder(folder)?;
         }
         Ok(sources
             .into_iter()

@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::{Error, Page};
 use crate::cli::{drawing, inputs};
 use crate::logic::engine::Source;
-use crate::symbols::learn::{self, Example};
-use crate::symbols::{self, weighted};
+use crate::symbols;
+use crate::symbols::kind::Kind;
+use crate::symbols::learn::Example;
 
 /// A rules file, which is the whole model. Threads may share it.
 pub struct Rules {
@@ -45,10 +46,7 @@ impl Rules {
     ) -> Result<Self, Error> {
         let example = |(class, page): (S, Page)| Example::new(class, page.path, page.content);
         let examples: Vec<_> = examples.into_iter().map(example).collect();
-        let learned = match weighted::reason_to_weigh(&examples) {
-            Some(_) => weighted::learn(&examples, || {}),
-            None => learn::learn(&examples, || {}),
-        };
+        let learned = Kind::Auto.learn(&examples, |_| {}, || {});
         Self::parse(learned.map_err(Error::new)?.text)
     }
 

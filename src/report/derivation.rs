@@ -2,18 +2,20 @@
 
 use std::fmt::Write;
 
-use kurbo::{Affine, Rect};
+use kurbo::Affine;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::overlay::Mark;
-use super::rows::printable;
-use crate::ink::geometry::rounded;
+use super::rows::corners;
+use super::text::printable;
 use crate::logic::rewrite::{Derivation, FactId, Role};
 use crate::logic::syntax::{TermRef, View, WriteOptions, portray_clause, quote_atom, write_term};
 
 /// A tree is indented no deeper than this, so that its text grows only with its facts.
 const DEEPEST_INDENT: usize = 40;
+/// Enough decimals for a box in any units, metres too.
+const DECIMALS: i32 = 5;
 
 /// The living facts that are results, and those that are left over.
 pub fn outcome(parse: &Derivation) -> (Vec<FactId>, Vec<FactId>) {
@@ -165,15 +167,14 @@ pub fn entries(parse: &Derivation, with_trees: bool) -> Vec<Entry> {
         let parts = step
             .iter()
             .flat_map(|step| step.kept.iter().chain(step.removed));
-        let corners =
-            |Rect { x0, y0, x1, y1 }| [x0, y0, x1, y1].map(|coordinate| rounded(coordinate, 5));
+
         Entry {
             id: fact.0,
             role,
             fact: text(parse, fact),
             name: parse.relation(fact).name.clone(),
             args: parse.term(fact).root().args().map(json).collect(),
-            bounds: places.get(&fact).copied().map(corners),
+            bounds: places.get(&fact).map(|&bounds| corners(bounds, DECIMALS)),
             production: parse.origin(fact).map(|step| step.production.to_owned()),
             from: parts.map(|part| part.0).collect(),
         }

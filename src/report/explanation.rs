@@ -2,12 +2,9 @@
 
 use std::fmt::Write;
 
-use kurbo::{BezPath, Line, Shape};
 use serde::Serialize;
 
-use super::rows::printable;
-use crate::ink::geometry::{heading, rounded};
-use crate::ink::scene::Mark;
+use super::text::printable;
 use crate::symbols::explain::{Explanation, Outcome, Status};
 use crate::symbols::{Find, Score};
 
@@ -79,45 +76,27 @@ pub fn word(status: Status) -> &'static str {
     }
 }
 
-/// SVG path data that shows any mark. Where a stroke must stop, it has a tick that reaches `tick` each way.
-pub fn shown(mark: &Mark, tick: f64) -> String {
-    let path = match mark {
-        Mark::Stop(line) => {
-            let across = heading(line.p0, line.p1).turn_90() * tick;
-            Some(Line::new(line.p1 - across, line.p1 + across).to_path(0.0))
-        }
-        Mark::Clear(curve) => Some(curve.path()),
-        Mark::Hollow(corners) => Mark::Solid(corners.clone()).path(),
-        _ => mark.path(),
-    };
-    let data = path.as_ref().map(BezPath::to_svg).unwrap_or_default();
-    let short = |piece: &str| {
-        let (number, after) = piece.split_at(piece.trim_end_matches(is_between).len());
-        let number = number.parse().map(|own| rounded(own, 1).to_string());
-        number.unwrap_or_default() + after
-    };
-    data.split_inclusive(is_between).map(short).collect()
-}
-
-/// Whether a character of path data is no part of a number.
-fn is_between(letter: char) -> bool {
-    !letter.is_ascii_digit() && !matches!(letter, '.' | '-')
-}
-
-/// One literal of an explanation, for programs.
+/// One line of the rules in an explanation, for programs.
 #[derive(Serialize)]
-pub struct Row<'a> {
-    label: &'a str,
-    outcome: &'static str,
-    score: Option<f64>,
-    line: usize,
+pub struct Row<'a, T> {
+    pub(super) label: &'a str,
+    pub(super) outcome: &'static str,
+    pub(super) score: Option<f64>,
+    pub(super) line: usize,
+    /// What a literal or a weighted clause has of its own.
+    #[serde(flatten)]
+    pub(super) own: T,
+    pub(super) english: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct Tested<'a> {
     literal: &'a str,
     status: String,
     share: Option<f64>,
-    english: &'a str,
 }
 
-pub fn rows(explanation: &Explanation) -> impl Iterator<Item = Row<'_>> {
+pub fn rows(explanation: &Explanation) -> impl Iterator<Item = Row<'_, Tested<'_>>> {
     let (outcome, score) = match &explanation.outcome {
         Outcome::Found(find, _) => ("found", Some(find.score)),
         Outcome::TooWeak(find, ..) => ("too_weak", Some(find.score)),
@@ -129,12 +108,14 @@ pub fn rows(explanation: &Explanation) -> impl Iterator<Item = Row<'_>> {
         outcome,
         score,
         line: literal.line,
-        literal: &literal.text,
-        status: word(literal.status).to_lowercase(),
-        share: if let Status::Holds(share) = literal.status {
-            share
-        } else {
-            None
+        own: Tested {
+            literal: &literal.text,
+            status: word(literal.status).to_lowercase(),
+            share: if let Status::Holds(share) = literal.status {
+                share
+            } else {
+                None
+            },
         },
         english: &literal.english,
     })

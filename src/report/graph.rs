@@ -5,8 +5,7 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 
 use super::derivation::{outcome, text};
-use super::overlay::escaped;
-use super::rows::printable;
+use super::text::{escaped, printable};
 use crate::logic::rewrite::{Derivation, FactId, Role, Value};
 
 #[derive(Default)]
@@ -21,6 +20,23 @@ struct Node {
     lines: Vec<String>,
     is_fact: bool,
     is_left_over: bool,
+}
+
+impl Node {
+    fn named(name: String) -> Self {
+        Self {
+            lines: vec![name],
+            ..Self::default()
+        }
+    }
+
+    fn fact(text: String, is_left_over: bool) -> Self {
+        Self {
+            is_fact: true,
+            is_left_over,
+            ..Self::named(text)
+        }
+    }
 }
 
 struct Edge {
@@ -49,7 +65,7 @@ impl Graph {
                 let name = || parse.values.term(args[at]).to_string();
                 *numbers
                     .entry(args[at])
-                    .or_insert_with(|| graph.add(name(), false, false))
+                    .or_insert_with(|| graph.add(Node::named(name())))
             };
             let ends: Vec<usize> = (0..args.len()).filter(is_node).map(&mut number).collect();
             let (label, is_left_over) = (text(parse, fact), relation.role == Role::LeftOver);
@@ -64,7 +80,7 @@ impl Graph {
                     is_left_over,
                 }),
                 _ => {
-                    let own = graph.add(label, true, is_left_over);
+                    let own = graph.add(Node::fact(label, is_left_over));
                     let arm = |(place, end): (usize, usize)| Edge {
                         ends: [own, end],
                         label: place.to_string(),
@@ -83,7 +99,10 @@ impl Graph {
         let facts = parse.ancestry(results.into_iter().chain(left.iter().copied()));
         let mut graph = Self::default();
         for &fact in &facts {
-            let own = graph.add(text(parse, fact), true, left.binary_search(&fact).is_ok());
+            let own = graph.add(Node::fact(
+                text(parse, fact),
+                left.binary_search(&fact).is_ok(),
+            ));
             let Some(step) = parse.origin(fact) else {
                 continue;
             };
@@ -102,12 +121,8 @@ impl Graph {
         graph
     }
 
-    fn add(&mut self, name: String, is_fact: bool, is_left_over: bool) -> usize {
-        self.nodes.push(Node {
-            lines: vec![name],
-            is_fact,
-            is_left_over,
-        });
+    fn add(&mut self, node: Node) -> usize {
+        self.nodes.push(node);
         self.nodes.len() - 1
     }
 

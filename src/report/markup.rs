@@ -5,15 +5,13 @@ use kurbo::{Affine, Rect};
 use lopdf::content::{Content, Operation};
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary, text_string};
 
-use super::overlay::colour;
+use super::palette::colour;
 use crate::symbols::Find;
 use crate::symbols::tags::Tag;
 
 /// A picture's pixels are put on the page at 300 dpi, unless it would be longer than viewers allow.
 const POINTS_A_PIXEL: f64 = 72.0 / 300.0;
 const LONGEST_PAGE: f64 = 14_400.0;
-/// The caption's height as a share of the find's size, and its least and greatest in points.
-const CAPTION: (f64, f64, f64) = (0.28, 2.5, 9.0);
 /// The flag that has an annotation printed.
 const PRINT: i64 = 4;
 
@@ -91,7 +89,7 @@ impl MarkUp {
         })
     }
 
-    /// Marks a find of the class with this position. The page is upright where `upright` carries the find.
+    /// Marks a find of the class with this position. `y_is_up` in the units of a DXF file.
     pub fn mark(
         &mut self,
         target: Target,
@@ -100,58 +98,11 @@ impl MarkUp {
         tag: &Tag,
         y_is_up: bool,
     ) -> lopdf::Result<()> {
-        // A space in points with y up, as the viewer shows the page.
-        let unit = target.map.determinant().abs().sqrt();
-        let to_view = Affine::scale_non_uniform(unit, if y_is_up { unit } else { -unit });
-        let (bounds, to_page) = (
-            to_view.transform_rect_bbox(find.bounds),
-            target.map * to_view.inverse(),
-        );
-        let size = (CAPTION.0 * bounds.area().sqrt()).clamp(CAPTION.1, CAPTION.2);
-        let bounds = bounds.inflate(size / 4.0, size / 4.0);
-        let caption = format!("{}{}", find.label, if find.sure { "" } else { "?" });
-        // The standard fonts have Latin letters only. The note has the whole name.
-        let latin: Vec<u8> = caption
-            .chars()
-            .map(|letter| u8::try_from(letter).unwrap_or(b'?'))
-            .collect();
-        let line = Rect::from_origin_size(
-            (bounds.x0, bounds.y1),
-            (0.7 * size * latin.len() as f64, 1.3 * size),
-        );
-        let area = to_page.transform_rect_bbox(bounds.union(line).inflate(size / 8.0, size / 8.0));
-
         let own: svgtypes::Color = colour(class).parse().unwrap_or(svgtypes::Color::black());
         let rgb = numbers([own.red, own.green, own.blue].map(|level| f64::from(level) / 255.0));
-        let dashes = numbers((!find.sure).then_some(size / 2.0));
-        let operations = [
-            ("cm", numbers(to_page.as_coeffs())),
-            ("RG", rgb.clone()),
-            ("rg", rgb.clone()),
-            ("w", numbers([size / 6.0])),
-            ("d", vec![dashes.into(), 0.into()]),
-            (
-                "re",
-                numbers([bounds.x0, bounds.y0, bounds.width(), bounds.height()]),
-            ),
-            ("S", vec![]),
-            ("BT", vec![]),
-            ("Tf", vec!["Caption".into(), size.into()]),
-            ("Td", numbers([bounds.x0, bounds.y1 + 0.35 * size])),
-            ("Tj", vec![Object::string_literal(latin)]),
-            ("ET", vec![]),
-        ];
-        let operations = operations.map(|(operator, operands)| Operation::new(operator, operands));
-        let font = dictionary! {
-            "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica", "Encoding" => "WinAnsiEncoding",
-        };
-        let form = dictionary! {
-            "Type" => "XObject", "Subtype" => "Form", "BBox" => corners(area),
-            "Resources" => dictionary! { "Font" => dictionary! { "Caption" => font } },
-        };
-        let look = self
-            .document
-            .add_object(Stream::new(form, Content { operations }.encode()?));
+        let caption = format!("{}{}", find.label, if find.sure { "" } else { "?" });
+        let (look, area) = appearance(target, find, &caption, &rgb, y_is_up)?;
+        let look = self.document.add_object(look);
         let texts = [Some(&caption), tag.tag.as_ref(), tag.value.as_ref()];
         let note: String = texts
             .into_iter()
@@ -193,4 +144,75 @@ impl MarkUp {
             .map_err(std::io::Error::other)?;
         Ok(bytes)
     }
+}
+
+/// The caption's height as a share of the find's size, and its least and greatest in points.
+const CAPTION: f64 = 0.28;
+const SMALLEST_CAPTION: f64 = 2.5;
+const LARGEST_CAPTION: f64 = 9.0;
+/// In caption heights: the room for a generous letter and for the line, and how far its baseline is over the box.
+const LETTER_WIDTH: f64 = 0.7;
+const LINE_HEIGHT: f64 = 1.3;
+const CAPTION_RISE: f64 = 0.35;
+/// The box stands off, so that it hides none of the symbol, and has a margin, so that its line is not clipped.
+const STAND_OFF: f64 = 0.25;
+const MARGIN: f64 = 0.125;
+/// The dashes of a doubtful box.
+const DASH: f64 = 0.5;
+/// The caption is this many times as high as the line of the box is wide.
+const CAPTION_IN_LINES: f64 = 6.0;
+
+/// How a find's annotation looks, and the area of the page that it takes.
+fn appearance(
+    target: Target,
+    find: &Find,
+    caption: &str,
+    rgb: &[Object],
+    y_is_up: bool,
+) -> lopdf::Result<(Stream, Rect)> {
+    // A space in points with y up, as the viewer shows the page.
+    let unit = target.map.determinant().abs().sqrt();
+    let to_view = Affine::scale_non_uniform(unit, if y_is_up { unit } else { -unit });
+    let to_page = target.map * to_view.inverse();
+    let bounds = to_view.transform_rect_bbox(find.bounds);
+    let size = (CAPTION * bounds.area().sqrt()).clamp(SMALLEST_CAPTION, LARGEST_CAPTION);
+    let bounds = bounds.inflate(STAND_OFF * size, STAND_OFF * size);
+    // The standard fonts have Latin letters only. The note has the whole name.
+    let latin: Vec<u8> = (caption
+        .chars()
+        .map(|letter| u8::try_from(letter).unwrap_or(b'?')))
+    .collect();
+    let line = Rect::from_origin_size(
+        (bounds.x0, bounds.y1),
+        (LETTER_WIDTH * size * latin.len() as f64, LINE_HEIGHT * size),
+    );
+    let area =
+        to_page.transform_rect_bbox(bounds.union(line).inflate(MARGIN * size, MARGIN * size));
+    let dashes = numbers((!find.sure).then_some(DASH * size));
+    let operations = [
+        ("cm", numbers(to_page.as_coeffs())),
+        ("RG", rgb.to_vec()),
+        ("rg", rgb.to_vec()),
+        ("w", numbers([size / CAPTION_IN_LINES])),
+        ("d", vec![dashes.into(), 0.into()]),
+        (
+            "re",
+            numbers([bounds.x0, bounds.y0, bounds.width(), bounds.height()]),
+        ),
+        ("S", vec![]),
+        ("BT", vec![]),
+        ("Tf", vec!["Caption".into(), size.into()]),
+        ("Td", numbers([bounds.x0, bounds.y1 + CAPTION_RISE * size])),
+        ("Tj", vec![Object::string_literal(latin)]),
+        ("ET", vec![]),
+    ];
+    let operations = operations.map(|(operator, operands)| Operation::new(operator, operands));
+    let font = dictionary! {
+        "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica", "Encoding" => "WinAnsiEncoding",
+    };
+    let form = dictionary! {
+        "Type" => "XObject", "Subtype" => "Form", "BBox" => corners(area),
+        "Resources" => dictionary! { "Font" => dictionary! { "Caption" => font } },
+    };
+    Ok((Stream::new(form, Content { operations }.encode()?), area))
 }

@@ -4,22 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use base64::display::Base64Display;
-use base64::engine::general_purpose::STANDARD;
-use image::GrayImage;
 use kurbo::{BezPath, Point, Rect, Size};
 
-use super::rows::printable;
+use super::embed::{compact_png, data_url};
+use super::palette::colour;
+use super::text::escaped;
 use crate::ink::read::Page;
-
-/// Colours that differ from each other and from grey ink, and are dark enough for text on white.
-const PALETTE: [&str; 14] = [
-    "#1565d8", "#e02424", "#12963c", "#f07c00", "#8e2fd0", "#00a0b0", "#e0309c", "#8a5220",
-    "#8f9a00", "#1c2a80", "#8c1040", "#0a5c50", "#c89a00", "#7c78f0",
-];
-
-/// Stepping round the hue circle by this many degrees keeps any number of further colours apart.
-const GOLDEN_ANGLE: f64 = 137.508;
 
 /// The longer side at which a viewer first shows the picture, in CSS pixels.
 const SHOWN_SIDE: f64 = 1600.0;
@@ -29,6 +19,31 @@ const KEY_TEXT: f64 = 0.011;
 
 /// A tag's letter height, as a share of the typical mark's size.
 const TAG_TEXT: f64 = 0.24;
+
+/// In a tag's letter heights: how far a box stands off, so that it hides none of its symbol, and how round it is.
+const STAND_OFF: f64 = 0.2;
+const BOX_ROUNDING: f64 = 0.25;
+/// The tag's baseline is this far over the box, which clears the tails of its letters.
+const TAG_RISE: f64 = 0.35;
+/// The widths of a box, of traced ink and of the white edge that parts a tag from the sheet, and the length of a dash.
+const BOX_LINE: f64 = 0.11;
+const INK_LINE: f64 = 0.16;
+const HALO: f64 = 0.22;
+const DASH: f64 = 0.35;
+
+/// In the key's letter heights: where it starts, and how much of the sheet's width it leaves free.
+const KEY_LEFT: f64 = 1.5;
+const KEY_MARGINS: f64 = 2.0;
+/// How far under the sheet the total and the entries stand.
+const TOTAL_BASELINE: f64 = 2.0;
+const ENTRIES_TOP: f64 = 3.0;
+/// An entry has this much room beside its text, for its swatch and a gap, and is this high.
+const ENTRY_ROOM: f64 = 3.5;
+const ENTRY_HEIGHT: f64 = 1.8;
+/// How round its swatch is, and where its name stands from the swatch's corner.
+const SWATCH_ROUNDING: f64 = 0.2;
+const NAME_LEFT: f64 = 1.5;
+const NAME_BASELINE: f64 = 0.85;
 
 /// The width of a generous letter, in letter heights. The viewer picks the font, so it is a guess.
 const LETTER_WIDTH: f64 = 0.62;
@@ -114,8 +129,8 @@ impl<'a> Overlay<'a> {
         // Faded, so that the marks stand out from the ink.
         writeln!(
             out,
-            r#"<image width="{width}" height="{height}" opacity=".62" xlink:href="data:image/png;base64,{}"/>"#,
-            Base64Display::new(&compact_png(grey), &STANDARD)
+            r#"<image width="{width}" height="{height}" opacity=".62" xlink:href="{}"/>"#,
+            data_url("image/png", &compact_png(grey))
         )
     }
 
@@ -132,14 +147,16 @@ impl<'a> Overlay<'a> {
             r#"<g class="mark{kind}" color="{colour}"><title>{}</title>"#,
             escaped(&mark.tooltip)
         )?;
-        // The box stands off a little, so that it hides none of the symbol.
-        let bounds = mark.bounds.abs().inflate(text / 5.0, text / 5.0);
-        write_box(out, bounds, text / 4.0)?;
+        let bounds = mark
+            .bounds
+            .abs()
+            .inflate(STAND_OFF * text, STAND_OFF * text);
+        write_box(out, bounds, BOX_ROUNDING * text)?;
         for path in &mark.ink {
             write!(out, r#"<path d="{}"/>"#, path.to_svg())?;
         }
         let Point { x, y } = bounds.origin();
-        let baseline = (y - 0.35 * text).max(text);
+        let baseline = (y - TAG_RISE * text).max(text);
         writeln!(
             out,
             r#"<text x="{x:.4}" y="{baseline:.4}">{}{query}</text></g>"#,
@@ -155,12 +172,15 @@ impl<'a> Overlay<'a> {
             .iter()
             .map(|(label, class)| label.chars().count() + class.tally().len())
             .max();
-        let entry = Size::new(LETTER_WIDTH * longest.unwrap_or(0) as f64 + 3.5, 1.8) * text;
-        let columns = (((self.page.size.width - 2.0 * text) / entry.width) as usize).max(1);
-        let top = self.page.size.height + 3.0 * text;
+        let entry = Size::new(
+            LETTER_WIDTH * longest.unwrap_or(0) as f64 + ENTRY_ROOM,
+            ENTRY_HEIGHT,
+        ) * text;
+        let columns = (((self.page.size.width - KEY_MARGINS * text) / entry.width) as usize).max(1);
+        let top = self.page.size.height + ENTRIES_TOP * text;
         let place = |index: usize| {
             Point::new(
-                1.5 * text + (index % columns) as f64 * entry.width,
+                KEY_LEFT * text + (index % columns) as f64 * entry.width,
                 top + (index / columns) as f64 * entry.height,
             )
         };
@@ -178,7 +198,10 @@ impl<'a> Overlay<'a> {
             doubtful: self.classes.values().map(|class| class.doubtful).sum(),
             ..Class::default()
         };
-        let (x, y) = (1.5 * text, self.page.size.height + 2.0 * text);
+        let (x, y) = (
+            KEY_LEFT * text,
+            self.page.size.height + TOTAL_BASELINE * text,
+        );
         writeln!(out, r##"<g font-size="{text:.4}" fill="#222">"##)?;
         writeln!(
             out,
@@ -187,8 +210,12 @@ impl<'a> Overlay<'a> {
         )?;
         for ((label, class), &place) in self.classes.iter().zip(places) {
             write!(out, r#"<g fill="{}">"#, class.colour)?;
-            write_box(out, Rect::from_origin_size(place, (text, text)), text / 5.0)?;
-            let (x, y) = (place.x + 1.5 * text, place.y + 0.85 * text);
+            write_box(
+                out,
+                Rect::from_origin_size(place, (text, text)),
+                SWATCH_ROUNDING * text,
+            )?;
+            let (x, y) = (place.x + NAME_LEFT * text, place.y + NAME_BASELINE * text);
             writeln!(
                 out,
                 r#"</g><text x="{x:.4}" y="{y:.4}">{} <tspan font-weight="bold">{}</tspan></text>"#,
@@ -201,7 +228,7 @@ impl<'a> Overlay<'a> {
 
     fn write_style(&self, out: &mut Formatter) -> fmt::Result {
         let text = self.tag_text;
-        let [line, ink, halo, dash] = [0.11, 0.16, 0.22, 0.35].map(|share| share * text);
+        let [line, ink, halo, dash] = [BOX_LINE, INK_LINE, HALO, DASH].map(|share| share * text);
         writeln!(
             out,
             "<style>
@@ -257,56 +284,9 @@ fn write_box(out: &mut Formatter, bounds: Rect, rounding: f64) -> fmt::Result {
     )
 }
 
-pub fn colour(index: usize) -> String {
-    match PALETTE.get(index) {
-        Some(&colour) => colour.to_owned(),
-        None => format!(
-            "hsl({:.0}, 65%, {}%)",
-            index as f64 * GOLDEN_ANGLE % 360.0,
-            [30, 42, 54][index % 3]
-        ),
-    }
-}
-
-/// Text as XML content. XML cannot hold most control characters, nor the two non-characters.
-pub fn escaped(text: &str) -> String {
-    let lines: Vec<_> = text.lines().map(printable).collect();
-    let text = lines
-        .join("\n")
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-}
-
-/// A PNG of sixteen greys, which keeps edges smooth and drops most of a scan's noise.
-pub fn compact_png(grey: &GrayImage) -> Vec<u8> {
-    let nibble = |level: u8| ((u16::from(level) + 8) / 17) as u8;
-    let mut packed = Vec::with_capacity(grey.len() / 2 + grey.height() as usize);
-    for row in grey.chunks_exact(grey.width() as usize) {
-        let (pairs, odd) = row.as_chunks();
-        packed.extend(
-            pairs
-                .iter()
-                .map(|&[left, right]| nibble(left) << 4 | nibble(right)),
-        );
-        packed.extend(odd.iter().map(|&last| nibble(last) << 4));
-    }
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, grey.width(), grey.height());
-    encoder.set_depth(png::BitDepth::Four);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-    encoder.set_filter(png::Filter::NoFilter);
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&packed));
-    written.expect("a page has pixels, and memory takes any write");
-    file
-}
-
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
+    use image::GrayImage;
 
     use usvg::roxmltree::Document;
 
@@ -386,10 +366,5 @@ mod tests {
             tooltip.unwrap().text(),
             Some("</text><b>&\\u{0}\u{fffd}\nscore 1")
         );
-    }
-
-    #[test]
-    fn no_two_of_a_hundred_labels_share_a_colour() {
-        assert_eq!((0..100).map(colour).collect::<BTreeSet<_>>().len(), 100);
     }
 }

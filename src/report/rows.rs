@@ -3,9 +3,12 @@
 use std::io::{self, Write};
 
 use comfy_table::{Cell, CellAlignment, Table, presets};
+use kurbo::Rect;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::text::printable;
+use crate::ink::geometry::rounded;
 use crate::symbols::cells::as_cell;
 
 /// The keys whose arrays are spread over columns in CSV, and those columns' names. They are listed
@@ -117,17 +120,9 @@ impl<W: Write> Rows<W> {
     }
 }
 
-/// Text with its control characters escaped, so that a file's name cannot command a terminal.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
+/// A box as rows give it, with so many decimals.
+pub fn corners(Rect { x0, y0, x1, y1 }: Rect, decimals: i32) -> [f64; 4] {
+    [x0, y0, x1, y1].map(|coordinate| rounded(coordinate, decimals))
 }
 
 /// The names and contents of the columns that one key fills.

@@ -154,14 +154,17 @@ pub struct Coco {
     annotations: Vec<Value>,
 }
 
+/// Readers want whole numbers, which a page in inches or metres would lose much to. One under the first side gets the second.
+const LEAST_SIDE: f64 = 100.0;
+const SCALED_SIDE: f64 = 1000.0;
+
 impl Coco {
     /// Adds a page to a file that will be at `path`.
     pub fn add(&mut self, findings: &Findings, rules: &Rules, path: &Path) {
         let (place, image) = (&findings.place, self.images.len() + 1);
         let size = place.page_size.unwrap_or(place.size);
-        // Readers want whole numbers, which a page that is measured in inches or metres would lose much to.
-        let size = if size.min_side() < 100.0 {
-            size * 1000.0 / size.min_side()
+        let size = if size.min_side() < LEAST_SIDE {
+            size * SCALED_SIDE / size.min_side()
         } else {
             size
         }

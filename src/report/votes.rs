@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
-use super::rows::printable;
+use super::explanation::Row;
+use super::text::printable;
 use crate::ink::geometry::rounded;
 use crate::symbols::weighted::{Share, Votes};
 
 /// How many classes are shown beside the one that is explained.
 const RIVALS: usize = 3;
 
-/// The votes as a page of text. The clauses that fell shortest of their best come first.
+/// The votes as a page of text.
 pub fn in_english(votes: &Votes) -> String {
     let Votes { label, pose, .. } = votes;
     let hand = if pose.is_mirrored() {
@@ -40,20 +41,7 @@ pub fn in_english(votes: &Votes) -> String {
         }
     }
     lines.extend([String::new(), " line   weight  truth     vote".to_owned()]);
-    let mut shares: Vec<_> = votes.shares.iter().collect();
-    let shortfall =
-        |weight: f32, truth: f32| weight.max(0.0) * (1.0 - truth) - weight.min(0.0) * truth;
-    shares.sort_by(|one, other| {
-        let key = |share: &Share| {
-            if share.clause.body == "true" {
-                -1.0
-            } else {
-                shortfall(share.clause.weight, share.truth)
-            }
-        };
-        key(other).total_cmp(&key(one))
-    });
-    for share in shares {
+    for share in shortest_first(votes) {
         let vote = share.clause.weight * share.truth + 0.0;
         lines.push(format!(
             "{:5}  {:7.2}  {:4.0}%  {vote:7.2}  {}",
@@ -72,21 +60,27 @@ pub fn in_english(votes: &Votes) -> String {
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
+/// The clauses, with those that fell shortest of their best first, and the constant last.
+fn shortest_first(votes: &Votes) -> Vec<&Share> {
+    let shortfall = |Share { clause, truth }: &Share| match &*clause.body {
+        "true" => f32::MIN,
+        _ => clause.weight.max(0.0) * (1.0 - truth) - clause.weight.min(0.0) * truth,
+    };
+    let mut shares: Vec<_> = votes.shares.iter().collect();
+    shares.sort_by(|one, other| shortfall(other).total_cmp(&shortfall(one)));
+    shares
+}
+
 /// One clause's vote, for programs.
 #[derive(Serialize)]
-pub struct Row<'a> {
-    label: &'a str,
-    outcome: &'static str,
-    score: Option<f64>,
-    line: usize,
+pub struct Vote<'a> {
     body: &'a str,
     weight: f32,
     truth: f64,
     vote: f64,
-    english: &'a str,
 }
 
-pub fn rows(votes: &Votes) -> impl Iterator<Item = Row<'_>> {
+pub fn rows(votes: &Votes) -> impl Iterator<Item = Row<'_, Vote<'_>>> {
     let own = votes
         .standings
         .iter()
@@ -96,10 +90,12 @@ pub fn rows(votes: &Votes) -> impl Iterator<Item = Row<'_>> {
         outcome: if votes.is_chosen { "found" } else { "outvoted" },
         score: own.map(|&(.., chance)| rounded(chance, 3)),
         line: share.clause.line,
-        body: &share.clause.body,
-        weight: share.clause.weight,
-        truth: rounded(share.truth.into(), 3),
-        vote: rounded((share.clause.weight * share.truth).into(), 3),
+        own: Vote {
+            body: &share.clause.body,
+            weight: share.clause.weight,
+            truth: rounded(share.truth.into(), 3),
+            vote: rounded((share.clause.weight * share.truth).into(), 3),
+        },
         english: &share.clause.english,
     })
 }

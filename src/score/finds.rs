@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use kurbo::Rect;
 
+use super::tally::Tally;
 use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::overlap;
 
@@ -27,25 +28,9 @@ pub struct Matching {
 /// The figures of one class, or of all.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Figures {
-    pub wanted: usize,
-    pub found: usize,
-    pub right: usize,
+    pub tally: Tally,
     /// The area under the curve of the best precision at each recall or more.
     pub average_precision: f64,
-}
-
-impl Figures {
-    pub fn precision(&self) -> Option<f64> {
-        (self.found > 0).then(|| self.right as f64 / self.found as f64)
-    }
-
-    pub fn recall(&self) -> Option<f64> {
-        (self.wanted > 0).then(|| self.right as f64 / self.wanted as f64)
-    }
-
-    pub fn f(&self) -> f64 {
-        2.0 * self.right as f64 / (self.found + self.wanted).max(1) as f64
-    }
 }
 
 /// The positions of `finds`, best first.
@@ -116,9 +101,11 @@ impl Matching {
             });
         let average_precision = best_onward.sum::<f64>() / wanted.max(1) as f64 + 0.0;
         Figures {
-            wanted,
-            found: ranked.len(),
-            right: precisions.len(),
+            tally: Tally {
+                wanted,
+                found: ranked.len(),
+                right: precisions.len(),
+            },
             average_precision,
         }
     }
@@ -154,7 +141,11 @@ mod tests {
         assert_eq!(matching.is_right, [true, false, true, false]);
         let figures = matching.figures(&truth, &finds, Some("diode"));
         assert_eq!(
-            (figures.precision(), figures.recall(), figures.f()),
+            (
+                figures.tally.precision(),
+                figures.tally.recall(),
+                figures.tally.f()
+            ),
             (Some(0.5), Some(0.5), 0.5)
         );
         assert!((figures.average_precision - (1.0 + 2.0 / 3.0) / 4.0).abs() < 1e-12);

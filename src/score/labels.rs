@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::ranking::{Ranking, roc, share};
+use super::tally::Tally;
 
 /// What one picture is, and what it was called.
 #[derive(Clone, Debug)]
@@ -35,14 +36,13 @@ impl Confusion {
         Self { classes, counts }
     }
 
-    /// How many pictures are of a class, how many got its label, and how many of those rightly.
-    pub fn tally(&self, class: usize) -> [usize; 3] {
-        let given = self.counts.iter().map(|row| row[class]).sum();
-        [
-            self.counts[class].iter().sum(),
-            given,
-            self.counts[class][class],
-        ]
+    /// The pictures of the class at a position, and those that got its label.
+    pub fn tally(&self, class: usize) -> Tally {
+        Tally {
+            wanted: self.counts[class].iter().sum(),
+            found: self.counts.iter().map(|row| row[class]).sum(),
+            right: self.counts[class][class],
+        }
     }
 }
 

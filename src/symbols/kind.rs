@@ -1,13 +1,7 @@
-//! What `learn` and `explain` do about weighted clauses.
+//! Learning from pictures, with the kind of rules that suits them.
 
-use std::io::Write;
-
-use super::output::stdout;
-use super::{Error, Status, message};
-use crate::report::rows::{Format, Rows};
-use crate::report::votes;
-use crate::symbols::learn::{self, Example, LearnError, Learned};
-use crate::symbols::weighted::{self, Votes};
+use super::learn::{self, Example, LearnError, Learned};
+use super::weighted::{self, Reason};
 
 /// The kind of rules to learn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -21,38 +15,19 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// `explain` is told why, if weighted clauses are chosen unasked. `advance` is called twice for each example.
     pub fn learn(
         self,
         examples: &[Example],
+        explain: impl Fn(Reason),
         advance: impl Fn() + Sync,
     ) -> Result<Learned, LearnError> {
-        let reason = (self == Self::Auto)
-            .then(|| weighted::reason_to_weigh(examples))
-            .flatten();
-        if let Some(reason) = reason {
-            message::say(&format!("learning weighted clauses, because {reason}"));
-        }
+        let reason = (self == Self::Auto).then(|| weighted::reason_to_weigh(examples));
+        let reason = reason.flatten().inspect(|&reason| explain(reason));
         if self == Self::Weighted || reason.is_some() {
             weighted::learn(examples, advance)
         } else {
             learn::learn(examples, advance)
         }
     }
-}
-
-/// Prints the votes, or says that there was no ink to vote on.
-pub fn print_votes(found: Option<Votes>, format: Format) -> Result<Status, Error> {
-    match (format, &found) {
-        (Format::Table, Some(found)) => write!(stdout(), "{}", votes::in_english(found))?,
-        (Format::Table, None) => writeln!(
-            stdout(),
-            "Nothing is found: there is no ink there that could be a symbol."
-        )?,
-        _ => {
-            let mut out = Rows::new(format, stdout());
-            out.write(found.iter().flat_map(votes::rows))?;
-            out.finish()?;
-        }
-    }
-    Ok(Status::Done)
 }

@@ -31,6 +31,8 @@ candidate(Class, X, Y) :-
 
 /// The rules may take this many inferences for each stroke of a sheet, all together.
 const INFERENCES_A_STROKE: u64 = 200_000;
+/// A sheet counts as having this many more, so that a small picture has a budget too.
+const SPARE_STROKES: u64 = 1_000;
 
 /// Why no facts could be given.
 #[derive(Debug, thiserror::Error)]
@@ -109,7 +111,8 @@ impl Rules {
         sheet.foreground().define_logged(&mut machine, &note);
         machine.write_to(io::stderr());
         let goal = Term::compound("symbol", ["Class", "Frame"].map(Term::variable));
-        let budget = INFERENCES_A_STROKE * (1_000 + sheet.scene.drawing().strokes.len() as u64);
+        let budget =
+            INFERENCES_A_STROKE * (SPARE_STROKES + sheet.scene.drawing().strokes.len() as u64);
         for answer in machine.solve_loaded(goal.root()).within(budget) {
             answer.map_err(|stop| match stop {
                 Stop::OutOfInferences => LogError::Endless,

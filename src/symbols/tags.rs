@@ -1,5 +1,7 @@
 //! The text that belongs to each find: its tag, such as `R12` or `FD`, and its value, such as `10k`.
 
+use std::ops::RangeInclusive;
+
 use kurbo::Rect;
 
 use super::{Find, Sheet};
@@ -19,6 +21,18 @@ const LETTER_COST: f64 = 1.0;
 pub struct Tag {
     pub tag: Option<String>,
     pub value: Option<String>,
+}
+
+/// A find has a slot for a designator, which is filled first, and one for any other line.
+const DESIGNATOR: usize = 0;
+const OTHER: usize = 1;
+
+/// A line of text for a slot of the find with some number.
+struct Offer {
+    slot: usize,
+    cost: f64,
+    number: usize,
+    line: usize,
 }
 
 /// The tag and value of each find. No line of text goes to two finds.
@@ -43,29 +57,46 @@ pub fn tags(finds: &[Find], sheet: &Sheet) -> Vec<Tag> {
         if within.len() > 1 && !within.iter().any(|&line| is_designator(&texts[line].text)) {
             // An instrument's bubble holds one tag on several lines.
             let lines: Vec<&str> = within.iter().map(|&line| &*texts[line].text).collect();
-            slots[number][0] = Some(lines.join(" "));
+            slots[number][DESIGNATOR] = Some(lines.join(" "));
             within.iter().for_each(|&line| taken[line] = true);
             continue;
         }
         for line in near {
+            let offer = |slot, cost| Offer {
+                slot,
+                cost,
+                number,
+                line,
+            };
             let cost = cost(&texts[line], body);
             if is_designator(&texts[line].text) {
                 let letters = letters(&texts[line].text).len() as f64;
                 let length_cost = LETTER_COST * (letters - 1.0) * texts[line].place.height;
-                offers.push((0, cost + length_cost, number, line));
+                offers.push(offer(DESIGNATOR, cost + length_cost));
             }
-            offers.push((1, cost, number, line));
+            offers.push(offer(OTHER, cost));
         }
     }
-    offers.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-    for (slot, _, number, line) in offers {
+    offers.sort_by(|one, other| {
+        one.slot
+            .cmp(&other.slot)
+            .then(one.cost.total_cmp(&other.cost))
+    });
+    for Offer {
+        slot, number, line, ..
+    } in offers
+    {
         let text = Some(texts[line].text.clone());
         // Some files hold each text twice, once as ink and once to be searched.
-        if !taken[line] && slots[number][slot].is_none() && slots[number][0] != text {
+        if !taken[line] && slots[number][slot].is_none() && slots[number][DESIGNATOR] != text {
             (slots[number][slot], taken[line]) = (text, true);
         }
     }
-    let tag = |[designator, other]: [Option<String>; 2]| match designator {
+    slots.into_iter().map(tag_of).collect()
+}
+
+fn tag_of([designator, other]: [Option<String>; 2]) -> Tag {
+    match designator {
         Some(ref near) if other.as_ref().is_some_and(|far| is_type_beside(near, far)) => Tag {
             tag: other,
             value: designator,
@@ -78,17 +109,23 @@ pub fn tags(finds: &[Find], sheet: &Sheet) -> Vec<Tag> {
             tag: other,
             value: None,
         },
-    };
-    slots.into_iter().map(tag).collect()
+    }
 }
+
+/// More letters before a number make a word.
+const DESIGNATOR_LETTERS: RangeInclusive<usize> = 1..=4;
 
 /// Whether `text` is one word of a few letters and then a number, as `R12` and `D-20PA001` are.
 fn is_designator(text: &str) -> bool {
     let prefix = letters(text);
-    (1..=4).contains(&prefix.len())
+    DESIGNATOR_LETTERS.contains(&prefix.len())
         && text[prefix.len()..].contains(|letter: char| letter.is_ascii_digit())
         && !text.contains(' ')
 }
+
+/// A type has so many letters and digits at least, where most designators have fewer.
+const TYPE_LETTERS: usize = 2;
+const TYPE_DIGITS: usize = 3;
 
 /// Whether `text` is a part's type, as `TL071` is beside the designator `U1`. Alone, it may be a tag such as `FT101`.
 fn is_type_beside(text: &str, other: &str) -> bool {
@@ -96,16 +133,19 @@ fn is_type_beside(text: &str, other: &str) -> bool {
         let number = text[letters(text).len()..].chars();
         number.take_while(char::is_ascii_digit).count()
     };
-    letters(text).len() >= 2
-        && digits(text) >= 3
+    letters(text).len() >= TYPE_LETTERS
+        && digits(text) >= TYPE_DIGITS
         && is_designator(other)
-        && (letters(other).len() == 1 || (1..3).contains(&digits(other)))
+        && (letters(other).len() == 1 || (1..TYPE_DIGITS).contains(&digits(other)))
 }
+
+/// A longer number by a symbol is its value.
+const PIN_DIGITS: usize = 2;
 
 /// Whether `text` is a pin's number or sign, within the box of a symbol with its leads.
 fn is_pin_mark(text: &Text, whole: Rect) -> bool {
     let signs = text.text.chars().filter(|sign| sign.is_alphanumeric());
-    let is_short = text.text.len() <= 2 && signs.clone().all(|sign| sign.is_ascii_digit());
+    let is_short = text.text.len() <= PIN_DIGITS && signs.clone().all(|sign| sign.is_ascii_digit());
     let is_sign = text.text.contains(['+', '-']) && signs.count() <= 1;
     let margin = text.place.height;
     (is_short || is_sign) && whole.inflate(margin, margin).contains(text.place.centre())

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::Error;
+use crate::cli::Error;
 use crate::symbols::search::Entry;
 
 /// What goes into a group's folder for one symbol.

@@ -1,5 +1,7 @@
 //! `glyphlog cluster`
 
+mod folders;
+
 use std::io::Cursor;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -8,10 +10,9 @@ use clap::ValueEnum;
 use image::ImageFormat;
 use serde::Serialize;
 
-use super::cluster_folders::{Folders, Picture};
 use super::collection::{Reading, Source};
-use super::output::{OutputFile, stdout};
-use super::search::claim_svg;
+use super::output::{OutputFile, claim_svg, stdout};
+
 use super::selection::Selection;
 use super::{Error, Status, inputs, message};
 use crate::ink::read::{Document, Page};
@@ -22,6 +23,7 @@ use crate::report::rows::{Format, Rows};
 use crate::symbols::Sheet;
 use crate::symbols::lattice::Features;
 use crate::symbols::search::{Descriptors, Entry, Method};
+use folders::{Folders, Picture};
 
 /// Every pair is measured, so time and memory grow with the square of this.
 const MOST_SYMBOLS: usize = 10_000;

@@ -4,16 +4,17 @@ use std::io::Write;
 
 use indexmap::IndexMap;
 
+use super::LINE_WIDTH;
 use super::input::{Input, Wish};
 use crate::cli::Error;
 use crate::cli::output::stdout;
 use crate::logic::engine::Query;
 use crate::logic::syntax::{Operators, Term, TermRef, WriteOptions, variable_name, write_term};
 
-/// An answer longer than this has each variable on a line of its own.
-const LINE_WIDTH: usize = 78;
 /// No more answers than this are kept for `draw`.
 const MOST_KEPT: usize = 50_000;
+/// A value stands right of `=`, so it is bracketed from that operator's priority up.
+const UNDER_EQUALS: u16 = 699;
 
 /// An answer, from the machine or from a plan.
 pub struct Solution {
@@ -81,7 +82,7 @@ impl Solution {
             let options = WriteOptions {
                 operators,
                 variable_names,
-                priority: 699,
+                priority: UNDER_EQUALS,
                 ..WriteOptions::listing()
             };
             let text = write_term(value.root(), &options);

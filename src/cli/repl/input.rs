@@ -14,6 +14,9 @@ use crate::cli::{Error, message};
 use crate::logic::engine::Machine;
 use crate::logic::syntax::Reader;
 
+/// So many entries are remembered from one sitting to the next.
+const HISTORY: usize = 1000;
+
 /// One thing that the user has asked for.
 pub enum Entry {
     Command(String),
@@ -49,7 +52,7 @@ impl Input {
         }
         let config = Config::builder()
             .completion_type(CompletionType::List)
-            .max_history_size(1000)?;
+            .max_history_size(HISTORY)?;
         let mut editor = Editor::with_config(config.build())?;
         editor.set_helper(Some(Completion::default()));
         // On the first run there is no history yet.

@@ -10,6 +10,7 @@ use crate::logic::syntax::{
 
 /// A longer tree loses its middle, which keeps the question and the place where it was settled.
 const MOST_LINES: usize = 200;
+/// A line is cut short past these, in levels, levels of its term and characters, so that deep recursion stays legible.
 const DEEPEST_INDENT: usize = 30;
 const DEEPEST_GOAL: usize = 24;
 const LONGEST_GOAL: usize = 160;

@@ -13,9 +13,9 @@ use super::found::Finder;
 use super::input::Entry;
 use super::stepping::Stepper;
 use super::{Drawing, Shell, picture, planned, proof, vocabulary};
-use crate::cli::diagnosis::diagnose;
+use crate::cli::diagnosis::{diagnose, halt_status, report_warnings};
 use crate::cli::output::{OutputFile, stdout};
-use crate::cli::query::{halt_status, report_warnings};
+
 use crate::cli::{Error, message};
 use crate::facts::Question;
 use crate::logic::engine::{Machine, Program, Source};

@@ -1,10 +1,9 @@
 //! The `vocabulary` command.
 
+use super::LINE_WIDTH;
 use super::found::PROPERTIES;
 use crate::cli::Error;
 use crate::facts::{self, Predicate};
-
-const LINE_WIDTH: usize = 78;
 
 /// The name and arity of every predicate about a drawing, under its heading.
 pub fn sections() -> Vec<(&'static str, Vec<(&'static str, usize)>)> {

@@ -1,5 +1,6 @@
 //! `glyphlog review`
 
+mod requests;
 mod server;
 mod session;
 

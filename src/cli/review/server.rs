@@ -9,7 +9,8 @@ use std::panic::{self, AssertUnwindSafe};
 
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use super::session::{Reply, Session};
+use super::requests::Reply;
+use super::session::Session;
 use crate::cli::output::stdout;
 use crate::cli::{Error, Status, message};
 use crate::report::review::page;

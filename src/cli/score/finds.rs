@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use kurbo::Rect;
 use serde::{Deserialize, Serialize};
 
-use super::drawing::rounded;
-use super::output::{OutputFile, stdout};
-use super::parse::to_picture;
-use super::score_truth::json_lines;
-use super::selection::Selection;
-use super::{Error, Status, message};
+use super::output::{Scope, short};
+use super::truth::json_lines;
+use crate::cli::drawing::to_picture;
+use crate::cli::output::{OutputFile, outlast_reader, stdout};
+use crate::cli::selection::Selection;
+use crate::cli::{Error, Status, message};
 use crate::report::overlay::{Mark, overlay};
 use crate::report::rows::{Format, Rows};
-use crate::score::finds::{Boxed, Matching, matching};
+use crate::score::finds::{Boxed, Figures, Matching, matching};
 
 /// Gives precision, recall, F and average precision by class, against labelled boxes
 #[derive(Debug, clap::Args)]
@@ -54,9 +54,8 @@ struct Line {
 
 #[derive(Serialize)]
 struct Row<'a> {
-    /// `class` or `all`.
-    of: &'static str,
-    label: Option<&'a str>,
+    #[serde(flatten)]
+    scope: Scope<'a>,
     wanted: usize,
     found: usize,
     right: usize,
@@ -69,7 +68,7 @@ struct Row<'a> {
 impl Finds {
     pub fn run(self) -> Result<Status, Error> {
         if self.errors.is_some() {
-            super::output::outlast_reader();
+            outlast_reader();
         }
         let (truth, finds) = (read(&self.truth)?, read(&self.found)?);
         let files = |boxes: &[Boxed]| {
@@ -92,19 +91,19 @@ impl Finds {
             .collect();
         let mut rows = Rows::new(self.format, stdout());
         rows.write(labels.into_iter().map(Some).chain([None]).map(|label| {
-            let (figures, short) = (matching.figures(&truth, &finds, label), |share| {
-                rounded(share, 4)
-            });
+            let Figures {
+                tally,
+                average_precision,
+            } = matching.figures(&truth, &finds, label);
             Row {
-                of: if label.is_some() { "class" } else { "all" },
-                label,
-                wanted: figures.wanted,
-                found: figures.found,
-                right: figures.right,
-                precision: figures.precision().map(short),
-                recall: figures.recall().map(short),
-                f: short(figures.f()),
-                average_precision: short(figures.average_precision),
+                scope: Scope::of(label),
+                wanted: tally.wanted,
+                found: tally.found,
+                right: tally.right,
+                precision: tally.precision().map(short),
+                recall: tally.recall().map(short),
+                f: short(tally.f()),
+                average_precision: short(average_precision),
             }
         }))?;
         rows.finish()?;

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::drawing::rounded;
-use super::output::stdout;
-use super::score_truth::{Output, Truth, json_lines, write_plots};
-use super::{Error, Status, message};
+use super::output::{Output, Scope, short};
+use super::truth::{Truth, json_lines};
+use crate::cli::output::stdout;
+use crate::cli::{Error, Status, message};
 use crate::report::plot;
 use crate::report::rows::Rows;
-use crate::score::finds::Figures;
 use crate::score::labels::{Answer, Confusion, Thresholds};
 use crate::score::ranking::area_under;
+use crate::score::tally::Tally;
 
 /// Gives the recognition rate, the confusion matrix, and precision, recall and ROC of `classify`
 #[derive(Debug, clap::Args)]
@@ -47,9 +47,8 @@ struct Line {
 
 #[derive(Serialize)]
 struct Row<'a> {
-    /// `class` or `all`.
-    of: &'static str,
-    label: Option<&'a str>,
+    #[serde(flatten)]
+    scope: Scope<'a>,
     pictures: usize,
     named: usize,
     right: usize,
@@ -62,9 +61,7 @@ struct Row<'a> {
 
 impl Labels {
     pub fn run(self) -> Result<Status, Error> {
-        if self.output.plots.is_some() {
-            super::output::outlast_reader();
-        }
+        self.output.prepare();
         let truth = Truth::read(&self.truth)?;
         let answer = |line: Line| -> Result<Answer, Error> {
             Ok(Answer {
@@ -95,44 +92,31 @@ impl Labels {
             rows.write(figure_rows(&matrix, &thresholds))?;
         }
         rows.finish()?;
-        if let Some(folder) = &self.output.plots {
-            write_plots(
-                folder,
-                [&self.truth, &self.found],
-                plots(&matrix, thresholds),
-            )?;
-        }
+        self.output
+            .write_plots([&self.truth, &self.found], || plots(&matrix, thresholds))?;
         Ok(Status::Done)
     }
 }
 
 fn figure_rows<'a>(matrix: &'a Confusion, thresholds: &Thresholds) -> Vec<Row<'a>> {
-    let short = |share| rounded(share, 4);
-    let row =
-        |label: Option<&'a str>, [wanted, found, right]: [usize; 3], roc_area: Option<f64>| {
-            let figures = Figures {
-                wanted,
-                found,
-                right,
-                average_precision: 0.0,
-            };
-            Row {
-                of: if label.is_some() { "class" } else { "all" },
-                label,
-                pictures: wanted,
-                named: found,
-                right,
-                recognition_rate: figures.recall().map(short),
-                precision: figures.precision().map(short),
-                f: short(figures.f()),
-                roc_area: roc_area.map(short),
-            }
-        };
+    let row = |label: Option<&'a str>, tally: Tally, roc_area: Option<f64>| Row {
+        scope: Scope::of(label),
+        pictures: tally.wanted,
+        named: tally.found,
+        right: tally.right,
+        recognition_rate: tally.recall().map(short),
+        precision: tally.precision().map(short),
+        f: short(tally.f()),
+        roc_area: roc_area.map(short),
+    };
     let tallies = || (0..matrix.classes.len()).map(|class| matrix.tally(class));
-    let total = [0, 1, 2].map(|at| tallies().map(|tally| tally[at]).sum());
     let classes =
         (matrix.classes.iter().zip(tallies())).map(|(name, own)| row(Some(name), own, None));
-    let all = row(None, total, thresholds.roc.as_deref().map(area_under));
+    let all = row(
+        None,
+        tallies().sum(),
+        thresholds.roc.as_deref().map(area_under),
+    );
     classes.chain([all]).collect()
 }
 

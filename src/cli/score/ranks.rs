@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::drawing::rounded;
-use super::output::stdout;
-use super::score_truth::{Output, Truth, full, json_lines, write_plots};
-use super::{Error, Status, message};
+use super::output::{Output, Scope, short};
+use super::truth::{Truth, full, json_lines};
+use crate::cli::output::stdout;
+use crate::cli::{Error, Status, message};
 use crate::report::plot;
 use crate::report::rows::Rows;
 use crate::score::ranking::{Ranking, area_under, roc};
@@ -51,9 +51,8 @@ struct Line {
 
 #[derive(Serialize)]
 struct Row<'a> {
-    /// `class` or `all`.
-    of: &'static str,
-    label: Option<&'a str>,
+    #[serde(flatten)]
+    scope: Scope<'a>,
     queries: usize,
     recognition_rate: f64,
     precision: f64,
@@ -79,22 +78,20 @@ struct Point {
 
 fn mean(rankings: &[&Ranking], measure: impl Fn(&Ranking) -> f64) -> f64 {
     let sum: f64 = rankings.iter().map(|ranking| measure(ranking)).sum();
-    rounded(sum / rankings.len() as f64, 4)
+    short(sum / rankings.len() as f64)
 }
 
 impl Ranks {
     pub fn run(self) -> Result<Status, Error> {
-        if self.output.plots.is_some() {
-            super::output::outlast_reader();
-        }
+        self.output.prepare();
         let truth = Truth::read(&self.truth)?;
         let by_class = self.rankings(&truth)?;
         let all: Vec<&Ranking> = by_class.values().flatten().collect();
         let longest = all.iter().map(|ranking| ranking.length()).max();
         let longest = longest
             .ok_or_else(|| format!("{}: it holds no results to score", self.found.display()))?;
-        let short = all.iter().filter(|ranking| !ranking.is_long_enough());
-        if let Some(size) = short.map(|ranking| ranking.relevant()).max() {
+        let cut_short = all.iter().filter(|ranking| !ranking.is_long_enough());
+        if let Some(size) = cut_short.map(|ranking| ranking.relevant()).max() {
             let top = 2 * size + 1;
             let warning =
                 format!("the lists are too short for some figures; search with --top {top}");
@@ -111,9 +108,8 @@ impl Ranks {
             rows.write(classes.chain([self.row(None, &all)]))?;
         }
         rows.finish()?;
-        if let Some(folder) = &self.output.plots {
-            write_plots(folder, [&self.truth, &self.found], plots(&points))?;
-        }
+        self.output
+            .write_plots([&self.truth, &self.found], || plots(&points))?;
         Ok(Status::Done)
     }
 
@@ -162,8 +158,7 @@ impl Ranks {
     fn row<'a>(&self, label: Option<&'a str>, rankings: &[&Ranking]) -> Row<'a> {
         let point = self.point(rankings, self.k.get());
         Row {
-            of: if label.is_some() { "class" } else { "all" },
-            label,
+            scope: Scope::of(label),
             queries: rankings.len(),
             recognition_rate: mean(rankings, |one| one.precision(1)),
             precision: point.precision,

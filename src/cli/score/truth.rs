@@ -1,4 +1,4 @@
-//! What `score labels` and `score ranks` share: the true class of each picture, and a folder of plots.
+//! The files that are scored: JSON lines, and the true class of each picture.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,20 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::output::OutputFile;
-use super::{Error, inputs};
-use crate::report::rows::Format;
-
-#[derive(Debug, clap::Args)]
-pub struct Output {
-    /// A folder in which to draw the plots
-    #[arg(long, value_name = "FOLDER")]
-    pub plots: Option<PathBuf>,
-
-    /// How to print the figures
-    #[arg(long, value_enum, default_value = "table")]
-    pub format: Format,
-}
+use crate::cli::{Error, inputs};
 
 /// The class of each picture, by its full path.
 pub struct Truth {
@@ -103,18 +90,4 @@ pub fn json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, Error> {
     Ok(lines
         .collect::<Result<_, _>>()
         .map_err(|cause| failed(&cause))?)
-}
-
-/// Writes some named files into `folder`, which is made if need be.
-pub fn write_plots(
-    folder: &Path,
-    inputs: [&Path; 2],
-    plots: impl IntoIterator<Item = (&'static str, String)>,
-) -> Result<(), Error> {
-    std::fs::create_dir_all(folder)
-        .map_err(|cause| format!("{}: cannot write: {cause}", folder.display()))?;
-    for (name, plot) in plots {
-        OutputFile::claim(&folder.join(name), inputs)?.write(plot)?;
-    }
-    Ok(())
 }

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::{Book, Class, Example, Part};
-use crate::report::overlay::escaped;
-use crate::report::review::data_url;
+use crate::report::embed::data_url;
+use crate::report::text::escaped;
 
 const STYLE: &str = include_str!("book.css");
 

@@ -3,159 +3,53 @@
 use std::fmt::Write;
 
 use indexmap::IndexSet;
-use kurbo::{Affine, Point, Rect, Size, Vec2};
+use kurbo::{Affine, Point, Rect, Size};
 
+use super::labels::Labels;
 use super::{noun, parts_of};
-use crate::ink::geometry::{heading, polygon};
+use crate::ink::geometry::polygon;
 use crate::ink::scene::Mark;
-use crate::report::explanation::shown;
-use crate::report::overlay::{colour, escaped};
+use crate::report::palette::colour;
+use crate::report::svg::{TEXT, path_data};
+use crate::report::text::escaped;
 use crate::symbols::sketch::Sketch;
 
 const SIZE: Size = Size::new(460.0, 340.0);
-/// The room about the symbol, for labels.
-const MARGIN: f64 = 75.0;
+/// The symbol lies within this, which leaves room for labels. They are wider than they are high.
+const ROOM: Size = Size::new(310.0, 220.0);
+/// The widths of the body's strokes, and of leads, which matter less.
 const PEN: f64 = 3.0;
-/// The height of labels, and a guess at the width of their letters.
-const TEXT: f64 = 11.0;
-const LETTER: f64 = 6.2;
-
-/// Places labels where they cover least of the ink and of each other.
-struct Labels {
-    taken: Vec<Rect>,
-    svg: String,
-}
-
-impl Labels {
-    fn add(&mut self, text: &str, at: Point, least_gap: f64, style: &str, leader: Option<&str>) {
-        let size = Size::new(LETTER * text.chars().count() as f64 + 4.0, TEXT + 3.0);
-        let outward = heading(SIZE.to_rect().center(), at).atan2();
-        let places = [1.0, 2.0, 3.5].into_iter().flat_map(|far| {
-            [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0].map(|eighths: f64| {
-                let way = Vec2::from_angle(outward + eighths * std::f64::consts::FRAC_PI_4);
-                let clear = Vec2::new(way.x * size.width, way.y * size.height) * 0.6;
-                (
-                    Rect::from_center_size(at + way * far * least_gap + clear, size),
-                    far,
-                )
-            })
-        });
-        let cost = |&(area, far): &(Rect, f64)| {
-            let covered: f64 = self
-                .taken
-                .iter()
-                .map(|other| other.intersect(area).area())
-                .sum();
-            (covered + 5.0 * (area.area() - area.intersect(SIZE.to_rect()).area()) + 4.0 * far)
-                as i64
-        };
-        let (area, _) = places.min_by_key(cost).unwrap_or_default();
-        self.taken.push(area);
-        if let Some(colour) = leader {
-            let (x, y) = (at.x.clamp(area.x0, area.x1), at.y.clamp(area.y0, area.y1));
-            write!(
-                self.svg,
-                r#"<path d="M{:.1} {:.1}L{x:.1} {y:.1}" stroke="{colour}" stroke-width=".6"/>"#,
-                at.x, at.y
-            )
-            .ok();
-        }
-        let Point { x, y } = area.center() + Vec2::new(0.0, 0.35 * TEXT);
-        write!(
-            self.svg,
-            r#"<text x="{x:.1}" y="{y:.1}" {style}>{}</text>"#,
-            escaped(text)
-        )
-        .ok();
-    }
-}
+const LEAD_PEN: f64 = 1.8;
+/// The tick where a stroke must stop reaches this far each way.
+const TICK: f64 = 5.0;
+/// A leader meets a stroke this far along it, off the middle, where other strokes often join.
+const LEADER_PLACE: f64 = 0.62;
 
 pub fn picture(sketch: &Sketch) -> String {
-    let bounds = sketch.bounds();
-    let room = SIZE - Size::new(2.0 * MARGIN, 1.6 * MARGIN);
-    let scale = (room.width / bounds.width()).min(room.height / bounds.height());
-    let scale = if scale.is_normal() { scale } else { 1.0 };
-    let map = Affine::translate(-bounds.center().to_vec2())
-        .then_scale(scale)
-        .then_translate(SIZE.to_vec2() / 2.0);
-    let (mut ink, mut names) = (String::new(), Vec::new());
-    let mut labels = Labels {
-        taken: Vec::new(),
-        svg: String::new(),
-    };
+    let map = fitting(sketch.bounds());
+    let (mut ink, mut parts) = (String::new(), Vec::new());
+    let mut labels = Labels::within(SIZE.to_rect());
     for (number, step) in parts_of(sketch).enumerate() {
         let marks: Vec<Mark> = step.marks.iter().map(|mark| mark.mapped(map)).collect();
         let colour = colour(number);
         for mark in &marks {
-            let style = match mark {
-                Mark::Solid(_) => format!(r#"fill="{colour}" stroke-width="{PEN}""#),
-                Mark::Stop(_) => r#"stroke-width="1""#.to_owned(),
-                _ if mark.outline().is_empty() => {
-                    r#"stroke-width="1.5" stroke-dasharray="2 4""#.to_owned()
-                }
-                _ if mark.half_width() > PEN => format!(
-                    r#"stroke-width="{:.1}" stroke-linecap="butt""#,
-                    2.0 * mark.half_width()
-                ),
-                _ if mark.is_body() => format!(r#"stroke-width="{PEN}""#),
-                _ => r#"stroke-width="1.8""#.to_owned(),
-            };
-            write!(
-                ink,
-                r#"<path d="{}" stroke="{colour}" {style}/>"#,
-                shown(mark, 5.0)
-            )
-            .ok();
-            let along = mark
-                .curve()
-                .into_iter()
-                .flat_map(|curve| curve.samples(1 + (curve.length() / 6.0).min(200.0) as usize));
-            labels
-                .taken
-                .extend(along.map(|(point, _)| Rect::from_center_size(point, (7.0, 7.0))));
+            let (data, style) = (path_data(mark, TICK), style(mark, &colour));
+            _ = write!(ink, r#"<path d="{data}" stroke="{colour}" {style}/>"#);
+            if let Some(curve) = mark.curve() {
+                labels.keep_clear(curve);
+            }
         }
-        let spot = match &marks[0] {
-            Mark::Stop(line) => line.p1,
-            Mark::Clear(curve) => curve.middle(),
-            Mark::Solid(corners) | Mark::Hollow(corners) => polygon::centre(corners),
-            other => other.curve().map_or_else(
-                || polygon::centre(&other.outline()),
-                |curve| curve.at(0.62 * curve.length()).0,
-            ),
-        };
-        names.push((format!("{} {}", number + 1, noun(step)), spot, colour));
+        let name = format!("{} {}", number + 1, noun(step));
+        parts.push((name, leader_end(&marks[0]), colour));
     }
-    let points: IndexSet<&String> = sketch
-        .steps
-        .iter()
-        .flat_map(|step| &step.variables)
-        .collect();
-    for (name, point) in points
-        .into_iter()
-        .filter_map(|name| Some((name, map * *sketch.points.get(name)?)))
-    {
-        write!(
-            labels.svg,
-            r##"<circle cx="{:.1}" cy="{:.1}" r="2" fill="#222"/>"##,
-            point.x, point.y
-        )
-        .ok();
-        labels.add(
-            name,
-            point,
-            4.0,
-            r##"fill="#444" font-style="italic""##,
-            None,
-        );
+    let names: IndexSet<&String> = (sketch.steps.iter().flat_map(|step| &step.variables)).collect();
+    for name in names {
+        if let Some(&point) = sketch.points.get(name) {
+            labels.add_point(name, map * point);
+        }
     }
-    for (name, spot, colour) in &names {
-        labels.add(
-            name,
-            *spot,
-            16.0,
-            &format!(r#"fill="{colour}" font-weight="bold""#),
-            Some(colour),
-        );
+    for (name, spot, colour) in &parts {
+        labels.add_part(name, *spot, colour);
     }
     let Size { width, height } = SIZE;
     format!(
@@ -163,4 +57,39 @@ pub fn picture(sketch: &Sketch) -> String {
         escaped(&sketch.class),
         labels.svg
     )
+}
+
+/// The map that puts `bounds` in the middle of the picture, as large as there is room for.
+fn fitting(bounds: Rect) -> Affine {
+    let scale = (ROOM.width / bounds.width()).min(ROOM.height / bounds.height());
+    let scale = if scale.is_normal() { scale } else { 1.0 };
+    Affine::translate(-bounds.center().to_vec2())
+        .then_scale(scale)
+        .then_translate(SIZE.to_vec2() / 2.0)
+}
+
+fn style(mark: &Mark, colour: &str) -> String {
+    match mark {
+        Mark::Solid(_) => format!(r#"fill="{colour}" stroke-width="{PEN}""#),
+        Mark::Stop(_) => r#"stroke-width="1""#.to_owned(),
+        _ if mark.outline().is_empty() => r#"stroke-width="1.5" stroke-dasharray="2 4""#.to_owned(),
+        _ if mark.half_width() > PEN => format!(
+            r#"stroke-width="{:.1}" stroke-linecap="butt""#,
+            2.0 * mark.half_width()
+        ),
+        _ if mark.is_body() => format!(r#"stroke-width="{PEN}""#),
+        _ => format!(r#"stroke-width="{LEAD_PEN}""#),
+    }
+}
+
+fn leader_end(mark: &Mark) -> Point {
+    match mark {
+        Mark::Stop(line) => line.p1,
+        Mark::Clear(curve) => curve.middle(),
+        Mark::Solid(corners) | Mark::Hollow(corners) => polygon::centre(corners),
+        other => other.curve().map_or_else(
+            || polygon::centre(&other.outline()),
+            |curve| curve.at(LEADER_PLACE * curve.length()).0,
+        ),
+    }
 }

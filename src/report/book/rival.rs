@@ -31,7 +31,8 @@ pub struct Outline<'a> {
     /// Each mark, with its box.
     marks: Vec<(&'a Mark, Rect)>,
     /// The boxes of the main part and of the whole body, by either of which two symbols may line up.
-    handles: [Rect; 2],
+    main: Rect,
+    body: Rect,
 }
 
 impl<'a> Outline<'a> {
@@ -62,10 +63,8 @@ impl<'a> Outline<'a> {
             sketch,
             parts: parts.collect(),
             marks: sketch.marks().map(|mark| (mark, bounds(mark))).collect(),
-            handles: [
-                polygon::bounds(main.flat_map(Mark::outline)),
-                polygon::bounds(body.flat_map(Mark::outline)),
-            ],
+            main: polygon::bounds(main.flat_map(Mark::outline)),
+            body: polygon::bounds(body.flat_map(Mark::outline)),
         }
     }
 
@@ -83,16 +82,19 @@ impl<'a> Outline<'a> {
     /// The share of the two symbols' ink that differs at best, and the map that lays this on `other` so,
     /// if that share is less than `to_beat`.
     fn difference(&self, other: &Self, to_beat: f64) -> Option<(f64, Affine)> {
-        let maps = (self.handles.iter().zip(other.handles)).flat_map(|(own, theirs)| {
-            (0..8).map(move |pose| {
-                let scale = theirs.size().max_side() / own.size().max_side();
-                let hand = Affine::scale_non_uniform(if pose < 4 { scale } else { -scale }, scale);
-                (Affine::rotate(f64::from(pose) * FRAC_PI_2)
-                    * hand
-                    * Affine::translate(-own.center().to_vec2()))
-                .then_translate(theirs.center().to_vec2())
-            })
-        });
+        let maps = [(self.main, other.main), (self.body, other.body)]
+            .into_iter()
+            .flat_map(|(own, theirs)| {
+                (0..8).map(move |pose| {
+                    let scale = theirs.size().max_side() / own.size().max_side();
+                    let hand =
+                        Affine::scale_non_uniform(if pose < 4 { scale } else { -scale }, scale);
+                    (Affine::rotate(f64::from(pose) * FRAC_PI_2)
+                        * hand
+                        * Affine::translate(-own.center().to_vec2()))
+                    .then_translate(theirs.center().to_vec2())
+                })
+            });
         let all = (self.points().count() + other.points().count()) as f64;
         let mut best = None;
         for map in maps.filter(|map| map.is_finite() && map.determinant() != 0.0) {
@@ -116,7 +118,7 @@ impl<'a> Outline<'a> {
     }
 
     fn lacks(&self, point: Point) -> bool {
-        let near = NEAR * self.handles[1].size().max_side();
+        let near = NEAR * self.body.size().max_side();
         let is_near = |(mark, bounds): &(&Mark, Rect)| {
             bounds.inflate(near, near).contains(point) && mark.distance(point) <= near
         };

@@ -1,8 +1,8 @@
 //! Weighted clauses drawn as SVG: what they ask for, and speak against, in each zone of a symbol's box.
 
 use crate::ink::sketch::{BANDS, Grade, Statement, Trace};
-use crate::report::overlay::escaped;
-use crate::report::svg::{document, label};
+use crate::report::svg::{TO_BASELINE, document, label};
+use crate::report::text::escaped;
 use crate::symbols::weighted::Worded;
 
 /// Half the side of the symbol's box, and the room round it.
@@ -10,6 +10,9 @@ const HALF: f64 = 95.0;
 const MARGIN: f64 = 25.0;
 /// The inner strokes' own box is drawn at this share of the whole's.
 const INNER: f64 = 0.5;
+/// The lightest and the heaviest clause are drawn so. Even the lightest must show.
+const WIDTHS: [f32; 2] = [1.0, 4.0];
+const OPACITIES: [f32; 2] = [0.25, 1.0];
 
 /// Two boxes side by side: what is wanted, and what is not.
 pub fn picture(class: &str, clauses: &[Worded]) -> String {
@@ -33,7 +36,7 @@ pub fn picture(class: &str, clauses: &[Worded]) -> String {
             marks.extend(own.filter_map(|(grade, _)| mark(grade, clause.weight.abs() / heaviest)));
         }
         let (x, y) = (left + side / 2.0, side / 2.0);
-        body += &label(title, (x, MARGIN / 2.0 + 4.0), "middle");
+        body += &label(title, (x, MARGIN / 2.0 + TO_BASELINE), "middle");
         body += &format!(
             r##"<g transform="translate({x} {y})" fill="none" stroke="{colour}" stroke-linecap="round"><path d="M-{HALF} -{HALF}H{HALF}V{HALF}H-{HALF}Z" stroke="#ccd2da"/>{marks}</g>"##
         );
@@ -72,7 +75,8 @@ fn mark(grade: Grade, boldness: f32) -> Option<String> {
         Trace::Fill => ("M-4 -4h8v8h-8ZM-4 0h8M0 -4v8", 0, HALF),
     };
     let [x, y] = [column, row].map(|band| reach * BANDS[band].middle);
-    let (width, opacity) = (1.0 + 3.0 * boldness, 0.25 + 0.75 * boldness);
+    let [width, opacity] =
+        [WIDTHS, OPACITIES].map(|[least, most]| least + (most - least) * boldness);
     Some(format!(
         r#"<path d="{path}" transform="translate({x:.0} {y:.0}) rotate({degrees})" stroke-width="{width:.1}" opacity="{opacity:.2}"/>"#
     ))

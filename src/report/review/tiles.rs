@@ -6,10 +6,15 @@ use kurbo::{Rect, Size};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::report::overlay::compact_png;
+use crate::report::embed::compact_png;
 
+/// The side of a tile, in pixels.
 const TILE: u32 = 512;
+/// The side of a thumbnail: twice what the page shows, for dense screens.
 const THUMBNAIL: u32 = 112;
+/// A thumbnail shows this many times the size of its subject, and no fewer of the sheet's pixels than this.
+const CONTEXT: f64 = 1.25;
+const LEAST_SHOWN: f64 = 8.0;
 
 /// A picture at half its size, a quarter, and so on until it is one tile.
 pub struct Pyramid(Vec<GrayImage>);
@@ -75,7 +80,7 @@ fn halved(grey: &GrayImage) -> GrayImage {
 /// A square PNG of `area` and a little of its surroundings.
 pub fn thumbnail(grey: &GrayImage, area: Rect) -> Vec<u8> {
     let page = Size::new(grey.width().into(), grey.height().into()).to_rect();
-    let side = (1.25 * area.intersect(page).size().max_side()).max(8.0);
+    let side = (CONTEXT * area.intersect(page).size().max_side()).max(LEAST_SHOWN);
     let square = Rect::from_center_size(area.center(), (side, side));
     let (shown, zoom) = (square.intersect(page).round(), f64::from(THUMBNAIL) / side);
     let mut picture = GrayImage::from_pixel(THUMBNAIL, THUMBNAIL, Luma([u8::MAX]));

@@ -31,14 +31,14 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const NAMED: [(Self, &str); 4] = [
+    const NAMED: [(Self, &str); 4] = [
         (Self::Symbol, "symbol"),
         (Self::Wrong, "wrong"),
         (Self::Legend, "legend"),
         (Self::Ignore, "ignore"),
     ];
 
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         Self::NAMED[self as usize].1
     }
 
@@ -94,11 +94,14 @@ impl Label {
     }
 }
 
+/// Boxes that have this share of the larger one in common are one box, drawn twice.
+const SAME_BOX: f64 = 0.6;
+
 /// Adds `label` in place of any that it repeats or contradicts.
 pub fn add(labels: &mut Vec<Label>, label: Label) {
     labels.retain(|old| {
         let shared = old.bounds.intersect(label.bounds).area();
-        let is_same_box = shared >= 0.6 * old.bounds.area().max(label.bounds.area());
+        let is_same_box = shared >= SAME_BOX * old.bounds.area().max(label.bounds.area());
         let is_about_same = match (old.kind, label.kind) {
             (Kind::Symbol, Kind::Symbol) => true,
             (Kind::Symbol | Kind::Wrong, Kind::Symbol | Kind::Wrong) => {
@@ -109,6 +112,13 @@ pub fn add(labels: &mut Vec<Label>, label: Label) {
         !(is_same_box && is_about_same && old.is_on(&label.file, label.page))
     });
     labels.push(label);
+}
+
+/// The parts of a page in which nothing is counted.
+pub fn uncounted(labels: &[Label], file: &Path, page: &Page) -> Vec<Rect> {
+    let own =
+        (labels.iter()).filter(|label| label.kind.is_uncounted() && label.is_on(file, page.number));
+    own.map(|label| label.bounds_on(page)).collect()
 }
 
 /// The map from shares of a page to its file's units. Of a DXF file, the page is what it draws.

@@ -1,6 +1,7 @@
 //! Labels as YOLO has them: a text file for each picture, and a list of the classes' names.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use kurbo::Rect;
@@ -76,9 +77,11 @@ fn names(list: &Path) -> Result<BTreeMap<usize, String>, LabelsError> {
     names.ok_or_else(|| LabelsError::new(list.display(), "`names` must list the classes"))
 }
 
+/// Far deeper than any list of names, and far short of filling the stack.
+const DEEPEST: usize = 64;
+
 /// The loader copies what each alias names and recurses into each level, so a few lines could take all memory.
 fn check_is_plain(yaml: &str) -> Result<(), String> {
-    const DEEPEST: usize = 64;
     let mut depth = 0_usize;
     for token in Scanner::new(yaml.chars()) {
         let line = token.0.line();
@@ -147,12 +150,15 @@ pub(super) fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, Labe
     Ok(labels)
 }
 
+/// A box may reach a little off its page. A number farther out is in pixels, by mistake.
+const SHARES: Range<f64> = -0.1..1.1;
+
 /// A line holds a class and then a centre and a size, perhaps with a score, or the corners of an outline.
 fn boxed(line: &str) -> Result<(usize, Rect), &'static str> {
     const FORM: &str = "expected a class's number, then x, y, width and height from 0 to 1";
     let mut words = line.split_whitespace();
     let class = words.next().and_then(|word| word.parse().ok());
-    let share = |word: &str| word.parse().ok().filter(|one| (-0.1..1.1).contains(one));
+    let share = |word: &str| word.parse().ok().filter(|one| SHARES.contains(one));
     let shares: Vec<f64> = words.map(share).collect::<Option<_>>().ok_or(FORM)?;
     let bounds = match shares[..] {
         [x, y, width, height] | [x, y, width, height, _] => {

@@ -3,11 +3,16 @@
 //! The file ends in comments that list a checksum of each learned paragraph, and of each run of
 //! literals that a counter-example added. Text with any other checksum is the user's.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod change;
+mod paragraph;
+
+pub use change::Change;
+
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
-use crate::logic::syntax::{Dialect, Reader, TermRef};
+use paragraph::{Paragraph, paragraphs};
 
 const PREFACE: &str = "% These checksums let `learn` tell its own work from yours, which it keeps.";
 const ENTRY: &str = "% learned from ";
@@ -20,42 +25,6 @@ pub struct Ledger {
     body: String,
     /// A source is a folder of pictures, ending in a slash, or a labels file.
     entries: Vec<(String, BTreeSet<u32>)>,
-}
-
-/// Text between blank lines.
-#[derive(Clone)]
-struct Paragraph {
-    text: String,
-    /// The classes that it has clauses for.
-    classes: BTreeSet<String>,
-    /// What else it defines or declares: keys of anchors, settings and predicates.
-    subjects: BTreeSet<String>,
-    clauses: usize,
-    literals: usize,
-}
-
-/// What learning again did to one class.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Change {
-    Added,
-    Removed,
-    /// With its clauses and literals, before and after.
-    Changed([usize; 2], [usize; 2]),
-    /// The user wrote or edited it.
-    Kept,
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Added => write!(out, "added"),
-            Self::Removed => write!(out, "removed"),
-            Self::Kept => write!(out, "kept as you wrote it"),
-            Self::Changed([a, b], _) if a != b => write!(out, "changed from {a} to {b} clauses"),
-            Self::Changed(_, [a, b]) if a != b => write!(out, "changed from {a} to {b} literals"),
-            Self::Changed(..) => write!(out, "changed in its numbers"),
-        }
-    }
 }
 
 /// An editor may change line ends and indentation, which is no edit.
@@ -81,62 +50,6 @@ fn without_corrections(text: &str, is_meant: impl Fn(u32) -> bool) -> String {
         }
     }
     rest
-}
-
-fn paragraphs(text: &str) -> Vec<Paragraph> {
-    let (mut paragraphs, mut ends) = (Vec::<Paragraph>::new(), Vec::new());
-    let mut follows_blank = true;
-    for line in text.split_inclusive('\n') {
-        let is_blank = line.trim().is_empty();
-        if paragraphs.is_empty() || (follows_blank && !is_blank) {
-            ends.push(ends.last().copied().unwrap_or(0));
-            paragraphs.push(Paragraph {
-                text: String::new(),
-                classes: BTreeSet::new(),
-                subjects: BTreeSet::new(),
-                clauses: 0,
-                literals: 0,
-            });
-        }
-        let last = paragraphs.len() - 1;
-        paragraphs[last].text += line;
-        ends[last] += line.len();
-        follows_blank = is_blank;
-    }
-    let (mut reader, dialect) = (Reader::new("", text), Dialect::default());
-    for clause in std::iter::from_fn(|| reader.next_clause(&dialect)).flatten() {
-        let start = clause.root().span().unwrap_or_default().start;
-        paragraphs[ends.partition_point(|&end| end <= start)].note(clause.root());
-    }
-    paragraphs
-}
-
-impl Paragraph {
-    fn note(&mut self, clause: TermRef<'_>) {
-        let (head, body) = clause.head_and_body();
-        let name = |class: TermRef<'_>| class.as_atom().map_or(class.to_string(), str::to_owned);
-        match head.functor() {
-            Some(("symbol", 2)) => {
-                self.classes.insert(name(head.args().at(0)));
-                self.clauses += 1;
-                self.literals += body.len();
-            }
-            Some(("anchor" | "traits", 2)) => {
-                let key = head.args().at(0);
-                let class = key.args_of("form").map_or(key, |[class, _]| class);
-                self.classes.insert(name(class));
-                self.subjects.insert(format!("key {key}"));
-            }
-            Some(("setting", 2) | (":-", 1)) => {
-                self.subjects.insert(format!("of {}", head.args().at(0)));
-            }
-            other => self.subjects.extend(other.map(|own| format!("{own:?}"))),
-        }
-    }
-
-    fn overlaps(&self, other: &Self) -> bool {
-        !self.subjects.is_disjoint(&other.subjects)
-    }
 }
 
 impl Ledger {
@@ -269,38 +182,6 @@ impl Ledger {
         self.entries.retain(|(source, _)| !is_pictures(source));
         self.add_entry(&format!("{}/", folder.trim_end_matches('/')), sums);
         self.entries.sort_by_key(|(source, _)| !is_pictures(source));
-    }
-
-    /// How the classes differ from those of an `earlier` file.
-    pub fn changes_since(&self, earlier: &Self) -> Vec<(String, Change)> {
-        let mut classes = BTreeMap::<String, [Vec<Paragraph>; 2]>::new();
-        for (side, ledger) in [earlier, self].into_iter().enumerate() {
-            for paragraph in paragraphs(&ledger.body) {
-                for class in &paragraph.classes {
-                    classes.entry(class.clone()).or_default()[side].push(paragraph.clone());
-                }
-            }
-        }
-        let edited = self.edited();
-        let change = |(class, sides): (String, [Vec<Paragraph>; 2])| {
-            let total = |of: fn(&Paragraph) -> usize| {
-                sides.each_ref().map(|side| side.iter().map(of).sum())
-            };
-            let [before, after] = total(|paragraph| {
-                let lines = paragraph.text.lines().filter(|line| !line.starts_with('%'));
-                checksum(&lines.collect::<String>()) as usize
-            });
-            let change = match &sides {
-                [before, _] if before.is_empty() => Change::Added,
-                [_, after] if after.is_empty() => Change::Removed,
-                _ if before != after => {
-                    Change::Changed(total(|one| one.clauses), total(|one| one.literals))
-                }
-                _ => edited.contains(&class).then_some(Change::Kept)?,
-            };
-            Some((class, change))
-        };
-        classes.into_iter().filter_map(change).collect()
     }
 }
 

@@ -1,0 +1,186 @@
+//! What the review page asks for, by path, and the replies.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use kurbo::{Point, Rect};
+use rayon::prelude::*;
+use serde_json::{Map, Value, json};
+
+use super::session::Session;
+use crate::cli::Error;
+use crate::report::embed::data_url;
+use crate::report::review::{classes, explained, marked, thumbnail};
+
+pub enum Reply {
+    Json(Value),
+    Png(Vec<u8>),
+}
+
+fn numbers<T: FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
+    let all: Option<Vec<T>> = text.split(',').map(|number| number.parse().ok()).collect();
+    all?.try_into().ok()
+}
+
+impl Session {
+    /// A path is a sheet's position, a word, and perhaps some numbers.
+    fn route<'a>(&self, path: &'a str) -> Option<(usize, &'a str, &'a str)> {
+        let mut parts = path.split('/');
+        let sheet = parts
+            .next()?
+            .parse()
+            .ok()
+            .filter(|&sheet| sheet < self.sheets.len())?;
+        Some((sheet, parts.next()?, parts.next().unwrap_or_default()))
+    }
+
+    pub fn get(&self, path: &str) -> Result<Option<Reply>, Error> {
+        let Some((sheet, word, rest)) = self.route(path) else {
+            return Ok(None);
+        };
+        let (board, pyramid) = self.picture(sheet)?;
+        let grey = &board.page.grey;
+        Ok(match word {
+            "view" => Some(Reply::Json(self.view(sheet)?)),
+            "tile" if let Some(place) = numbers(rest) => pyramid.tile(grey, place).map(Reply::Png),
+            "crop" if let Some([x0, y0, x1, y1]) = numbers(rest) => {
+                let area = Some(Rect { x0, y0, x1, y1 }).filter(Rect::is_finite);
+                area.map(|area| Reply::Png(thumbnail(grey, area)))
+            }
+            "find" if let Some([id]) = numbers(rest) => {
+                Some(Reply::Json(self.why_found(sheet, id)?))
+            }
+            "box" if let Some([position]) = numbers::<usize, 1>(rest) => {
+                let label = self.state().labels.get(position).cloned();
+                let why = label.map(|label| {
+                    self.why_at(
+                        sheet,
+                        label.bounds_on(&board.page).center(),
+                        Some(&label.class),
+                    )
+                });
+                why.transpose()?.map(Reply::Json)
+            }
+            // The classes count from 1, and 0 is any.
+            "point" if let Some([x, y, class]) = numbers::<f64, 3>(rest) => {
+                let class = (class as usize).checked_sub(1);
+                let class =
+                    class.and_then(|class| self.state().rules.classes.keys().nth(class).cloned());
+                let at = board.sheet.to_units() * Point::new(x, y);
+                Some(Reply::Json(self.why_at(sheet, at, class.as_deref())?))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn post(&self, path: &str, body: &[u8]) -> Result<Option<Reply>, Error> {
+        let Some((sheet, word, "")) = self.route(path) else {
+            return Ok(None);
+        };
+        match word {
+            "mark" => self.mark(sheet, serde_json::from_slice(body)?)?,
+            "undo" => self.undo()?,
+            _ => return Ok(None),
+        }
+        Ok(Some(Reply::Json(self.view(sheet)?)))
+    }
+
+    /// The proof of a find. Their ids count from 1.
+    fn why_found(&self, sheet: usize, id: usize) -> Result<Value, Error> {
+        let ((board, _), (state, shown)) = (self.picture(sheet)?, self.spotted(sheet)?);
+        let find = id
+            .checked_sub(1)
+            .and_then(|at| shown.findings.finds.get(at));
+        let proof = find.and_then(|(find, _)| board.proof(&state.rules, &shown.spotted, find));
+        Ok(explained(proof.as_ref(), board))
+    }
+
+    /// The find or the nearest miss at a point in the file's units. A `class` that the rules lack stands for any.
+    fn why_at(&self, sheet: usize, at: Point, class: Option<&str>) -> Result<Value, Error> {
+        let ((board, _), state) = (self.picture(sheet)?, self.state());
+        let class = class.filter(|&class| state.rules.classes.contains_key(class));
+        Ok(explained(
+            board.explain(&state.rules, at, class)?.as_ref(),
+            board,
+        ))
+    }
+
+    fn view(&self, sheet: usize) -> Result<Value, Error> {
+        let ((board, pyramid), (file, page)) = (self.picture(sheet)?, &self.sheets[sheet]);
+        let (mut state, shown) = self.spotted(sheet)?;
+        let message = std::mem::take(&mut state.message);
+        let findings = &shown.findings;
+        let own = (state.labels.iter().enumerate()).filter(|(_, label)| label.is_on(file, *page));
+        let boxes = own.map(|(position, label)| {
+            let problem = state.unmet.iter().find(|(unmet, _)| *unmet == position);
+            marked(
+                sheet,
+                position,
+                label,
+                board,
+                problem.map(|(_, why)| why.as_str()),
+            )
+        });
+        let title = |(file, page): &(PathBuf, usize)| {
+            format!(
+                "{}, page {page}",
+                file.file_name().unwrap_or_default().display()
+            )
+        };
+        let doubtful = findings.counted().filter(|(find, _)| !find.sure).count();
+        let message = match state.rules.defines_symbols() {
+            true => format!(
+                "{} found, {doubtful} doubtful. {message}",
+                findings.finds.len()
+            ),
+            false => "There are no rules yet. Drag with Shift round a symbol or a legend table."
+                .to_owned(),
+        };
+        Ok(json!({
+            "sheets": self.sheets.iter().map(title).collect::<Vec<_>>(),
+            "shape": pyramid.shape(&board.page.grey),
+            "classes": classes(sheet, &state.rules, board, findings),
+            "boxes": boxes.collect::<Vec<_>>(),
+            "can_undo": !state.history.is_empty(),
+            "message": message,
+        }))
+    }
+
+    /// All that a read-only page can ask, by path.
+    pub fn every_answer(&self) -> Result<Map<String, Value>, Error> {
+        let answer = |path: &String| {
+            let value = match self.get(path)? {
+                Some(Reply::Png(bytes)) => data_url("image/png", &bytes).into(),
+                Some(Reply::Json(value)) => value,
+                None => Value::Null,
+            };
+            Ok::<_, Error>((path.clone(), value))
+        };
+        let mut answers = Map::new();
+        for sheet in 0..self.sheets.len() {
+            let ((board, pyramid), view) = (self.picture(sheet)?, self.view(sheet)?);
+            let tile =
+                |[level, column, row]: [u32; 3]| format!("{sheet}/tile/{level},{column},{row}");
+            let tiles = pyramid.places(&board.page.grey).into_iter().map(tile);
+            let pictures: Vec<String> = tiles.chain(paths_of_finds(&view, "picture")).collect();
+            let pictures: Result<Vec<_>, _> = pictures.par_iter().map(answer).collect();
+            answers.extend(pictures?);
+            for path in paths_of_finds(&view, "why") {
+                answers.extend([answer(&path)?]);
+            }
+            answers.insert(format!("{sheet}/view"), view);
+        }
+        Ok(answers)
+    }
+}
+
+/// The path that each find of a `view` has under a `key`.
+fn paths_of_finds(view: &Value, key: &str) -> Vec<String> {
+    let classes = view["classes"].as_array().into_iter().flatten();
+    let finds = classes
+        .filter_map(|class| class["finds"].as_array())
+        .flatten();
+    finds
+        .filter_map(|find| Some(find[key].as_str()?.to_owned()))
+        .collect()
+}

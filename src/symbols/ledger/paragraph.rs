@@ -1,0 +1,67 @@
+//! A rules file as paragraphs, and what each is about.
+
+use std::collections::BTreeSet;
+
+use crate::logic::syntax::{Dialect, Reader, TermRef};
+
+/// Text between blank lines.
+#[derive(Clone, Default)]
+pub struct Paragraph {
+    pub text: String,
+    /// The classes that it has clauses for.
+    pub classes: BTreeSet<String>,
+    /// What else it defines or declares: keys of anchors, settings and predicates.
+    pub subjects: BTreeSet<String>,
+    pub clauses: usize,
+    pub literals: usize,
+}
+
+pub fn paragraphs(text: &str) -> Vec<Paragraph> {
+    let (mut paragraphs, mut ends) = (Vec::<Paragraph>::new(), Vec::new());
+    let mut follows_blank = true;
+    for line in text.split_inclusive('\n') {
+        let is_blank = line.trim().is_empty();
+        if paragraphs.is_empty() || (follows_blank && !is_blank) {
+            ends.push(ends.last().copied().unwrap_or(0));
+            paragraphs.push(Paragraph::default());
+        }
+        let last = paragraphs.len() - 1;
+        paragraphs[last].text += line;
+        ends[last] += line.len();
+        follows_blank = is_blank;
+    }
+    let (mut reader, dialect) = (Reader::new("", text), Dialect::default());
+    for clause in std::iter::from_fn(|| reader.next_clause(&dialect)).flatten() {
+        let start = clause.root().span().unwrap_or_default().start;
+        paragraphs[ends.partition_point(|&end| end <= start)].note(clause.root());
+    }
+    paragraphs
+}
+
+impl Paragraph {
+    fn note(&mut self, clause: TermRef<'_>) {
+        let (head, body) = clause.head_and_body();
+        let name = |class: TermRef<'_>| class.as_atom().map_or(class.to_string(), str::to_owned);
+        match head.functor() {
+            Some(("symbol", 2)) => {
+                self.classes.insert(name(head.args().at(0)));
+                self.clauses += 1;
+                self.literals += body.len();
+            }
+            Some(("anchor" | "traits", 2)) => {
+                let key = head.args().at(0);
+                let class = key.args_of("form").map_or(key, |[class, _]| class);
+                self.classes.insert(name(class));
+                self.subjects.insert(format!("key {key}"));
+            }
+            Some(("setting", 2) | (":-", 1)) => {
+                self.subjects.insert(format!("of {}", head.args().at(0)));
+            }
+            other => self.subjects.extend(other.map(|own| format!("{own:?}"))),
+        }
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        !self.subjects.is_disjoint(&other.subjects)
+    }
+}
