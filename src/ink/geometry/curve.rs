@@ -5,7 +5,12 @@ use std::f64::consts::{PI, TAU};
 use kurbo::{Affine, BezPath, Line, Point, Rect, Shape, Vec2};
 use smallvec::SmallVec;
 
-use super::{distance, heading, norm};
+use super::{TINY, distance, heading, norm};
+
+/// Three points that enclose less than this many square pixels are in line.
+const LEAST_AREA: f64 = 1e-6;
+/// A polygon of this many sides keeps within a hundredth of its circle's radius.
+const SIDES_OF_A_CIRCLE: f64 = 24.0;
 
 /// Part of a circle, running clockwise on the page from the angle `start`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +36,7 @@ impl Arc {
     pub fn through(from: Point, via: Point, to: Point) -> Option<Self> {
         let (one, other) = (from - via, to - via);
         let twice_area = one.cross(other);
-        if twice_area.abs() < 1e-6 {
+        if twice_area.abs() < LEAST_AREA {
             return None;
         }
         let offset = (one * other.hypot2() - other * one.hypot2()).turn_90() / (2.0 * twice_area);
@@ -156,12 +161,20 @@ impl Curve {
         }
     }
 
+    /// The point between the ends that is nearest to `point`.
+    pub fn nearest(&self, point: Point) -> Point {
+        self.at(self.along(point).clamp(0.0, self.length())).0
+    }
+
     /// The distance from `point` to the nearest point between the ends.
     pub fn distance(&self, point: Point) -> f64 {
-        distance(
-            point,
-            self.at(self.along(point).clamp(0.0, self.length())).0,
-        )
+        distance(point, self.nearest(point))
+    }
+
+    /// The stretch between the ends that is within `reach` of being abreast of `point`.
+    pub fn about(&self, point: Point, reach: f64) -> Self {
+        let along = self.along(point);
+        self.stretch((along - reach).max(0.0), (along + reach).min(self.length()))
     }
 
     /// The stretch between two distances from the start, which may reach past the ends.
@@ -198,7 +211,7 @@ impl Curve {
     pub fn outline(&self) -> impl Iterator<Item = Point> + use<> {
         let steps = match self {
             Self::Line(_) => 1,
-            Self::Arc(arc) => (arc.sweep / TAU * 24.0).ceil().max(2.0) as usize,
+            Self::Arc(arc) => (arc.sweep / TAU * SIDES_OF_A_CIRCLE).ceil().max(2.0) as usize,
         };
         let (curve, step) = (*self, self.length() / steps as f64);
         (0..=steps).map(move |index| curve.at(index as f64 * step).0)
@@ -244,7 +257,7 @@ impl Curve {
                 )
             }
             (Self::Arc(one), Self::Arc(other)) => {
-                let apart = distance(one.centre, other.centre).max(1e-9);
+                let apart = distance(one.centre, other.centre).max(TINY);
                 let way = heading(one.centre, other.centre);
                 let foot = (apart + (one.radius.powi(2) - other.radius.powi(2)) / apart) / 2.0;
                 either_side(

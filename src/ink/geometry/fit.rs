@@ -4,6 +4,9 @@ use kurbo::{Affine, Point, Vec2};
 
 use super::{Arc, Curve, norm};
 
+/// Points whose covariances have a smaller determinant than this are in line.
+const LEAST_SPREAD: f64 = 1e-6;
+
 /// Running sums of points, from which the best line and the best circle follow at any time.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Moments {
@@ -67,7 +70,8 @@ impl Moments {
         let determinant = xx * yy - xy * xy;
         let centre = Vec2::new(pull.x * yy - pull.y * xy, pull.y * xx - pull.x * xy) / determinant;
         let radius = (squared - 2.0 * mean.dot(centre) + centre.hypot2()).sqrt();
-        (determinant > 1e-6 && radius > 0.0).then(|| Arc::circle(self.origin + centre, radius))
+        (determinant > LEAST_SPREAD && radius > 0.0)
+            .then(|| Arc::circle(self.origin + centre, radius))
     }
 
     /// The best curve of the same kind as `old`, with its ends abreast of those of `old`.
@@ -91,6 +95,10 @@ impl FromIterator<Point> for Moments {
 
 /// Shift (2), scale, turn and stretch (2).
 const FREEDOMS: usize = 6;
+/// This share of the pulls keeps still whatever they leave open, such as sliding along parallel lines.
+const DAMPING: f64 = 0.002;
+/// With no pulls at all, this keeps the equations solvable.
+const LEAST_DAMPING: f64 = 1e-6;
 
 /// Finds the small affine map that best moves points by wanted amounts along given directions.
 #[derive(Clone, Debug)]
@@ -137,8 +145,7 @@ impl Registration {
 
     /// The best map. `stiffness` resists stretching: 0 not at all, 1 about as much as the pulls.
     pub fn solve(mut self, stiffness: f64) -> Affine {
-        // Keeps still whatever the pulls leave open, such as sliding along parallel lines.
-        let damping = 0.002 * self.weight + 1e-6;
+        let damping = DAMPING * self.weight + LEAST_DAMPING;
         for pivot in 0..FREEDOMS {
             let resistance = if pivot >= 4 {
                 stiffness * self.weight

@@ -12,6 +12,11 @@ pub fn sides(corners: &[Point]) -> impl Iterator<Item = (Point, Point)> + '_ {
         .zip(corners.iter().copied().cycle().skip(1))
 }
 
+/// Each side as a curve.
+pub fn lines(corners: &[Point]) -> impl Iterator<Item = Curve> + '_ {
+    sides(corners).map(|(from, to)| Curve::line(from, to))
+}
+
 /// The area, positive if the corners run clockwise on the page.
 pub fn signed_area(corners: &[Point]) -> f64 {
     sides(corners)
@@ -57,7 +62,7 @@ pub fn contains(corners: &[Point], point: Point) -> bool {
 
 /// The distance from `point` to the outline: positive inside, negative outside.
 pub fn depth(corners: &[Point], point: Point) -> f64 {
-    let distances = sides(corners).map(|(from, to)| Curve::line(from, to).distance(point));
+    let distances = lines(corners).map(|side| side.distance(point));
     let nearest = distances.fold(f64::INFINITY, f64::min);
     if contains(corners, point) {
         nearest

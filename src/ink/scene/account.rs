@@ -2,12 +2,31 @@
 
 use kurbo::{Point, Rect, Vec2};
 
+use super::primitives::runs_parallel;
+use super::probe::FATTEST;
 use super::{Mark, Patch, Probe};
 use crate::ink::geometry::{Curve, polygon, quantile};
 use crate::ink::trace::{is_inked, touches};
 
 /// Ink this many pens outside a body's hull counts as hanging on it.
 const RIM_IN_PENS: f64 = 3.0;
+/// A line whose ends are both this many pens outside the hull only passes through.
+const CLEARANCE_IN_PENS: f64 = 2.0;
+/// Parallel strokes within this many pens are compared, and may share their ink where they are within this many.
+const BESIDE_IN_PENS: f64 = 2.5;
+const DOUBLED_IN_PENS: f64 = 1.5;
+/// A stroke runs on if there is ink at each of these many pens past its end. A corner's swelling reaches only the first.
+const RUN_ON_IN_PENS: [f64; 4] = [1.2, 2.0, 3.5, 5.0];
+/// A wire may well run on from either end of a lone stroke, so a symbol counts as having at least this many ends.
+const FEWEST_ENDS: i32 = 6;
+/// The rest of a letter is looked for in a band this many pens wide along a stroke.
+const LETTER_BAND_IN_PENS: f64 = 5.0;
+/// The ink of a thin mark is at most this many pens wide.
+const WIDEST_IN_PENS: f64 = 2.5;
+/// A mark's ink is ragged by a pixel, or by this many pens.
+const MARGIN_IN_PENS: f64 = 0.35;
+/// Junctions only widen a stroke, so its width is taken a little below the median.
+const WIDTH_QUANTILE: f64 = 0.4;
 
 /// The ink in and about one symbol.
 #[derive(Clone, Debug)]
@@ -50,31 +69,8 @@ impl Probe<'_> {
         let overrun = self.overrun_share(marks);
         let hull = polygon::hull(body_marks().flat_map(Mark::outline).collect());
         inside.fill(&hull);
-        polygon::sides(&hull)
-            .for_each(|(from, to)| rim.draw(&Curve::line(from, to), 2.0 * RIM_IN_PENS * self.pen));
-        let bounds = polygon::bounds(hull.iter().copied());
-        let clearance = 2.0 * self.pen;
-        let margin = RIM_IN_PENS * self.pen;
-        for stroke in self
-            .scene
-            .strokes_near(bounds.inflate(margin, margin))
-            .filter(|stroke| !stroke.is_edge && stroke.curve.is_line())
-        {
-            if stroke
-                .curve
-                .ends()
-                .iter()
-                .all(|&end| polygon::depth(&hull, end) < -clearance)
-            {
-                let middle = stroke.curve.along(bounds.center());
-                let reach = bounds.width() + bounds.height();
-                let near = stroke.curve.stretch(
-                    (middle - reach).max(0.0),
-                    (middle + reach).min(stroke.curve.length()),
-                );
-                drawn.draw(&near, stroke.width + 2.0);
-            }
-        }
+        polygon::lines(&hull).for_each(|side| rim.draw(&side, 2.0 * RIM_IN_PENS * self.pen));
+        self.draw_passing(&mut drawn, &hull);
         let drawing = self.scene.drawing();
         let unexplained = |patch: Patch| {
             patch
@@ -95,44 +91,46 @@ impl Probe<'_> {
         }
     }
 
+    /// Adds to `patch` the lines that pass through `hull`, or close by.
+    fn draw_passing(&self, patch: &mut Patch, hull: &[Point]) {
+        let bounds = polygon::bounds(hull.iter().copied());
+        let (margin, reach) = (RIM_IN_PENS * self.pen, bounds.width() + bounds.height());
+        let is_outside = |end| polygon::depth(hull, end) < -CLEARANCE_IN_PENS * self.pen;
+        for stroke in self.scene.strokes_near(bounds.inflate(margin, margin)) {
+            let curve = stroke.curve;
+            if !stroke.is_edge && curve.is_line() && curve.ends().into_iter().all(is_outside) {
+                patch.draw(&curve.about(bounds.center(), reach), stroke.width + 2.0);
+            }
+        }
+    }
+
     fn doubled(&self, marks: &[Mark]) -> f64 {
-        let lines = || {
-            marks
-                .iter()
-                .filter(|mark| mark.is_body())
-                .filter_map(Mark::curve)
-                .filter(Curve::is_line)
-        };
+        const SAMPLES: usize = 4;
         let share_of = |(index, line): (usize, Curve)| {
             let way = line.at(0.0).1;
             let is_beside = |other: &Curve| {
-                other.at(0.0).1.cross(way).abs() < 0.1
-                    && line.aside(other.middle()) < 2.5 * self.pen
+                runs_parallel(other, way) && line.aside(other.middle()) < BESIDE_IN_PENS * self.pen
             };
-            let beside: Vec<Curve> = lines().take(index).filter(is_beside).collect();
+            let beside: Vec<Curve> = body_lines(marks).take(index).filter(is_beside).collect();
             let is_doubled = |&(point, _): &(Point, Vec2)| {
                 beside.iter().any(|other| {
-                    let foot = other.at(other.along(point).clamp(0.0, other.length())).0;
+                    let foot = other.nearest(point);
                     (foot - point).dot(way).abs() < 1.0
-                        && (foot - point).cross(way).abs() < 1.5 * self.pen
+                        && (foot - point).cross(way).abs() < DOUBLED_IN_PENS * self.pen
                         && is_inked(self.scene.ink(), foot.midpoint(point))
                 })
             };
-            line.length() * line.samples(4).filter(is_doubled).count() as f64 / 4.0
+            line.length() * line.samples(SAMPLES).filter(is_doubled).count() as f64 / SAMPLES as f64
         };
-        lines().enumerate().map(share_of).sum()
+        body_lines(marks).enumerate().map(share_of).sum()
     }
 
     fn overrun_share(&self, marks: &[Mark]) -> f64 {
         let drawing = self.scene.drawing();
-        let lines = marks
-            .iter()
-            .filter(|mark| mark.is_body())
-            .filter_map(Mark::curve)
-            .filter(Curve::is_line);
-        let ends = lines.flat_map(|line| [(line, line.length(), 1.0), (line, 0.0, -1.0)]);
+        let ends =
+            body_lines(marks).flat_map(|line| [(line, line.length(), 1.0), (line, 0.0, -1.0)]);
         let runs_on = |(line, end, way): (Curve, f64, f64)| {
-            [1.2, 2.0, 3.5, 5.0]
+            RUN_ON_IN_PENS
                 .into_iter()
                 .map(|pens| line.at(end + way * pens * self.pen))
                 .all(|(point, tangent)| {
@@ -144,10 +142,10 @@ impl Probe<'_> {
         let (overrun, count) = ends.fold((0, 0), |(overrun, count), end| {
             (overrun + usize::from(runs_on(end)), count + 1)
         });
-        // A wire may well run on from either end of a lone stroke.
-        overrun as f64 / f64::from(count.max(6))
+        overrun as f64 / f64::from(count.max(FEWEST_ENDS))
     }
 
+    /// Whether half of `curve` lies on lettering, and a third of the lettering about it is left unexplained.
     fn borrows_lettering(&self, curve: &Curve, explained: &Patch) -> bool {
         const SAMPLES: usize = 8;
         let lettering = &self.scene.drawing().lettering;
@@ -157,7 +155,7 @@ impl Probe<'_> {
             return false;
         }
         let mut around = explained.clone().without(explained);
-        around.draw(curve, 5.0 * self.pen);
+        around.draw(curve, LETTER_BAND_IN_PENS * self.pen);
         let near = around.count_in(lettering);
         3 * around.without(explained).count_in(lettering) > near
     }
@@ -191,30 +189,36 @@ impl Probe<'_> {
         let margin = self.margin();
         if let Mark::Solid(corners) = mark {
             patch.fill(corners);
-            for (from, to) in polygon::sides(corners) {
-                patch.draw(&Curve::line(from, to), self.pen + margin);
-            }
+            polygon::lines(corners).for_each(|side| patch.draw(&side, self.pen + margin));
         } else if let Some(curve) = mark.curve() {
             let widest = if let Mark::Thick(_, width) = mark {
-                1.5 * width
+                FATTEST * width
             } else {
-                2.5 * self.pen
+                WIDEST_IN_PENS * self.pen
             };
             patch.draw(&curve, self.width_of(&curve, widest) + margin);
         }
     }
 
     fn margin(&self) -> f64 {
-        1.0_f64.max(0.35 * self.pen)
+        (MARGIN_IN_PENS * self.pen).max(1.0)
     }
 
     /// The width of the stroke along `curve`, where it is no more than `widest`.
     pub fn width_of(&self, curve: &Curve, widest: f64) -> f64 {
-        let cuts = (curve.samples(9)).filter_map(|sample| self.cut(sample, self.margin(), widest));
+        const SAMPLES: usize = 9;
+        let cuts =
+            (curve.samples(SAMPLES)).filter_map(|sample| self.cut(sample, self.margin(), widest));
         let mut widths: Vec<f64> = cuts
             .map(|cut| cut.width())
             .filter(|&width| width <= widest)
             .collect();
-        quantile(&mut widths, 0.4).unwrap_or(self.pen)
+        quantile(&mut widths, WIDTH_QUANTILE).unwrap_or(self.pen)
     }
+}
+
+/// The straight strokes of a symbol's own.
+fn body_lines(marks: &[Mark]) -> impl Iterator<Item = Curve> + '_ {
+    let body = marks.iter().filter(|mark| mark.is_body());
+    body.filter_map(Mark::curve).filter(Curve::is_line)
 }

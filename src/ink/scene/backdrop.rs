@@ -8,6 +8,10 @@ use crate::ink::trace::{Drawing, Stroke, opened, paint, subtract, trace_graphics
 
 /// A symbol's own hatching has fewer lines than this.
 const FEWEST_LINES: usize = 24;
+/// Tiles and hatching are drawn thinner than this many pens.
+const HEAVIEST_IN_PENS: f64 = 2.0;
+/// Ink that is wider than this share of the lines is a heavier stroke that runs along one, and was traced as that line.
+const USUAL_WIDTH: f64 = 0.8;
 
 impl Scene {
     /// The page without its tiles and hatching. What is drawn over them stays.
@@ -26,7 +30,9 @@ impl Scene {
 fn without_backdrop(drawing: &Drawing) -> Option<Drawing> {
     let (thin, rest): (Vec<&Stroke>, Vec<_>) = (drawing.strokes.iter())
         .filter(|stroke| !stroke.is_edge)
-        .partition(|stroke| stroke.curve.is_line() && stroke.width < 2.0 * drawing.pen);
+        .partition(|stroke| {
+            stroke.curve.is_line() && stroke.width < HEAVIEST_IN_PENS * drawing.pen
+        });
     let lines: Vec<Curve> = thin.iter().map(|stroke| stroke.curve).collect();
     let mut is_ruled = vec![false; lines.len()];
     for family in families(&lines, drawing.pen) {
@@ -48,8 +54,7 @@ fn without_backdrop(drawing: &Drawing) -> Option<Drawing> {
     }
     (rest.iter()).for_each(|stroke| paint(&mut over, &stroke.curve, stroke.width));
     subtract(&mut backdrop, &over);
-    // A heavier stroke that runs along one of the lines was traced as that line.
-    let radius = (quantile(&mut widths, 0.8)? / 2.0).round().max(1.0);
+    let radius = (quantile(&mut widths, USUAL_WIDTH)? / 2.0).round().max(1.0);
     subtract(&mut backdrop, &opened(&drawing.ink, radius as usize));
     let mut ink = drawing.ink.clone();
     subtract(&mut ink, &backdrop);

@@ -14,6 +14,8 @@ const MESH_STATIONS: usize = 14;
 const MOST_ARMS: usize = 16;
 /// Arms nearer than this to one line, in radians, make no corner.
 const FLATTEST: f64 = 0.2;
+/// A ragged fill's edge strays from its sides by this many times the flex, as a share of its width.
+const RAGGEDNESS: f64 = 0.7;
 
 /// Two straight arms from one vertex.
 #[derive(Clone, Copy, Debug)]
@@ -99,7 +101,7 @@ impl Scene {
         {
             let points = simplified(
                 &part.outline,
-                0.7 * self.flex * part.bounds.size().min_side(),
+                RAGGEDNESS * self.flex * part.bounds.size().min_side(),
             );
             let at = |index: usize| points[index % points.len()];
             for index in (0..points.len()).filter(|_| points.len() >= 3) {

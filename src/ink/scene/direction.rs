@@ -11,6 +11,8 @@ use crate::ink::geometry::{distance, norm};
 
 /// How many points stand for a part.
 const POINTS: usize = 64;
+/// About so many of them lie across it.
+const POINTS_ACROSS: f64 = POINTS.isqrt() as f64;
 
 /// A way to judge direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +54,7 @@ impl Model {
                     .iter()
                     .flat_map(|&from| to.iter().map(move |&to| to - from));
                 // Closer points than those that stand for one part would outweigh all the rest.
-                let closest = (part.span().max(reference.span()) / 8.0).max(1.0);
+                let closest = (part.span().max(reference.span()) / POINTS_ACROSS).max(1.0);
                 // The inverse square, and once more because a pencil of lines widens with distance.
                 let power = if self == Self::ForceHistogram { -3 } else { 0 };
                 mean(offsets.map(|offset| {

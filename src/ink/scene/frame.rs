@@ -5,6 +5,11 @@ use kurbo::{Affine, Point, Vec2};
 use super::Pinning;
 use crate::ink::geometry::{distance, norm, polygon};
 
+/// Another style moves even the pins, by this share of the flex over the length of the symbol's axis.
+const FLEX_AT_THE_HUB: f64 = 0.3;
+/// Half of a base, in the symbol's units.
+const HALF_BASE: f64 = 50.0;
+
 /// A point, and how far from it the ink that it stands for may lie.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Place {
@@ -54,7 +59,7 @@ impl Frame {
         Self {
             map: along * Affine::scale_non_uniform(1.0, wider) * along.inverse() * self.map,
             hub: self.hub,
-            slack: self.slack + 0.3 * flex * norm(axis),
+            slack: self.slack + FLEX_AT_THE_HUB * flex * norm(axis),
             spread: self.spread + flex,
         }
     }
@@ -64,8 +69,8 @@ impl Frame {
         let mirrored = polygon::signed_area(&[left.point, right.point, above.point]) > 0.0;
         Self::pinned(
             &[
-                (left, Point::new(-50.0, 0.0)),
-                (right, Point::new(50.0, 0.0)),
+                (left, Point::new(-HALF_BASE, 0.0)),
+                (right, Point::new(HALF_BASE, 0.0)),
             ],
             mirrored,
         )

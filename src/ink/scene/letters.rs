@@ -15,6 +15,17 @@ const WITHIN: f64 = 0.87;
 const LONGEST: f64 = 1.2;
 /// An outline with a radius of more pens than this is a room or a vessel.
 const WIDEST_IN_PENS: f64 = 100.0;
+/// A piece shorter than this many radii is a speck or a full stop.
+const SHORTEST: f64 = 0.12;
+/// A piece within this many pixels of where the looking stops was cut there.
+const CUT_MARGIN: f64 = 1.5;
+/// What is left of an outline or a lead is a sliver or a thin bend. A cut letter is this many radii tall and wide,
+const LEAST_HEIGHT: f64 = 0.2;
+const LEAST_WIDTH: f64 = 0.1;
+/// and fills this share of its box.
+const LEAST_FILL: f64 = 0.3;
+/// Not even an M is this many times as wide as it is tall.
+const WIDEST_LETTER: f64 = 1.25;
 
 impl Scene {
     /// How many pieces of ink, each far smaller than the circle, stand within it.
@@ -43,12 +54,8 @@ impl Scene {
         for stroke in self.strokes_near(area) {
             let curve = stroke.curve.mapped(Affine::translate(-offset));
             if curve.length() > LONGEST * radius && curve.distance(middle) < reach {
-                let along = curve.along(middle);
                 let near = match curve.is_line() {
-                    true => curve.stretch(
-                        (along - radius).max(0.0),
-                        (along + radius).min(curve.length()),
-                    ),
+                    true => curve.about(middle, radius),
                     false => curve,
                 };
                 paint(&mut lines, &near, stroke.width + 2.0);
@@ -63,15 +70,15 @@ impl Scene {
             let size = piece.bounds.size();
             let is_cut = !whole.iter().any(|own| own.bounds == piece.bounds)
                 || (piece.runs.iter())
-                    .any(|(y, run)| depth(run.start, *y).min(depth(run.end - 1, *y)) < 1.5);
-            // What is left of an outline or a lead is a sliver or a thin bend.
-            let is_shaped = size.height > 0.2 * radius
-                && size.width > 0.1 * radius
-                && piece.area as f64 > 0.3 * size.area();
-            (0.12 * radius..LONGEST * radius).contains(&size.max_side()) && (is_shaped || !is_cut)
+                    .any(|(y, run)| depth(run.start, *y).min(depth(run.end - 1, *y)) < CUT_MARGIN);
+            let is_shaped = size.height > LEAST_HEIGHT * radius
+                && size.width > LEAST_WIDTH * radius
+                && piece.area as f64 > LEAST_FILL * size.area();
+            (SHORTEST * radius..LONGEST * radius).contains(&size.max_side())
+                && (is_shaped || !is_cut)
         };
         let run_together = |bounds: Rect| match bounds.width() / bounds.height() {
-            ratio if ratio > 1.25 && bounds.height() > 0.2 * radius => {
+            ratio if ratio > WIDEST_LETTER && bounds.height() > LEAST_HEIGHT * radius => {
                 (ratio / LETTER_WIDTH).round() as usize
             }
             _ => 1,

@@ -4,6 +4,9 @@ use kurbo::{Affine, BezPath, Line, Point};
 
 use crate::ink::geometry::{Arc, Curve, distance, polygon};
 
+/// A disc is a solid with this many corners.
+pub const DISC_CORNERS: usize = 12;
+
 /// One testable statement about ink, in pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
@@ -30,7 +33,7 @@ impl Mark {
 
     pub fn disc(centre: Point, radius: f64) -> Self {
         let rim = Curve::Arc(Arc::circle(centre, radius));
-        Self::Solid(rim.samples(12).map(|(point, _)| point).collect())
+        Self::Solid(rim.samples(DISC_CORNERS).map(|(point, _)| point).collect())
     }
 
     /// The curve of a mark that a pen drew.
@@ -151,7 +154,9 @@ pub fn repeats(from: Point, to: Point, last: Point, count: usize) -> impl Iterat
 }
 
 pub fn circle(centre: Point, rim: Point) -> Curve {
-    Curve::Arc(Arc::circle(centre, distance(centre, rim).max(0.1)))
+    // An arc is walked by dividing by its radius.
+    const LEAST_RADIUS: f64 = 0.1;
+    Curve::Arc(Arc::circle(centre, distance(centre, rim).max(LEAST_RADIUS)))
 }
 
 /// The arc through three points, or the line if they are in line.

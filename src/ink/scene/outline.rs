@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use kurbo::{Point, Rect};
 
-use crate::ink::geometry::{BoxIndex, Curve, distance, polygon};
+use crate::ink::geometry::{BoxIndex, Curve, TINY, distance, polygon};
 
 /// An outline with more sides than this gets an index of them.
 const MOST_SCANNED: usize = 48;
@@ -112,7 +112,7 @@ impl Outline {
             sum += centre * weight;
             total += weight;
         }
-        if total.abs() > 1e-9 {
+        if total.abs() > TINY {
             first + sum / total
         } else {
             self.bounds.center()

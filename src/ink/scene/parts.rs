@@ -1,17 +1,20 @@
 //! A scene as a list of things that have a kind and an extent, for relations to hold between.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 use std::ops::Range;
 
 use kurbo::{Point, Rect, Vec2};
 use petgraph::graph::NodeIndex;
 
+use super::primitives::NEARLY_ROUND;
 use super::{Outline, Scene, simplified};
 use crate::ink::geometry::{BoxIndex, Curve, heading, norm, polygon, quantile};
 use crate::ink::trace::{Stroke, outlines};
 
 /// How far an outline may stray from the edge of the pixels that it follows.
 const EDGE_SLACK: f64 = 0.6;
+/// How far the chords that stand for an arc may stray from it, in pixels.
+const CHORD_SLACK: f64 = 0.2;
 /// A figure or hole of fewer pixels is a speck.
 const LEAST_AREA: f64 = 3.0;
 /// Neighbouring arms make a corner if the angle between them, in degrees, is in this range.
@@ -234,13 +237,13 @@ fn region(kind: Kind, edge: &[Point]) -> Part {
 fn stroke_part(stroke: &Stroke, slack: f64) -> Part {
     let (kind, curve) = match stroke.curve {
         Curve::Line(_) => (Kind::Line, stroke.curve),
-        Curve::Arc(arc) if arc.sweep < 1.5 * PI => (Kind::Arc, stroke.curve),
+        Curve::Arc(arc) if arc.sweep < NEARLY_ROUND => (Kind::Arc, stroke.curve),
         Curve::Arc(arc) => (Kind::Circle, stroke.curve.stretch(0.0, TAU * arc.radius)),
     };
     let sides = match curve {
         Curve::Line(_) => 1,
-        // Such chords stray a fifth of a pixel from their arc.
-        Curve::Arc(arc) => (curve.length() / (1.6 * arc.radius).sqrt()) as usize + 2,
+        // A chord of length c strays c² / 8r from its arc.
+        Curve::Arc(arc) => (curve.length() / (8.0 * CHORD_SLACK * arc.radius).sqrt()) as usize + 2,
     };
     let step = curve.length() / sides as f64;
     let points = (0..=sides).map(|side| curve.at(side as f64 * step).0);

@@ -9,6 +9,14 @@ use crate::ink::geometry::{heading, norm};
 const PIN_PLAY: f64 = 0.07;
 /// No two drawings of a symbol agree better than this share of its size.
 const FLEX: f64 = 0.02;
+/// A fit that misses by less than this share of the slack is left to the plain frame,
+const LEAST_MISS_TO_STRETCH: f64 = 0.7;
+/// and one that misses by this share of the span is of some other shape.
+const MOST_MISS_TO_STRETCH: f64 = 0.3;
+/// The turn and the two scales depend on each other, and settle in this many rounds.
+const STRETCH_ROUNDS: usize = 3;
+/// The pins' errors partly cancel, so only this share of their slack can turn the frame.
+const TURNING_SLACK: f64 = 0.6;
 
 /// Places on the page, each with the point of the symbol that it stands for, in one hand.
 pub struct Pinning<'a> {
@@ -77,13 +85,13 @@ impl<'a> Pinning<'a> {
     /// The frame with one of the symbol's axes up to `most` times the other.
     #[inline]
     pub fn stretched(&self, most: f64) -> Option<Frame> {
-        // A fit that is nearly right unstretched is left to the plain frame.
-        let is_worth_it = (0.7 * self.slack..0.3 * self.span).contains(&self.plain.1);
+        let misses = LEAST_MISS_TO_STRETCH * self.slack..MOST_MISS_TO_STRETCH * self.span;
+        let is_worth_it = misses.contains(&self.plain.1);
         (most > 1.0 && self.pins.len() > 2 && is_worth_it).then_some(())?;
         let (with_x, with_y, mut scales) =
             (self.with_x, self.with_y.turn_90(), Vec2::new(1.0, 1.0));
         let way = |scales: Vec2| with_x * scales.x - with_y * scales.y;
-        for _ in 0..3 {
+        for _ in 0..STRETCH_ROUNDS {
             let way = way(scales);
             scales = Vec2::new(
                 with_x.dot(way) / self.squares.x,
@@ -109,8 +117,8 @@ impl<'a> Pinning<'a> {
         (worst <= self.slack + PIN_PLAY * self.span).then(|| Frame {
             map,
             hub: self.hub,
-            slack: 0.5 * (self.slack + worst) + FLEX * self.span,
-            spread: FLEX + (0.6 * self.slack + 0.5 * worst) / self.span,
+            slack: (self.slack + worst) / 2.0 + FLEX * self.span,
+            spread: FLEX + (TURNING_SLACK * self.slack + worst / 2.0) / self.span,
         })
     }
 }

@@ -11,10 +11,37 @@ use crate::ink::trace::Stroke;
 
 /// A stretch of stroke may pass this many vertices, unless it is the whole stroke.
 const MOST_PASSED: usize = 4;
-/// A gap in a line is at most this many pens long.
+/// An arc of this many radians is a circle with a break.
+pub const NEARLY_ROUND: f64 = 1.5 * PI;
+/// An oval is traced in pieces, and at times so is a circle. An arc of this many radians may be one,
+const SHORTEST_PIECE: f64 = 0.45 * PI;
+/// if this share of its circle is inked.
+const WHOLE_CIRCLE: f64 = 0.95;
+/// A ragged circle has a radius of more pens than this: within the flex, any blot passes for a smaller one.
+const SMALLEST_ROUGH_IN_PENS: f64 = 4.0;
+/// This share of its rim is inked, and less than this share lies in wide ink.
+const WHOLE_ROUGH_CIRCLE: f64 = 0.92;
+const MOST_CROWDED: f64 = 0.3;
+
+/// A gap in a line is at most this many pens long, and this many times the stroke that points across it.
 const LONGEST_GAP_IN_PENS: f64 = 120.0;
-/// The pins of a connector stand closer than this many pens.
+const LONGEST_GAP_IN_LENGTHS: f64 = 12.0;
+/// A stroke's heading is out by this many radians, and by this many pixels over its length.
+const WOBBLE: f64 = 0.02;
+const WOBBLE_IN_PIXELS: f64 = 1.2;
+/// A wire is this many times the shortest stroke, so that its heading can be followed.
+const SHORTEST_WIRE: f64 = 1.5;
+/// The pins of a connector stand closer than this many pens, and this many times their length.
 const FARTHEST_ABREAST_IN_PENS: f64 = 50.0;
+const FARTHEST_ABREAST_IN_LENGTHS: f64 = 3.0;
+/// Ends are abreast within a pen and this share of the distance between them.
+const ABREAST_PLAY: f64 = 0.05;
+
+/// Whether `line` runs along the unit vector `way` or against it, as nearly as short strokes are traced.
+pub fn runs_parallel(line: &Curve, way: Vec2) -> bool {
+    const MOST_SINE: f64 = 0.1;
+    line.at(0.0).1.cross(way).abs() < MOST_SINE
+}
 
 impl Scene {
     pub fn point(&self, node: NodeIndex) -> Point {
@@ -79,11 +106,11 @@ impl Scene {
             let Curve::Arc(arc) = stroke.curve else {
                 continue;
             };
-            // An oval is traced in pieces, and at times so is a circle.
             let whole = Mark::Stroke(Curve::Arc(Arc::circle(arc.centre, arc.radius)));
-            let is_whole =
-                || self.flex > 0.0 || self.probe().read(&whole, 0.5 * self.pen()).share >= 0.95;
-            if arc.sweep < 1.5 * PI && !(arc.sweep >= 0.45 * PI && is_whole()) {
+            let is_whole = || {
+                self.flex > 0.0 || self.probe().read(&whole, self.pen() / 2.0).share >= WHOLE_CIRCLE
+            };
+            if arc.sweep < NEARLY_ROUND && !(arc.sweep >= SHORTEST_PIECE && is_whole()) {
                 continue;
             }
             let on_rim = |point: Point| arc.centre + heading(arc.centre, point) * arc.radius;
@@ -116,10 +143,13 @@ impl Scene {
             .filter(|&[centre, rim]| {
                 let radius = distance(centre, rim);
                 let ring = Mark::Stroke(mark::circle(centre, rim));
-                radius > 4.0 * self.pen() && self.probe().holds(&ring, self.flex * radius) && {
+                let is_whole = || {
                     let reading = self.probe().read(&ring, self.flex * radius);
-                    reading.share > 0.92 && reading.crowded < 0.3
-                }
+                    reading.share > WHOLE_ROUGH_CIRCLE && reading.crowded < MOST_CROWDED
+                };
+                radius > SMALLEST_ROUGH_IN_PENS * self.pen()
+                    && self.probe().holds(&ring, self.flex * radius)
+                    && is_whole()
             })
     }
 
@@ -183,15 +213,14 @@ impl Scene {
         let mut pairs = Vec::new();
         for [tail, end] in self.whole_strokes() {
             let way = heading(tail, end);
-            let reach = (FARTHEST_ABREAST_IN_PENS * self.pen()).min(3.0 * distance(tail, end));
+            let reach = (FARTHEST_ABREAST_IN_PENS * self.pen())
+                .min(FARTHEST_ABREAST_IN_LENGTHS * distance(tail, end));
             let near = self.strokes_near(Rect::from_points(end, end).inflate(reach, reach));
             let others: Vec<Point> = near
-                .filter(|stroke| {
-                    self.is_wire(stroke) && stroke.curve.at(0.0).1.cross(way).abs() < 0.1
-                })
+                .filter(|stroke| self.is_wire(stroke) && runs_parallel(&stroke.curve, way))
                 .flat_map(|stroke| stroke.curve.ends())
                 .filter(|&other| {
-                    (other - end).dot(way).abs() <= self.pen() + 0.05 * distance(other, end)
+                    (other - end).dot(way).abs() <= self.pen() + ABREAST_PLAY * distance(other, end)
                 })
                 .collect();
             for side in [-1.0, 1.0] {
@@ -207,23 +236,27 @@ impl Scene {
 
     /// The end of each straight stroke, with points at distances behind it that step up evenly.
     pub fn stubs(&self) -> impl Iterator<Item = [Place; 2]> + '_ {
+        // A frame's slack bridges half of such a step, and the last is as long as a symbol that can be traced.
         const STEP: f64 = 1.22;
-        const LENGTHS_IN_PENS: (f64, i32) = (5.0, 7);
+        const FIRST_IN_PENS: f64 = 5.0;
+        const LENGTHS: i32 = 7;
         // A symbol too small to trace is too small to be known in another style.
         let ends = self
             .whole_strokes()
             .take_while(|_| self.flex == 0.0)
             .map(|[end, other]| (end, heading(end, other)));
         ends.flat_map(move |(end, back)| {
-            (0..LENGTHS_IN_PENS.1).map(move |step| {
-                let length = LENGTHS_IN_PENS.0 * self.pen() * STEP.powi(step);
+            (0..LENGTHS).map(move |step| {
+                let length = FIRST_IN_PENS * self.pen() * STEP.powi(step);
                 [self.traced(end), self.traced(end + back * length)]
             })
         })
     }
 
     fn is_wire(&self, stroke: &Stroke) -> bool {
-        stroke.curve.is_line() && !stroke.is_edge && stroke.curve.length() >= 1.5 * self.shortest()
+        stroke.curve.is_line()
+            && !stroke.is_edge
+            && stroke.curve.length() >= SHORTEST_WIRE * self.shortest()
     }
 
     fn end_points(&self, number: usize) -> [Point; 2] {
@@ -236,7 +269,7 @@ impl Scene {
 
     /// The nearest end of a stroke that carries on the line which stops at `end`.
     fn facing(&self, end: Point, way: Vec2, length: f64) -> Option<Point> {
-        let reach = (LONGEST_GAP_IN_PENS * self.pen()).min(12.0 * length);
+        let reach = (LONGEST_GAP_IN_PENS * self.pen()).min(LONGEST_GAP_IN_LENGTHS * length);
         let area = Rect::from_points(end, end + way * reach).inflate(self.pen(), self.pen());
         let wires = self
             .stroke_index
@@ -250,8 +283,7 @@ impl Scene {
                 (last, first)
             };
             let (apart, shorter) = ((near - end).dot(way), length.min(distance(near, far)));
-            // The shorter a stroke is, the less its heading is known.
-            let wobble = 0.02 + 1.2 / shorter;
+            let wobble = WOBBLE + WOBBLE_IN_PIXELS / shorter;
             let in_line = [way, heading(near, far)]
                 .iter()
                 .all(|way| (near - end).cross(*way).abs() <= 1.0 + wobble * apart);

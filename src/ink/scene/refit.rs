@@ -2,12 +2,31 @@
 
 use kurbo::{Affine, Point, Vec2};
 
-use super::probe::rim_samples;
+use super::probe::{FATTEST, rim_samples};
 use super::{Mark, Probe};
 use crate::ink::geometry::{Curve, Registration, heading, norm, polygon};
+use crate::ink::trace::Section;
 
 /// Each round trusts this share of the first slack, and resists stretching this much.
 const ROUNDS: [(f64, f64); 3] = [(1.0, 0.1), (0.5, 0.02), (0.25, 0.01)];
+/// After the first round a true mark lies within this many pens of its ink, or this share of the symbol's radius.
+const NEAR_IN_PENS: f64 = 0.4;
+const NEAR_IN_RADII: f64 = 0.07;
+/// Pixels between the samples that pull, and the most of them on one stroke.
+const SPACING: f64 = 3.0;
+const MOST_SAMPLES: usize = 10;
+/// Ink wider than this many pens and a pixel is a junction, whose middle is not the stroke's.
+const WIDEST_IN_PENS: f64 = 2.2;
+/// A wire may turn or jog, so a lead pulls with only this share of its length.
+const LEAD_WEIGHT: f64 = 0.5;
+/// Only its ends keep a stroke from sliding along itself, so each pulls like this many pens of it.
+const STOP_WEIGHT_IN_PENS: f64 = 2.0;
+
+/// What is left of `weight` for ink that is `amount` away. Far ink is likelier to belong to something else.
+#[inline]
+pub fn trusted(weight: f64, amount: f64, doubt: f64) -> f64 {
+    weight / (1.0 + (amount / doubt).powi(2)).powi(2)
+}
 
 impl Probe<'_> {
     /// The map that best lays `marks` on the ink. Each mark comes with its slack; one with none is only carried along.
@@ -16,33 +35,21 @@ impl Probe<'_> {
     pub fn refit(&self, marks: &[(Mark, f64)], gives_up: bool) -> Option<Affine> {
         let bounds = polygon::bounds(marks.iter().flat_map(|(mark, _)| mark.outline()));
         let radius = norm(bounds.size().to_vec2()) / 2.0;
+        let near = (NEAR_IN_PENS * self.pen).max(NEAR_IN_RADII * radius);
+        let is_lost = |(mark, slack): (Mark, f64)| {
+            mark.curve().is_some() && !self.holds(&mark, (slack / 2.0).max(near).max(1.0))
+        };
         let mut map = Affine::IDENTITY;
         for (round, (trust, stiffness)) in ROUNDS.into_iter().enumerate() {
             let moved = || {
-                marks.iter().map(|(mark, slack)| {
-                    (
-                        mark.mapped(map),
-                        if *slack > 0.0 {
-                            (slack * trust).max(1.0)
-                        } else {
-                            0.0
-                        },
-                    )
-                })
+                let bearing = marks.iter().filter(|(_, slack)| *slack > 0.0);
+                bearing.map(|(mark, slack)| (mark.mapped(map), (slack * trust).max(1.0)))
             };
-            let near = 1.0_f64.max(0.4 * self.pen).max(0.07 * radius);
-            if gives_up
-                && round == 1
-                && moved().any(|(mark, slack)| {
-                    mark.curve().is_some()
-                        && slack > 0.0
-                        && !self.holds(&mark, (0.5 * slack).max(near))
-                })
-            {
+            if gives_up && round == 1 && moved().any(is_lost) {
                 return None;
             }
             let mut registration = Registration::new(bounds.center(), radius);
-            for (mark, slack) in moved().filter(|(_, slack)| *slack > 0.0) {
+            for (mark, slack) in moved() {
                 self.pull(&mut registration, &mark, slack);
             }
             map = registration.solve(stiffness) * map;
@@ -51,57 +58,55 @@ impl Probe<'_> {
     }
 
     fn pull(&self, registration: &mut Registration, mark: &Mark, slack: f64) {
-        // Far ink is likelier to belong to something else, so it pulls less.
         let doubt = slack + self.pen / 2.0;
         let mut pull = |point: Point, way: Vec2, amount: f64, weight: f64| {
-            registration.pull(
-                point,
-                way,
-                amount,
-                weight / (1.0 + (amount / doubt).powi(2)).powi(2),
-            );
+            registration.pull(point, way, amount, trusted(weight, amount, doubt));
         };
         let mut follow = |curve: Curve, widest: f64, weight: f64| {
-            let count = ((curve.length() / 3.0) as usize).clamp(2, 10);
-            for sample in curve.samples(count) {
-                if let Some(cut) = self
-                    .cut(sample, slack, widest)
-                    .filter(|cut| cut.width() <= widest)
-                {
-                    pull(
-                        sample.0,
-                        sample.1.turn_90(),
-                        cut.middle(),
-                        weight * curve.length() / count as f64,
-                    );
+            let count = ((curve.length() / SPACING) as usize).clamp(2, MOST_SAMPLES);
+            let weight = weight * curve.length() / count as f64;
+            for (point, tangent) in curve.samples(count) {
+                let cut = self.cut((point, tangent), slack, widest);
+                if let Some(cut) = cut.filter(|cut| cut.width() <= widest) {
+                    pull(point, tangent.turn_90(), cut.middle(), weight);
                 }
             }
         };
-        let widest = 2.2 * self.pen + 1.0;
+        let widest = WIDEST_IN_PENS * self.pen + 1.0;
         match mark {
             Mark::Stroke(curve) => follow(*curve, widest, 1.0),
-            Mark::Thick(curve, width) => follow(*curve, 1.5 * width + self.pen, 1.0),
-            Mark::Lead(line) => follow(Curve::Line(*line), widest, 0.5),
+            Mark::Thick(curve, width) => follow(*curve, FATTEST * width + self.pen, 1.0),
+            Mark::Lead(line) => follow(Curve::Line(*line), widest, LEAD_WEIGHT),
             Mark::Solid(corners) if !self.scene.drawing().fills_known => {
-                polygon::sides(corners)
-                    .for_each(|(from, to)| follow(Curve::line(from, to), widest, 1.0));
+                polygon::lines(corners).for_each(|side| follow(side, widest, 1.0));
             }
             Mark::Solid(corners) => {
-                for sample in rim_samples(corners, 3.0) {
-                    let Some(cut) = self.cut(sample, slack, slack + self.pen + 2.0) else {
-                        continue;
-                    };
-                    if cut.high <= slack + self.pen {
-                        pull(sample.0, sample.1.turn_90(), cut.high - self.pen / 2.0, 3.0);
+                for (point, tangent) in rim_samples(corners, SPACING) {
+                    let cut = self.cut_rim((point, tangent), slack);
+                    if let Some(offset) = cut.and_then(|cut| self.rim_offset(&cut, slack)) {
+                        pull(point, tangent.turn_90(), offset, SPACING);
                     }
                 }
             }
             Mark::Stop(line) => {
                 if let Some(overrun) = self.overrun(*line, slack) {
-                    pull(line.p1, heading(line.p0, line.p1), overrun, 2.0 * self.pen);
+                    let weight = STOP_WEIGHT_IN_PENS * self.pen;
+                    pull(line.p1, heading(line.p0, line.p1), overrun, weight);
                 }
             }
             Mark::Clear(_) | Mark::Hollow(_) => {}
         }
+    }
+
+    /// The section at a sample of a solid's rim, reaching just past where its edge may be.
+    #[inline]
+    pub(super) fn cut_rim(&self, sample: (Point, Vec2), slack: f64) -> Option<Section> {
+        self.cut(sample, slack, slack + self.pen + 2.0)
+    }
+
+    /// How far out the rim must move to lie half a pen inside the edge of `cut`, if that is within reach.
+    #[inline]
+    pub(super) fn rim_offset(&self, cut: &Section, slack: f64) -> Option<f64> {
+        (cut.high <= slack + self.pen).then(|| cut.high - self.pen / 2.0)
     }
 }

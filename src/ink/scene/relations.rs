@@ -9,6 +9,8 @@ use crate::ink::geometry::{Curve, distance, heading};
 const NEAR_IN_PENS: (f64, f64) = (4.0, 30.0);
 /// Lines within this angle, in radians, of being parallel or square are so.
 const ANGLE_PLAY: f64 = 0.03;
+/// Chains that touch within this many slacks of an end meet, and do not cross.
+const END_IN_SLACKS: f64 = 3.0;
 
 /// How one part lies to another. Exactly one holds of each pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,7 +132,10 @@ fn cross(one: &Part, other: &Part) -> bool {
     let is_past_ends = |point: Point, part: &Part| {
         let points = part.outline.points();
         let ends = [points[0], points[points.len() - 1]];
-        !part.outline.is_closed() && ends.iter().all(|&end| distance(end, point) > 3.0 * slack)
+        !part.outline.is_closed()
+            && ends
+                .iter()
+                .all(|&end| distance(end, point) > END_IN_SLACKS * slack)
     };
     samples(one, other.outline.bounds().inflate(slack, slack), slack).any(|point| {
         is_past_ends(point, one) && is_past_ends(point, other) && other.outline.passes(point, slack)

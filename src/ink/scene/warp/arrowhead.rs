@@ -1,13 +1,35 @@
 //! Solid arrowheads, which each draughtsman sizes and places along the shaft in a way of their own.
 
-use kurbo::Point;
+use std::ops::Range;
+
+use kurbo::{Point, Vec2};
 
 use crate::ink::geometry::{Curve, distance, heading, polygon, quantile};
 use crate::ink::scene::{Mark, Probe};
 use crate::ink::trace::is_inked;
 
-/// A head is no longer than this share of its symbol, and may slide about as far.
+/// A head is no longer than this share of its symbol, nor half as wide as this one.
 const LONGEST: f64 = 0.36;
+const WIDEST: f64 = 0.25;
+/// It may slide along its shaft by this share of the longest.
+const SLIDE: f64 = 0.8;
+/// A triangle is on a stroke if its centre is within this share of its length of it,
+const MOST_ASIDE: f64 = 0.3;
+/// and the cosine between them is above this.
+const LEAST_COSINE: f64 = 0.94;
+/// The bare shaft is at least this share of the stretch that is searched,
+const BARE_SHARE: f64 = 0.2;
+/// and half its width is at most this many pens.
+const WIDEST_SHAFT_IN_PENS: f64 = 0.8;
+/// A swelling reaches as far as it keeps this share of its height above the shaft.
+const FOOT: f64 = 0.35;
+/// A head is this many times as wide as its shaft, and this many pixels wider on each side. Less is a scan's noise.
+const LEAST_SWELL: f64 = 1.6;
+const LEAST_SWELL_IN_PIXELS: f64 = 0.9;
+/// A head is longer than this many of its half widths. A crossing stroke is not.
+const LEAST_LENGTH: f64 = 0.7;
+/// A solid's corners lie this many pens inside the tips of its ink.
+const INSET_IN_PENS: f64 = 0.6;
 /// A head's ink lies this share of its length towards its base, or more. That of a dot lies in the middle.
 const LEAST_LEAN: f64 = 0.015;
 /// Widths are measured in steps of this many pixels.
@@ -39,11 +61,61 @@ impl Head {
         pairs.find_map(|(line, base, tip)| {
             let (length, [from, to]) = (distance(base, tip), line.ends());
             let cosine = heading(from, to).dot(heading(base, tip));
-            let is_on = line.aside(polygon::centre(corners)) < 0.3 * length
-                && line.distance(base).min(line.distance(tip)) < 0.5 * length;
-            (length < LONGEST * size && cosine.abs() > 0.94 && is_on).then_some(Self {
+            let is_on = line.aside(polygon::centre(corners)) < MOST_ASIDE * length
+                && line.distance(base).min(line.distance(tip)) < length / 2.0;
+            (length < LONGEST * size && cosine.abs() > LEAST_COSINE && is_on).then_some(Self {
                 shaft: if cosine > 0.0 { [from, to] } else { [to, from] },
             })
+        })
+    }
+}
+
+/// Half the width of the ink at each step along a shaft.
+struct Profile {
+    halves: Vec<f64>,
+    /// Half the width of the bare shaft, and the most that was measured.
+    thin: f64,
+    widest: f64,
+    pen: f64,
+}
+
+/// A stretch of a profile that is shaped like a head.
+struct Swelling {
+    /// The ink that it adds to the shaft.
+    weight: f64,
+    steps: Range<usize>,
+    half_width: f64,
+}
+
+impl Profile {
+    /// The head that is widest at the step `peak`, if there is one.
+    fn head_at(&self, peak: usize) -> Option<Swelling> {
+        let (halves, thin) = (&self.halves, self.thin);
+        let (half, most) = (halves[peak], halves[peak] + STEP / 2.0);
+        let is_wide = |own: &&f64| (thin + FOOT * (half - thin)..most).contains(*own);
+        let rise = halves[..peak].iter().rev().take_while(is_wide).count();
+        let fall = halves[peak + 1..].iter().take_while(is_wide).count();
+        // It may end against much wider ink, such as the stroke that it points at.
+        let is_peak = [peak.checked_sub(rise + 1), Some(peak + fall + 1)]
+            .into_iter()
+            .all(|at| {
+                at.and_then(|at| halves.get(at))
+                    .is_some_and(|&own| own < most || own > half + 1.0)
+            });
+        let steps = peak - rise..peak + fall + 1;
+        let swells = || halves[steps.clone()].iter().map(|own| own - thin);
+        let weight: f64 = swells().sum();
+        let last = (steps.len() - 1).max(1) as f64;
+        let moment: f64 = (swells().enumerate())
+            .map(|(at, swell)| swell * (at as f64 / last - 0.5))
+            .sum();
+        let is_plump = half >= (LEAST_SWELL * thin).max(thin + LEAST_SWELL_IN_PIXELS)
+            && half < self.widest - STEP
+            && steps.len() as f64 * STEP >= LEAST_LENGTH * half + self.pen / 2.0;
+        (is_peak && is_plump && moment / weight < -LEAST_LEAN).then_some(Swelling {
+            weight,
+            steps,
+            half_width: half,
         })
     }
 }
@@ -56,66 +128,38 @@ impl Probe<'_> {
         near: Point,
         size: f64,
     ) -> Option<Vec<Point>> {
-        let (line, reach) = (Curve::line(shaft[0], shaft[1]), 0.8 * LONGEST * size);
+        let (line, reach) = (Curve::line(shaft[0], shaft[1]), SLIDE * LONGEST * size);
         let (first, way) = (line.along(near) - reach, heading(shaft[0], shaft[1]));
-        let widest = 0.25 * size;
-        // Half the width, on the narrower side: a stroke that leaves one side makes no head.
-        let half_width = |step: usize| {
-            let point = line.at(first + step as f64 * STEP).0;
-            let run = |side: f64| {
-                let steps = (1..)
-                    .map(|step| f64::from(step) * STEP)
-                    .take_while(|&aside| aside <= widest);
-                steps
-                    .take_while(|&aside| {
-                        is_inked(self.scene.ink(), point + way.turn_90() * side * aside)
-                    })
-                    .last()
-                    .unwrap_or(0.0)
-            };
-            let (one, other) = (run(1.0), run(-1.0));
-            (one.min(other) + 0.5).min((one + other) / 2.0)
-        };
-        let halves: Vec<f64> = (0..(2.0 * reach / STEP) as usize).map(half_width).collect();
+        let (along, widest) = (|step: usize| first + step as f64 * STEP, WIDEST * size);
+        let halves: Vec<f64> = (0..(2.0 * reach / STEP) as usize)
+            .map(|step| self.half_width(line.at(along(step)).0, way, widest))
+            .collect();
         let mut inked: Vec<f64> = halves.iter().copied().filter(|&half| half > 0.0).collect();
-        let thin = quantile(&mut inked, 0.2)?.min(0.8 * self.pen);
-        let head = |peak: usize| {
-            let (half, most) = (halves[peak], halves[peak] + STEP / 2.0);
-            let is_wide = |own: &&f64| (thin + 0.35 * (half - thin)..most).contains(*own);
-            let rise = halves[..peak].iter().rev().take_while(is_wide).count();
-            let fall = halves[peak + 1..].iter().take_while(is_wide).count();
-            let is_peak = [peak.checked_sub(rise + 1), Some(peak + fall + 1)]
-                .into_iter()
-                .all(|at| {
-                    at.and_then(|at| halves.get(at))
-                        .is_some_and(|&own| own < most || own > half + 1.0)
-                });
-            let span = &halves[peak - rise..=peak + fall];
-            let weight: f64 = span.iter().map(|own| own - thin).sum();
-            let moment: f64 = span
-                .iter()
-                .enumerate()
-                .map(|(at, own)| (own - thin) * (at as f64 / (span.len() - 1).max(1) as f64 - 0.5))
-                .sum();
-            let is_plump = half >= (1.6 * thin).max(thin + 0.9)
-                && half < widest - STEP
-                && span.len() as f64 * STEP >= 0.7 * half + 0.5 * self.pen;
-            (is_peak && is_plump && moment / weight < -LEAST_LEAN).then_some((
-                weight,
-                peak - rise,
-                span.len(),
-                half,
-            ))
+        let profile = Profile {
+            thin: quantile(&mut inked, BARE_SHARE)?.min(WIDEST_SHAFT_IN_PENS * self.pen),
+            halves,
+            widest,
+            pen: self.pen,
         };
-        let (_, base, length, half) = (0..halves.len())
-            .filter_map(head)
-            .max_by(|one, other| one.0.total_cmp(&other.0))?;
-        let base = line.at(first + base as f64 * STEP + self.pen / 2.0).0;
-        let aside = way.turn_90() * (half - 0.6 * self.pen).max(0.5);
-        Some(vec![
-            base - aside,
-            base + aside,
-            base + way * length as f64 * STEP,
-        ])
+        let head = (0..profile.halves.len())
+            .filter_map(|peak| profile.head_at(peak))
+            .max_by(|one, other| one.weight.total_cmp(&other.weight))?;
+        let base = line.at(along(head.steps.start) + self.pen / 2.0).0;
+        let aside = way.turn_90() * (head.half_width - INSET_IN_PENS * self.pen).max(0.5);
+        let tip = base + way * head.steps.len() as f64 * STEP;
+        Some(vec![base - aside, base + aside, tip])
+    }
+
+    /// Half the width of the ink at `point`, on the narrower side: a stroke that leaves one side makes no head.
+    fn half_width(&self, point: Point, way: Vec2, widest: f64) -> f64 {
+        let run = |side: f64| {
+            let is_in = |&aside: &f64| {
+                aside <= widest && is_inked(self.scene.ink(), point + way.turn_90() * side * aside)
+            };
+            let steps = (1..).map(|step| f64::from(step) * STEP);
+            steps.take_while(is_in).last().unwrap_or(0.0)
+        };
+        let (one, other) = (run(1.0), run(-1.0));
+        (one.min(other) + 0.5).min((one + other) / 2.0)
     }
 }

@@ -3,17 +3,33 @@
 use kurbo::{Affine, Point, Vec2};
 use smallvec::SmallVec;
 
+use crate::ink::geometry::{TINY, solve};
+
+/// More rows or columns than this would let a symbol bend to any ink.
 const MOST_KNOTS: usize = 10;
 /// The turn, and the stretch along each axis, come before the knots among the unknowns.
 const FIRST_KNOT: usize = 3;
-pub const UNKNOWNS: usize = FIRST_KNOT + 2 * MOST_KNOTS;
+const UNKNOWNS: usize = FIRST_KNOT + 2 * MOST_KNOTS;
+
+/// The stiffness between neighbouring rows or columns, against the pull of ink.
+const ROW_SPRING: f64 = 0.01;
+/// Stretching the whole symbol is cheaper.
+const STRETCH_SPRING: f64 = 0.002;
+/// Short springs are stiffer, but none more so than one of this share of the symbol's size.
+const SHORTEST_SPRING: f64 = 0.1;
+/// This keeps still the unknowns that nothing pulls.
+const DAMPING: f64 = 5e-4;
+/// No row or column may close up or open out by more than this factor,
+const MOST_SQUEEZE: f64 = 3.2;
+/// nor may the whole shrink to this share.
+const SMALLEST: f64 = 0.5;
 
 /// Each axis is cut at knots. A point moves with the two knots on either side of it.
 pub struct Warp {
     /// From the symbol, centred and one unit across, to the page.
     map: Affine,
     knots: [Vec<f64>; 2],
-    pub unknowns: [f64; UNKNOWNS],
+    unknowns: [f64; UNKNOWNS],
 }
 
 pub type Row = SmallVec<[(usize, f64); 16]>;
@@ -46,7 +62,7 @@ impl Warp {
             .partition_point(|&knot| knot < value)
             .min(knots.len() - 1);
         let low = high.saturating_sub(1);
-        let share = ((value - knots[low]) / (knots[high] - knots[low]).max(1e-9)).clamp(0.0, 1.0);
+        let share = ((value - knots[low]) / (knots[high] - knots[low]).max(TINY)).clamp(0.0, 1.0);
         [
             (1 + axis, value),
             (first + low, 1.0 - share),
@@ -85,28 +101,68 @@ impl Warp {
     }
 
     /// Each pair of neighbouring knots: the first's unknown, and how far apart they are.
-    pub fn intervals(&self) -> impl Iterator<Item = (usize, f64)> + '_ {
+    fn intervals(&self) -> impl Iterator<Item = (usize, f64)> + '_ {
         (0..2).flat_map(move |axis| {
             let pairs = self.knots[axis].windows(2).enumerate();
             pairs.map(move |(at, pair)| (FIRST_KNOT + axis * MOST_KNOTS + at, pair[1] - pair[0]))
         })
     }
 
-    /// How many times longer an interval has become, and how many times longer the whole symbol.
-    pub fn growth(&self, (unknown, length): (usize, f64)) -> (f64, f64) {
-        let axis = (unknown - FIRST_KNOT) / MOST_KNOTS;
-        let own = (self.unknowns[unknown + 1] - self.unknowns[unknown]) / length;
-        (
-            1.0 + self.unknowns[1 + axis] + own,
-            1.0 + (self.unknowns[1] + self.unknowns[2]) / 2.0,
-        )
+    /// How much an interval has opened, besides the stretch of its axis.
+    fn opening(&self, unknown: usize) -> f64 {
+        self.unknowns[unknown + 1] - self.unknowns[unknown]
+    }
+
+    /// Moves as far as the ink's `equations` ask, against springs of this `stiffness`.
+    pub fn settle(&mut self, mut equations: Equations, stiffness: f64) {
+        let mut spring = |row: &[(usize, f64)], weight: f64| {
+            let terms = (row.iter()).map(|&(unknown, factor)| self.unknowns[unknown] * factor);
+            equations.ask(row, -terms.sum::<f64>(), weight);
+        };
+        for (unknown, length) in self.intervals() {
+            let weight = ROW_SPRING * stiffness / length.max(SHORTEST_SPRING);
+            spring(&[(unknown, -1.0), (unknown + 1, 1.0)], weight);
+        }
+        spring(&[(1, 1.0), (2, -1.0)], STRETCH_SPRING * stiffness);
+        (0..UNKNOWNS).for_each(|unknown| equations.0[unknown][unknown] += DAMPING);
+        for (unknown, step) in self.unknowns.iter_mut().zip(solve(&mut equations.0)) {
+            *unknown += step;
+        }
+    }
+
+    /// Whether it is still the same symbol.
+    pub fn is_sound(&self) -> bool {
+        let all = 1.0 + (self.unknowns[1] + self.unknowns[2]) / 2.0;
+        self.intervals().all(|(unknown, length)| {
+            let axis = (unknown - FIRST_KNOT) / MOST_KNOTS;
+            let own = 1.0 + self.unknowns[1 + axis] + self.opening(unknown) / length;
+            (1.0 / MOST_SQUEEZE..MOST_SQUEEZE).contains(&(own / all)) && all > SMALLEST
+        })
+    }
+
+    /// The stretch that all rows and all columns share.
+    pub fn stretch(&self) -> Affine {
+        Affine::scale_non_uniform(1.0 + self.unknowns[1], 1.0 + self.unknowns[2])
+    }
+
+    /// How far the rows and columns moved besides, as a share of the size.
+    pub fn strain(&self) -> f64 {
+        let energy = |(unknown, length): (usize, f64)| {
+            let opened = self.opening(unknown);
+            opened.powi(2) / (length + opened / 2.0).max(SHORTEST_SPRING)
+        };
+        self.intervals().map(energy).sum::<f64>().sqrt()
     }
 }
 
 /// Normal equations, with their right-hand side as the last column.
-pub struct Equations(pub [[f64; UNKNOWNS + 1]; UNKNOWNS]);
+pub struct Equations([[f64; UNKNOWNS + 1]; UNKNOWNS]);
 
 impl Equations {
+    pub fn new() -> Self {
+        Self([[0.0; UNKNOWNS + 1]; UNKNOWNS])
+    }
+
     pub fn ask(&mut self, row: &[(usize, f64)], amount: f64, weight: f64) {
         for &(one, factor) in row {
             let equation = &mut self.0[one];
