@@ -10,6 +10,10 @@ use crate::ink::scene::{Frame, Pinning, Place, Scene};
 
 /// On a loosened scene, a frame may be stretched by this many times the flex more.
 const STRETCH_IN_FLEXES: f64 = 4.0;
+/// An angle is right if its cosine is under this, besides the slack of its points: a scan's stretch skews it so much.
+const RIGHT_ANGLE_PLAY: f64 = 0.04;
+/// A point that is built from three others has this many times their largest slack. Their errors mostly go together.
+const BUILT_SLACK: f64 = 1.2;
 
 pub static CONSTRUCTORS: &[Predicate] = &[
     Predicate {
@@ -223,7 +227,7 @@ pub static CONSTRUCTORS: &[Predicate] = &[
             let doubt =
                 |end: Place| end.slack.max(vertex.slack) / distance(end.point, vertex.point);
             let cosine = heading(vertex.point, one.point).dot(heading(vertex.point, other.point));
-            answers.succeed_if(cosine.abs() <= 0.04 + doubt(one) + doubt(other));
+            answers.succeed_if(cosine.abs() <= RIGHT_ANGLE_PLAY + doubt(one) + doubt(other));
             Ok(())
         })],
         marks: None,
@@ -303,7 +307,7 @@ fn name<const N: usize>(answers: &mut Answers, places: [Place; N]) -> Checked {
 
 /// `place`, moved by `share` of the way from `from` to `to`.
 fn shifted(place: Place, from: Place, to: Place, share: f64) -> Place {
-    let slack = 1.2 * place.slack.max(from.slack).max(to.slack);
+    let slack = BUILT_SLACK * place.slack.max(from.slack).max(to.slack);
     Place {
         point: place.point + (to.point - from.point) * share,
         slack,

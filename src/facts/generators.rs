@@ -12,7 +12,8 @@ use crate::ink::scene::{Corner, Mark, Scene, mark};
 /// On a loosened scene the angle may be off by this much more, times the flex.
 const DEGREES_A_FLEX: f64 = 60.0;
 /// How far a listed corner may be from the angle, in degrees, and the ratio that were asked for.
-const CORNER_PLAY: (f64, f64) = (14.0, 1.45);
+const DEGREES_PLAY: f64 = 14.0;
+const RATIO_PLAY: f64 = 1.45;
 
 pub static GENERATORS: &[Predicate] = &[
     Predicate {
@@ -82,13 +83,11 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "Lists only corners of about that shape, through an index.",
         ways: &[Way::generator("---++", 50, |scene, mut given, answers| {
             let (degrees, ratio, corners) = (given.number()?, given.number()?, scene.corners());
-            let play = (
-                CORNER_PLAY.0 + DEGREES_A_FLEX * scene.flex,
-                CORNER_PLAY.1 + scene.flex,
-            );
+            let degrees_play = DEGREES_PLAY + DEGREES_A_FLEX * scene.flex;
+            let ratio_play = RATIO_PLAY + scene.flex;
             let is_alike = |&[one, vertex, other]: &[Point; 3]| {
-                (angle_at(one, vertex, other).to_degrees() - degrees).abs() <= play.0
-                    && (1.0 / play.1..play.1)
+                (angle_at(one, vertex, other).to_degrees() - degrees).abs() <= degrees_play
+                    && (1.0 / ratio_play..ratio_play)
                         .contains(&(distance(one, vertex) / distance(other, vertex) / ratio))
             };
             list(
@@ -96,14 +95,15 @@ pub static GENERATORS: &[Predicate] = &[
                 answers,
                 scene.rough_corners().iter().copied().filter(is_alike),
             )?;
-            let first = corners.partition_point(|corner| f64::from(corner.ratio) < ratio / play.1);
+            let first =
+                corners.partition_point(|corner| f64::from(corner.ratio) < ratio / ratio_play);
             let alike = corners[first..]
                 .iter()
-                .take_while(|corner| f64::from(corner.ratio) <= ratio * play.1);
+                .take_while(|corner| f64::from(corner.ratio) <= ratio * ratio_play);
             list_corners(
                 scene,
                 answers,
-                alike.filter(|corner| (f64::from(corner.degrees) - degrees).abs() <= play.0),
+                alike.filter(|corner| (f64::from(corner.degrees) - degrees).abs() <= degrees_play),
             )
         })],
         marks: Some(arms),

@@ -16,6 +16,8 @@ use crate::ink::shape::shading::{Style, fill, members, symmetry};
 
 /// A part is large or small if its span is this many times the median of its kind, or less by as much.
 const UNUSUAL: f64 = 1.5;
+/// The first ring in which a neighbour is sought, in pixels. It bears only on the time.
+const FIRST_RING: f64 = 16.0;
 
 /// A number about any part. One that comes out as no number makes the predicate fail.
 macro_rules! measure {
@@ -224,7 +226,7 @@ fn count(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
 /// The gap from a figure to the nearest other, sought in ever wider rings.
 fn clearance(scene: &Scene, figure: &Part) -> Option<f64> {
     let parts = scene.parts();
-    let reaches = std::iter::successors(Some(16.0), |reach| {
+    let reaches = std::iter::successors(Some(FIRST_RING), |reach| {
         (*reach < 2.0 * page(scene).max_side()).then_some(2.0 * reach)
     });
     reaches

@@ -246,11 +246,14 @@ impl Operation {
     }
 }
 
-/// The arguments of a counted call, with `more` parts. A pattern keeps three at least.
+/// With fewer parts than this, a zigzag or a coil is only a bend.
+const FEWEST_PARTS: f64 = 3.0;
+
+/// The arguments of a counted call, with `more` parts.
 pub fn recounted(arguments: Arguments<'_, Value>, more: f64) -> SmallVec<[Value; 4]> {
     let mut values: SmallVec<_> = arguments.values().copied().collect();
     if let Some(Value::Number(count)) = values.last_mut()
-        && count.min(*count + more) >= 3.0
+        && count.min(*count + more) >= FEWEST_PARTS
     {
         *count += more;
     }

@@ -26,6 +26,8 @@ pub enum Reach {
 const LARGER: f64 = 1.25;
 /// Three centres are in line if the middle one strays by less than this share of their extent.
 const LINE_PLAY: f64 = 0.06;
+/// One part is ahead of another if it leads by this share of the smaller's span. Less is abreast, to the eye.
+const LEAST_LEAD: f64 = 0.25;
 
 macro_rules! compass {
     ($name:literal, $point:literal, $eighth:literal) => {
@@ -240,5 +242,5 @@ fn parts<'a, const N: usize>(scene: &'a Scene, given: &mut Given) -> Checked<[&'
 }
 
 fn is_ahead(one: &Part, other: &Part, way: Vec2) -> bool {
-    (one.centre - other.centre).dot(way) > one.slack.max(one.span().min(other.span()) / 4.0)
+    (one.centre - other.centre).dot(way) > one.slack.max(LEAST_LEAD * one.span().min(other.span()))
 }

@@ -26,6 +26,9 @@ pub const DIRECTIONS: [(&str, f64); 6] = [
 
 /// No row, coil or zigzag has more parts than this.
 const MOST_PARTS: f64 = 1_000.0;
+/// A frame that was written as a term has been rounded. Two are the same if these points land within this many pixels.
+const FRAME_POINTS: [(f64, f64); 3] = [(0.0, 0.0), (50.0, 0.0), (0.0, 50.0)];
+const FRAME_ROUNDING: f64 = 0.05;
 
 /// A direction is the number of its degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,13 +91,10 @@ impl Value {
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Place(one), Self::Place(other)) => one.meets(*other),
-            // A frame that was written as a term has been rounded.
             (Self::Frame(one), Self::Frame(other)) => {
-                let lands_alike = |own: Point| distance(one.map * own, other.map * own) < 0.05;
-                [(0.0, 0.0), (50.0, 0.0), (0.0, 50.0)]
-                    .map(Point::from)
-                    .into_iter()
-                    .all(lands_alike)
+                let lands_alike =
+                    |own: Point| distance(one.map * own, other.map * own) < FRAME_ROUNDING;
+                FRAME_POINTS.map(Point::from).into_iter().all(lands_alike)
             }
             // A text may spell an atom that stands for something else, such as `up`.
             (Self::Word(word), value @ (Self::Number(_) | Self::Part(_)))

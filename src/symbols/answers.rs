@@ -13,6 +13,8 @@ use crate::logic::syntax::{SourceError, Term, TermRef};
 const STEPS_A_STROKE: u64 = 100_000;
 /// An inference of the machine calls for far more work than a step of a plan.
 const INFERENCES_A_STROKE: u64 = 5_000;
+/// A nearly blank page is allowed as much as one with this many strokes.
+const STROKES_OF_GRACE: u64 = 1_000;
 /// Stands before each literal on the machine, so that the witnesses show whose they are.
 const MARKER: &str = "$literal";
 
@@ -62,7 +64,7 @@ impl Rules {
         listener: &mut L,
     ) -> Result<(), SourceError> {
         let (head, body) = rule.clause.term.root().head_and_body();
-        let strokes = 1_000 + page.scene.drawing().strokes.len() as u64;
+        let strokes = STROKES_OF_GRACE + page.scene.drawing().strokes.len() as u64;
         let endless = || {
             rule.clause.error(head, "this rule does not end, or tries too many combinations: tie its shapes together by shared points")
         };

@@ -9,7 +9,7 @@ use super::Rules;
 use super::answers::{Listener, Path};
 use super::rules::Rule;
 use crate::facts::{Drawn, Notation, RECOUNTS, Value, recounted};
-use crate::ink::geometry::{distance, norm, polygon};
+use crate::ink::geometry::{diagonal, distance, polygon};
 use crate::ink::scene::{Frame, Mark, Scene};
 use crate::logic::plan::{Arguments, Tables, Witness};
 use crate::logic::syntax::SourceError;
@@ -17,9 +17,16 @@ use crate::logic::syntax::SourceError;
 /// A rule that holds in more ways than this on one page says next to nothing, and would fill the memory.
 const MOST_CANDIDATES: usize = 300_000;
 
+/// A loose answer costs far more to measure, and a loosened rule that holds this often is passed over.
 const MOST_LOOSE: usize = 20_000;
 /// Among tiles or hatching, some ink lies within the slack of anything. Past this many answers, only close ones count.
 const CROWD: usize = 10_000;
+/// A close answer holds within this share of its slack, and within this many pens.
+const CLOSE_SHARE: f64 = 0.25;
+const CLOSE_IN_PENS: f64 = 3.0;
+/// Answers are the same within a pixel, this share of their size, and this share of the flex over it.
+const SAME_INK: f64 = 0.01;
+const SAME_INK_IN_FLEXES: f64 = 0.25;
 
 /// A mark that a proof relied on.
 #[derive(Clone, Debug)]
@@ -156,7 +163,8 @@ impl Distinct<'_> {
     }
 
     fn holds_closely(&self, claim: &Claim) -> bool {
-        let slack = (claim.slack / 4.0).clamp(self.scene.pen(), 3.0 * self.scene.pen());
+        let slack =
+            (CLOSE_SHARE * claim.slack).clamp(self.scene.pen(), CLOSE_IN_PENS * self.scene.pen());
         !claim.mark.is_body() || self.scene.probe().holds(&claim.mark, slack)
     }
 
@@ -173,8 +181,8 @@ impl Distinct<'_> {
         }
         let centre = polygon::centre(&middles);
         let play = 1.0
-            + (0.01 + 0.25 * self.scene.flex)
-                * norm(polygon::bounds(middles.iter().copied()).size().to_vec2());
+            + (SAME_INK + SAME_INK_IN_FLEXES * self.scene.flex)
+                * diagonal(polygon::bounds(middles.iter().copied()));
         let cell = ((centre.x / CELL) as i32, (centre.y / CELL) as i32);
         let seen = self.seen_by_cell.entry(cell).or_default();
         let body = candidate.claims.iter().filter(|claim| claim.mark.is_body());

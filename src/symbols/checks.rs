@@ -3,10 +3,7 @@
 use super::rules::Written;
 use crate::facts;
 use crate::logic::engine::Program;
-use crate::logic::syntax::{SourceError, TermRef};
-
-/// A name this alike, by Jaro's measure, is offered in place of an unknown one.
-const ALIKE: f64 = 0.8;
+use crate::logic::syntax::{SourceError, TermRef, slips};
 
 /// An error for the first goal of `clause` that nothing defines.
 pub fn undefined_goal(clause: &Written, program: &Program) -> Result<(), SourceError> {
@@ -54,16 +51,8 @@ fn nearest(name: &str, arity: usize, program: &Program) -> Option<String> {
         .predicates()
         .into_iter()
         .map(|(name, arity)| (name, arity, format!("{name}/{arity}")));
-    let likeness = |(other, count, call)| {
-        (
-            strsim::jaro(name, other) - 0.01 * arity.abs_diff(count) as f64,
-            call,
-        )
-    };
-    let best = drawn
-        .chain(own)
-        .map(likeness)
-        .max_by(|one, other| one.0.total_cmp(&other.0));
-    best.filter(|(likeness, _)| *likeness >= ALIKE)
-        .map(|(_, call)| call)
+    let close = drawn.chain(own).filter_map(|(other, count, call)| {
+        Some((slips(name, other)?, arity.abs_diff(count), call))
+    });
+    close.min().map(|(.., call)| call)
 }

@@ -8,6 +8,15 @@ use super::{Rules, Sheet};
 use crate::ink::geometry::BoxIndex;
 use crate::ink::scene::Mark;
 
+/// A twin has this share of the winner's score and merit.
+const NEARLY: f64 = 0.98;
+/// Without fills, what is left to tell two classes apart may be no more than a short stroke.
+const NEARLY_WITHOUT_FILLS: f64 = 0.9;
+/// It claims this share of the winner's ink.
+const SAME_INK: f64 = 0.8;
+/// Finds are ordered on a grid of this many pixels, so that those in one row are listed from left to right.
+const ROW_HEIGHT: f64 = 4.0;
+
 /// One symbol. Positions are in the file's units.
 #[derive(Clone, Debug)]
 pub struct Find {
@@ -75,9 +84,8 @@ impl Rules {
             }
         };
         let mut finds: Vec<Find> = winners.iter().map(with_twin).collect();
-        // Whole pixels, so that symbols in one row are listed from left to right.
         let position = |find: &Find| {
-            ((sheet.to_units().inverse() * find.bounds.center()).to_vec2() / 4.0).round()
+            ((sheet.to_units().inverse() * find.bounds.center()).to_vec2() / ROW_HEIGHT).round()
         };
         finds.sort_by_key(|find| {
             (
@@ -91,17 +99,16 @@ impl Rules {
 
     /// Whether `other` is of another class and has as good a claim to the ink that `own` won.
     fn are_twins(&self, own: &Measured, other: &Measured, sheet: &Sheet) -> bool {
-        // Without fills, what is left to tell two classes apart may be no more than a short stroke.
         let nearly = if sheet.scene.drawing().fills_known {
-            0.98
+            NEARLY
         } else {
-            0.9
+            NEARLY_WITHOUT_FILLS
         };
         let (pen, body) = (sheet.scene.pen(), &own.account.body);
         self.rules[own.rule].class != self.rules[other.rule].class
             && other.score.total() >= nearly * own.score.total()
             && other.merit(pen) >= nearly * own.merit(pen)
-            && body.count_shared(&other.account.body) as f64 >= 0.8 * body.count() as f64
+            && body.count_shared(&other.account.body) as f64 >= SAME_INK * body.count() as f64
     }
 
     pub(super) fn find(&self, measured: &Measured, sheet: &Sheet) -> Find {

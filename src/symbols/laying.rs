@@ -5,8 +5,8 @@ use kurbo::{Affine, Rect};
 use super::candidates::{Candidate, Claim};
 use super::measure::falling;
 use super::traits::Traits;
-use crate::ink::geometry::{norm, polygon};
-use crate::ink::scene::{Mark, Probe, Reading, Scene};
+use crate::ink::geometry::diagonal;
+use crate::ink::scene::{Mark, Probe, Reading, Scene, mark};
 
 /// A part may lie this share of the symbol's size from its place. That shows as misfit, not as missing ink.
 const PLAY: f64 = 0.025;
@@ -16,6 +16,14 @@ const BOLDEST: f64 = 2.0;
 const LARGEST: f64 = 5.0;
 /// What each arrowhead that is not there leaves of a score.
 const LOST_HEAD: f64 = 0.6;
+/// Where the score of a warp starts to fall and is 0: by its strain, and by the share of its strokes astray.
+/// Another hand moves the rows by a tenth of the size as a matter of course.
+const STRAIN: (f64, f64) = (0.1, 1.2);
+const ASTRAY: (f64, f64) = (0.08, 0.6);
+/// Ink that fits exactly lies within this many pens, this share of the size, or the pixel grid's reach.
+const TIGHT_IN_PENS: f64 = 0.2;
+const TIGHT_SHARE: f64 = 0.008;
+const TIGHT_IN_PIXELS: f64 = 0.6;
 
 pub struct Laid<'a> {
     /// The probe that expects the symbol's pen.
@@ -32,9 +40,9 @@ pub struct Laid<'a> {
 
 /// How far from a claim its ink may lie once a symbol of this size is laid on it.
 pub fn tight_slack(scene: &Scene, bounds: Rect) -> f64 {
-    (0.2 * scene.pen())
-        .max(0.008 * norm(bounds.size().to_vec2()))
-        .max(0.6)
+    (TIGHT_IN_PENS * scene.pen())
+        .max(TIGHT_SHARE * diagonal(bounds))
+        .max(TIGHT_IN_PIXELS)
 }
 
 /// Moves the claims onto the ink: as one body, or on a loosened scene row by row and column by column.
@@ -61,8 +69,8 @@ pub fn lay<'a>(
     let (marks, map, ease) = if scene.flex > 0.0 {
         (own_pen <= LARGEST * scene.pen()).then_some(())?;
         let warped = probe.warp(&loose, candidate.frame.map)?;
-        let ease = falling(warped.strain, 0.1, 1.2)
-            * falling(warped.astray, 0.08, 0.6)
+        let ease = falling(warped.strain, STRAIN)
+            * falling(warped.astray, ASTRAY)
             * LOST_HEAD.powi(warped.lost_heads);
         (warped.marks, warped.map, ease)
     } else {
@@ -75,9 +83,9 @@ pub fn lay<'a>(
         )
     };
     let body = marks.iter().filter(|(_, mark)| mark.is_body());
-    let bounds = polygon::bounds(body.flat_map(|(_, mark)| mark.outline()));
+    let bounds = mark::bounds(body.map(|(_, mark)| mark));
     let tight = tight_slack(scene, bounds);
-    let slack = tight.max(PLAY * norm(bounds.size().to_vec2()));
+    let slack = tight.max(PLAY * diagonal(bounds));
     let (mut claims, mut unwired) = (Vec::new(), 0);
     for (source, mark) in marks {
         let claim = Claim {

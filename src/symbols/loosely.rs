@@ -1,16 +1,17 @@
 //! Reading definitions loosely, for a picture of one symbol that is too bent or marred for any to hold.
 //!
-//! The picture's whole ink gives the frame, in place of an anchor. The ink that a rule asks for is laid
+//! On a sheet, `styles` loosens a rule and still proves it. Here nothing is proved:
+//! the picture's whole ink gives the frame, in place of an anchor. The ink that a rule asks for is laid
 //! over it, and scored by how much of either the other has.
 
-use kurbo::{Affine, Point, Rect, Vec2};
+use kurbo::{Affine, Point, Vec2};
 
 use super::Rules;
 use super::rules::Rule;
 use crate::facts;
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::{Curve, polygon};
-use crate::ink::scene::Mark;
+use crate::ink::geometry::polygon;
+use crate::ink::scene::{Mark, Patch, mark};
 use crate::ink::sketch::{Beads, Field, Sketch};
 use crate::ink::trace::paint;
 
@@ -21,6 +22,11 @@ const FITTED_A_RULE: usize = 4;
 const LEAST_PROMISE: f64 = 0.5;
 /// A rule's ink is painted this many pixels across, so that it is thinned to strokes just as a picture's is.
 const PAINTED: f64 = 180.0;
+/// The side of the paper, which leaves room for the widest pen.
+const PAPER: f64 = 1.3 * PAINTED;
+/// The pen is held between these widths, so that strokes neither break nor run together.
+const THINNEST_PEN: f64 = 2.0;
+const WIDEST_PEN: f64 = PAINTED / 10.0;
 /// The cosine of the greatest turn that counts as upright.
 const UPRIGHT: f64 = 0.95;
 
@@ -105,41 +111,22 @@ impl Rules {
 
 /// The pixels that some marks stand for, if a pen `pen` wide drew them.
 fn painted(marks: &[Mark], pen: f64) -> Option<Bitmap> {
-    let bounds = polygon::bounds(marks.iter().flat_map(Mark::outline));
+    let bounds = mark::bounds(marks);
     let scale = Some(PAINTED / bounds.size().max_side()).filter(|scale| scale.is_normal())?;
-    let side = (1.3 * PAINTED) as usize;
     let map = Affine::translate(-bounds.center().to_vec2())
         .then_scale(scale)
-        .then_translate(Vec2::new(0.65, 0.65) * PAINTED);
-    let (mut ink, pen) = (
-        Bitmap::new(side, side),
-        (pen * scale).clamp(2.0, PAINTED / 10.0),
-    );
+        .then_translate(Vec2::new(PAPER, PAPER) / 2.0);
+    let mut ink = Bitmap::new(PAPER as usize, PAPER as usize);
+    let pen = (pen * scale).clamp(THINNEST_PEN, WIDEST_PEN);
     for mark in marks.iter().map(|mark| mark.mapped(map)) {
-        match (&mark, mark.curve()) {
-            (Mark::Solid(corners), _) => {
-                let area = polygon::bounds(corners.iter().copied()).intersect(Rect::new(
-                    0.0,
-                    0.0,
-                    side as f64,
-                    side as f64,
-                ));
-                for (x, y) in (area.y0 as usize..area.y1 as usize)
-                    .flat_map(|y| (area.x0 as usize..area.x1 as usize).map(move |x| (x, y)))
-                {
-                    if polygon::contains(corners, Point::new(x as f64 + 0.5, y as f64 + 0.5)) {
-                        ink.set(x, y, true);
-                    }
-                }
-                polygon::sides(corners)
-                    .for_each(|(from, to)| paint(&mut ink, &Curve::line(from, to), pen));
-            }
-            (_, Some(curve)) => paint(
-                &mut ink,
-                &curve,
-                (2.0 * mark.half_width()).clamp(pen, PAINTED / 2.0),
-            ),
-            _ => {}
+        if let Mark::Solid(corners) = &mark {
+            let mut fill = Patch::new(&ink, polygon::bounds(corners.iter().copied()));
+            fill.fill(corners);
+            fill.stamp(&mut ink);
+            polygon::lines(corners).for_each(|side| paint(&mut ink, &side, pen));
+        } else if let Some(curve) = mark.curve() {
+            let width = (2.0 * mark.half_width()).clamp(pen, PAINTED / 2.0);
+            paint(&mut ink, &curve, width);
         }
     }
     Some(ink)

@@ -6,7 +6,7 @@ use super::candidates::{Candidate, Claim};
 use super::laying::{Laid, lay};
 use super::styles::{EXACT, LOOSE, Leniency};
 use super::traits::Traits;
-use crate::ink::geometry::Curve;
+use crate::ink::geometry::{Curve, TINY, scale_of};
 use crate::ink::scene::{Account, Mark, Reading, Scene};
 
 /// Clutter alone makes a find doubtful. It only removes one that is weak in some other way too.
@@ -15,6 +15,22 @@ const UNTIDIEST: f64 = 0.65;
 const HOPELESS: f64 = 0.25;
 /// A stroke may lack this many pixels of its length at no cost: ends and corners are never exact.
 const FORGIVEN_LENGTH: f64 = 1.5;
+/// The more ink a symbol has, the likelier a flaw in some part, so it may lack this share of the whole besides,
+const FORGIVEN_OF_THE_WHOLE: f64 = 0.01;
+/// but no more than this share of itself. Any stroke inks much of a small solid, so little of one may be lacking.
+const MOST_FORGIVEN: f64 = 0.35;
+const MOST_FORGIVEN_OF_A_SOLID: f64 = 0.1;
+/// Lettering that a part borrows leaves at least this much of a score, since small parts do look like letters.
+const LEAST_WHEN_BORROWED: f64 = 0.5;
+/// What a lead without a wire leaves of a score. One stroke is nothing without its wires.
+const UNWIRED: f64 = 0.7;
+const UNWIRED_STROKE: f64 = 0.45;
+/// Offsets are measured in the tight slack and this many pens, since a wide stroke's middle is less sure.
+const OFFSET_UNIT_IN_PENS: f64 = 0.25;
+/// Missing ink has no offset, so each share of it adds this much misfit.
+const MISFIT_OF_MISSING: f64 = 1.5;
+/// A class with no `scale_play` may fit this many times as loosely as the plainest.
+const UNSTATED_PLAY: f64 = 2.0;
 /// Of more claims than this, some one is likely to fare badly, so the worst counts for less.
 const MANY_CLAIMS: f64 = 30.0;
 
@@ -66,20 +82,17 @@ pub struct Measured {
     pub account: Account,
 }
 
-/// The share of a claim that counts as there. The more ink a symbol has, the likelier a flaw in some part.
+/// The share of a claim that counts as there.
 pub fn forgiven_share(mark: &Mark, reading: &Reading, whole_length: f64) -> f64 {
-    // Any stroke inks much of a small solid, so little of one may be lacking.
-    let most = if matches!(mark, Mark::Solid(_)) {
-        0.1
-    } else {
-        0.35
-    };
-    if reading.length > 0.0 {
-        (reading.share + ((FORGIVEN_LENGTH + 0.01 * whole_length) / reading.length).min(most))
-            .min(1.0)
-    } else {
-        reading.share
+    if reading.length == 0.0 {
+        return reading.share;
     }
+    let most = match mark {
+        Mark::Solid(_) => MOST_FORGIVEN_OF_A_SOLID,
+        _ => MOST_FORGIVEN,
+    };
+    let forgiven = (FORGIVEN_LENGTH + FORGIVEN_OF_THE_WHOLE * whole_length) / reading.length;
+    (reading.share + forgiven.min(most)).min(1.0)
 }
 
 impl Measured {
@@ -92,76 +105,33 @@ impl Measured {
         least: f64,
     ) -> Option<Self> {
         let leniency = if scene.flex > 0.0 { &LOOSE } else { &EXACT };
-        let Laid {
-            probe,
-            map,
-            claims,
-            tight,
-            ease,
-            unwired,
-        } = lay(candidate, traits, scene, least >= HOPELESS)?;
-
-        let readings = || claims.iter().map(|(_, reading)| reading);
-        let length = readings()
-            .map(|reading| reading.length)
-            .sum::<f64>()
-            .max(1e-9);
-        let mean = |of: fn(&Reading) -> f64| {
-            readings()
-                .map(|reading| of(reading) * reading.length)
-                .sum::<f64>()
-                / length
-        };
-        let whole = mean(|reading| reading.share);
-        let misfit = body_offset(&claims) / (tight + 0.25 * scene.pen()) + 1.5 * (1.0 - whole);
-        let play = traits.scale_play.unwrap_or(2.0);
-        let shape =
-            ease * falling(
-                misfit
-                    / if scene.flex > 0.0 {
-                        leniency.least_play
-                    } else {
-                        play
-                    },
-                MISFIT.0,
-                MISFIT.1,
-            ) * traits.stretch.map_or(1.0, |most| {
-                falling(stretch(map), most, most + leniency.stretch_fade)
-            }) * traits.crowding.map_or(1.0, |usual| {
-                falling(
-                    mean(|reading| reading.crowded) - usual,
-                    CROWDING.0,
-                    CROWDING.1,
-                )
-            });
-        let weakest = claims
-            .iter()
-            .map(|(claim, reading)| forgiven_share(&claim.mark, reading, length))
-            .fold(1.0, f64::min)
-            .powf((MANY_CLAIMS / claims.len() as f64).min(1.0));
+        let laid = lay(candidate, traits, scene, least >= HOPELESS)?;
+        let whole = mean(laid.claims.iter(), |reading| reading.share);
+        // Leads are left out: they always fit.
+        let body = laid.claims.iter().filter(|(claim, _)| claim.mark.is_body());
+        let offset = mean(body, |reading| reading.offset);
+        let misfit = offset / (laid.tight + OFFSET_UNIT_IN_PENS * scene.pen())
+            + MISFIT_OF_MISSING * (1.0 - whole);
         let mut score = Score {
             whole,
-            weakest,
-            shape,
+            weakest: weakest(&laid.claims),
+            shape: shape(&laid, misfit, traits, leniency),
             tidiness: 1.0,
             style: 1.0,
         };
 
+        // Accounting for the pixels costs most, and can only lower the score.
         (score.total() >= least).then_some(())?;
-        let marks: Vec<Mark> = claims.iter().map(|(claim, _)| claim.mark.clone()).collect();
-        let account = probe.account(&marks);
+        let marks: Vec<Mark> = (laid.claims.iter().map(|(claim, _)| claim.mark.clone())).collect();
+        let account = laid.probe.account(&marks);
         if let Some(clutter) = traits.clutter {
-            let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
-            score.tidiness = falling(stray, CLUTTER.0 * clutter, CLUTTER.1 * clutter + 1e-9)
-                .max(UNTIDIEST)
-                * falling(account.borrowed / length, BORROWED.0, BORROWED.1).max(0.5)
-                * falling(account.overrun, leniency.overrun.0, leniency.overrun.1)
-                * unwired_score(&marks).powi(unwired);
+            score.tidiness = tidiness(&account, length(&laid.claims), clutter, leniency)
+                * unwired_score(&marks).powi(laid.unwired);
         }
         (score.total() >= least).then_some(Self {
             rule,
-            map,
-            claims,
+            map: laid.map,
+            claims: laid.claims,
             misfit,
             leniency,
             score,
@@ -178,11 +148,11 @@ impl Measured {
 
     /// The length of all its strokes and outlines.
     pub fn length(&self) -> f64 {
-        self.claims.iter().map(|(_, reading)| reading.length).sum()
+        length(&self.claims)
     }
 
     pub fn scale(&self) -> f64 {
-        self.map.determinant().abs().sqrt()
+        scale_of(self.map)
     }
 
     /// What decides between finds that claim the same ink: ink explained less ink missing.
@@ -190,7 +160,7 @@ impl Measured {
         let missing: f64 = self
             .claims
             .iter()
-            .map(|(_, reading)| (1.0 - reading.share) * reading.length * pen)
+            .map(|(_, reading)| reading.missing() * pen)
             .sum();
         let explained = self.account.explained as f64;
         let missing = missing + self.account.doubled * pen / 2.0;
@@ -198,28 +168,54 @@ impl Measured {
     }
 }
 
-/// What a lead without a wire leaves of a score. One stroke is nothing without its wires.
-fn unwired_score(marks: &[Mark]) -> f64 {
-    match marks
-        .iter()
-        .filter(|mark| mark.is_body())
-        .collect::<Vec<_>>()[..]
-    {
-        [Mark::Stroke(Curve::Line(_))] => 0.45,
-        _ => 0.7,
-    }
+fn length(claims: &[(Claim, Reading)]) -> f64 {
+    claims.iter().map(|(_, reading)| reading.length).sum()
 }
 
-/// The mean distance from the body's claims to their ink. Leads are left out: they always fit.
-fn body_offset(claims: &[(Claim, Reading)]) -> f64 {
-    let readings = claims
-        .iter()
-        .filter(|(claim, _)| claim.mark.is_body())
-        .map(|(_, reading)| reading);
-    let (sum, length) = readings.fold((0.0, 1e-9), |(sum, length), next| {
-        (sum + next.offset * next.length, length + next.length)
+/// The mean of a measure over the length of `claims`.
+fn mean<'a>(claims: impl Iterator<Item = &'a (Claim, Reading)>, of: fn(&Reading) -> f64) -> f64 {
+    let (sum, length) = claims.fold((0.0, 0.0), |(sum, length), (_, reading)| {
+        (sum + of(reading) * reading.length, length + reading.length)
     });
-    sum / length
+    sum / f64::max(length, TINY)
+}
+
+fn weakest(claims: &[(Claim, Reading)]) -> f64 {
+    let length = length(claims);
+    (claims.iter())
+        .map(|(claim, reading)| forgiven_share(&claim.mark, reading, length))
+        .fold(1.0, f64::min)
+        .powf((MANY_CLAIMS / claims.len() as f64).min(1.0))
+}
+
+fn shape(laid: &Laid<'_>, misfit: f64, traits: &Traits, leniency: &Leniency) -> f64 {
+    let play = match laid.probe.scene.flex > 0.0 {
+        true => leniency.least_play,
+        false => traits.scale_play.unwrap_or(UNSTATED_PLAY),
+    };
+    let unstretched = traits.stretch.map_or(1.0, |most| {
+        falling(stretch(laid.map), (most, most + leniency.stretch_fade))
+    });
+    let uncrowded = traits.crowding.map_or(1.0, |usual| {
+        let crowded = mean(laid.claims.iter(), |reading| reading.crowded);
+        falling(crowded - usual, CROWDING)
+    });
+    laid.ease * falling(misfit / play, MISFIT) * unstretched * uncrowded
+}
+
+fn tidiness(account: &Account, length: f64, clutter: f64, leniency: &Leniency) -> f64 {
+    let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
+    falling(stray, (CLUTTER.0 * clutter, CLUTTER.1 * clutter + TINY)).max(UNTIDIEST)
+        * falling(account.borrowed / length.max(TINY), BORROWED).max(LEAST_WHEN_BORROWED)
+        * falling(account.overrun, leniency.overrun)
+}
+
+fn unwired_score(marks: &[Mark]) -> f64 {
+    let body: Vec<&Mark> = marks.iter().filter(|mark| mark.is_body()).collect();
+    match body[..] {
+        [Mark::Stroke(Curve::Line(_))] => UNWIRED_STROKE,
+        _ => UNWIRED,
+    }
 }
 
 /// How many times longer `map` makes things one way than the other.
@@ -229,7 +225,7 @@ pub fn stretch(map: Affine) -> f64 {
 }
 
 /// 1 up to `start`, then falling evenly to 0 at `end`. Anything that is no number gives 0.
-pub fn falling(value: f64, start: f64, end: f64) -> f64 {
+pub fn falling(value: f64, (start, end): (f64, f64)) -> f64 {
     if value <= start {
         1.0
     } else if value < end {

@@ -51,6 +51,27 @@ const STRETCH_FADE: f64 = 0.3;
 /// A fit that is this many times as loose as the sheet allows is another shape.
 const WORST_MISFIT: f64 = 1.8;
 
+/// Many finds of a class may be one mistake repeated, so each vote is divided by this power of the class's sum.
+const SHARING: f64 = 0.75;
+/// The scatter is the distance from the middling scale that this share of the votes lie within.
+const MOST_PART: f64 = 0.8;
+/// A sheet's scatter adds at most this many times a class's own play, in the logarithm.
+const MOST_PLAYS_EARNED: f64 = 3.0;
+/// Stretching lets a wrong shape fit better than it should. Past the sheet's own stretch, cubed, and this much more,
+const STRETCH_FOR_FREE: f64 = 0.08;
+/// it adds this much misfit.
+const MISFIT_OF_STRETCH: f64 = 0.5;
+/// A find may fit this many times as loosely as the sheet's middling one, and this much more.
+const MISFIT_SPREAD: f64 = 1.25;
+const MISFIT_MARGIN: f64 = 0.05;
+
+/// Symbols in another style are sought within this factor of the sheet's scale, however well that is known,
+const LEAST_SEARCHED: f64 = 1.5;
+/// and within this much more, over the support and a half, while it is not.
+const SEARCHED_IN_DOUBT: f64 = 10.0;
+/// The limits are rounded to this step in the logarithm, so that one find more or less asks for no new search.
+const SEARCH_STEP: f64 = 0.25;
+
 /// What a find shows of how it was drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -96,8 +117,7 @@ impl Norms {
         votes
             .iter()
             .for_each(|vote| *by_class.entry(vote.class).or_default() += vote.weight);
-        // Many finds of a class may be one mistake repeated, so they share a vote.
-        let share = |vote: &Vote| vote.weight / by_class[&vote.class].max(1.0).powf(0.75);
+        let share = |vote: &Vote| vote.weight / by_class[&vote.class].max(1.0).powf(SHARING);
         let shared: Vec<(Style, f64)> =
             (votes.iter().map(|vote| (vote.style, share(vote)))).collect();
         let middle = usual(&shared, 0.5, |style| style.scale);
@@ -113,7 +133,9 @@ impl Norms {
                 .map(|vote| (step_of(vote.style.scale), vote.class))
                 .collect(),
             scales: scales(&votes),
-            scatter: usual(&shared, 0.8, |style| (style.scale / middle).ln().abs()),
+            scatter: usual(&shared, MOST_PART, |style| {
+                (style.scale / middle).ln().abs()
+            }),
             stretch: usual(&shared, 0.5, |style| style.stretch),
             misfit: usual(&shared, 0.5, |style| style.misfit).max(PIXEL_MISFIT),
         }
@@ -145,9 +167,8 @@ impl Norms {
 
     /// The scales at which to look for symbols in another style. The better known the sheet's, the fewer.
     pub fn likely_scales(&self) -> std::ops::Range<f64> {
-        let play = 1.5 + 10.0 / (0.5 + self.support);
-        // Round numbers, so that one find more or less asks for no new search.
-        let round = |scale: f64| ((4.0 * scale.ln()).round() / 4.0).exp();
+        let play = LEAST_SEARCHED + SEARCHED_IN_DOUBT / (0.5 + self.support);
+        let round = |scale: f64| ((scale.ln() / SEARCH_STEP).round() * SEARCH_STEP).exp();
         round(self.middle / play)..round(self.middle * play)
     }
 
@@ -173,15 +194,16 @@ impl Norms {
             .map(|own| (style.scale.ln() - own).abs())
             .reduce(f64::min)
             .unwrap_or(0.0);
-        let free_scale = play.ln() + (self.scatter - TRACED_SCATTER).clamp(0.0, 3.0 * play.ln());
+        let free_scale =
+            play.ln() + (self.scatter - TRACED_SCATTER).clamp(0.0, MOST_PLAYS_EARNED * play.ln());
         let free_stretch = TRACED_STRETCH + STRETCH_SPREAD * (self.stretch - 1.0);
-        // Stretching lets a wrong shape fit better than it should.
-        let misfit = style.misfit + 0.5 * (style.stretch - self.stretch.powi(3) - 0.08).max(0.0);
-        let free_misfit = (0.05 + 1.25 * self.misfit) * play;
-        falling(apart, free_scale, free_scale + FADE)
-            * falling(apart, TIE_PLAY + 2.0 * self.scatter, TIE_FADE)
-            * falling(style.stretch, free_stretch, free_stretch + STRETCH_FADE)
-            * falling(misfit, free_misfit, WORST_MISFIT * free_misfit)
+        let overstretch = (style.stretch - self.stretch.powi(3) - STRETCH_FOR_FREE).max(0.0);
+        let misfit = style.misfit + MISFIT_OF_STRETCH * overstretch;
+        let free_misfit = (MISFIT_MARGIN + MISFIT_SPREAD * self.misfit) * play;
+        falling(apart, (free_scale, free_scale + FADE))
+            * falling(apart, (TIE_PLAY + 2.0 * self.scatter, TIE_FADE))
+            * falling(style.stretch, (free_stretch, free_stretch + STRETCH_FADE))
+            * falling(misfit, (free_misfit, WORST_MISFIT * free_misfit))
     }
 }
 
@@ -217,7 +239,8 @@ fn scales(votes: &[Vote]) -> Vec<f64> {
     }
     let mut support = BTreeMap::<i32, f64>::new();
     for ((step, _), squares) in by_class {
-        *support.entry(step).or_default() += squares.powf(0.25).min(squares);
+        // The root of the length of its votes, so that several classes outweigh one that is repeated.
+        *support.entry(step).or_default() += squares.sqrt().sqrt().min(squares);
     }
     let most = support.values().copied().fold(0.0, f64::max);
     let at = |step: i32| support.get(&step).copied().unwrap_or(0.0);

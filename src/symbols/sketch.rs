@@ -12,8 +12,7 @@ use super::wording::in_english;
 use super::{Rules, Traits};
 use crate::facts::{self, Predicate, Value};
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::polygon;
-use crate::ink::scene::{Frame, Mark, Place, Scene};
+use crate::ink::scene::{Frame, Mark, Place, Scene, mark};
 use crate::logic::plan::{Arguments, Mode, Rows};
 use crate::logic::syntax::TermRef;
 
@@ -55,7 +54,7 @@ impl Sketch {
 
     /// The box round the ink that it asks for.
     pub fn bounds(&self) -> Rect {
-        polygon::bounds(self.marks().flat_map(Mark::outline))
+        mark::bounds(self.marks())
     }
 }
 

@@ -4,16 +4,20 @@ use rayon::prelude::*;
 
 use super::measure::Measured;
 use super::norms::{Norms, Vote};
-use super::{Find, Rules, Sheet};
+use super::{Find, Rules, Score, Sheet};
 use crate::facts::{Drawn, Notation};
 use crate::ink::bitmap::Bitmap;
-
 use crate::ink::scene::Scene;
 use crate::logic::plan::Tables;
 use crate::logic::syntax::SourceError;
 
 /// The play of a class that may be drawn at any size, for weighing its vote on the scale.
 const WIDEST_PLAY: f64 = 3.0;
+
+/// A vote weighs as this power of its find's score, so that doubtful finds have little say.
+const VOTE_POWER: i32 = 4;
+/// A find that nothing vouches for scores this share of `sure_score` at most.
+const JUST_UNSURE: f64 = 0.99;
 
 /// A find with less stroke than this many pens is too easily met by chance to have a full vote.
 const SMALL_IN_PENS: f64 = 40.0;
@@ -86,50 +90,52 @@ impl Rules {
         Ok(all.into_par_iter().filter_map(measure).collect())
     }
 
-    /// How the sheet draws its symbols, as the `winners` show.
-    fn norms(&self, measured: &[Measured], winners: &[usize], scene: &Scene) -> Norms {
-        let vote = |one: &Measured| {
-            let rule = &self.rules[one.rule];
-            // A class is given play because it is hard to mistake, so it is the better witness too.
-            let weight = rule.traits.scale_play?.min(WIDEST_PLAY)
-                * one.score.total().powi(4)
-                * (one.length() / scene.pen() / SMALL_IN_PENS)
-                    .min(1.0)
-                    .powi(2);
-            Some(Vote {
-                class: rule.class,
-                style: one.into(),
-                weight,
-            })
+    /// How the sheet draws its symbols, as the best answers show.
+    pub(super) fn norms(&self, measured: &[Measured], scene: &Scene) -> Norms {
+        let winners = self.compete(measured, scene, self.settings.least_score);
+        let votes = |earlier: Option<&Norms>| {
+            let vote = |&winner: &usize| self.vote(&measured[winner], earlier, scene);
+            winners.iter().filter_map(vote).collect()
         };
-        let votes = winners.iter().filter_map(|&one| vote(&measured[one]));
-        Norms::of(votes.collect())
+        // The first round silences the mistakes, which would otherwise vouch for each other.
+        Norms::of(votes(Some(&Norms::of(votes(None)))))
+    }
+
+    /// The word of one find, which weighs less if it goes against the `earlier` norms.
+    fn vote(&self, one: &Measured, earlier: Option<&Norms>, scene: &Scene) -> Option<Vote> {
+        let rule = &self.rules[one.rule];
+        let play = rule.traits.scale_play?;
+        let style = earlier.map_or(one.score.style, |norms| agreement(one, play, norms));
+        let size = (one.length() / scene.pen() / SMALL_IN_PENS).min(1.0);
+        // A class is given play because it is hard to mistake, so it is the better witness too.
+        let weight = play.min(WIDEST_PLAY)
+            * Score { style, ..one.score }.total().powi(VOTE_POWER)
+            * size.powi(2);
+        Some(Vote {
+            class: rule.class,
+            style: one.into(),
+            weight,
+        })
     }
 
     /// Scores the style of each answer against the sheet's norms.
-    pub(super) fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) -> Norms {
-        let play = |one: &Measured| self.rules[one.rule].traits.scale_play;
-        let winners = self.compete(measured, &sheet.scene, self.settings.least_score);
-        // The first round silences the mistakes, which would otherwise vouch for each other.
-        let [_, norms] = [false, true].map(|is_last| {
-            let norms = self.norms(measured, &winners, &sheet.scene);
-            for one in measured.iter_mut() {
-                let Some(play) = play(one) else { continue };
-                one.score.style =
-                    norms.agreement((&*one).into(), play.max(one.leniency.least_play));
-                if is_last && one.score.style > 0.0 {
-                    one.score.style *= self.trust(one, play, &norms, sheet.zoom);
-                }
+    fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) {
+        let norms = self.norms(measured, &sheet.scene);
+        for one in measured {
+            let Some(play) = self.rules[one.rule].traits.scale_play else {
+                continue;
+            };
+            one.score.style = agreement(one, play, &norms);
+            if one.score.style > 0.0 {
+                one.score.style *= self.trust(one, play, &norms, sheet.zoom);
             }
-            norms
-        });
-        norms
+        }
     }
 
     /// Any drawing has some triangle or box. At another size than the legend's, only other symbols speak for it.
     fn trust(&self, one: &Measured, play: f64, norms: &Norms, zoom: f64) -> f64 {
         let apart = (one.scale() / zoom).ln().abs();
-        let doubtful = (0.99 * self.settings.sure_score / one.score.total()).min(1.0);
+        let doubtful = (JUST_UNSURE * self.settings.sure_score / one.score.total()).min(1.0);
         if apart <= play.ln() {
             let may_be_chance =
                 norms.is_overrun_by_chance() && (play < PLAIN_PLAY || apart > SAME_SCALE);
@@ -181,4 +187,8 @@ impl Rules {
             .filter(wins)
             .collect()
     }
+}
+
+fn agreement(one: &Measured, play: f64, norms: &Norms) -> f64 {
+    norms.agreement(one.into(), play.max(one.leniency.least_play))
 }

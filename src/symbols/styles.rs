@@ -56,8 +56,7 @@ impl Rules {
         if self.settings.flex == 0.0 {
             return Ok(measured);
         }
-        let norms = self.judge_style(&mut measured, sheet);
-        measured.iter_mut().for_each(|one| one.score.style = 1.0);
+        let norms = self.norms(&measured, &sheet.scene);
         if !norms.is_as_the_legend() && !norms.is_overrun_by_chance() {
             let (scene, exact) = (
                 &page

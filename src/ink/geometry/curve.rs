@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use kurbo::{Affine, BezPath, Line, Point, Rect, Shape, Vec2};
 use smallvec::SmallVec;
 
-use super::{TINY, distance, heading, norm};
+use super::{TINY, distance, heading, norm, scale_of};
 
 /// Three points that enclose less than this many square pixels are in line.
 const LEAST_AREA: f64 = 1e-6;
@@ -194,10 +194,7 @@ impl Curve {
         match self {
             Self::Line(line) => Self::Line(map * *line),
             Self::Arc(arc) => {
-                let circle = Arc::circle(
-                    map * arc.centre,
-                    arc.radius * map.determinant().abs().sqrt(),
-                );
+                let circle = Arc::circle(map * arc.centre, arc.radius * scale_of(map));
                 if arc.is_circle() {
                     return Self::Arc(circle);
                 }

@@ -101,6 +101,20 @@ pub fn farthest_from_chord(chain: &[Point]) -> (usize, f64) {
     )
 }
 
+/// The corners of a chain that follows `chain` within `tolerance`, all but its last (Douglas and Peucker).
+pub fn corners_of_chain(chain: &[Point], tolerance: f64) -> Vec<Point> {
+    let (mut corners, mut waiting) = (Vec::new(), vec![chain]);
+    while let Some(stretch) = waiting.pop() {
+        match farthest_from_chord(stretch) {
+            (cut, deviation) if deviation > tolerance => {
+                waiting.extend([&stretch[cut..], &stretch[..=cut]]);
+            }
+            _ => corners.push(stretch[0]),
+        }
+    }
+    corners
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

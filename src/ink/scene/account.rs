@@ -194,10 +194,14 @@ impl Probe<'_> {
             let widest = if let Mark::Thick(_, width) = mark {
                 FATTEST * width
             } else {
-                WIDEST_IN_PENS * self.pen
+                self.widest_thin_mark()
             };
             patch.draw(&curve, self.width_of(&curve, widest) + margin);
         }
+    }
+
+    pub fn widest_thin_mark(&self) -> f64 {
+        WIDEST_IN_PENS * self.pen
     }
 
     fn margin(&self) -> f64 {

@@ -3,7 +3,7 @@
 use kurbo::{Affine, Point, Vec2};
 
 use super::Pinning;
-use crate::ink::geometry::{distance, norm, polygon};
+use crate::ink::geometry::{distance, norm, polygon, scale_of};
 
 /// Another style moves even the pins, by this share of the flex over the length of the symbol's axis.
 const FLEX_AT_THE_HUB: f64 = 0.3;
@@ -95,7 +95,7 @@ impl Frame {
 
     /// Pixels to one of the symbol's units.
     pub fn scale(&self) -> f64 {
-        self.map.determinant().abs().sqrt()
+        scale_of(self.map)
     }
 
     pub fn is_mirrored(&self) -> bool {

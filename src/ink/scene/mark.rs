@@ -1,8 +1,8 @@
 //! What a rule can say about the ink in one spot.
 
-use kurbo::{Affine, BezPath, Line, Point};
+use kurbo::{Affine, BezPath, Line, Point, Rect};
 
-use crate::ink::geometry::{Arc, Curve, distance, polygon};
+use crate::ink::geometry::{Arc, Curve, distance, polygon, scale_of};
 
 /// A disc is a solid with this many corners.
 pub const DISC_CORNERS: usize = 12;
@@ -108,9 +108,7 @@ impl Mark {
         let corners = |corners: &[Point]| corners.iter().map(|&corner| map * corner).collect();
         match self {
             Self::Stroke(curve) => Self::Stroke(curve.mapped(map)),
-            Self::Thick(curve, width) => {
-                Self::Thick(curve.mapped(map), width * map.determinant().abs().sqrt())
-            }
+            Self::Thick(curve, width) => Self::Thick(curve.mapped(map), width * scale_of(map)),
             Self::Lead(line) => Self::Lead(map * *line),
             Self::Solid(points) => Self::Solid(corners(points)),
             Self::Stop(line) => Self::Stop(map * *line),
@@ -118,6 +116,11 @@ impl Mark {
             Self::Hollow(points) => Self::Hollow(corners(points)),
         }
     }
+}
+
+/// The upright box round the centre lines and outlines of `marks`.
+pub fn bounds<'a>(marks: impl IntoIterator<Item = &'a Mark>) -> Rect {
+    polygon::bounds(marks.into_iter().flat_map(Mark::outline))
 }
 
 /// A run of strokes from `from` to `to` that turns at `peaks` peaks, the first at `peak`.

@@ -225,16 +225,7 @@ pub fn simplified(points: &[Point], tolerance: f64) -> Vec<Point> {
         .filter(|run| run[1] - run[0] != run[2] - run[1]);
     let mut chain = vec![round[0]];
     chain.extend(turning.map(|run| run[1]).chain([round[0]]));
-    let (mut corners, mut waiting) = (Vec::new(), vec![chain.as_slice()]);
-    while let Some(stretch) = waiting.pop() {
-        match polygon::farthest_from_chord(stretch) {
-            (cut, deviation) if deviation > tolerance => {
-                waiting.extend([&stretch[cut..], &stretch[..=cut]]);
-            }
-            _ => corners.push(stretch[0]),
-        }
-    }
-    corners
+    polygon::corners_of_chain(&chain, tolerance)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use petgraph::graph::NodeIndex;
 
 use super::primitives::NEARLY_ROUND;
 use super::{Outline, Scene, simplified};
-use crate::ink::geometry::{BoxIndex, Curve, heading, norm, polygon, quantile};
+use crate::ink::geometry::{BoxIndex, Curve, diagonal, heading, polygon, quantile};
 use crate::ink::trace::{Stroke, outlines};
 
 /// How far an outline may stray from the edge of the pixels that it follows.
@@ -93,7 +93,7 @@ impl Part {
 
     /// The diagonal of its box.
     pub fn span(&self) -> f64 {
-        norm(self.outline.bounds().size().to_vec2())
+        diagonal(self.outline.bounds())
     }
 }
 

@@ -6,7 +6,7 @@ use kurbo::{Point, Rect, Vec2};
 use petgraph::graph::NodeIndex;
 
 use super::{Mark, Place, Scene, mark};
-use crate::ink::geometry::{Arc, Curve, distance, heading, norm};
+use crate::ink::geometry::{Arc, Curve, distance, heading, least};
 use crate::ink::trace::Stroke;
 
 /// A stretch of stroke may pass this many vertices, unless it is the whole stroke.
@@ -227,8 +227,7 @@ impl Scene {
                 let aside = |other: &Point| side * way.cross(*other - end);
                 let beside = (others.iter().copied())
                     .filter(|other| (self.shortest()..reach).contains(&aside(other)));
-                let nearest = beside.min_by(|one, other| aside(one).total_cmp(&aside(other)));
-                pairs.extend(nearest.map(|other| [end, other]));
+                pairs.extend(least(beside, aside).map(|other| [end, other]));
             }
         }
         pairs
@@ -289,6 +288,6 @@ impl Scene {
                 .all(|way| (near - end).cross(*way).abs() <= 1.0 + wobble * apart);
             (in_line && (self.shortest()..reach).contains(&apart)).then_some(near)
         });
-        ends.min_by(|one, other| norm(*one - end).total_cmp(&norm(*other - end)))
+        least(ends, |&other| distance(other, end))
     }
 }

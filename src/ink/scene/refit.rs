@@ -3,8 +3,8 @@
 use kurbo::{Affine, Point, Vec2};
 
 use super::probe::{FATTEST, rim_samples};
-use super::{Mark, Probe};
-use crate::ink::geometry::{Curve, Registration, heading, norm, polygon};
+use super::{Mark, Probe, mark};
+use crate::ink::geometry::{Curve, Registration, diagonal, heading, polygon};
 use crate::ink::trace::Section;
 
 /// Each round trusts this share of the first slack, and resists stretching this much.
@@ -33,8 +33,8 @@ impl Probe<'_> {
     ///
     /// With `gives_up`, there is none if some mark is still far from any ink after the first round.
     pub fn refit(&self, marks: &[(Mark, f64)], gives_up: bool) -> Option<Affine> {
-        let bounds = polygon::bounds(marks.iter().flat_map(|(mark, _)| mark.outline()));
-        let radius = norm(bounds.size().to_vec2()) / 2.0;
+        let bounds = mark::bounds(marks.iter().map(|(mark, _)| mark));
+        let radius = diagonal(bounds) / 2.0;
         let near = (NEAR_IN_PENS * self.pen).max(NEAR_IN_RADII * radius);
         let is_lost = |(mark, slack): (Mark, f64)| {
             mark.curve().is_some() && !self.holds(&mark, (slack / 2.0).max(near).max(1.0))

@@ -5,7 +5,11 @@ use kurbo::{Point, Vec2};
 use super::construct::{Draft, Known, direction, rounded};
 use super::figure::Figure;
 use super::part::{Kind, Part};
-use crate::ink::geometry::{distance, polygon};
+use crate::ink::geometry::{distance, least, polygon};
+
+/// A wire only has to start along a lead, so its direction and its length are rounded by this many grains.
+const LEAD_ASIDE: f64 = 2.0;
+const LEAD_ALONG: f64 = 3.0;
 
 /// The literals of each part of `figure`. Those of the first begin by naming the origin.
 pub fn literals(figure: &Figure) -> Vec<Vec<String>> {
@@ -78,12 +82,11 @@ impl Writer<'_> {
             Kind::Spur => format!("spur({names})"),
             Kind::Bar => format!("bar({names})"),
             Kind::Clear => format!("clear({names})"),
-
             Kind::Lead => {
-                let (word, unit) = direction(part.points[1] - part.points[0], 2.0 * grain);
+                let (word, unit) = direction(part.points[1] - part.points[0], LEAD_ASIDE * grain);
                 let length = rounded(
                     (part.points[1] - self.draft.point(known[0])).dot(unit),
-                    3.0 * grain,
+                    LEAD_ALONG * grain,
                 );
                 let name = if self.figure.needs(part) {
                     "lead"
@@ -94,10 +97,7 @@ impl Writer<'_> {
             }
         };
         self.draft.literals.push(literal);
-        if matches!(
-            part.kind,
-            Kind::Triangle | Kind::Rectangle | Kind::Parallelogram | Kind::Solid
-        ) {
+        if part.is_polygon() || part.kind == Kind::Solid {
             (0..known.len())
                 .for_each(|at| self.draft.join(known[at], known[(at + 1) % known.len()]));
         } else if part.is_straight() {
@@ -178,7 +178,7 @@ impl Writer<'_> {
         let slant = |point: &Point| (point.x - centre.x).abs().min((point.y - centre.y).abs());
         let on_rim =
             points.filter(|&point| (distance(point, centre) - radius).abs() <= self.figure.grain());
-        let best = on_rim.min_by(|one, other| slant(one).total_cmp(&slant(other)))?;
+        let best = least(on_rim, slant)?;
         Some(centre + (best - centre).normalize() * radius)
     }
 }
@@ -199,7 +199,6 @@ fn noun(part: &Part) -> &'static str {
         Kind::Stroke | Kind::Arrowhead | Kind::Lead => "Line",
         Kind::Spur => "Spur",
         Kind::Bar => "Bar",
-
         Kind::Clear | Kind::Hollow => "Paper",
     }
 }

@@ -5,7 +5,20 @@
 use kurbo::{Point, Vec2};
 
 use crate::facts::DIRECTIONS;
-use crate::ink::geometry::{Curve, distance, polygon};
+use crate::ink::geometry::{self, Curve, distance, least, polygon};
+
+// These are in grains.
+/// A number is rounded by up to this much, so that two of them move a point by less than a grain.
+const ROUNDING: f64 = 0.45;
+/// A named point stands for any within this distance, for each of the two may be most of a grain out.
+const SAME_POINT: f64 = 1.6;
+/// A step may end this far aside of its target, which leaves room to round its length.
+const STEP_ASIDE: f64 = 0.7;
+/// Two lines are alike, and a side is square, within this much at their far end.
+const SAME_LINE: f64 = 1.5;
+
+/// Among more points than this, any target is midway between some two by chance.
+const MOST_PAIRED: usize = 8;
 
 /// The literals of a clause's body, with the points that they have named so far.
 pub struct Draft {
@@ -26,11 +39,12 @@ type Construction = (String, Point);
 /// `value` as it is written: whole if it nearly is, else to a half or a tenth.
 pub fn rounded(value: f64, grain: f64) -> f64 {
     let near = |step: f64| {
-        Some((value / step).round() * step).filter(|round| (round - value).abs() <= 0.45 * grain)
+        Some((value / step).round() * step)
+            .filter(|round| (round - value).abs() <= ROUNDING * grain)
     };
     near(1.0)
         .or_else(|| near(0.5))
-        .unwrap_or((value * 10.0).round() / 10.0)
+        .unwrap_or(geometry::rounded(value, 1))
         + 0.0
 }
 
@@ -83,9 +97,7 @@ impl Draft {
     /// The known point nearest to `target`, if it is within `reach` grains.
     pub fn find(&self, target: Point, reach: f64) -> Option<Known> {
         let apart = |known: &Known| distance(self.point(*known), target);
-        (0..self.known.len())
-            .min_by(|one, other| apart(one).total_cmp(&apart(other)))
-            .filter(|known| apart(known) <= reach * self.grain)
+        least(0..self.known.len(), apart).filter(|known| apart(known) <= reach * self.grain)
     }
 
     fn add(&mut self, wanted: &str, point: Point) -> Known {
@@ -121,7 +133,7 @@ impl Draft {
 
     /// Names `target`, if it has no name yet. `near` are the points of the same part.
     pub fn place(&mut self, target: Point, name: &str, near: &[Known]) -> Known {
-        self.find(target, 1.6).unwrap_or_else(|| {
+        self.find(target, SAME_POINT).unwrap_or_else(|| {
             let construction = self
                 .relation(target, near)
                 .unwrap_or_else(|| self.offset(target, near));
@@ -151,7 +163,7 @@ impl Draft {
             .chain(images)
             .chain(
                 pairs()
-                    .filter(|_| self.known.len() <= 8)
+                    .filter(|_| self.known.len() <= MOST_PAIRED)
                     .map(|pair| self.along(pair, 0.5)),
             )
             .find(|(_, point)| distance(*point, target) <= self.grain)
@@ -169,7 +181,7 @@ impl Draft {
 
     fn foot(&self, (from, to): (Known, Known), target: Point) -> Option<Construction> {
         let line = Curve::line(self.point(from), self.point(to));
-        let share = (line.along(target) / line.length() * 100.0).round() / 100.0;
+        let share = geometry::rounded(line.along(target) / line.length(), 2);
         (0.0..=1.0)
             .contains(&share)
             .then(|| self.along((from, to), share))
@@ -199,7 +211,7 @@ impl Draft {
 
     fn step(&self, from: Known, target: Point) -> Option<Construction> {
         let way = target - self.point(from);
-        let (word, unit) = square_direction(way, 0.7 * self.grain)?;
+        let (word, unit) = square_direction(way, STEP_ASIDE * self.grain)?;
         let length = rounded(way.dot(unit), self.grain);
         Some((
             format!("step(Frame, {}, {word}, {length}", self.name(from)),
@@ -226,14 +238,14 @@ impl Draft {
         middle_name: &str,
     ) -> [Known; 2] {
         let (middle, way) = (ends[0].midpoint(ends[1]), ends[1] - ends[0]);
-        let is_new = ends.iter().all(|&end| self.find(end, 1.6).is_none());
-        let square = square_direction(way, self.grain);
+        let is_new = ends.iter().all(|&end| self.find(end, SAME_POINT).is_none());
         let is_centred = self.find(middle, 1.0).is_some()
-            || (square.is_some() && self.relation(middle, &[]).is_some());
+            || (square_direction(way, self.grain).is_some()
+                && self.relation(middle, &[]).is_some());
         if !is_new || !is_centred {
             let is_tied = |end: Point| {
                 (
-                    self.find(end, 1.6).is_some(),
+                    self.find(end, SAME_POINT).is_some(),
                     self.relation(end, &[]).is_some(),
                 )
             };
@@ -247,15 +259,20 @@ impl Draft {
             };
         }
         let middle = self.place(middle, middle_name, &[]);
+        self.span(middle, way, names)
+    }
+
+    /// Names the ends of the line that runs `way` through `middle`: as the twin of an earlier line, if it has one.
+    fn span(&mut self, middle: Known, way: Vec2, names: [&str; 2]) -> [Known; 2] {
         let both_ways = self
             .lines
             .iter()
             .flat_map(|&(from, to)| [(from, to), (to, from)]);
         let twin = both_ways.into_iter().find(|&(from, to)| {
-            (self.point(to) - self.point(from) - way).hypot() <= 1.5 * self.grain
+            (self.point(to) - self.point(from) - way).hypot() <= SAME_LINE * self.grain
         });
-        let (start, whole, flipped) = match (twin, square) {
-            (Some((from, to)), _) => {
+        let (start, whole, flipped) = match twin {
+            Some((from, to)) => {
                 let start = format!(
                     "parallel_through({}, {}, {}",
                     self.name(middle),
@@ -264,7 +281,7 @@ impl Draft {
                 );
                 (start, self.point(to) - self.point(from), false)
             }
-            (None, _) => {
+            None => {
                 let flipped = way.x + way.y < 0.0;
                 let (word, unit) = direction(if flipped { -way } else { way }, self.grain);
                 let word = word
@@ -292,11 +309,12 @@ impl Draft {
     /// Names the corners of an upright box all at once, clockwise from the top left, if they are new.
     pub fn place_box(&mut self, corners: &[Point], prefix: &str) -> Option<[Known; 4]> {
         let bounds = polygon::bounds(corners.iter().copied());
-        let is_square =
-            |(from, to): (Point, Point)| square_direction(to - from, 1.5 * self.grain).is_some();
+        let is_square = |(from, to): (Point, Point)| {
+            square_direction(to - from, SAME_LINE * self.grain).is_some()
+        };
         let known = corners
             .iter()
-            .filter(|&&corner| self.find(corner, 1.6).is_some())
+            .filter(|&&corner| self.find(corner, SAME_POINT).is_some())
             .count();
         if corners.len() != 4 || known > 1 || !polygon::sides(corners).all(is_square) {
             return None;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use kurbo::Rect;
+use kurbo::Vec2;
 
 use super::anchors::{self, Anchor};
 use super::clause::literals;
@@ -14,18 +14,27 @@ use super::sentence::{phrase, summary};
 use super::symmetry::Symmetry;
 use super::tags::room_for_a_tag;
 use super::trials::{Mishap, Trial};
-use crate::ink::geometry::{polygon, quantile};
-use crate::ink::scene::Mark;
+use crate::ink::geometry::{TINY, quantile};
+use crate::ink::scene::mark;
 use crate::logic::syntax::quote_atom;
 use crate::symbols::Traits;
 use crate::symbols::laying::tight_slack;
 use crate::symbols::measure::forgiven_share;
 
 /// A literal is kept if it holds this well in this share of the unmarred trials.
-const STABLE: (f64, f64) = (0.85, 0.8);
+const HOLDS: f64 = 0.85;
+const STABLE: f64 = 0.8;
 /// A sheet's pen may be this many times as heavy as the example's, while the body is this many pens across.
 const HEAVIEST_PEN: f64 = 3.5;
 const FEWEST_PENS: f64 = 7.0;
+/// However small the body, the pen may be this many times as heavy, for a scan spreads the ink.
+const SPREAD_PEN: f64 = 1.6;
+/// A rule's pen is written to about this many of its units.
+const PEN_GRAIN: f64 = 0.5;
+/// Crowding is written in so many steps, since it is no better known.
+const CROWDING_STEPS: f64 = 20.0;
+/// Where the rule's ink fills less than this share of the example's box, that box is written down too.
+const MOST_OF_THE_BOX: f64 = 0.8;
 /// Comments wrap at this column.
 const WIDTH: usize = 100;
 /// Values are often lettered inside a symbol, and may touch its outline.
@@ -58,10 +67,10 @@ pub fn is_stable(part: &Part, figure: &Figure, trials: &[Trial]) -> bool {
                 mark,
                 &trial.scene.probe().read(&mark.mapped(trial.truth), slack),
                 0.0,
-            ) >= STABLE.0
+            ) >= HOLDS
         })
     };
-    clean().filter(holds).count() as f64 >= STABLE.1 * clean().count() as f64
+    clean().filter(holds).count() as f64 >= STABLE * clean().count() as f64
 }
 
 /// The share of the figure's strokes that runs into other ink, in the middling trial.
@@ -71,7 +80,7 @@ fn crowding(figure: &Figure, trials: &[Trial]) -> f64 {
         let readings = marks
             .iter()
             .map(|mark| trial.scene.probe().read(&mark.mapped(trial.truth), 1.0));
-        let (crowded, length) = readings.fold((0.0, 1e-9), |(crowded, length), next| {
+        let (crowded, length) = readings.fold((0.0, TINY), |(crowded, length), next| {
             (crowded + next.crowded * next.length, length + next.length)
         });
         crowded / length
@@ -81,7 +90,7 @@ fn crowding(figure: &Figure, trials: &[Trial]) -> f64 {
         .filter(|trial| trial.mishap == Mishap::None)
         .map(share)
         .collect();
-    (20.0 * quantile(&mut shares, 0.5).unwrap_or(0.0)).round() / 20.0
+    (CROWDING_STEPS * quantile(&mut shares, 0.5).unwrap_or(0.0)).round() / CROWDING_STEPS
 }
 
 impl Definition {
@@ -114,7 +123,9 @@ impl Definition {
     /// The literals that say which frames will do.
     fn pose_literals(&self) -> impl Iterator<Item = String> {
         let (pen, size) = (self.figure.pen, self.figure.size());
-        let heaviest = (HEAVIEST_PEN * pen).min(size / FEWEST_PENS).max(1.6 * pen);
+        let heaviest = (HEAVIEST_PEN * pen)
+            .min(size / FEWEST_PENS)
+            .max(SPREAD_PEN * pen);
         let literals = [
             (self.poses.upright, "upright(Frame)"),
             (self.poses.unmirrored, "unmirrored(Frame)"),
@@ -123,9 +134,12 @@ impl Definition {
             .into_iter()
             .filter(|(is_wanted, _)| *is_wanted)
             .map(|(_, literal)| literal.to_owned());
-        [format!("pen_within(Frame, {})", rounded(heaviest, 0.5))]
-            .into_iter()
-            .chain(wanted)
+        [format!(
+            "pen_within(Frame, {})",
+            rounded(heaviest, PEN_GRAIN)
+        )]
+        .into_iter()
+        .chain(wanted)
     }
 
     /// How many literals the clause has.
@@ -138,9 +152,11 @@ impl Definition {
     pub fn traits(&self) -> Traits {
         let figure = &self.figure;
         let Symmetry { turns, mirror, .. } = figure.symmetry();
-        let claimed = polygon::bounds(figure.marks().iter().flat_map(Mark::outline))
-            .inflate(figure.pen, figure.pen);
-        let extent = figure.extent.round();
+        let claimed = mark::bounds(&figure.marks()).inflate(figure.pen, figure.pen);
+        let is_mostly_claimed =
+            claimed.intersect(figure.extent).area() >= MOST_OF_THE_BOX * figure.extent.area();
+        // Adding nothing turns -0 into 0.
+        let extent = figure.extent.round() + Vec2::ZERO;
         Traits {
             pen: Some((figure.pen * 10.0).round().max(1.0) / 10.0),
             scale_play: Some(figure.play().scale),
@@ -151,16 +167,7 @@ impl Definition {
             mirror,
             least_score: None,
             precedence: None,
-            extent: (claimed.intersect(figure.extent).area() < 0.8 * figure.extent.area()).then(
-                || {
-                    Rect::new(
-                        extent.x0 + 0.0,
-                        extent.y0 + 0.0,
-                        extent.x1 + 0.0,
-                        extent.y1 + 0.0,
-                    )
-                },
-            ),
+            extent: (!is_mostly_claimed).then_some(extent),
         }
     }
 

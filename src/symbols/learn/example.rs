@@ -6,16 +6,21 @@ use image::imageops::{self, FilterType};
 use image::{GrayImage, Luma};
 use kurbo::{Affine, Rect};
 
+use super::scraps::{cut_off_neighbours, without_specks};
 use super::tags::add_loose_letters;
 use super::{LearnError, Problem};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::read::{Page, threshold};
 use crate::ink::scene::Scene;
-use crate::ink::trace::{self, Component, components, pen_width};
+use crate::ink::trace::{self, Component, pen_width};
 
 /// An example is enlarged until its pen is this wide, or it is this long.
 const FINE_PEN: f64 = 6.0;
 const FINE_LENGTH: f64 = 900.0;
+/// However long it gets, its pen is made this wide, or it could not be traced.
+const COARSEST_PEN: f64 = 2.5;
+/// This many pens of paper are left round it, so that no stroke touches the picture's edge.
+const MARGIN_IN_PENS: f64 = 3.0;
 /// A symbol is at least this many pixels long, and this many of its pen.
 const LEAST_LENGTH: f64 = 6.0;
 const LEAST_PENS: f64 = 10.0;
@@ -86,12 +91,14 @@ impl Example {
         if length < LEAST_LENGTH {
             return Err(self.fault(Problem::TooSmall));
         }
-        let pen = pen_width(&ink).min(length / LEAST_PENS).max(1.0);
-        let zoom = (FINE_PEN / pen).min((FINE_LENGTH / length).max(2.5 / pen));
+        let pen = pen_of(&ink, bounds);
+        let zoom = (FINE_PEN / pen).min((FINE_LENGTH / length).max(COARSEST_PEN / pen));
         let fine = enlarged(
             &self.page.grey,
             &cut_off,
-            bounds.inflate(3.0 * pen, 3.0 * pen).expand(),
+            bounds
+                .inflate(MARGIN_IN_PENS * pen, MARGIN_IN_PENS * pen)
+                .expand(),
             zoom,
         );
         let smooth = imageops::fast_blur(&fine, (SMOOTHING * pen * zoom) as f32);
@@ -101,9 +108,7 @@ impl Example {
             .iter()
             .filter_map(|grey| without_specks(threshold(grey)))
         {
-            let pen = pen_width(&ink)
-                .min(bounds.size().max_side() / LEAST_PENS)
-                .max(1.0);
+            let pen = pen_of(&ink, bounds);
             let (mut lettering, mut words) = trace::lettering(&ink, pen, LETTERS_IN_A_TAG);
             add_loose_letters(&ink, &mut lettering, &mut words);
             if lettering.count() as f64 > MOST_LETTERING * ink.count() as f64 {
@@ -132,89 +137,6 @@ impl Example {
     }
 }
 
-/// Scraps of other things that were caught when the example was cut out.
-///
-/// They stand apart from the symbol at the very edge of its ink, and are tiny or cut by the picture's edge.
-fn cut_off_neighbours(ink: &Bitmap) -> Vec<Component> {
-    let (page, mut components) = (
-        Rect::new(0.0, 0.0, ink.width() as f64, ink.height() as f64),
-        components(ink),
-    );
-    let Some(main) = components
-        .iter()
-        .max_by_key(|component| component.area)
-        .cloned()
-    else {
-        return components;
-    };
-    let all = components
-        .iter()
-        .fold(main.bounds, |all, component| all.union(component.bounds));
-    let is_clear_of =
-        |edge: Rect, component: &Component| edge.contains_rect(component.bounds.inflate(0.5, 0.5));
-    let is_whole = 2 * main.area > ink.count();
-    let mut body = Bitmap::new(ink.width(), ink.height());
-    main.paint(&mut body, true);
-    // A piece that all but touches the rest has only broken off.
-    let is_apart = |component: &Component| {
-        let ends = (component.runs.iter())
-            .flat_map(|(y, run)| [run.start, run.end - 1].map(|x| (x as i32, *y as i32)));
-        let mut around =
-            ends.flat_map(|(x, y)| (0..25).map(move |near| (x + near % 5 - 2, y + near / 5 - 2)));
-        around.all(|(x, y)| !body.get(x, y))
-    };
-    let is_cut_off = |component: &Component| {
-        let is_cut = is_clear_of(page, &main)
-            && !is_clear_of(page, component)
-            && 5 * component.area <= main.area;
-        // A transformer's windings end at the edge too, and are light beside its core, but they are long.
-        let is_short = 3.0 * component.bounds.size().max_side() <= all.size().max_side();
-        let is_scrap = 25 * component.area <= ink.count()
-            || (5 * component.area <= ink.count() && is_short && is_sliced(component, all));
-        is_cut
-            || (is_whole
-                && !is_clear_of(all.inset(-1.0), component)
-                && is_scrap
-                && is_apart(component))
-    };
-    let scraps: Vec<Rect> = components
-        .iter()
-        .filter(|component| is_cut_off(component))
-        .map(|scrap| scrap.bounds)
-        .collect();
-    // The rest of a cut line of text goes with them.
-    components.retain(|component| {
-        let is_beside = |scrap: &Rect| {
-            (component.bounds.y0 - scrap.y0)
-                .abs()
-                .max((component.bounds.y1 - scrap.y1).abs())
-                <= 2.0
-        };
-        scraps.contains(&component.bounds)
-            || (10 * component.area <= main.area && scraps.iter().any(is_beside))
-    });
-    components
-}
-
-/// Whether two or more strokes of `component` end on one side of the box round `all` the ink.
-fn is_sliced(component: &Component, all: Rect) -> bool {
-    let runs = || component.runs.iter();
-    let on_row = |y: f64| runs().filter(|(row, _)| *row == y as usize).count();
-    let on_column = |x: f64| {
-        let rows = runs().filter(|(_, run)| run.contains(&(x as usize)));
-        let rows: Vec<usize> = rows.map(|(row, _)| *row).collect();
-        rows.chunk_by(|one, next| next - one == 1).count()
-    };
-    [
-        on_row(all.y0),
-        on_row(all.y1 - 1.0),
-        on_column(all.x0),
-        on_column(all.x1 - 1.0),
-    ]
-    .iter()
-    .any(|&ends| ends >= 2)
-}
-
 impl Study {
     /// The rule's units to one of the scene's pixels.
     pub fn unit(&self) -> f64 {
@@ -222,19 +144,9 @@ impl Study {
     }
 }
 
-/// The ink without dust, and the box round it. `None` if there is none.
-fn without_specks(mut ink: Bitmap) -> Option<(Bitmap, Rect)> {
-    let (components, pen) = (components(&ink), pen_width(&ink));
-    let largest = components.iter().map(|component| component.area).max()?;
-    let least = (1.5 * pen * pen).min(0.02 * largest as f64);
-    let (kept, specks): (Vec<_>, Vec<_>) = components
-        .iter()
-        .partition(|component| component.area as f64 >= least);
-    specks.iter().for_each(|speck| speck.paint(&mut ink, false));
-    kept.iter()
-        .map(|component| component.bounds)
-        .reduce(|all, next| all.union(next))
-        .map(|bounds| (ink, bounds))
+/// The pen of a symbol with these `bounds`. One that is all fill would seem to be a single wide stroke.
+fn pen_of(ink: &Bitmap, bounds: Rect) -> f64 {
+    (pen_width(ink).min(bounds.size().max_side() / LEAST_PENS)).max(1.0)
 }
 
 /// The part `crop` of a picture, `zoom` times as large. Paper lies beyond its edge and over `unwanted`.

@@ -3,15 +3,15 @@
 use kurbo::{Affine, Point};
 
 use super::definition::{Definition, is_stable};
-use super::figure::{Figure, MOST_STROKES};
 use super::negatives::differences;
 use super::part::{distance_to, points_along};
+use super::reading::{MOST_STROKES, best_reading};
 use super::tags::telling_letters;
 use super::trials::{TRIALS, Trial, trial};
 use super::{Example, LearnError, Problem};
 use crate::facts::Notation;
-use crate::ink::geometry::{distance, polygon};
-use crate::ink::scene::{Mark, Scene};
+use crate::ink::geometry::{distance, greatest};
+use crate::ink::scene::{Mark, Scene, mark};
 use crate::logic::induce::coverage::Verdict;
 use crate::logic::plan::Tables;
 use crate::logic::syntax::quote_atom;
@@ -22,7 +22,14 @@ use crate::symbols::measure::Measured;
 pub const MOST_PARTS: usize = 150;
 /// A rule that explains less of a rival than this simply loses to it wherever both hold.
 const NEARLY_ALL: f64 = 0.8;
+/// One that explains this much, with a score as high, cannot be told from the rival.
 const ALL: f64 = 0.95;
+/// A find is the trial's symbol if its middle is within this share of the size.
+const SAME_PLACE: f64 = 0.15;
+/// A stroke is explained by a claim within this many pens.
+const CLAIMED_IN_PENS: f64 = 1.5;
+/// A score only starts to fall at the end of a class's play, so a rival is a threat up to this factor past it.
+const PAST_THE_PLAY: f64 = 1.1;
 /// A symmetric rule needs one literal for each way in which it fits the rival.
 const MOST_SEPARATING: usize = 4;
 
@@ -53,7 +60,7 @@ impl<'a> Lesson<'a> {
         } else {
             Problem::Shapeless
         };
-        let (figure, study) = Figure::best(studies).ok_or_else(|| example.fault(problem))?;
+        let (figure, study) = best_reading(studies).ok_or_else(|| example.fault(problem))?;
         if figure.parts.len() > MOST_PARTS {
             return Err(example.fault(Problem::TooRich));
         }
@@ -124,13 +131,7 @@ impl<'a> Lesson<'a> {
 }
 
 fn middle(marks: &[Mark]) -> Point {
-    polygon::bounds(
-        marks
-            .iter()
-            .filter(|mark| mark.is_body())
-            .flat_map(Mark::outline),
-    )
-    .center()
+    mark::bounds(marks.iter().filter(|mark| mark.is_body())).center()
 }
 
 /// One definition as rules of its own. It is tested as `spot` will run it, from its text.
@@ -175,7 +176,7 @@ impl Tester {
         };
         let size = lesson.definition.figure.size() * trial.scale();
         let is_it = |found: &Measured| {
-            distance(middle(&found.marks()), lesson.middle(trial)) <= 0.15 * size
+            distance(middle(&found.marks()), lesson.middle(trial)) <= SAME_PLACE * size
                 && explained(found, lesson, trial) >= NEARLY_ALL
         };
         finds.iter().any(is_it).into()
@@ -184,14 +185,15 @@ impl Tester {
     /// The find that explains most of `rival`, among those of a size that a sheet would allow.
     pub fn rivalry(&self, rival: &Lesson) -> Option<(Rivalry, Measured)> {
         let trial = &rival.trials[0];
-        let is_in_scale =
-            |found: &Measured| (found.scale() / trial.scale()).ln().abs() <= (1.1 * self.play).ln();
+        let is_in_scale = |found: &Measured| {
+            (found.scale() / trial.scale()).ln().abs() <= (PAST_THE_PLAY * self.play).ln()
+        };
         let shares = self
             .finds(&trial.scene)?
             .into_iter()
             .filter(is_in_scale)
             .map(|found| (explained(&found, rival, trial), found));
-        let (share, found) = shares.min_by(|one, other| other.0.total_cmp(&one.0))?;
+        let (share, found) = greatest(shares, |(share, _)| *share)?;
         let rivalry = match share {
             ALL.. if found.score.total() >= ALL => Rivalry::Twin,
             NEARLY_ALL.. => Rivalry::Close,
@@ -205,7 +207,8 @@ impl Tester {
 fn explained(found: &Measured, lesson: &Lesson, trial: &Trial) -> f64 {
     let figure = &lesson.definition.figure;
     let (points, marks) = (points_along(&figure.marks(), figure.pen), found.marks());
-    let is_claimed =
-        |&&point: &&Point| distance_to(&marks, trial.truth * point) <= 1.5 * trial.scene.pen();
+    let is_claimed = |&&point: &&Point| {
+        distance_to(&marks, trial.truth * point) <= CLAIMED_IN_PENS * trial.scene.pen()
+    };
     points.iter().filter(is_claimed).count() as f64 / points.len().max(1) as f64
 }

@@ -11,6 +11,16 @@ use crate::ink::geometry::{Curve, distance, polygon};
 use crate::ink::scene::{Mark, Scene};
 use crate::ink::trace::paint;
 
+/// A rival's ink is its own if it is more than this many pens from the figure's,
+const APART_IN_PENS: f64 = 1.5;
+/// and attached if it starts within this many. What stands apart is as likely a label, and is left to competition.
+const ATTACHED_IN_PENS: f64 = 2.25;
+/// That ink is sampled so many times a pen, and is straight within this many pens.
+const SAMPLES_A_PEN: f64 = 3.0;
+const STRAIGHT_IN_PENS: f64 = 0.3;
+/// A fill stands as strokes through its centre, between these shares of the way to each corner. They stay inside a triangle.
+const SPOKE: [f64; 2] = [-0.4, 0.8];
+
 /// Lines through the points of a grid of ten by ten, each written as the digits of its x and y.
 const COMMONPLACE: [(&str, &[&str]); 12] = [
     ("a corner of a wire", &["05 55 59"]),
@@ -64,68 +74,45 @@ pub fn commonplace() -> &'static [(&'static str, Scene)] {
 
 /// Literals that hold of `own` but not of `rival`, which `map` lays over it. The plainest come first.
 pub fn differences(own: &Figure, rival: &Figure, map: Affine) -> Vec<Part> {
-    let (marks, margin) = (own.marks(), 1.5 * own.pen);
     let theirs: Vec<Part> = rival.parts.iter().map(|part| part.mapped(map)).collect();
-    let is_filled = |point: Point| {
-        theirs.iter().any(|part| {
-            matches!(part.kind, Kind::Solid | Kind::Disc) && part.distance(point) == 0.0
-        })
-    };
-    let outlines = own.parts.iter().filter(|part| {
-        matches!(
-            part.kind,
-            Kind::Triangle | Kind::Rectangle | Kind::Parallelogram
-        )
-    });
-    let hollows = outlines
-        .filter(|part| is_filled(polygon::centre(&part.points)))
+    let is_filled =
+        |point: Point| (theirs.iter()).any(|part| part.is_filled() && part.distance(point) == 0.0);
+    let hollows = (own.parts.iter())
+        .filter(|part| part.is_polygon() && is_filled(part.centre()))
         .map(|part| Part::new(Kind::Hollow, part.points.clone()));
 
-    // The straight stretches of the rival's ink that are well away from the figure's own.
-    let mut stretches = Vec::new();
-    for part in &theirs {
-        let marks_of_part = match part.kind {
-            Kind::Solid | Kind::Disc => {
-                let centre = if part.kind == Kind::Disc {
-                    part.points[0]
-                } else {
-                    polygon::centre(&part.points)
-                };
-                part.points
-                    .iter()
-                    .map(|&corner| {
-                        Mark::stroke(centre.lerp(corner, -0.4), centre.lerp(corner, 0.8))
-                    })
-                    .collect()
-            }
-            _ => part.marks(),
-        };
-        for mark in marks_of_part {
-            let points = points_along(std::slice::from_ref(&mark), own.pen / 3.0);
-            let runs = points
-                .split(|&point| distance_to(&marks, point) <= margin)
-                .filter(|run| run.len() >= 2);
-            for mut run in runs {
-                while polygon::farthest_from_chord(run).1 > 0.3 * own.pen {
-                    run = &run[..run.len().div_ceil(2) + usize::from(run.len() > 3)];
-                }
-                stretches.push([run[0], run[run.len() - 1]]);
-            }
-        }
-    }
-    // What stands apart from the figure is as likely a label on a sheet, so it is left to competition.
-    let is_attached = |ends: [Point; 2]| {
-        ends.iter()
-            .any(|&end| distance_to(&marks, end) <= 1.5 * margin)
-    };
-    stretches.retain(|&[from, to]| distance(from, to) >= own.pen && is_attached([from, to]));
+    let marks = own.marks();
+    let is_attached = |&end: &Point| distance_to(&marks, end) <= ATTACHED_IN_PENS * own.pen;
+    let mut stretches: Vec<[Point; 2]> = (theirs.iter().flat_map(as_strokes))
+        .flat_map(|mark| stretches_apart(mark, &marks, own.pen))
+        .filter(|ends| distance(ends[0], ends[1]) >= own.pen && ends.iter().any(is_attached))
+        .collect();
     stretches
         .sort_by(|one, other| distance(other[0], other[1]).total_cmp(&distance(one[0], one[1])));
-    hollows
-        .chain(
-            stretches
-                .into_iter()
-                .map(|ends| Part::new(Kind::Clear, ends)),
-        )
-        .collect()
+    let clears = (stretches.into_iter()).map(|ends| Part::new(Kind::Clear, ends));
+    hollows.chain(clears).collect()
+}
+
+fn as_strokes(part: &Part) -> Vec<Mark> {
+    if !part.is_filled() {
+        return part.marks();
+    }
+    let spoke = |&corner: &Point| {
+        let [from, to] = SPOKE.map(|share| part.centre().lerp(corner, share));
+        Mark::stroke(from, to)
+    };
+    part.points.iter().map(spoke).collect()
+}
+
+/// The straight start of each stretch of `mark` that is well away from `others`.
+fn stretches_apart(mark: Mark, others: &[Mark], pen: f64) -> Vec<[Point; 2]> {
+    let points = points_along(&[mark], pen / SAMPLES_A_PEN);
+    let runs = points.split(|&point| distance_to(others, point) <= APART_IN_PENS * pen);
+    let straight_start = |mut run: &[Point]| {
+        while polygon::farthest_from_chord(run).1 > STRAIGHT_IN_PENS * pen {
+            run = &run[..run.len().div_ceil(2) + usize::from(run.len() > 3)];
+        }
+        [run[0], run[run.len() - 1]]
+    };
+    (runs.filter(|run| run.len() >= 2).map(straight_start)).collect()
 }

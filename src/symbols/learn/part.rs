@@ -1,9 +1,9 @@
 //! The parts that an example is made of, each of which becomes one literal.
 
-use kurbo::{Affine, Line, Point};
+use kurbo::{Affine, Line, Point, Rect, Vec2};
 
-use crate::ink::geometry::{Curve, distance, polygon};
-use crate::ink::scene::{Mark, mark};
+use crate::ink::geometry::{Curve, diagonal, distance, heading, polygon, scale_of};
+use crate::ink::scene::{Mark, mark, runs_parallel};
 
 /// What a part is. Each says what its points are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,6 @@ pub enum Kind {
     Spur,
     /// A stroke that stops at both ends.
     Bar,
-
     /// Its root and its outer end.
     Lead,
     /// Where a rival has a stroke.
@@ -73,6 +72,19 @@ impl Part {
         Curve::line(self.points[0], self.points[1])
     }
 
+    /// The direction from its first point to its second.
+    pub fn way(&self) -> Vec2 {
+        heading(self.points[0], self.points[1])
+    }
+
+    /// The centre of a round part, or else the mean of its points.
+    pub fn centre(&self) -> Point {
+        match self.kind {
+            Kind::Circle | Kind::Disc => self.points[0],
+            _ => polygon::centre(&self.points),
+        }
+    }
+
     /// What its literal will say about the ink.
     pub fn marks(&self) -> Vec<Mark> {
         let points = &self.points[..];
@@ -83,9 +95,9 @@ impl Part {
         let stop = |from: usize, end: usize| Mark::Stop(Line::new(points[from], points[end]));
         let strokes = |curves: &mut dyn Iterator<Item = Curve>| curves.map(Mark::Stroke).collect();
         match self.kind {
-            Kind::Triangle | Kind::Rectangle | Kind::Parallelogram => polygon::sides(points)
-                .map(|(from, to)| Mark::stroke(from, to))
-                .collect(),
+            Kind::Triangle | Kind::Rectangle | Kind::Parallelogram => {
+                strokes(&mut polygon::lines(points))
+            }
             Kind::Circle => vec![drawn(mark::circle(points[0], points[1]))],
             Kind::Disc => vec![Mark::disc(points[0], distance(points[0], points[1]))],
             Kind::Solid => vec![Mark::Solid(points.to_vec())],
@@ -104,7 +116,6 @@ impl Part {
             Kind::Stroke => vec![drawn(self.line())],
             Kind::Spur => vec![Mark::Stroke(self.line()), stop(0, 1)],
             Kind::Bar => vec![drawn(self.line()), stop(0, 1), stop(1, 0)],
-
             Kind::Lead => vec![Mark::Lead(Line::new(points[0], points[1]))],
             Kind::Clear => vec![Mark::Clear(self.line())],
             Kind::Hollow => vec![Mark::Hollow(points.to_vec())],
@@ -126,9 +137,7 @@ impl Part {
     }
 
     pub fn mapped(&self, map: Affine) -> Self {
-        let width = self
-            .width
-            .map(|width| width * map.determinant().abs().sqrt());
+        let width = self.width.map(|width| width * scale_of(map));
         Self {
             kind: self.kind,
             points: self.points.iter().map(|&point| map * point).collect(),
@@ -141,17 +150,35 @@ impl Part {
         (distance_to(&self.marks(), point) - self.width.unwrap_or(0.0) / 2.0).max(0.0)
     }
 
+    pub fn bounds(&self) -> Rect {
+        mark::bounds(&self.marks())
+    }
+
     /// The diagonal of its box.
     pub fn size(&self) -> f64 {
-        polygon::bounds(self.marks().iter().flat_map(Mark::outline))
-            .size()
-            .to_vec2()
-            .hypot()
+        diagonal(self.bounds())
     }
 
     /// Whether it is of this kind, and drawn with the common pen.
     pub fn is_plain(&self, kind: Kind) -> bool {
         self.kind == kind && self.width.is_none()
+    }
+
+    /// Whether both are straight, and run the same way or opposite ways.
+    pub fn is_parallel_to(&self, other: &Self) -> bool {
+        self.is_straight() && other.is_straight() && runs_parallel(&self.line(), other.way())
+    }
+
+    pub fn is_filled(&self) -> bool {
+        matches!(self.kind, Kind::Solid | Kind::Disc)
+    }
+
+    /// Whether it is a closed outline of straight strokes.
+    pub fn is_polygon(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Triangle | Kind::Rectangle | Kind::Parallelogram
+        )
     }
 
     pub fn is_straight(&self) -> bool {
@@ -179,9 +206,7 @@ pub fn distance_to(marks: &[Mark], point: Point) -> f64 {
 /// Points about `spacing` apart all along the strokes and outlines of `marks`.
 pub fn points_along(marks: &[Mark], spacing: f64) -> Vec<Point> {
     let curves = marks.iter().flat_map(|mark| match mark {
-        Mark::Solid(corners) => polygon::sides(corners)
-            .map(|(from, to)| Curve::line(from, to))
-            .collect(),
+        Mark::Solid(corners) => polygon::lines(corners).collect(),
         _ => Vec::from_iter(mark.curve()),
     });
     curves

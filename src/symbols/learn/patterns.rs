@@ -1,10 +1,46 @@
 //! Seeing several plain strokes as one thing: a zigzag, a coil, a row or an arrowhead.
 
+use std::ops::Range;
+
 use kurbo::Point;
 
 use super::ends::{is_free, is_square};
 use super::part::{Kind, Part, distance_to, marks_of, points_along};
-use crate::ink::geometry::{Curve, Moments, angle_at, distance, heading, polygon};
+use crate::ink::geometry::{Curve, Moments, angle_at, distance, heading, least, polygon};
+
+/// A pattern is its members' ink if all but one in so many points of either lie within this many pens of the other.
+const STRAY_ONE_IN: usize = 8;
+const SAME_INK_IN_PENS: f64 = 0.45;
+/// A whole line may have so many more stray points, where it passes through a fill.
+const HIDDEN_POINTS: usize = 2;
+
+// These are in pens.
+/// The tip of a fill hides this much of a stroke, whose halves then keep this close to one line.
+const HIDDEN_BY_A_TIP: f64 = 4.0;
+const IN_LINE: f64 = 0.3;
+/// Arcs run together where they meet, so their traced ends lie this far apart. Those of a sharp corner lie this far.
+const ARC_JOINT: f64 = 2.5;
+const SHARP_JOINT: f64 = 1.5;
+/// The pieces of one arc keep this close to its circle.
+const ON_THE_ARC: f64 = 0.4;
+/// The middles of a parallelogram's diagonals are this close.
+const SAME_MIDDLE: f64 = 0.4;
+/// The lines of a bow tie cross between their ends, but for this much.
+const BETWEEN_THE_ENDS: f64 = 0.1;
+/// A stroke of a row lies this close to where the pitch puts it.
+const IN_STEP: f64 = 0.7;
+
+/// A zigzag has so many strokes, and so has a row: three in a row are as likely the pins of a chip.
+const FEWEST_REPEATS: usize = 4;
+/// Strokes that stand more than this many lengths apart are not seen as a row.
+const WIDEST_PITCH: f64 = 2.5;
+/// The barbs of an arrowhead have lengths in these ratios, and these many radians between them.
+const BARB_RATIOS: Range<f64> = 0.75..1.33;
+const BARB_ANGLES: Range<f64> = 0.5..2.0;
+/// Its shaft is sought this share of the way from its tip to its back, where the barbs are clear of it.
+const SHAFT_AT: f64 = 0.9;
+/// Which end of one part meets which of another.
+const JOINTS: [(usize, usize); 4] = [(0, 0), (0, 1), (1, 0), (1, 1)];
 
 /// Replaces the parts that make a pattern by the pattern.
 pub fn gather_patterns(parts: &mut Vec<Part>, pen: f64) {
@@ -44,12 +80,9 @@ fn stands_for(pattern: &Part, members: &[usize], parts: &[Part], pen: f64) -> bo
         .into_iter()
         .all(|(one, other)| {
             let points = points_along(one, pen);
-            points
-                .iter()
-                .filter(|&&point| distance_to(other, point) > 0.45 * pen)
-                .count()
-                * 8
-                <= points.len() + 16 * usize::from(is_line)
+            let is_stray = |&&point: &&Point| distance_to(other, point) > SAME_INK_IN_PENS * pen;
+            let allowed = points.len() / STRAY_ONE_IN + HIDDEN_POINTS * usize::from(is_line);
+            points.iter().filter(is_stray).count() <= allowed
         })
 }
 
@@ -57,9 +90,14 @@ fn ends(part: &Part) -> [Point; 2] {
     [part.points[0], part.points[part.points.len() - 1]]
 }
 
+/// The positions of the parts of one kind that are drawn with the common pen.
+fn plain(parts: &[Part], kind: Kind) -> impl Iterator<Item = usize> {
+    (0..parts.len()).filter(move |&index| parts[index].is_plain(kind))
+}
+
 /// Every path of two or more parts of one kind, end to end: its members and the points it passes.
 fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)> {
-    let of_kind = || (0..parts.len()).filter(|&index| parts[index].is_plain(kind));
+    let of_kind = || plain(parts, kind);
     let both_ways = |index: usize| {
         let [from, to] = ends(&parts[index]);
         [(index, from, to), (index, to, from)]
@@ -72,9 +110,7 @@ fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)>
             let open = of_kind()
                 .filter(|index| !members.contains(index))
                 .flat_map(both_ways);
-            let nearest = open.min_by(|one, other| {
-                distance(one.1, points[last]).total_cmp(&distance(other.1, points[last]))
-            });
+            let nearest = least(open, |&(_, from, _)| distance(from, points[last]));
             let Some((next, from, to)) =
                 nearest.filter(|&(_, from, _)| distance(from, points[last]) <= play)
             else {
@@ -91,14 +127,14 @@ fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)>
 
 /// A stroke that the tip of a fill cut in two.
 fn whole_lines(parts: &[Part], pen: f64) -> Vec<Proposal> {
-    let pairs = paths(parts, Kind::Stroke, 4.0 * pen)
+    let pairs = paths(parts, Kind::Stroke, HIDDEN_BY_A_TIP * pen)
         .into_iter()
         .filter(|(members, _)| members.len() == 2);
     let is_whole = |(_, points): &(Vec<usize>, Vec<Point>)| {
-        Curve::line(points[0], points[2]).distance(points[1]) <= 0.3 * pen
+        Curve::line(points[0], points[2]).distance(points[1]) <= IN_LINE * pen
             && parts
                 .iter()
-                .any(|part| part.distance(points[1]) <= 0.3 * pen)
+                .any(|part| part.distance(points[1]) <= IN_LINE * pen)
     };
     pairs
         .filter(is_whole)
@@ -108,43 +144,25 @@ fn whole_lines(parts: &[Part], pen: f64) -> Vec<Proposal> {
 
 /// An arc that was traced in two pieces.
 fn whole_arcs(parts: &[Part], pen: f64) -> Vec<Proposal> {
+    let is_piece = |part: &Part| part.is_plain(Kind::Arc) || part.is_plain(Kind::Stroke);
     let mut arcs = Vec::new();
-    for (first, arc) in parts
-        .iter()
-        .enumerate()
-        .filter(|(_, part)| part.is_plain(Kind::Arc))
-    {
-        for (second, other) in parts
-            .iter()
-            .enumerate()
-            .filter(|&(second, _)| second != first)
-        {
-            let points = points_along(&marks_of(&[arc.clone(), other.clone()]), pen);
-            for (own, others) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                let (joint, is_piece) = (
-                    ends(arc)[own],
-                    other.is_plain(Kind::Arc) || other.is_plain(Kind::Stroke),
-                );
-                if is_piece
-                    && distance(joint, ends(other)[others]) <= 2.5 * pen
-                    && let Some(circle) = Moments::from_iter(points.iter().copied()).circle()
-                {
-                    let whole = Curve::Arc(circle.between(
-                        ends(arc)[1 - own],
-                        joint,
-                        ends(other)[1 - others],
-                    ));
-                    if points
-                        .iter()
-                        .all(|&point| whole.distance(point) <= 0.4 * pen)
-                    {
-                        arcs.push((vec![first, second], Part::along(whole)));
-                    }
-                }
-            }
+    for first in plain(parts, Kind::Arc) {
+        for second in (0..parts.len()).filter(|&at| at != first && is_piece(&parts[at])) {
+            let wholes = JOINTS.map(|joint| whole_arc(&parts[first], &parts[second], joint, pen));
+            arcs.extend((wholes.into_iter().flatten()).map(|whole| (vec![first, second], whole)));
         }
     }
     arcs
+}
+
+fn whole_arc(arc: &Part, other: &Part, (own, others): (usize, usize), pen: f64) -> Option<Part> {
+    let joint = ends(arc)[own];
+    (distance(joint, ends(other)[others]) <= ARC_JOINT * pen).then_some(())?;
+    let points = points_along(&marks_of(&[arc.clone(), other.clone()]), pen);
+    let circle = Moments::from_iter(points.iter().copied()).circle()?;
+    let whole = Curve::Arc(circle.between(ends(arc)[1 - own], joint, ends(other)[1 - others]));
+    let is_on = |&point: &Point| whole.distance(point) <= ON_THE_ARC * pen;
+    points.iter().all(is_on).then(|| Part::along(whole))
 }
 
 /// The paths of three or four strokes that end where they began, each with its corners.
@@ -162,7 +180,9 @@ fn outlines(parts: &[Part], pen: f64) -> Vec<Proposal> {
     let clockwise = loops(parts, pen).filter(|(_, corners)| polygon::signed_area(corners) > 0.0);
     let named = clockwise.filter_map(|(members, corners)| {
         let kind = match corners[..] {
-            [a, b, c, d] if distance(a.midpoint(c), b.midpoint(d)) > 0.4 * pen => return None,
+            [a, b, c, d] if distance(a.midpoint(c), b.midpoint(d)) > SAME_MIDDLE * pen => {
+                return None;
+            }
             [a, b, c, d] if (distance(a, c) - distance(b, d)).abs() > pen => Kind::Parallelogram,
             [_, _, _, _] => Kind::Rectangle,
             _ => Kind::Triangle,
@@ -181,7 +201,8 @@ fn name_bow_ties(parts: &mut Vec<Part>, pen: f64) {
         let (one, other) = (Curve::line(b, c), Curve::line(d, a));
         let tip = *one.crossings(&other).first()?;
         let halves = [[a, b, tip], [c, d, tip]].map(|corners| Part::new(Kind::Triangle, corners));
-        (one.distance(tip) + other.distance(tip) < 0.1 * pen).then_some((members, halves))
+        (one.distance(tip) + other.distance(tip) < BETWEEN_THE_ENDS * pen)
+            .then_some((members, halves))
     };
     while let Some((members, halves)) = { loops(parts, pen).find_map(crossed) } {
         replace(parts, &members, halves);
@@ -198,9 +219,9 @@ fn replace(parts: &mut Vec<Part>, members: &[usize], new: impl IntoIterator<Item
 }
 
 fn zigzags(parts: &[Part], pen: f64) -> Vec<Proposal> {
-    let long = paths(parts, Kind::Stroke, 1.5 * pen)
+    let long = paths(parts, Kind::Stroke, SHARP_JOINT * pen)
         .into_iter()
-        .filter(|(members, _)| members.len() >= 4);
+        .filter(|(members, _)| members.len() >= FEWEST_REPEATS);
     long.map(|(members, points)| {
         let zigzag = Part::new(
             Kind::Zigzag(members.len() - 1),
@@ -229,16 +250,14 @@ fn coils(parts: &[Part], pen: f64) -> Vec<Proposal> {
             ),
         )
     };
-    paths(parts, Kind::Arc, 2.5 * pen)
+    paths(parts, Kind::Arc, ARC_JOINT * pen)
         .into_iter()
         .map(coil)
         .collect()
 }
 
 fn rows(parts: &[Part], pen: f64) -> Vec<Proposal> {
-    let strokes: Vec<usize> = (0..parts.len())
-        .filter(|&index| parts[index].is_plain(Kind::Stroke))
-        .collect();
+    let strokes: Vec<usize> = plain(parts, Kind::Stroke).collect();
     let middle = |index: usize| parts[index].line().middle();
     let mut rows = Vec::new();
     for &first in &strokes {
@@ -260,13 +279,12 @@ fn rows(parts: &[Part], pen: f64) -> Vec<Proposal> {
                     && distance(
                         middle(next),
                         middle(first) + pitch(&members) * members.len() as f64,
-                    ) <= 0.7 * pen
+                    ) <= IN_STEP * pen
             }) {
                 members.push(next);
             }
-            let is_close = pitch(&members).hypot() <= 2.5 * distance(from, to);
-            // Three in a row are as likely the pins of a chip.
-            if members.len() >= 4 && is_close && !are_pins(parts, &members, pen) {
+            let is_close = pitch(&members).hypot() <= WIDEST_PITCH * distance(from, to);
+            if members.len() >= FEWEST_REPEATS && is_close && !are_pins(parts, &members, pen) {
                 let last = from + pitch(&members) * (members.len() - 1) as f64;
                 rows.push((
                     members.clone(),
@@ -288,41 +306,23 @@ fn are_pins(parts: &[Part], members: &[usize], pen: f64) -> bool {
 }
 
 fn arrowheads(parts: &[Part], pen: f64) -> Vec<Proposal> {
-    let mut heads = Vec::new();
-    for (first, one) in parts
-        .iter()
-        .enumerate()
-        .filter(|(_, part)| part.is_plain(Kind::Stroke))
-    {
-        for (second, other) in parts
-            .iter()
-            .enumerate()
-            .take(first)
-            .filter(|(_, part)| part.is_plain(Kind::Stroke))
-        {
-            for (own, others) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                let (barb, other_barb) = (one.points[1 - own], other.points[1 - others]);
-                let tip = one.points[own].midpoint(other.points[others]);
-                let between = tip.lerp(barb.midpoint(other_barb), 0.9);
-                let has_shaft = || {
-                    parts
-                        .iter()
-                        .any(|part| part.is_straight() && part.distance(between) < 0.5 * pen)
-                };
-                if distance(one.points[own], other.points[others]) <= 1.5 * pen
-                    && (0.75..1.33).contains(&(distance(barb, tip) / distance(other_barb, tip)))
-                    && (0.5..2.0).contains(&angle_at(barb, tip, other_barb))
-                    && has_shaft()
-                    && is_free(parts, first, barb, pen)
-                    && is_free(parts, second, other_barb, pen)
-                {
-                    heads.push((
-                        vec![first, second],
-                        Part::new(Kind::Arrowhead, [barb, tip, other_barb]),
-                    ));
-                }
-            }
-        }
-    }
-    heads
+    let head = |first: usize, second: usize, (own, others): (usize, usize)| {
+        let (one, other) = (&parts[first].points, &parts[second].points);
+        let (barb, other_barb) = (one[1 - own], other[1 - others]);
+        let tip = one[own].midpoint(other[others]);
+        let between = tip.lerp(barb.midpoint(other_barb), SHAFT_AT);
+        let is_shaft = |part: &Part| part.is_straight() && part.distance(between) < pen / 2.0;
+        let is_head = distance(one[own], other[others]) <= SHARP_JOINT * pen
+            && BARB_RATIOS.contains(&(distance(barb, tip) / distance(other_barb, tip)))
+            && BARB_ANGLES.contains(&angle_at(barb, tip, other_barb))
+            && parts.iter().any(is_shaft)
+            && is_free(parts, first, barb, pen)
+            && is_free(parts, second, other_barb, pen);
+        let points = [barb, tip, other_barb];
+        is_head.then(|| (vec![first, second], Part::new(Kind::Arrowhead, points)))
+    };
+    let pairs = plain(parts, Kind::Stroke)
+        .flat_map(|first| plain(&parts[..first], Kind::Stroke).map(move |second| (first, second)));
+    let heads = pairs.flat_map(|(first, second)| JOINTS.map(|joint| head(first, second, joint)));
+    heads.flatten().collect()
 }

@@ -13,6 +13,8 @@ const RICH: usize = 4;
 const FEWEST_PARTS: usize = 3;
 /// Short enough that no find needs a wire there.
 const PORT_IN_PENS: f64 = 2.5;
+/// A pin runs as a lead does if the cosine between them is above this.
+const LEAST_COSINE: f64 = 0.9;
 
 /// Lets a wire carry on from each such end, where the stroke had to stop.
 pub fn open_pins(parts: &mut Vec<Part>, pen: f64) {
@@ -72,20 +74,20 @@ impl Outside {
     /// A bar that carries a lead is a plate.
     fn may_be_pin(&self, part: &Part) -> bool {
         (part.is_plain(Kind::Bar) || part.is_plain(Kind::Spur))
-            && is_square(heading(part.points[0], part.points[1]))
+            && is_square(part.way())
             && (self.leads.iter()).all(|lead| part.distance(lead.points[0]) > self.pen)
     }
 
     fn leaves_the_body(&self, from: Point, tip: Point) -> bool {
         self.core.as_ref().is_some_and(|core| {
             polygon::depth(core, tip) < -self.pen
-                && beyond(core, from, tip) < 0.5 * from.distance(tip)
+                && beyond(core, from, tip) < from.distance(tip) / 2.0
         })
     }
 
     /// Whether it ends at the symbol's edge and runs as its leads do, like the idle contact of a switch.
     fn runs_with_the_leads(&self, from: Point, tip: Point) -> bool {
-        let is_parallel = |lead: &Part| lead.line().at(0.0).1.dot(heading(from, tip)).abs() > 0.9;
+        let is_parallel = |lead: &Part| lead.way().dot(heading(from, tip)).abs() > LEAST_COSINE;
         (self.whole.as_ref()).is_some_and(|whole| beyond(whole, from, tip) <= self.pen)
             && self.leads.iter().all(is_parallel)
     }

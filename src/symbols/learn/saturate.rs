@@ -10,7 +10,7 @@ use crate::logic::plan::{Plan, Proof, Tables};
 use crate::logic::syntax::parse_term;
 
 /// An example that takes more steps than this to list is no single symbol; what was listed will do.
-const STEPS: u64 = 1_000_000;
+pub const STEPS: u64 = 1_000_000;
 
 /// A generator whose arguments are all points.
 pub struct Lister {

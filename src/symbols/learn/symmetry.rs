@@ -8,6 +8,12 @@ use super::figure::Figure;
 use super::part::{distance_to, points_along};
 use crate::ink::geometry::polygon;
 
+/// A figure is checked at points a pen apart, or so many along its size if those are fewer.
+const POINTS_ACROSS: f64 = 60.0;
+/// The orders of turning that symbols have, highest first, and the directions of their mirrors in degrees.
+const ORDERS: [usize; 5] = [8, 6, 4, 3, 2];
+const MIRRORS: [f64; 4] = [90.0, 0.0, 45.0, 135.0];
+
 #[derive(Clone, Copy, Debug)]
 pub struct Symmetry {
     centre: Point,
@@ -36,17 +42,17 @@ impl Symmetry {
 impl Figure {
     pub fn symmetry(&self) -> Symmetry {
         let marks = self.marks();
-        let points = points_along(&marks, self.pen.max(self.size() / 60.0));
+        let points = points_along(&marks, self.pen.max(self.size() / POINTS_ACROSS));
         let centre = polygon::centre(&points);
         let keeps = |map: Affine| {
             points
                 .iter()
                 .all(|&point| distance_to(&marks, map * point) <= 2.0 * self.grain())
         };
-        let turns = [8, 6, 4, 3, 2]
+        let turns = ORDERS
             .into_iter()
             .find(|&turns| keeps(Affine::rotate_about(TAU / turns as f64, centre)));
-        let mirror = [90.0, 0.0, 45.0, 135.0]
+        let mirror = MIRRORS
             .into_iter()
             .find(|&degrees| keeps(reflection(centre, degrees)));
         Symmetry {

@@ -5,18 +5,32 @@ use kurbo::{Affine, Rect};
 use super::figure::Figure;
 use super::part::{Kind, Part, distance_to, points_along};
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::polygon;
 use crate::ink::scene::Mark;
 use crate::ink::trace::{Component, components, subtract};
 
+// These are in heights of a word.
+/// One more letter of it is at most this large, and ends within this much of its ends and this much of its line.
+const NEXT_LETTER: f64 = 1.3;
+const OFF_THE_LINE: f64 = 0.15;
+/// A loose letter is less than this tall and this wide, for two may have run together. It stands within this distance.
+const TALLEST: f64 = 1.25;
+const WIDEST: f64 = 2.0;
+const NEXT_LINE: f64 = 1.2;
+
+/// Two bodies are the same if points this share of their radius apart lie within this share of the other.
+const SPACING: f64 = 0.2;
+const SAME_BODY: f64 = 0.12;
+/// A count of letters may be out by one, so classes must differ by this many.
+const TELLING_LETTERS: usize = 2;
+
 /// Whether `part` stands in line with a word and is no taller: a dash, or a letter that touches the symbol.
 pub fn is_part_of_a_tag(part: &Part, words: &[Rect]) -> bool {
-    let bounds = polygon::bounds(part.marks().iter().flat_map(Mark::outline));
+    let bounds = part.bounds();
     words.iter().any(|word| {
         let height = word.height();
-        bounds.size().max_side() < 1.3 * height
+        bounds.size().max_side() < NEXT_LETTER * height
             && word
-                .inflate(1.3 * height, 0.15 * height)
+                .inflate(NEXT_LETTER * height, OFF_THE_LINE * height)
                 .contains_rect(bounds)
     })
 }
@@ -27,9 +41,11 @@ pub fn add_loose_letters(ink: &Bitmap, lettering: &mut Bitmap, words: &mut Vec<R
     subtract(&mut rest, lettering);
     let is_like = |bounds: Rect, word: &Rect| {
         let height = word.size().min_side();
-        bounds.height() < 1.25 * height
-            && bounds.width() < 2.0 * height
-            && word.inflate(1.2 * height, 1.2 * height).overlaps(bounds)
+        bounds.height() < TALLEST * height
+            && bounds.width() < WIDEST * height
+            && word
+                .inflate(NEXT_LINE * height, NEXT_LINE * height)
+                .overlaps(bounds)
     };
     let loose = components(&rest).into_iter();
     let letters: Vec<Component> = loose
@@ -47,13 +63,7 @@ pub fn room_for_a_tag(figure: &Figure) -> Option<f64> {
         .parts
         .first()
         .filter(|first| matches!(first.kind, Kind::Circle | Kind::Rectangle))?;
-    Some(
-        (polygon::bounds(outline.marks().iter().flat_map(Mark::outline))
-            .size()
-            .max_side()
-            / 2.0)
-            .round(),
-    )
+    Some((outline.bounds().size().max_side() / 2.0).round())
 }
 
 /// The least and most letters that tell `own` from those `rivals` that have the same body.
@@ -69,14 +79,14 @@ pub fn telling_letters<'a>(
         let resized = |mark: &Mark| mark.mapped(Affine::scale(room / theirs));
         let bodies = [own.body(), rival.body().iter().map(resized).collect()];
         (0..2).all(|one| {
-            let points = points_along(&bodies[one], 0.2 * room);
+            let points = points_along(&bodies[one], SPACING * room);
             points
                 .iter()
-                .all(|&point| distance_to(&bodies[1 - one], point) <= 0.12 * room)
+                .all(|&point| distance_to(&bodies[1 - one], point) <= SAME_BODY * room)
         })
     };
     let counts = rivals
-        .filter(|rival| rival.letters.abs_diff(own.letters) >= 2)
+        .filter(|rival| rival.letters.abs_diff(own.letters) >= TELLING_LETTERS)
         .filter(is_alike)
         .map(|rival| rival.letters);
     let (fewer, more): (Vec<usize>, Vec<usize>) = counts.partition(|&count| count < own.letters);

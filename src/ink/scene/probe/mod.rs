@@ -35,6 +35,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The length of stroke or outline that is not there.
+    pub fn missing(&self) -> f64 {
+        (1.0 - self.share) * self.length
+    }
+
     /// The reading of a statement about paper, which has no length.
     fn of_paper(share: f64) -> Self {
         Self {

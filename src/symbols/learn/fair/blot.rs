@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
 use crate::ink::geometry::{Curve, distance, heading, polygon};
 use crate::ink::scene::mark;
@@ -17,6 +17,24 @@ const LEAST_DEPTH_IN_PENS: f64 = 0.85;
 const SLENDEREST: f64 = 18.0;
 /// A round outline is a polygon with this many corners.
 const CORNERS: usize = 28;
+/// A line is at least this share of its width long, or it has no direction.
+const SQUATTEST: f64 = 0.6;
+/// An arc has a radius of this many pens, and rises this many from its chord. Less is a corner or a line.
+const LEAST_RADIUS_IN_PENS: f64 = 1.5;
+const LEAST_RISE_IN_PENS: f64 = 0.7;
+/// A junction's swelling is round, so a disc needs this many times the depth of other fills.
+const DISC_DEEPER_BY: f64 = 1.3;
+/// A round cap holds as much ink as a square one that is this share of half the width long.
+const CAP: f64 = 0.8;
+
+// What each form must explain, in square pens. The more ways it can bend to the ink, the more.
+const TRIANGLE_COST: f64 = 0.9;
+const DISC_COST: f64 = 1.0;
+const LINE_COST: f64 = 1.1;
+const RING_COST: f64 = 1.5;
+const ARC_COST: f64 = 2.2;
+const QUADRANGLE_COST: f64 = 4.0;
+const COST_OF_ANOTHER_CORNER: f64 = 1.5;
 
 /// What a blot is. Each says what its points are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +97,14 @@ impl Blot {
         matches!(self.form, Form::Disc | Form::Fill)
     }
 
+    pub fn is_triangle(&self) -> bool {
+        self.form == Form::Fill && self.points.len() == 3
+    }
+
+    pub fn bounds(&self) -> Rect {
+        polygon::bounds(self.outline())
+    }
+
     fn radii(&self) -> Vec2 {
         (self.points[1] - self.points[0]) / 2.0
     }
@@ -100,12 +126,14 @@ impl Blot {
     /// How many square pens of ink it must explain to be worth saying.
     pub fn cost(&self) -> f64 {
         match (self.form, self.points.len()) {
-            (Form::Line, _) => 1.1,
-            (Form::Disc, _) => 1.0,
-            (Form::Fill, 3) => 0.9,
-            (Form::Ring, _) => 1.5,
-            (Form::Arc, _) => 2.2,
-            (Form::Fill, corners) => 1.5 * corners as f64 - 2.0,
+            (Form::Line, _) => LINE_COST,
+            (Form::Disc, _) => DISC_COST,
+            (Form::Fill, 3) => TRIANGLE_COST,
+            (Form::Ring, _) => RING_COST,
+            (Form::Arc, _) => ARC_COST,
+            (Form::Fill, corners) => {
+                QUADRANGLE_COST + COST_OF_ANOTHER_CORNER * (corners as f64 - 4.0)
+            }
         }
     }
 
@@ -117,13 +145,14 @@ impl Blot {
             x.min(y) >= least && x.max(y) <= MOST_OVAL * x.min(y)
         };
         match (self.form, &self.points[..]) {
-            (Form::Line, &[from, to]) => is_stroke && distance(from, to) >= 0.6 * self.width,
+            (Form::Line, &[from, to]) => is_stroke && distance(from, to) >= SQUATTEST * self.width,
             (Form::Arc, &[from, via, to]) => {
-                let is_wide = matches!(self.curve(), Some(Curve::Arc(arc)) if arc.radius >= self.width.max(1.5 * pen));
-                is_stroke && is_wide && Curve::line(from, to).aside(via) >= 0.7 * pen
+                let least = self.width.max(LEAST_RADIUS_IN_PENS * pen);
+                let is_wide = matches!(self.curve(), Some(Curve::Arc(arc)) if arc.radius >= least);
+                is_stroke && is_wide && Curve::line(from, to).aside(via) >= LEAST_RISE_IN_PENS * pen
             }
             (Form::Ring, _) => is_stroke && is_round(self.width),
-            (Form::Disc, _) => is_round(1.3 * LEAST_DEPTH_IN_PENS * pen),
+            (Form::Disc, _) => is_round(DISC_DEEPER_BY * LEAST_DEPTH_IN_PENS * pen),
             (_, corners) => {
                 let sides = || polygon::sides(corners).map(|(from, to)| to - from);
                 let last = corners[0] - corners[corners.len() - 1];
@@ -156,8 +185,7 @@ impl Blot {
                 oval(half).chain(hole.into_iter().rev()).collect()
             }
             (_, Some(curve)) => {
-                // A round cap holds as much ink as a square one of this length.
-                let whole = curve.stretch(-0.8 * half, curve.length() + 0.8 * half);
+                let whole = curve.stretch(-CAP * half, curve.length() + CAP * half);
                 let steps = if curve.is_line() { 1 } else { CORNERS / 2 };
                 let cuts: Vec<(Point, Vec2)> = (0..=steps)
                     .map(|step| whole.at(whole.length() * step as f64 / steps as f64))

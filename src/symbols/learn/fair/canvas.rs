@@ -10,6 +10,10 @@ use crate::ink::trace::pixel;
 const PAPER: f32 = 1.3;
 /// Covering ink twice loses a little, so that strokes do not wander into fills.
 const OVERLAP: f32 = 0.02;
+/// A spot is bare if one in so many of the cells about it is. Fewer are the fringe of a covered stroke.
+const BARE_ONE_IN: usize = 7;
+/// Bare spots are this many reaches apart, so that they are not all on one stroke's end.
+const APART_IN_REACHES: usize = 3;
 
 pub struct Canvas {
     /// The side of a cell, in the example's pixels.
@@ -145,7 +149,7 @@ impl Canvas {
                     .flat_map(|y| around(x, self.width).map(move |x| y * self.width + x));
                 (cells.filter(|&cell| is_bare(cell)).count(), x, y)
             })
-            .filter(|&(bare, ..)| 7 * bare >= (2 * reach + 1).pow(2))
+            .filter(|&(bare, ..)| BARE_ONE_IN * bare >= (2 * reach + 1).pow(2))
             .collect();
         let mut chosen = Vec::new();
         while let Some(&(_, x, y)) = spots.iter().max().filter(|_| chosen.len() < count) {
@@ -153,7 +157,9 @@ impl Canvas {
                 (x as f64 + 0.5) * self.cell,
                 (y as f64 + 0.5) * self.cell,
             ));
-            spots.retain(|&(_, own_x, own_y)| own_x.abs_diff(x).max(own_y.abs_diff(y)) > 3 * reach);
+            spots.retain(|&(_, own_x, own_y)| {
+                own_x.abs_diff(x).max(own_y.abs_diff(y)) > APART_IN_REACHES * reach
+            });
         }
         chosen
     }

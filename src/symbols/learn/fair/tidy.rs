@@ -3,51 +3,44 @@
 use kurbo::{Point, Vec2};
 
 use super::blot::{Blot, Form};
-use crate::ink::geometry::{Curve, distance, polygon};
+use crate::ink::geometry::{Curve, distance, least, polygon};
 use crate::symbols::learn::part::{Kind, Part};
 use crate::symbols::learn::solids::inset;
 
-/// A line that is off an axis by less than this slope, and by less than this many pens, runs along it.
-const NEARLY_SQUARE: (f64, f64) = (0.1, 1.3);
+/// A line runs along an axis if it is off it by less than this slope or this many pens, but never by this many pens.
+const SQUARE_SLOPE: f64 = 0.1;
+const ALWAYS_SQUARE_IN_PENS: f64 = 0.3;
+const NEVER_SQUARE_IN_PENS: f64 = 1.3;
 
 /// A smaller fill, in square pens, is a smudge unless it is an arrowhead.
 const LEAST_FILL: f64 = 12.0;
-
-/// At the edge of a rough picture, a stroke under this share of its size is a scrap of wire or of a neighbour.
+/// Within this share of its size of the edge of a rough picture, a stroke under this share is a scrap of wire or of a neighbour.
+const EDGE: f64 = 0.06;
 const SHORTEST_AT_THE_EDGE: f64 = 0.14;
 
+/// A shaft is longer than this many pens.
+const SHORTEST_SHAFT_IN_PENS: f64 = 2.5;
+/// A head's axis is within this many pens of its shaft, or this share of its length.
+const HEAD_ASIDE_IN_PENS: f64 = 0.55;
+const HEAD_ASIDE_SHARE: f64 = 0.15;
+/// A shaft runs through a triangle whose centre is within this many pens of its line, and this many of a corner.
+/// A larger triangle is a body, such as a diode's.
+const THROUGH_IN_PENS: f64 = 0.7;
+const LARGEST_HEAD_IN_PENS: f64 = 5.0;
+
+/// Strokes run together for a width over the sine between them, which is their blur. The sine counts as at least this.
+const BLURRED_SINE: f64 = 0.45;
+/// Strokes with a smaller sine than this run side by side, and do not meet.
+const LEAST_SINE: f64 = 0.2;
+/// To meet another, a stroke is drawn back or on by up to this many blurs, and back by less than this share of its length.
+const MOST_DRAWN_BACK: f64 = 0.8;
+const MOST_DRAWN_ON: f64 = 1.5;
+const MOST_CUT_OFF: f64 = 0.4;
+
 pub fn tidy(mut blots: Vec<Blot>, pen: f64) -> Vec<Part> {
-    let all = blots.clone();
-    let extent = polygon::bounds(all.iter().flat_map(Blot::outline));
-    let size = extent.size().max_side();
-    blots.retain(|blot| match (blot.form, &blot.points[..]) {
-        (Form::Fill, corners) => {
-            polygon::signed_area(corners) >= LEAST_FILL * pen * pen || is_a_head(blot, &all, pen)
-        }
-        (Form::Line, &[from, to]) => {
-            let is_outermost = |end| !extent.inset(-0.06 * size).contains(end);
-            distance(from, to) > SHORTEST_AT_THE_EDGE * size
-                || !(is_outermost(from) || is_outermost(to))
-        }
-        _ => true,
-    });
+    drop_smudges(&mut blots, pen);
     for line in blots.iter_mut().filter(|blot| blot.form == Form::Line) {
-        let (middle, half) = (
-            polygon::centre(&line.points),
-            (line.points[1] - line.points[0]) / 2.0,
-        );
-        let axes = [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0)];
-        let is_along = |axis: &Vec2| {
-            let most = (NEARLY_SQUARE.0 * axis.dot(half).abs()).max(0.15 * pen);
-            axis.cross(half).abs() < most.min(NEARLY_SQUARE.1 * pen / 2.0)
-        };
-        if let Some(half) = axes
-            .into_iter()
-            .find(is_along)
-            .map(|axis| axis * axis.dot(half))
-        {
-            line.points = vec![middle - half, middle + half];
-        }
+        square_up(line, pen);
     }
     let part = |(index, blot): (usize, &Blot)| match (blot.form, blot.curve()) {
         (Form::Disc, Some(Curve::Arc(rim))) => Part::new(
@@ -70,23 +63,51 @@ pub fn tidy(mut blots: Vec<Blot>, pen: f64) -> Vec<Part> {
     blots.iter().enumerate().map(part).collect()
 }
 
+fn drop_smudges(blots: &mut Vec<Blot>, pen: f64) {
+    let all = blots.clone();
+    let extent = polygon::bounds(all.iter().flat_map(Blot::outline));
+    let size = extent.size().max_side();
+    let is_inner = |end| extent.inset(-EDGE * size).contains(end);
+    blots.retain(|blot| match (blot.form, &blot.points[..]) {
+        (Form::Fill, corners) => {
+            polygon::signed_area(corners) >= LEAST_FILL * pen * pen || is_a_head(blot, &all, pen)
+        }
+        (Form::Line, &[from, to]) => {
+            distance(from, to) > SHORTEST_AT_THE_EDGE * size || (is_inner(from) && is_inner(to))
+        }
+        _ => true,
+    });
+}
+
+fn square_up(line: &mut Blot, pen: f64) {
+    let (middle, way) = (
+        polygon::centre(&line.points),
+        line.points[1] - line.points[0],
+    );
+    let is_along = |axis: &Vec2| {
+        let most = (SQUARE_SLOPE * axis.dot(way).abs()).max(ALWAYS_SQUARE_IN_PENS * pen);
+        axis.cross(way).abs() < most.min(NEVER_SQUARE_IN_PENS * pen)
+    };
+    let axes = [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0)];
+    if let Some(axis) = axes.into_iter().find(is_along) {
+        let half = axis * axis.dot(way) / 2.0;
+        line.points = vec![middle - half, middle + half];
+    }
+}
+
 /// How far along `curve` the stroke at `index` ends, going `way`: on what it runs into, if anything.
 fn end(blots: &[Blot], index: usize, curve: Curve, way: f64, pen: f64) -> f64 {
     let at = if way > 0.0 { curve.length() } else { 0.0 };
     let (point, width) = (curve.at(at).0, blots[index].width);
-    let others = || {
-        (blots.iter().enumerate())
-            .filter(|&(other, _)| other != index)
-            .map(|(_, blot)| blot)
-    };
+    let others = || blots[..index].iter().chain(&blots[index + 1..]);
     // The shaft of an arrow runs through its head, wherever along the shaft another hand puts that.
-    let heads = others().filter(|blot| blot.form == Form::Fill && blot.points.len() == 3);
-    let through = heads.filter(|head| {
+    let through = others().filter(|head| {
         let centre = polygon::centre(&head.points);
-        polygon::depth(&head.points, point) > -pen
-            && curve.aside(centre) < 0.7 * pen
-            && curve.length() > 2.5 * pen
-            && distance(centre, head.points[0]) < 5.0 * pen
+        head.is_triangle()
+            && polygon::depth(&head.points, point) > -pen
+            && curve.aside(centre) < THROUGH_IN_PENS * pen
+            && curve.length() > SHORTEST_SHAFT_IN_PENS * pen
+            && distance(centre, head.points[0]) < LARGEST_HEAD_IN_PENS * pen
     });
     let far_side = through
         .flat_map(|head| &head.points)
@@ -96,13 +117,15 @@ fn end(blots: &[Blot], index: usize, curve: Curve, way: f64, pen: f64) -> f64 {
     let meeting = |other: &Blot, theirs: Curve, crossing: Point| {
         let (own, along) = (curve.along(crossing), theirs.along(crossing));
         let sine = curve.at(own).1.cross(theirs.at(along).1).abs();
-        let blur = width.max(other.width).max(pen) / sine.max(0.45);
+        let blur = width.max(other.width).max(pen) / sine.max(BLURRED_SINE);
         let (ahead, past) = (way * (own - at), (-along).max(along - theirs.length()));
         let is_corner = past > -blur && !theirs.is_circle();
-        let meets = sine > 0.2 && (-0.8 * blur..1.5 * blur).contains(&ahead) && past < 1.5 * blur;
-        let is_long_enough = -ahead < 0.4 * curve.length();
+        let meets = sine > LEAST_SINE
+            && (-MOST_DRAWN_BACK * blur..MOST_DRAWN_ON * blur).contains(&ahead)
+            && past < MOST_DRAWN_ON * blur;
+        let is_long_enough = -ahead < MOST_CUT_OFF * curve.length();
         (meets && is_long_enough)
-            .then(|| (own, ahead.abs() - if is_corner { 0.5 * pen } else { 0.0 }))
+            .then(|| (own, ahead.abs() - if is_corner { pen / 2.0 } else { 0.0 }))
     };
     let strokes = others().filter(|other| !other.is_solid());
     let meetings = strokes
@@ -111,9 +134,7 @@ fn end(blots: &[Blot], index: usize, curve: Curve, way: f64, pen: f64) -> f64 {
             let crossings = curve.crossings(&theirs).into_iter();
             crossings.filter_map(move |crossing| meeting(other, theirs, crossing))
         });
-    meetings
-        .min_by(|one, other| one.1.total_cmp(&other.1))
-        .map_or(at, |(along, _)| along)
+    least(meetings, |(_, shift)| *shift).map_or(at, |(along, _)| along)
 }
 
 /// Whether `blot` is a triangle that points along one of the lines among `blots`.
@@ -130,9 +151,10 @@ pub fn is_a_head(blot: &Blot, blots: &[Blot], pen: f64) -> bool {
             .into_iter()
             .any(|(one, other, tip)| {
                 let (base, length) = (one.midpoint(other), distance(one.midpoint(other), tip));
-                line.aside(base).max(line.aside(tip)) < (0.55 * pen).max(0.15 * length)
+                line.aside(base).max(line.aside(tip))
+                    < (HEAD_ASIDE_IN_PENS * pen).max(HEAD_ASIDE_SHARE * length)
                     && line.distance(base.midpoint(tip)) < length
-                    && line.length() > length.max(2.5 * pen)
+                    && line.length() > length.max(SHORTEST_SHAFT_IN_PENS * pen)
             })
     })
 }

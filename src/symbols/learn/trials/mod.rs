@@ -1,0 +1,150 @@
+//! Positives made from one example: turned, mirrored, resized, re-inked, wired and marred.
+//!
+//! Each one's transform is known, so it shows which parts and which anchors survive a real sheet.
+
+mod plot;
+
+use std::f64::consts::{FRAC_PI_2, TAU};
+use std::ops::Range;
+
+use fastrand::Rng;
+use kurbo::Affine;
+
+use super::example::{Poses, Study};
+use super::figure::Figure;
+use crate::ink::geometry::scale_of;
+use crate::ink::scene::Scene;
+use plot::{Inking, Plot};
+
+/// How many positives are made of each example.
+pub const TRIALS: usize = 36;
+/// A large example is tried at this length in pixels, unless its pen would then be thinner than this.
+const USUAL_LENGTH: f64 = 160.0;
+const USUAL_PEN: f64 = 2.2;
+/// The trials are so many times the usual size, and the shrunk ones so many.
+const SIZES: Range<f64> = 0.8..1.45;
+const SHRUNK_SIZES: Range<f64> = 0.62..0.8;
+/// A trial is made larger, up to this many times the usual, to keep its pen this wide. A thinner one breaks up.
+const LARGEST: f64 = 1.5;
+const THINNEST_PEN: f64 = 1.7;
+/// Each axis of a stretched trial takes this power of the class's stretch, which leaves it well within the limit.
+const STRETCH_POWER: f64 = 0.3;
+/// An upright symbol is skewed by up to this many radians, as a scan is.
+const SKEW: f64 = 0.05;
+/// The first few trials are exact. The rest are inked in these ways by turns.
+const EXACT_TRIALS: usize = 3;
+const INKINGS: [Inking; 5] = {
+    use Inking::*;
+    [Exact, Scanned, Exact, Heavy, Exact]
+};
+/// One trial in so many has a junction dot on each port.
+const JUNCTIONS_EVERY: usize = 8;
+
+/// What, besides its pose, has happened to the symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mishap {
+    None,
+    /// A wire runs right across it.
+    Crossed,
+    /// Lettering touches it.
+    Lettered,
+    /// The scanner has left a break in it.
+    Broken,
+    /// It is drawn so small that its pen is heavy for it.
+    Shrunk,
+    /// It is longer one way.
+    Stretched,
+    /// It stands against a wall, or if it has leads, a wire runs close by.
+    Crowded,
+}
+
+/// Their number shares no factor with those of the angles, hands and pens that they are combined with.
+const MISHAPS: [Mishap; 13] = {
+    use Mishap::*;
+    [
+        None, None, Lettered, Shrunk, Crossed, None, Crowded, Broken, Stretched, None, Shrunk,
+        Crowded, Shrunk,
+    ]
+};
+
+/// A small sheet with the symbol on it.
+pub struct Trial {
+    pub scene: Scene,
+    /// From the figure to the sheet.
+    pub truth: Affine,
+    pub mishap: Mishap,
+}
+
+impl Trial {
+    /// The sheet's pixels to one of the figure's units.
+    pub fn scale(&self) -> f64 {
+        scale_of(self.truth)
+    }
+}
+
+/// The chance in one trial, seeded by its number.
+struct Dice(Rng);
+
+impl Dice {
+    fn roll(&mut self, range: Range<f64>) -> f64 {
+        range.start + (range.end - range.start) * self.0.f64()
+    }
+}
+
+/// The trial with this number. The first is the example as it stands, wired.
+pub fn trial(study: &Study, figure: &Figure, poses: Poses, number: usize) -> Trial {
+    let mut dice = Dice(Rng::with_seed(number as u64));
+    let mishap = MISHAPS[number % MISHAPS.len()];
+    let inking = match mishap {
+        Mishap::Shrunk => [Inking::Scanned, Inking::Heavy][number % 2],
+        _ if number < EXACT_TRIALS => Inking::Exact,
+        _ => INKINGS[number % INKINGS.len()],
+    };
+    let pose = pose(figure, poses, number, mishap, &mut dice);
+    let mut plot = Plot::new((study, figure), pose, inking, &mut dice);
+    plot.add_wires((number + 1).is_multiple_of(JUNCTIONS_EVERY), &mut dice);
+    plot.mar(mishap, &mut dice);
+    Trial {
+        truth: plot.truth,
+        scene: plot.traced(),
+        mishap,
+    }
+}
+
+/// How a trial is turned, mirrored, sized and stretched, and its scale.
+fn pose(
+    figure: &Figure,
+    poses: Poses,
+    number: usize,
+    mishap: Mishap,
+    dice: &mut Dice,
+) -> (Affine, f64) {
+    let usual = (USUAL_LENGTH / figure.extent.size().max_side())
+        .max(USUAL_PEN / figure.pen)
+        .min(1.0);
+    let mut scale = usual;
+    if number > 0 {
+        scale = (usual * dice.roll(SIZES)).max(THINNEST_PEN / figure.pen);
+        scale = scale.min(LARGEST * usual);
+    }
+    // Most symbols stand square on their sheets, and the pixel grid treats those differently.
+    let mut angle = match number % 3 {
+        0 => FRAC_PI_2 * (number / 3) as f64,
+        _ => dice.roll(0.0..TAU),
+    };
+    if poses.upright {
+        angle = SKEW * angle.sin();
+    }
+    if mishap == Mishap::Shrunk {
+        scale = usual * dice.roll(SHRUNK_SIZES);
+    }
+    let stretch = match mishap {
+        Mishap::Stretched if number % 4 < 2 => figure.play().stretch.powf(STRETCH_POWER),
+        Mishap::Stretched => figure.play().stretch.powf(-STRETCH_POWER),
+        _ => 1.0,
+    };
+    let is_mirrored = number % 2 == 1 && !poses.unmirrored;
+    let hand = if is_mirrored { -1.0 } else { 1.0 };
+    let sized = Affine::scale_non_uniform(hand * scale * stretch, scale / stretch);
+    (Affine::rotate(angle) * sized, scale)
+}
