@@ -209,3 +209,29 @@ proptest! {
         prop_assert_eq!(again, before);
     }
 }
+
+#[test]
+fn a_trait_or_an_anchor_that_the_user_adds_does_not_take_the_place_of_the_learned_clause() {
+    let project = Project::of(&[DIODE.at(200, 100)]).with_legend(&[DIODE]);
+    let added = "\ntraits(diode, [least_score(0.8)]).\n\nanchor(diode, _) :- fail.\n";
+    project.write("rules.pl", &(project.read("rules.pl") + added));
+    project.run("learn legend -o rules.pl");
+
+    assert!(project.read("rules.pl").contains(added));
+    assert_eq!(project.finds(), ["diode 2,1"]);
+}
+
+#[test]
+fn editing_one_weighted_class_costs_no_other_when_they_are_learned_again() {
+    let project = Project::of(&[]).with_weighted(&[DIODE, RESISTOR, CAPACITOR]);
+    let own = "weighted(diode, 0.25, _).\ntraits(diode,";
+    project.edit("rules.pl", "traits(diode,", own);
+    let (_, said) = project.run("learn legend --kind weighted -o rules.pl");
+
+    let rules = project.read("rules.pl");
+    assert_eq!(said, "diode: kept as you wrote it\n");
+    assert!(rules.contains(own));
+    for class in ["diode", "resistor", "capacitor"] {
+        assert_eq!(rules.matches(&format!("traits({class},")).count(), 1);
+    }
+}

@@ -28,10 +28,19 @@ impl Project {
 
     /// Learns `rules.pl` from a folder of pictures.
     pub fn with_legend(self, symbols: &[Symbol]) -> Self {
+        self.learned(symbols, "learn legend -o rules.pl")
+    }
+
+    /// The same, as weighted clauses.
+    pub fn with_weighted(self, symbols: &[Symbol]) -> Self {
+        self.learned(symbols, "learn legend --kind weighted -o rules.pl")
+    }
+
+    fn learned(self, symbols: &[Symbol], command: &str) -> Self {
         for symbol in symbols {
             self.write(&format!("legend/{}.svg", symbol.name), &symbol.picture());
         }
-        self.run("learn legend -o rules.pl");
+        self.run(command);
         self
     }
 

@@ -153,12 +153,18 @@ impl Ledger {
         };
         let old = paragraphs(&self.body);
         let (replaced, others): (Vec<_>, Vec<_>) = old.iter().partition(|one| is_replaced(one));
-        // A class is the user's if its learned clause was edited, or if there is none but theirs.
+        let own =
+            (others.iter()).filter(|one| one.clauses > 0 && !listed.contains(&self.sum_of(one)));
+        let own: Vec<&Paragraph> = own.copied().collect();
+        // Text stands in place of a learned paragraph that was edited or deleted. Beside an untouched one, it adds to it.
         let is_taken = |one: &Paragraph| {
+            let is_only_theirs = |subject: &String| {
+                let has = |other: &&Paragraph| other.subjects.contains(subject);
+                others.iter().any(has) && !replaced.iter().any(has)
+            };
             let shares_class = |other: &&Paragraph| !other.classes.is_disjoint(&one.classes);
-            let mut own = (others.iter()).filter(|other| !listed.contains(&self.sum_of(other)));
-            others.iter().any(|other| other.overlaps(one))
-                || (own.any(shares_class) && !replaced.iter().any(shares_class))
+            one.subjects.iter().any(is_only_theirs)
+                || (own.iter().any(shares_class) && !replaced.iter().any(shares_class))
         };
         new.retain(|one| !is_taken(one));
         let sums = new.iter().map(|one| checksum(&one.text)).collect();

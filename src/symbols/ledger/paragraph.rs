@@ -10,7 +10,7 @@ pub struct Paragraph {
     pub text: String,
     /// The classes that it has clauses for.
     pub classes: BTreeSet<String>,
-    /// What else it defines or declares: keys of anchors, settings and predicates.
+    /// What else it defines or declares: anchors, votes, settings and predicates.
     pub subjects: BTreeSet<String>,
     pub clauses: usize,
     pub literals: usize,
@@ -43,22 +43,31 @@ impl Paragraph {
         let (head, body) = clause.head_and_body();
         let name = |class: TermRef<'_>| class.as_atom().map_or(class.to_string(), str::to_owned);
         match head.functor() {
-            Some(("symbol", 2)) => {
-                self.classes.insert(name(head.args().at(0)));
-                self.clauses += 1;
-                self.literals += body.len();
+            Some(("symbol", 2)) => self.note_clause(name(head.args().at(0)), body.len()),
+            Some(("weighted", 3)) => {
+                let class = name(head.args().at(0));
+                self.subjects.insert(format!("votes for {class}"));
+                self.note_clause(class, body.len());
             }
-            Some(("anchor" | "traits", 2)) => {
+            Some((predicate @ ("anchor" | "traits"), 2)) => {
                 let key = head.args().at(0);
                 let class = key.args_of("form").map_or(key, |[class, _]| class);
                 self.classes.insert(name(class));
-                self.subjects.insert(format!("key {key}"));
+                // Traits add up, so those of one paragraph stand in place of no other.
+                (self.subjects)
+                    .extend((predicate == "anchor").then(|| format!("anchors of {key}")));
             }
             Some(("setting", 2) | (":-", 1)) => {
                 self.subjects.insert(format!("of {}", head.args().at(0)));
             }
             other => self.subjects.extend(other.map(|own| format!("{own:?}"))),
         }
+    }
+
+    fn note_clause(&mut self, class: String, literals: usize) {
+        self.classes.insert(class);
+        self.clauses += 1;
+        self.literals += literals;
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
