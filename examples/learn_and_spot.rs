@@ -10,6 +10,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("name a folder of examples and a sheet".into());
     };
     let rules = Rules::learn(legend)?;
+    for error in rules.left_out() {
+        eprintln!("{error}");
+    }
     for page in Page::read_all(sheet)? {
         for find in rules.spot(&page?)? {
             println!("{} {:.0?} {:.2}", find.label, find.bounds, find.score);

@@ -34,6 +34,20 @@ pub fn run<T: Send>(
     stream(activity, files, &Journal::default(), work, emit)
 }
 
+/// Reports the errors among some results, and gives the rest with the status that they call for.
+pub fn sound<T>(results: Vec<Result<T, Error>>) -> (Vec<T>, Status) {
+    let count = results.len();
+    let sound: Vec<T> = (results.into_iter())
+        .filter_map(|result| result.map_err(message::error).ok())
+        .collect();
+    let status = if sound.len() == count {
+        Status::Done
+    } else {
+        Status::Error
+    };
+    (sound, status)
+}
+
 impl Journal {
     /// As [`run`], for each chosen page of each file. A page that fails does not stop the next.
     ///

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::output::{OutputFile, stdout};
 use super::selection::Selection;
-use super::{Error, Status, inputs, message};
+use super::{Error, Status, batch, inputs, message};
 use crate::logic::engine::Source;
 use crate::report::rows::{Format, Rows};
 use crate::report::text::printable;
@@ -90,7 +90,7 @@ impl Contrast {
         &self,
         files: &Labelled,
         selection: &Selection,
-    ) -> Result<(Vocabulary, Vec<Picture>), Error> {
+    ) -> Result<(Vocabulary, Vec<Picture>, Status), Error> {
         let base = match self.vocabulary {
             Words::General => Base::General,
             Words::Book => Base::Book,
@@ -102,18 +102,21 @@ impl Contrast {
                 .map(|path| Source::read(path))
                 .collect::<Result<_, _>>()?,
         )?;
+        // A picture that cannot be read is left out, but a predicate that fails on one is a fault of them all.
         let describe = |(position, (path, is_positive)): (usize, &(PathBuf, bool))| {
             let sheet = super::drawing::sheet(path, &selection.page(path)?)?;
-            Ok(vocabulary.describe(
-                position,
-                path.display().to_string(),
-                *is_positive,
-                sheet.notation(),
-            )?)
+            let name = path.display().to_string();
+            Ok(vocabulary.describe(position, name, *is_positive, sheet.notation()))
         };
-        let pictures: Vec<Result<Picture, Error>> =
-            files.par_iter().enumerate().map(describe).collect();
+        let (pictures, status) = batch::sound(files.par_iter().enumerate().map(describe).collect());
         let pictures: Vec<Picture> = pictures.into_iter().collect::<Result<_, _>>()?;
+        for (is_positive, side) in [(true, "positive"), (false, "negative")] {
+            if pictures.iter().all(|one| one.is_positive != is_positive) {
+                return Err(
+                    format!("no {side} picture could be read, so nothing was written").into(),
+                );
+            }
+        }
         if let Some((picture, modes)) = vocabulary.left_out(&pictures) {
             let modes = modes.join(", ");
             message::warning(
@@ -121,7 +124,7 @@ impl Contrast {
                 format!("it has too many parts to relate, so no rule uses {modes}"),
             );
         }
-        Ok((vocabulary, pictures))
+        Ok((vocabulary, pictures, status))
     }
 
     /// Learns the concept, writes its rules to `output`, and reports.
@@ -136,7 +139,7 @@ impl Contrast {
     ) -> Result<Status, Error> {
         let files = self.files(folder, class)?;
         let output = self.claim(output, &files)?;
-        let (vocabulary, pictures) = self.describe(&files, selection)?;
+        let (vocabulary, pictures, status) = self.describe(&files, selection)?;
         let concept = concept::learn(class, &vocabulary, &pictures, folds)?;
         output.write(&concept.text)?;
 
@@ -147,7 +150,7 @@ impl Contrast {
             Format::Csv => rows.write(&concept.rules)?,
         }
         rows.finish()?;
-        Ok(Status::Done)
+        Ok(status)
     }
 }
 

@@ -70,7 +70,7 @@ impl Facts {
 
     fn write_tasks(&self, class: &str, folder: &Path) -> Result<Status, Error> {
         let files = self.contrast.files(folder, class)?;
-        let (vocabulary, pictures) = self.contrast.describe(&files, &self.selection)?;
+        let (vocabulary, pictures, status) = self.contrast.describe(&files, &self.selection)?;
         let mut texts = Vec::new();
         if let Some(stem) = &self.aleph {
             let paths = ["b", "f", "n"].map(|extension| stem.with_added_extension(extension));
@@ -84,6 +84,6 @@ impl Facts {
         for (path, text) in texts {
             self.contrast.claim(&path, &files)?.write(text)?;
         }
-        Ok(Status::Done)
+        Ok(status)
     }
 }

@@ -1,5 +1,6 @@
 //! `glyphlog learn`
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,9 +13,9 @@ use super::course::Course;
 use super::output::{OutputFile, stdout};
 use super::progress::Progress;
 use super::selection::Selection;
-use super::teaching::Teaching;
+use super::teaching::{FromPictures, Teaching};
 
-use super::{Error, Status, inputs, message};
+use super::{Error, Status, batch, inputs, message};
 use crate::report::rows::{Format, Rows};
 use crate::symbols::kind::Kind;
 use crate::symbols::learn::{Cover, Example, Learned, Poses};
@@ -107,18 +108,23 @@ impl Learn {
             let source = self.examples.first().unwrap_or(&self.output).display();
             return Err(format!("{source}: there is no example of a class {class}").into());
         }
-        let learned = (!pictures.is_empty())
-            .then(|| self.learn_pictures(&pictures))
-            .transpose()?;
-        let from_pictures = learned
-            .as_ref()
-            .map(|learned| (&*sources.pictures[0], &*learned.text));
+        let (learned, status) = self.learn_pictures(&pictures);
+        let from_pictures = learned.as_ref().map(|learned| {
+            let mut held: BTreeSet<String> =
+                pictures.iter().map(|(class, _)| class.clone()).collect();
+            held.retain(|class| learned.clauses.iter().all(|cover| cover.label != *class));
+            FromPictures {
+                folder: &sources.pictures[0],
+                text: &learned.text,
+                held,
+            }
+        });
         let tallies = lessons.write(&output, from_pictures, course)?;
 
         let covers = learned.map(|learned| learned.clauses).unwrap_or_default();
         self.print(&covers, &tallies)?;
         (covers.iter()).for_each(|cover| warn(&sources.pictures[0], cover));
-        Ok(Status::Done)
+        Ok(status)
     }
 
     /// How the clauses fare on the pictures, and then on the boxes.
@@ -141,8 +147,8 @@ impl Learn {
         }
     }
 
-    /// Learns from pictures, each given with its class.
-    fn learn_pictures(&self, pictures: &[(String, PathBuf)]) -> Result<Learned, Error> {
+    /// Learns from pictures, each given with its class. Reports those that cannot be used, and leaves them out.
+    fn learn_pictures(&self, pictures: &[(String, PathBuf)]) -> (Option<Learned>, Status) {
         let read = |(class, path): &(String, PathBuf)| {
             let page = self.selection.page(path)?;
             super::drawing::check_picture(path, &page)?;
@@ -151,12 +157,19 @@ impl Learn {
                 ..Example::new(class, path, page)
             })
         };
-        let examples: Vec<Result<Example, Error>> = pictures.par_iter().map(read).collect();
-        let examples = examples.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let (examples, status) = batch::sound(pictures.par_iter().map(read).collect());
         let progress = Progress::start("learning", 2 * examples.len());
-        let explain =
-            |reason| message::say(&format!("learning weighted clauses, because {reason}"));
-        Ok(self.kind.learn(&examples, explain, || progress.advance())?)
+        let outcome = self.kind.learn(examples, || progress.advance());
+        outcome.left_out.iter().for_each(message::error);
+        if let Some(reason) = outcome.reason {
+            message::say(&format!("learned weighted clauses, because {reason}"));
+        }
+        let status = if outcome.left_out.is_empty() {
+            status
+        } else {
+            Status::Error
+        };
+        (outcome.learned, status)
     }
 }
 

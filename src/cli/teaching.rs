@@ -1,5 +1,6 @@
 //! The part of `glyphlog learn` that takes boxes on sheets, and keeps what the user wrote.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use kurbo::Rect;
@@ -145,6 +146,14 @@ impl Teaching {
     }
 }
 
+/// What pictures taught.
+pub struct FromPictures<'a> {
+    pub folder: &'a Path,
+    pub text: &'a str,
+    /// The classes that have pictures, but no usable one.
+    pub held: BTreeSet<String>,
+}
+
 /// A rules file as it stands, and the labels that it is to learn from.
 pub struct Lessons<'a> {
     rules: &'a Path,
@@ -169,7 +178,7 @@ impl Lessons<'_> {
     pub fn write(
         mut self,
         output: &OutputFile,
-        from_pictures: Option<(&Path, &str)>,
+        from_pictures: Option<FromPictures>,
         mut course: Course,
     ) -> Result<Vec<Tally>, Error> {
         let (rules, saved, mut ledger) =
@@ -178,8 +187,15 @@ impl Lessons<'_> {
         ledger.forget(|source| {
             source == source_name(&saved) || (has_named && !source.ends_with('/'))
         });
-        if let Some((folder, text)) = from_pictures {
-            ledger.relearn(&seen_from(rules, folder).to_string_lossy(), text);
+        if let Some(FromPictures { folder, text, held }) = &from_pictures {
+            ledger.relearn(&seen_from(rules, folder).to_string_lossy(), text, held);
+            let kept = held.iter().filter(|class| self.earlier.has_class(class));
+            kept.for_each(|class| {
+                message::warning(
+                    rules,
+                    format!("{class} is kept as it was, for none of its examples could be used"),
+                )
+            });
         }
         let named = self.named.iter_mut().map(|(path, labels)| (&*path, labels));
         let mut files: Vec<_> = named.chain([(&saved, &mut self.own)]).collect();

@@ -11,25 +11,27 @@ use crate::cli::{drawing, inputs};
 use crate::logic::engine::Source;
 use crate::symbols;
 use crate::symbols::kind::Kind;
-use crate::symbols::learn::Example;
+use crate::symbols::learn::{Example, LearnError};
 
 /// A rules file, which is the whole model. Threads may share it.
 pub struct Rules {
     text: String,
     compiled: symbols::Rules,
+    left_out: Vec<Error>,
 }
 
 impl Rules {
     /// Learns from a folder of `CLASS.png` files or of `CLASS/` folders, as `glyphlog learn` does.
+    ///
+    /// A broken or blank picture is [left out](Self::left_out). It is an error only if all are.
     pub fn learn(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         let files = inputs::drawings(&[folder]).map_err(Error::new)?;
         let read = |file| Ok((inputs::class_of(folder, Path::new(file)), Page::read(file)?));
-        let examples: Vec<Result<_, Error>> = files.par_iter().map(read).collect();
-        Self::learn_from(examples.into_iter().collect::<Result<Vec<_>, _>>()?)
+        Self::learn_usable(files.par_iter().map(read).collect())
     }
 
-    /// Learns from pictures of one symbol each, given with their classes.
+    /// Learns from pictures of one symbol each, given with their classes. Unusable ones are [left out](Self::left_out).
     ///
     /// ```
     /// use glyphlog::{Page, Rules};
@@ -44,17 +46,64 @@ impl Rules {
     pub fn learn_from<S: Into<String>>(
         examples: impl IntoIterator<Item = (S, Page)>,
     ) -> Result<Self, Error> {
-        let example = |(class, page): (S, Page)| Example::new(class, page.path, page.content);
-        let examples: Vec<_> = examples.into_iter().map(example).collect();
-        let learned = Kind::Auto.learn(&examples, |_| {}, || {});
-        Self::parse(learned.map_err(Error::new)?.text)
+        let named = examples
+            .into_iter()
+            .map(|(class, page)| Ok((class.into(), page)));
+        Self::learn_usable(named.collect())
+    }
+
+    fn learn_usable(pictures: Vec<Result<(String, Page), Error>>) -> Result<Self, Error> {
+        let example = |picture: Result<(String, Page), Error>| {
+            let (class, Page { path, content }) = picture?;
+            drawing::check_picture(&path, &content).map_err(Error::new)?;
+            Ok(Example::new(class, path, content))
+        };
+        let (mut examples, mut left_out) = (Vec::new(), Vec::new());
+        for result in pictures.into_iter().map(example) {
+            match result {
+                Ok(example) => examples.push(example),
+                Err(error) => left_out.push(error),
+            }
+        }
+        let outcome = Kind::Auto.learn(examples, || {});
+        left_out.extend(outcome.left_out.into_iter().map(Error::new));
+        match outcome.learned {
+            Some(learned) => Ok(Self {
+                left_out,
+                ..Self::parse(learned.text)?
+            }),
+            None if left_out.is_empty() => Err(Error::new(LearnError::NoExamples)),
+            None => Err(Error::new(
+                Vec::from_iter(left_out.iter().map(Error::to_string)).join("\n"),
+            )),
+        }
+    }
+
+    /// What was wrong with each example that learning could not use. A class with no other has no rule.
+    ///
+    /// ```
+    /// use glyphlog::{Page, Rules};
+    ///
+    /// let blank = Page::from_grey(50, 50, vec![255; 2500])?;
+    /// let rules = Rules::learn_from([("diode", Page::read("examples/legend/diode.svg")?), ("fuse", blank)])?;
+    ///
+    /// assert!(rules.classes().eq(["diode"]));
+    /// assert!(rules.left_out()[0].to_string().contains("blank"));
+    /// # Ok::<(), glyphlog::Error>(())
+    /// ```
+    pub fn left_out(&self) -> &[Error] {
+        &self.left_out
     }
 
     /// Reads a rules file, and any that it consults.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let Source { text, .. } = Source::read(path.as_ref()).map_err(Error::new)?;
         let compiled = symbols::Rules::load(path.as_ref()).map_err(Error::new)?;
-        Ok(Self { text, compiled })
+        Ok(Self {
+            text,
+            compiled,
+            left_out: Vec::new(),
+        })
     }
 
     /// Compiles the text of a rules file.
@@ -67,7 +116,11 @@ impl Rules {
     pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
         let text = text.into();
         let compiled = symbols::Rules::parse("rules", &text).map_err(Error::new)?;
-        Ok(Self { text, compiled })
+        Ok(Self {
+            text,
+            compiled,
+            left_out: Vec::new(),
+        })
     }
 
     /// The rules as Prolog, to save or to edit.

@@ -1,6 +1,8 @@
 //! Learning from pictures, with the kind of rules that suits them.
 
-use super::learn::{self, Example, LearnError, Learned};
+use rayon::prelude::*;
+
+use super::learn::{self, Example, LearnError, Learned, Single};
 use super::weighted::{self, Reason};
 
 /// The kind of rules to learn.
@@ -14,20 +16,49 @@ pub enum Kind {
     Weighted,
 }
 
+/// What came of some examples.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// None if no example could be used.
+    pub learned: Option<Learned>,
+    /// Why weighted clauses were chosen, if they were not asked for.
+    pub reason: Option<Reason>,
+    /// What is wrong with each example that was left out.
+    pub left_out: Vec<LearnError>,
+}
+
 impl Kind {
-    /// `explain` is told why, if weighted clauses are chosen unasked. `advance` is called twice for each example.
-    pub fn learn(
-        self,
-        examples: &[Example],
-        explain: impl Fn(Reason),
-        advance: impl Fn() + Sync,
-    ) -> Result<Learned, LearnError> {
-        let reason = (self == Self::Auto).then(|| weighted::reason_to_weigh(examples));
-        let reason = reason.flatten().inspect(|&reason| explain(reason));
-        if self == Self::Weighted || reason.is_some() {
-            weighted::learn(examples, advance)
-        } else {
-            learn::learn(examples, advance)
+    /// Learns what the usable examples alone would give. `advance` is called about twice for each.
+    pub fn learn(self, mut examples: Vec<Example>, advance: impl Fn() + Sync) -> Outcome {
+        let mut outcome = Outcome::default();
+        // A bad example has a say in the choice, so that is made again without it.
+        while !examples.is_empty() {
+            let reason = (self == Self::Auto).then(|| weighted::reason_to_weigh(&examples));
+            let reason = reason.flatten();
+            let (learned, fault): (_, fn(&Example) -> Option<LearnError>) =
+                if self == Self::Weighted || reason.is_some() {
+                    (weighted::learn(&examples, &advance), weighted::fault_of)
+                } else {
+                    (learn::learn(&examples, &advance), |one| {
+                        Single::of(one).err()
+                    })
+                };
+            let Err(first) = learned else {
+                return Outcome {
+                    learned: learned.ok(),
+                    reason,
+                    ..outcome
+                };
+            };
+            let faults: Vec<_> = examples.par_iter().map(fault).collect();
+            if faults.iter().all(Option::is_none) {
+                outcome.left_out.push(first);
+                break;
+            }
+            let mut is_sound = faults.iter().map(Option::is_none);
+            examples.retain(|_| is_sound.next() == Some(true));
+            outcome.left_out.extend(faults.into_iter().flatten());
         }
+        outcome
     }
 }

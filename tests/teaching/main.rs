@@ -12,3 +12,4 @@ mod files;
 mod manual;
 mod project;
 mod review;
+mod unusable;

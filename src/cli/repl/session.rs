@@ -16,7 +16,7 @@ use super::{Drawing, Shell, picture, planned, proof, vocabulary};
 use crate::cli::diagnosis::{diagnose, halt_status, report_warnings};
 use crate::cli::output::{OutputFile, stdout};
 
-use crate::cli::{Error, message};
+use crate::cli::{Error, Status, message};
 use crate::facts::Question;
 use crate::logic::engine::{Machine, Program, Source};
 use crate::logic::syntax::{Reader, TermRef};
@@ -181,7 +181,7 @@ impl<'a> Session<'a> {
             }
             Command::Reload => self.load(self.shell.loaded.clone())?,
             Command::Learn { learn, written } => {
-                learn.run()?;
+                self.shell.has_failed |= learn.run()? == Status::Error;
                 self.load(vec![written])?;
             }
             Command::Vocabulary { word: None } => write!(stdout(), "{}", vocabulary::overview())?,

@@ -83,6 +83,10 @@ impl Ledger {
             .any(|paragraph| paragraph.clauses > 0)
     }
 
+    pub fn has_class(&self, class: &str) -> bool {
+        (paragraphs(&self.body).iter()).any(|paragraph| paragraph.classes.contains(class))
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|(source, _)| source.as_str())
     }
@@ -143,15 +147,18 @@ impl Ledger {
     }
 
     /// Puts the file that was `learned` from a `folder` in place of what pictures taught before.
-    pub fn relearn(&mut self, folder: &str, learned: &str) {
+    ///
+    /// The `held` classes, whose pictures could not be used, keep what they have.
+    pub fn relearn(&mut self, folder: &str, learned: &str, held: &BTreeSet<String>) {
         let is_pictures = |source: &str| source.ends_with('/');
         let mut new = paragraphs(learned);
-        let (stale, listed) = (self.sums(is_pictures), self.sums(|_| true));
+        let (old, pictured) = (paragraphs(&self.body), self.sums(is_pictures));
+        let kept = &self.held_sums(&old, &new, held) & &pictured;
+        let (stale, listed) = (&pictured - &kept, self.sums(|_| true));
         let fresh: BTreeSet<u32> = new.iter().map(|one| checksum(&one.text)).collect();
         let is_replaced = |one: &Paragraph| {
             stale.contains(&self.sum_of(one)) || fresh.contains(&self.sum_of(one))
         };
-        let old = paragraphs(&self.body);
         let (replaced, others): (Vec<_>, Vec<_>) = old.iter().partition(|one| is_replaced(one));
         let own =
             (others.iter()).filter(|one| one.clauses > 0 && !listed.contains(&self.sum_of(one)));
@@ -167,7 +174,7 @@ impl Ledger {
                 || (own.iter().any(shares_class) && !replaced.iter().any(shares_class))
         };
         new.retain(|one| !is_taken(one));
-        let sums = new.iter().map(|one| checksum(&one.text)).collect();
+        let sums = (new.iter().map(|one| checksum(&one.text)).chain(kept)).collect();
 
         let mut middle = Vec::new();
         for paragraph in &old {
@@ -188,6 +195,27 @@ impl Ledger {
         self.entries.retain(|(source, _)| !is_pictures(source));
         self.add_entry(&format!("{}/", folder.trim_end_matches('/')), sums);
         self.entries.sort_by_key(|(source, _)| !is_pictures(source));
+    }
+
+    /// The checksums of the `old` paragraphs that the `held` classes need beside the `new` ones.
+    fn held_sums(
+        &self,
+        old: &[Paragraph],
+        new: &[Paragraph],
+        held: &BTreeSet<String>,
+    ) -> BTreeSet<u32> {
+        let is_held = |one: &Paragraph| !one.classes.is_disjoint(held);
+        // The new rules may be of another kind, whose head lacks what the old ones call.
+        let is_missed = |one: &Paragraph| {
+            one.classes.is_empty()
+                && !one.subjects.is_empty()
+                && !new.iter().any(|other| other.overlaps(one))
+        };
+        let holds_any = old.iter().any(is_held);
+        let needed = old
+            .iter()
+            .filter(|one| is_held(one) || (holds_any && is_missed(one)));
+        needed.map(|one| self.sum_of(one)).collect()
     }
 }
 

@@ -46,6 +46,11 @@ fn studied(example: &Example) -> Result<(Glyph, Size), LearnError> {
     Ok((Glyph::of_trimmed(sketch).ok_or_else(fault)?, size))
 }
 
+/// Why [`learn`] cannot use an example, if it cannot.
+pub fn fault_of(example: &Example) -> Option<LearnError> {
+    studied(example).err()
+}
+
 /// Learns weighted clauses from `examples`. `advance` is called twice for each example, from any thread.
 pub fn learn(examples: &[Example], advance: impl Fn() + Sync) -> Result<Learned, LearnError> {
     let studies: Vec<_> = examples.par_iter().map(studied).collect();
