@@ -12,4 +12,5 @@ mod files;
 mod manual;
 mod project;
 mod review;
+mod scoring;
 mod unusable;

@@ -7,7 +7,7 @@ use kurbo::Rect;
 use serde::{Deserialize, Serialize};
 
 use super::output::{Scope, short};
-use super::truth::json_lines;
+use super::truth::{json_lines, spelling};
 use crate::cli::drawing::to_picture;
 use crate::cli::output::{OutputFile, outlast_reader, stdout};
 use crate::cli::selection::Selection;
@@ -70,7 +70,10 @@ impl Finds {
         if self.errors.is_some() {
             outlast_reader();
         }
-        let (truth, finds) = (read(&self.truth)?, read(&self.found)?);
+        let (mut truth, finds) = (read(&self.truth)?, read(&self.found)?);
+        let [wanted, given] = [&truth, &finds].map(|boxes| boxes.iter().map(|boxed| &*boxed.label));
+        let spelling = spelling(&self.truth, wanted, given);
+        (truth.iter_mut()).for_each(|boxed| boxed.label = spelling.as_in_results(&boxed.label));
         let files = |boxes: &[Boxed]| {
             boxes
                 .iter()
@@ -184,7 +187,7 @@ fn read(path: &Path) -> Result<Vec<Boxed>, Error> {
             boxes.push(Boxed {
                 file,
                 page: page.unwrap_or(1),
-                label,
+                label: label.trim().to_owned(),
                 bounds: Rect::new(x0, y0, x1, y1).abs(),
                 score: score.unwrap_or(1.0),
             });

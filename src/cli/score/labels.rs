@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::output::{Output, Scope, short};
-use super::truth::{Truth, json_lines};
+use super::truth::{Truth, json_lines, spelling};
 use crate::cli::output::stdout;
 use crate::cli::{Error, Status, message};
 use crate::report::plot;
@@ -45,6 +45,12 @@ struct Line {
     rank: Option<usize>,
 }
 
+impl Line {
+    fn label(&self) -> Option<&str> {
+        self.label.as_deref().map(str::trim)
+    }
+}
+
 #[derive(Serialize)]
 struct Row<'a> {
     #[serde(flatten)]
@@ -63,19 +69,7 @@ impl Labels {
     pub fn run(self) -> Result<Status, Error> {
         self.output.prepare();
         let truth = Truth::read(&self.truth)?;
-        let answer = |line: Line| -> Result<Answer, Error> {
-            Ok(Answer {
-                truth: truth.class_of(&line.file)?.to_owned(),
-                label: line.label,
-                score: line.score.unwrap_or(1.0),
-            })
-        };
-        let is_first = |line: &Line| line.rank.is_none_or(|rank| rank == 1);
-        let answers = json_lines(&self.found)?
-            .into_iter()
-            .filter(is_first)
-            .map(answer);
-        let answers = answers.collect::<Result<Vec<_>, _>>()?;
+        let answers = self.answers(&truth)?;
         if answers.is_empty() {
             return Err(format!("{}: it holds no results", self.found.display()).into());
         }
@@ -95,6 +89,22 @@ impl Labels {
         self.output
             .write_plots([&self.truth, &self.found], || plots(&matrix, thresholds))?;
         Ok(Status::Done)
+    }
+
+    /// What each picture was called first, beside what it is.
+    fn answers(&self, truth: &Truth) -> Result<Vec<Answer>, Error> {
+        let lines: Vec<Line> = json_lines(&self.found)?;
+        let given = lines.iter().filter_map(Line::label);
+        let spelling = spelling(&self.truth, truth.labels(), given);
+        let answer = |line: &Line| {
+            Ok(Answer {
+                truth: spelling.as_in_results(truth.class_of(&line.file)?),
+                label: line.label().map(str::to_owned),
+                score: line.score.unwrap_or(1.0),
+            })
+        };
+        let is_first = |line: &&Line| line.rank.is_none_or(|rank| rank == 1);
+        lines.iter().filter(is_first).map(answer).collect()
     }
 }
 

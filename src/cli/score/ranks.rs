@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::output::{Output, Scope, short};
-use super::truth::{Truth, full, json_lines};
+use super::truth::{Truth, full, json_lines, spelling};
 use crate::cli::output::stdout;
 use crate::cli::{Error, Status, message};
 use crate::report::plot;
@@ -85,6 +85,8 @@ impl Ranks {
     pub fn run(self) -> Result<Status, Error> {
         self.output.prepare();
         let truth = Truth::read(&self.truth)?;
+        // Results have no labels, so there is only the truth to warn of.
+        spelling(&self.truth, truth.labels(), []);
         let by_class = self.rankings(&truth)?;
         let all: Vec<&Ranking> = by_class.values().flatten().collect();
         let longest = all.iter().map(|ranking| ranking.length()).max();

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::cli::{Error, inputs};
+use crate::cli::{Error, inputs, message};
+use crate::score::spelling::{Spelling, plain};
 
 /// The class of each picture, by its full path.
 pub struct Truth {
@@ -39,7 +40,7 @@ impl Truth {
         };
         let classes: BTreeMap<_, _> = (lines
             .into_iter()
-            .map(|line: Line| (full(&line.file), line.label)))
+            .map(|line: Line| (full(&line.file), line.label.trim().to_owned())))
         .collect();
         let mut sizes = BTreeMap::new();
         for class in classes.values() {
@@ -71,8 +72,39 @@ impl Truth {
     pub fn class_named_by(&self, file: &Path) -> Option<&str> {
         let names = [file.parent().and_then(Path::file_name), file.file_stem()];
         let mut names = names.into_iter().flatten();
-        names.find_map(|name| Some(self.sizes.get_key_value(name.to_str()?)?.0.as_str()))
+        names.find_map(|name| self.class_called(name.to_str()?))
     }
+
+    /// The class of this name, or else the only one that is spelt like it.
+    fn class_called(&self, name: &str) -> Option<&str> {
+        let alike = Vec::from_iter(self.labels().filter(|class| plain(class) == plain(name)));
+        match alike[..] {
+            [only] => Some(only),
+            _ => alike.into_iter().find(|&class| class == name),
+        }
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.sizes.keys().map(String::as_str)
+    }
+}
+
+/// How the labels of the truth at `path` are to be read. Warns of like ones that are counted apart.
+pub fn spelling<'a>(
+    path: &Path,
+    truth: impl IntoIterator<Item = &'a str>,
+    results: impl IntoIterator<Item = &'a str>,
+) -> Spelling {
+    let spelling = Spelling::of(truth, results);
+    for labels in &spelling.doubtful {
+        let labels =
+            Vec::from_iter(labels.iter().map(|label| format!("\"{label}\""))).join(" and ");
+        let warning = format!(
+            "{labels} differ only in letter case or spacing, and count as different classes; if they are one, spell them alike"
+        );
+        message::warning(path, warning);
+    }
+    spelling
 }
 
 /// One spelling for each file.
