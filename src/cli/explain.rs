@@ -13,7 +13,7 @@ use super::{Error, Status, drawing};
 use crate::report::explanation::{in_english, rows};
 use crate::report::rows::{Format, Rows};
 use crate::report::votes;
-use crate::symbols::explain::{Explanation, Outcome};
+
 use crate::symbols::weighted::Votes;
 
 /// Gives the proof of the find at a point, or the nearest miss
@@ -94,8 +94,7 @@ impl Explain {
             .into());
         }
         let explanation = rules.explain(&sheet, at, label)?;
-        let is_found = |one: &Explanation| matches!(one.outcome, Outcome::Found(..));
-        if rules.weighs(label) && !explanation.as_ref().is_some_and(is_found) {
+        if rules.is_for_votes(explanation.as_ref(), label) {
             return self.print_votes(rules.votes_at(&sheet, at, label)?);
         }
         let nothing =

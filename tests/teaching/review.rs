@@ -40,6 +40,12 @@ impl Served {
             body,
         )
     }
+
+    fn json(&self, method: &str, path: &str, body: &Value) -> Value {
+        let (status, _, answer) = self.ask(method, path, "", &body.to_string());
+        assert_eq!(status, 200, "{path}: {answer}");
+        serde_json::from_str(&answer).unwrap()
+    }
 }
 
 fn circuit() -> Project {
@@ -185,4 +191,104 @@ fn the_view_as_one_file_works_by_keyboard_and_changes_nothing() {
     browser.press("xrb");
     assert_eq!(browser.value("[document.querySelector('dialog').open, document.querySelector('#reject').checkVisibility()]"), json!([false, false]));
     assert_eq!(browser.errors(), json!([]));
+}
+
+fn voted_circuit() -> Project {
+    let content = [
+        DIODE.at(200, 100),
+        RESISTOR.at(500, 300),
+        CAPACITOR.at(200, 500),
+        COIL.at(700, 500),
+    ];
+    Project::of(&content).with_weighted(&[DIODE, RESISTOR, CAPACITOR])
+}
+
+/// The finds of a class in a view.
+fn finds_of<'a>(view: &'a Value, label: &str) -> &'a [Value] {
+    let mut classes = view["classes"].as_array().unwrap().iter();
+    classes.find(|class| class["label"] == label).unwrap()["finds"]
+        .as_array()
+        .unwrap()
+}
+
+#[test]
+fn a_voted_find_shows_the_votes_that_explain_gives_and_so_does_a_miss() {
+    let project = voted_circuit();
+    let votes = project.rows("explain rules.pl sheet.svg --at 200,100");
+    let served = Served::start(&project, "rules.pl sheet.svg");
+    let view = served.json("GET", "0/view", &Value::Null);
+    let why = served.json(
+        "GET",
+        finds_of(&view, "diode")[0]["why"].as_str().unwrap(),
+        &Value::Null,
+    );
+
+    let shown = why["literals"].as_array().unwrap();
+    assert!(
+        why["verdict"].as_str().unwrap().starts_with("Found diode"),
+        "{why}"
+    );
+    assert_eq!(shown.len(), votes.len());
+    for vote in &votes {
+        let line = shown
+            .iter()
+            .find(|line| line["text"] == vote["body"])
+            .unwrap();
+        let share: f64 = line["share"].as_str().unwrap().parse().unwrap();
+        assert!(
+            (share - vote["vote"].as_f64().unwrap()).abs() < 0.01,
+            "{line} {vote}"
+        );
+    }
+    // The classes count from 1, in the order of the file.
+    let miss = served.json("GET", "0/point/200,100,1", &Value::Null);
+    assert!(
+        miss["verdict"]
+            .as_str()
+            .unwrap()
+            .starts_with("Not capacitor"),
+        "{miss}"
+    );
+
+    project.run("review rules.pl sheet.svg --html view.html");
+    let browser = Browser::open(&format!("file://{}", project.path("view.html").display()));
+    browser.sees("nav h2", "diode1");
+    browser.click([200, 100]);
+    browser.sees("#details", "Chances: diode");
+    browser.sees("#literals", votes[0]["english"].as_str().unwrap());
+    assert_eq!(browser.errors(), json!([]));
+}
+
+#[test]
+fn beside_weighted_clauses_a_box_teaches_and_a_rejection_says_that_it_cannot() {
+    let project = voted_circuit();
+    let served = Served::start(&project, "rules.pl sheet.svg");
+    let mark = |kind: &str, label: &str, bounds: &Value| {
+        served.json(
+            "POST",
+            "0/mark",
+            &json!({"kind": kind, "label": label, "box": bounds}),
+        )
+    };
+
+    let view = served.json("GET", "0/view", &Value::Null);
+    let diode = &finds_of(&view, "diode")[0]["box"];
+    let view = mark("wrong", "diode", diode);
+    let problem = view["boxes"][0]["problem"].as_str().unwrap();
+    assert!(
+        problem.starts_with("diode is still found here: weighted"),
+        "{problem}"
+    );
+    let view = mark("ignore", "", diode);
+    assert!(finds_of(&view, "diode").is_empty() && view["boxes"][0]["problem"].is_null());
+
+    let view = mark("symbol", "coil", &json!([640, 480, 760, 510]));
+    assert_eq!(
+        ["coil", "resistor"].map(|label| finds_of(&view, label).len()),
+        [1, 1]
+    );
+    assert_eq!(
+        project.finds(),
+        ["capacitor 2,5", "coil 7,5", "resistor 5,3"]
+    );
 }

@@ -1,5 +1,6 @@
 //! What the review page asks for, by path, and the replies.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -10,7 +11,7 @@ use serde_json::{Map, Value, json};
 use super::session::Session;
 use crate::cli::Error;
 use crate::report::embed::data_url;
-use crate::report::review::{classes, explained, marked, thumbnail};
+use crate::report::review::{classes, explained, marked, thumbnail, voted};
 
 pub enum Reply {
     Json(Value),
@@ -85,13 +86,17 @@ impl Session {
         Ok(Some(Reply::Json(self.view(sheet)?)))
     }
 
-    /// The proof of a find. Their ids count from 1.
-    fn why_found(&self, sheet: usize, id: usize) -> Result<Value, Error> {
+    /// The proof of a find, or its votes. Their ids count from 1.
+    fn why_found(&self, sheet: usize, id: NonZeroUsize) -> Result<Value, Error> {
         let ((board, _), (state, shown)) = (self.picture(sheet)?, self.spotted(sheet)?);
-        let find = id
-            .checked_sub(1)
-            .and_then(|at| shown.findings.finds.get(at));
+        let at = id.get() - 1;
+        let find = shown.findings.finds.get(at);
         let proof = find.and_then(|(find, _)| board.proof(&state.rules, &shown.spotted, find));
+        if proof.is_none()
+            && let Some(votes) = shown.votes(&state.rules, board, at)?
+        {
+            return Ok(voted(votes));
+        }
         Ok(explained(proof.as_ref(), board))
     }
 
@@ -99,10 +104,13 @@ impl Session {
     fn why_at(&self, sheet: usize, at: Point, class: Option<&str>) -> Result<Value, Error> {
         let ((board, _), state) = (self.picture(sheet)?, self.state());
         let class = class.filter(|&class| state.rules.classes.contains_key(class));
-        Ok(explained(
-            board.explain(&state.rules, at, class)?.as_ref(),
-            board,
-        ))
+        let explanation = board.explain(&state.rules, at, class)?;
+        if state.rules.is_for_votes(explanation.as_ref(), class)
+            && let Some(votes) = state.rules.votes_at(&board.sheet, at, class)?
+        {
+            return Ok(voted(&votes));
+        }
+        Ok(explained(explanation.as_ref(), board))
     }
 
     fn view(&self, sheet: usize) -> Result<Value, Error> {

@@ -20,6 +20,7 @@ use crate::symbols::Rules;
 use crate::symbols::labels::{self, Kind, Label};
 use crate::symbols::ledger::Change;
 use crate::symbols::teach::{Board, Spotted};
+use crate::symbols::weighted::Votes;
 
 pub struct Session {
     rules_path: PathBuf,
@@ -49,6 +50,19 @@ pub struct Shown {
     sheet: usize,
     pub spotted: Spotted,
     pub findings: Findings,
+    /// Of each find. They take a reading of the whole sheet, so they wait until one is asked for.
+    votes: OnceLock<Vec<Option<Votes>>>,
+}
+
+impl Shown {
+    /// The votes for the find at a position, if weighted clauses made it.
+    pub fn votes(&self, rules: &Rules, board: &Board, at: usize) -> Result<Option<&Votes>, Error> {
+        if self.votes.get().is_none() && rules.weighs(None) {
+            let finds = self.findings.finds.iter().map(|(find, _)| find);
+            _ = self.votes.set(rules.votes_for_finds(&board.sheet, finds)?);
+        }
+        Ok(self.votes.get().and_then(|all| all.get(at)?.as_ref()))
+    }
 }
 
 /// A box that the user drew, in the sheet's pixels.
@@ -144,6 +158,7 @@ impl Session {
             sheet,
             spotted,
             findings,
+            votes: OnceLock::new(),
         });
         state.shown = Some(Arc::clone(&shown));
         Ok((state, shown))

@@ -96,7 +96,7 @@ impl Board {
         Ok(finds)
     }
 
-    /// The proof of one of the finds. One that was voted for has none.
+    /// The proof of one of the finds. One that was voted for has votes instead.
     pub fn proof(&self, rules: &Rules, spotted: &Spotted, find: &Find) -> Option<Explanation> {
         let winners = spotted.winners.iter().map(|&one| &spotted.measured[one]);
         let mut alike = winners.filter(|one| one.score.total() == find.score);

@@ -153,10 +153,9 @@ impl<'a> Draft<'a> {
             .filter(|found| found.board == boxed.board && boxed.is_about(found.bounds))
     }
 
-    /// The find of the box's own class. A wrong box with no class is about any.
+    /// The find of the box's own class.
     pub fn own_find(&self, boxed: &Boxed) -> Option<&Found> {
-        let is_own =
-            |found: &&Found| boxed.class.is_empty() || self.class(found.rule) == boxed.class;
+        let is_own = |found: &&Found| boxed.is_of(self.class(found.rule));
         let fit = |found: &&Found| overlap(found.bounds, boxed.bounds);
         (self.finds_in(boxed).filter(is_own)).max_by(|one, other| fit(one).total_cmp(&fit(other)))
     }
@@ -166,10 +165,10 @@ impl<'a> Draft<'a> {
     }
 
     /// Whether a find lies in a legend, or wherever else nothing is counted.
-    pub fn is_uncounted(&self, found: &Found) -> bool {
+    pub fn is_uncounted(&self, board: usize, bounds: Rect) -> bool {
         self.boxes
             .iter()
-            .any(|boxed| boxed.kind.is_uncounted() && boxed.holds_middle(found.board, found.bounds))
+            .any(|boxed| boxed.kind.is_uncounted() && boxed.holds_middle(board, bounds))
     }
 
     /// Takes back each new clause that finds none of its class's boxes, unless the class has no other.

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::draft::{Draft, Found};
+use crate::logic::engine::LoadError;
 use crate::symbols::labels::Kind;
 use crate::symbols::learn::Problem;
 
@@ -32,7 +33,8 @@ pub struct Tally {
 
 impl Draft<'_> {
     /// The result, given why some boxes gave no clause.
-    pub fn finish(self, problems: &BTreeMap<usize, Problem>) -> Taught {
+    pub fn finish(self, problems: &BTreeMap<usize, Problem>) -> Result<Taught, LoadError> {
+        let voted = self.wrongly_voted()?;
         let said = |kind| {
             self.of_kind(kind)
                 .filter(|(_, boxed)| !boxed.class.is_empty())
@@ -58,11 +60,44 @@ impl Draft<'_> {
                 format!("{class} is still found here: nothing tells it from the right ones"),
             ))
         });
-        Taught {
-            tallies: classes.into_iter().map(|class| self.tally(class)).collect(),
-            unmet: missed.chain(kept).collect(),
+        let outvoted = voted.iter().map(|(&index, class)| {
+            let advice = "edit its weights, add examples, or leave the place uncounted";
+            (index, format!("{class} is still found here: weighted clauses learn nothing from a wrong find, so {advice}"))
+        });
+        let tally = |class| {
+            let mut tally = self.tally(class);
+            tally.still_found += voted
+                .keys()
+                .filter(|&&index| self.boxes[index].class == class)
+                .count();
+            tally
+        };
+        Ok(Taught {
+            tallies: classes.into_iter().map(tally).collect(),
+            unmet: missed.chain(kept).chain(outvoted).collect(),
             text: self.with_covers(),
+        })
+    }
+
+    /// The boxes that mark a find of weighted clauses as wrong, each with the find's class.
+    fn wrongly_voted(&self) -> Result<BTreeMap<usize, String>, LoadError> {
+        let mut voted = BTreeMap::new();
+        for (number, (board, spotted)) in self.boards.iter().zip(&self.spotted).enumerate() {
+            let mut marked: Vec<_> = self.of_kind(Kind::Wrong).collect();
+            marked.retain(|(_, boxed)| boxed.board == number && self.own_find(boxed).is_none());
+            if marked.is_empty() || !self.rules.weighs(None) {
+                continue;
+            }
+            let mut finds = board.finds(&self.rules, spotted)?;
+            finds.retain(|find| !self.is_uncounted(number, find.bounds));
+            for (index, boxed) in marked {
+                let own = finds
+                    .iter()
+                    .find(|find| boxed.is_of(&find.label) && boxed.is_about(find.bounds));
+                voted.extend(own.map(|find| (index, find.label.clone())));
+            }
         }
+        Ok(voted)
     }
 
     /// How many boxes of a kind a class has, and the rule that finds each one that is found.
@@ -75,8 +110,9 @@ impl Draft<'_> {
     fn tally(&self, class: &str) -> Tally {
         let [right, wrong] = [Kind::Symbol, Kind::Wrong].map(|kind| self.cover(class, kind));
         let rules = 0..self.rules.rules.len();
-        let is_counted =
-            |found: &&Found| self.class(found.rule) == class && !self.is_uncounted(found);
+        let is_counted = |found: &&Found| {
+            self.class(found.rule) == class && !self.is_uncounted(found.board, found.bounds)
+        };
         Tally {
             label: class.to_owned(),
             clauses: rules.filter(|&rule| self.class(rule) == class).count(),

@@ -10,8 +10,9 @@ use crate::facts::graded;
 use crate::ink::read::Page;
 use crate::ink::sketch::{Glyph, Grades, Pose, Sketch};
 use crate::logic::syntax::{SourceError, Term, TermRef};
+use crate::symbols::explain::{Explanation, Outcome};
 use crate::symbols::rules::Written;
-use crate::symbols::{Rules, Sheet};
+use crate::symbols::{Find, Rules, Sheet};
 
 /// How one class fared.
 #[derive(Clone, Debug)]
@@ -86,16 +87,52 @@ impl Rules {
                 .filter(is_here)
                 .max_by(|&one, &other| promise(&regions[one]).total_cmp(&promise(&regions[other])))
         };
-        let Some(region) = found.or_else(best).map(|at| &regions[at]) else {
-            return Ok(None);
+        match found.or_else(best) {
+            Some(at) => self.votes_in(&regions[at], sheet, label, found.is_some()),
+            None => Ok(None),
+        }
+    }
+
+    /// The votes for each of a sheet's `finds`, or None for one that a definition made.
+    pub fn votes_for_finds<'a>(
+        &self,
+        sheet: &Sheet,
+        finds: impl Iterator<Item = &'a Find>,
+    ) -> Result<Vec<Option<Votes>>, SourceError> {
+        let regions = self.regions(&Sketch::of(sheet.scene.ink()), |_| false)?;
+        let votes = |find: &Find| {
+            let is_own = |region: &&Region| {
+                sheet.to_units().transform_rect_bbox(region.bounds) == find.bounds
+                    && self.chance(region) == find.score
+            };
+            let own = regions.iter().find(is_own);
+            own.map_or(Ok(None), |own| {
+                self.votes_in(own, sheet, Some(&find.label), true)
+            })
         };
+        finds.map(votes).collect()
+    }
+
+    /// Whether the votes say more of a place than its `explanation` by the definitions does.
+    pub fn is_for_votes(&self, explanation: Option<&Explanation>, label: Option<&str>) -> bool {
+        self.weighs(label)
+            && !explanation.is_some_and(|one| matches!(one.outcome, Outcome::Found(..)))
+    }
+
+    fn votes_in(
+        &self,
+        region: &Region,
+        sheet: &Sheet,
+        label: Option<&str>,
+        is_found: bool,
+    ) -> Result<Option<Votes>, SourceError> {
         let Some(glyph) = Glyph::of_trimmed(region.sketch.clone()) else {
             return Ok(None);
         };
         let votes = self.tally(&glyph.views(), &region.net_votes(), Venue::Sheet, label)?;
-        let party = party.unwrap_or(region.leader().0);
+        let party = self.party(label).unwrap_or(region.leader().0);
         Ok(Some(Votes {
-            is_chosen: found.is_some() && party == region.leader().0,
+            is_chosen: is_found && party == region.leader().0,
             bounds: Some(sheet.to_units().transform_rect_bbox(region.bounds)),
             handicap: region.handicaps[party],
             ..votes
