@@ -97,8 +97,8 @@ impl Rules {
 
     /// Reads a rules file, and any that it consults.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Source { text, .. } = Source::read(path.as_ref()).map_err(Error::new)?;
-        let compiled = symbols::Rules::load(path.as_ref()).map_err(Error::new)?;
+        let Source { name, text } = Source::read(path.as_ref()).map_err(Error::new)?;
+        let compiled = symbols::Rules::parse(&name, &text).map_err(Error::new)?;
         Ok(Self {
             text,
             compiled,

@@ -121,9 +121,13 @@ impl Rules {
         Self::consulted(|machine| machine.consult_file(path))
     }
 
-    /// Compiles `text`. Errors name `file`.
+    /// Compiles `text`. Errors name `file`, and the files that it consults are sought beside that.
     pub fn parse(file: &str, text: &str) -> Result<Self, LoadError> {
-        Self::consulted(|machine| machine.consult_text(file, text))
+        let source = Source {
+            name: file.into(),
+            text: text.into(),
+        };
+        Self::consulted(|machine| machine.consult_as_file(Path::new(file), source))
     }
 
     fn consulted(

@@ -235,3 +235,23 @@ fn editing_one_weighted_class_costs_no_other_when_they_are_learned_again() {
         assert_eq!(rules.matches(&format!("traits({class},")).count(), 1);
     }
 }
+
+#[test]
+fn rules_in_another_folder_find_the_file_that_they_consult() {
+    let project = Project::of(&[DIODE.at(200, 100), RESISTOR.at(500, 300)]).with_legend(&[DIODE]);
+    project.write("site/diode.pl", &project.read("rules.pl"));
+    project.write("site/rules.pl", ":- consult(diode).\n");
+    project.run(&format!(
+        "learn sheet.svg --box diode={} -o site/rules.pl --box resistor={}",
+        around(200, 100),
+        around(500, 300)
+    ));
+
+    assert!(!project.read("site/rules.pl").contains("symbol(diode"));
+    assert_eq!(
+        project.spot("site/rules.pl", "sheet.svg"),
+        ["diode 2,1", "resistor 5,3"]
+    );
+    let rules = glyphlog::Rules::load(project.path("site/rules.pl")).unwrap();
+    assert_eq!(rules.classes().count(), 2);
+}

@@ -105,7 +105,13 @@ impl Machine<'_> {
             return Ok(());
         }
         let source = Source::read(path)?;
-        self.loader.seen.insert(canonical.clone());
+        self.loader.seen.insert(canonical);
+        self.consult_as_file(path, source)
+    }
+
+    /// Consults a `source` that is, or will be, the file at `path`. What it consults is sought beside that.
+    pub fn consult_as_file(&mut self, path: &Path, source: Source) -> Result<(), LoadError> {
+        let canonical = path.canonicalize().unwrap_or_else(|_| path.into());
         self.loader.files.push(OpenFile {
             as_named: path.into(),
             canonical,
