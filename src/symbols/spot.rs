@@ -59,7 +59,9 @@ impl Rules {
         least: f64,
     ) -> Vec<usize> {
         self.judge_style(measured, sheet);
-        self.compete(measured, &sheet.scene, least)
+        // A class's own least score only drops finds. Were the norms to heed it, it could cast doubt on other classes.
+        let own_least = |rule: usize| self.rules[rule].traits.least_score.unwrap_or(0.0);
+        self.compete(measured, &sheet.scene, |rule| least.max(own_least(rule)))
     }
 
     /// Every answer to every rule that scores `least` or more, before scale and competition.
@@ -92,7 +94,7 @@ impl Rules {
 
     /// How the sheet draws its symbols, as the best answers show.
     pub(super) fn norms(&self, measured: &[Measured], scene: &Scene) -> Norms {
-        let winners = self.compete(measured, scene, self.settings.least_score);
+        let winners = self.compete(measured, scene, |_| self.settings.least_score);
         let votes = |earlier: Option<&Norms>| {
             let vote = |&winner: &usize| self.vote(&measured[winner], earlier, scene);
             winners.iter().filter_map(vote).collect()
@@ -155,12 +157,16 @@ impl Rules {
     }
 
     /// Hands out the ink in order of merit. Gives the positions of the answers whose ink was not mostly taken.
-    pub(super) fn compete(&self, measured: &[Measured], scene: &Scene, least: f64) -> Vec<usize> {
+    pub(super) fn compete(
+        &self,
+        measured: &[Measured],
+        scene: &Scene,
+        least_of_rule: impl Fn(usize) -> f64,
+    ) -> Vec<usize> {
         let is_near_miss =
             |position: usize| measured[position].score.total() < self.settings.least_score;
         let mut order: Vec<(usize, f64)> = (measured.iter().enumerate())
-            .filter(|(_, one)| one.score.total() >= least)
-            .filter(|(_, one)| Some(one.score.total()) >= self.rules[one.rule].traits.least_score)
+            .filter(|(_, one)| one.score.total() >= least_of_rule(one.rule))
             .map(|(position, one)| {
                 let precedence = self.rules[one.rule].traits.precedence;
                 (position, one.merit(scene.pen()) * precedence.unwrap_or(1.0))

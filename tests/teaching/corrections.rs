@@ -255,3 +255,23 @@ fn rules_in_another_folder_find_the_file_that_they_consult() {
     let rules = glyphlog::Rules::load(project.path("site/rules.pl")).unwrap();
     assert_eq!(rules.classes().count(), 2);
 }
+
+#[test]
+fn a_least_score_for_one_class_changes_no_score_of_another() {
+    // At this size, only the marred diode speaks for so plain a symbol as the resistor.
+    let marred = Symbol {
+        svg: r#"<path d="M-45 0h30M15 0h30M-15-16v32L15 0zM15-16v27"/>"#,
+        ..DIODE
+    };
+    let content = [
+        RESISTOR.wired("translate(200 100) scale(1.6)"),
+        marred.wired("translate(600 400) scale(1.6)"),
+    ];
+    let project = Project::of(&content).with_legend(&[DIODE, RESISTOR, CAPACITOR]);
+    let before = project.rows("spot rules.pl sheet.svg");
+    let least = "traits(diode, [least_score(0.99)]).\ntraits(resistor, [least_score(0.9)]).\n";
+    project.write("rules.pl", &(project.read("rules.pl") + least));
+
+    assert!(before.len() == 2 && before[0]["label"] == "resistor");
+    assert_eq!(project.rows("spot rules.pl sheet.svg"), before[..1]);
+}
