@@ -79,6 +79,8 @@ pub struct Measured {
     pub misfit: f64,
     pub leniency: &'static Leniency,
     pub score: Score,
+    /// What its score was multiplied by because its whole sheet is in doubt, or 1.
+    pub sheet_doubt: f64,
     pub account: Account,
 }
 
@@ -135,6 +137,7 @@ impl Measured {
             misfit,
             leniency,
             score,
+            sheet_doubt: 1.0,
             account,
         })
     }
@@ -149,6 +152,11 @@ impl Measured {
     /// The length of all its strokes and outlines.
     pub fn length(&self) -> f64 {
         length(&self.claims)
+    }
+
+    /// Its score but for any doubt of its whole sheet. This is what its class's `least_score` asks about.
+    pub fn own_score(&self) -> f64 {
+        self.score.total() / self.sheet_doubt
     }
 
     pub fn scale(&self) -> f64 {

@@ -60,8 +60,21 @@ impl Rules {
     ) -> Vec<usize> {
         self.judge_style(measured, sheet);
         // A class's own least score only drops finds. Were the norms to heed it, it could cast doubt on other classes.
-        let own_least = |rule: usize| self.rules[rule].traits.least_score.unwrap_or(0.0);
-        self.compete(measured, &sheet.scene, |rule| least.max(own_least(rule)))
+        self.compete(measured, &sheet.scene, |one| {
+            one.score.total() >= least && self.unmet_least(one).is_none()
+        })
+    }
+
+    /// The `least_score` of an answer's class, if it falls short of that.
+    pub(super) fn unmet_least(&self, one: &Measured) -> Option<f64> {
+        self.rules[one.rule]
+            .traits
+            .least_score
+            .filter(|&least| one.own_score() < least)
+    }
+
+    pub(super) fn may_count(&self, one: &Measured) -> bool {
+        one.score.total() >= self.settings.least_score
     }
 
     /// Every answer to every rule that scores `least` or more, before scale and competition.
@@ -94,7 +107,7 @@ impl Rules {
 
     /// How the sheet draws its symbols, as the best answers show.
     pub(super) fn norms(&self, measured: &[Measured], scene: &Scene) -> Norms {
-        let winners = self.compete(measured, scene, |_| self.settings.least_score);
+        let winners = self.compete(measured, scene, |one| self.may_count(one));
         let votes = |earlier: Option<&Norms>| {
             let vote = |&winner: &usize| self.vote(&measured[winner], earlier, scene);
             winners.iter().filter_map(vote).collect()
@@ -129,7 +142,9 @@ impl Rules {
             };
             one.score.style = agreement(one, play, &norms);
             if one.score.style > 0.0 {
-                one.score.style *= self.trust(one, play, &norms, sheet.zoom);
+                let trust = self.trust(one, play, &norms, sheet.zoom);
+                one.score.style *= trust;
+                one.sheet_doubt = if norms.is_motley() { trust } else { 1.0 };
             }
         }
     }
@@ -161,12 +176,11 @@ impl Rules {
         &self,
         measured: &[Measured],
         scene: &Scene,
-        least_of_rule: impl Fn(usize) -> f64,
+        is_admitted: impl Fn(&Measured) -> bool,
     ) -> Vec<usize> {
-        let is_near_miss =
-            |position: usize| measured[position].score.total() < self.settings.least_score;
+        let is_near_miss = |position: usize| !self.may_count(&measured[position]);
         let mut order: Vec<(usize, f64)> = (measured.iter().enumerate())
-            .filter(|(_, one)| one.score.total() >= least_of_rule(one.rule))
+            .filter(|(_, one)| is_admitted(one))
             .map(|(position, one)| {
                 let precedence = self.rules[one.rule].traits.precedence;
                 (position, one.merit(scene.pen()) * precedence.unwrap_or(1.0))

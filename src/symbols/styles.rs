@@ -74,7 +74,7 @@ impl Rules {
 
     /// Whether several symbols, of several classes, are read best loosely. One alone is likelier a look-alike.
     fn shows_another_style(&self, measured: &[Measured], sheet: &Sheet) -> bool {
-        let winners = self.compete(measured, &sheet.scene, |_| self.settings.least_score);
+        let winners = self.compete(measured, &sheet.scene, |one| self.may_count(one));
         let good = (winners.iter().map(|&winner| &measured[winner]))
             .filter(|one| *one.leniency == LOOSE && one.score.total() >= GOOD_SCORE);
         let classes: Vec<usize> = good.map(|one| self.rules[one.rule].class).collect();

@@ -275,3 +275,26 @@ fn a_least_score_for_one_class_changes_no_score_of_another() {
     assert!(before.len() == 2 && before[0]["label"] == "resistor");
     assert_eq!(project.rows("spot rules.pl sheet.svg"), before[..1]);
 }
+
+#[test]
+fn a_least_score_drops_no_find_that_is_doubtful_only_with_its_whole_sheet() {
+    let sized = |symbol: Symbol, x: u32, y: u32, scale: f64| {
+        let (pen, map) = (2.2 / scale, format!("translate({x} {y}) scale({scale})"));
+        format!(r#"<g stroke-width="{pen}">{}</g>"#, symbol.wired(&map))
+    };
+    let content = [
+        sized(RESISTOR, 200, 100, 1.4),
+        sized(DIODE, 600, 100, 1.4),
+        sized(RESISTOR, 220, 400, 2.5),
+        sized(DIODE, 660, 400, 2.5),
+    ];
+    let project = Project::of(&content).with_legend(&[DIODE, RESISTOR, CAPACITOR]);
+    let before = project.rows("spot rules.pl sheet.svg");
+    project.write(
+        "rules.pl",
+        &(project.read("rules.pl") + "traits(diode, [least_score(0.9)]).\n"),
+    );
+
+    assert!(before.len() == 4 && before.iter().all(|find| find["sure"] == false));
+    assert_eq!(project.rows("spot rules.pl sheet.svg"), before);
+}

@@ -119,7 +119,7 @@ impl Rules {
     fn why_missed(&self, miss: &Measured, winners: &[&Measured], sheet: &Sheet) -> Outcome {
         let (find, score) = (self.find(miss, sheet), miss.score);
         let shared = |one: &&&Measured| miss.account.body.count_shared(&one.account.body);
-        let own_least = self.rules[miss.rule].traits.least_score.unwrap_or(0.0);
+        let own_least = self.unmet_least(miss).unwrap_or(0.0);
         let least = self.settings.least_score.max(own_least);
         match winners.iter().max_by_key(shared) {
             Some(rival) if score.total() >= least => {

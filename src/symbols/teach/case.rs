@@ -105,7 +105,7 @@ impl<'a> Case<'a> {
                     == *is_wanted
             }
             Demand::Pen(pens) => pens.contains(&self.draft.pen_at(found)),
-            Demand::LeastScore(least) => measured.score.total() >= *least,
+            Demand::LeastScore(least) => measured.own_score() >= *least,
         }
     }
 

@@ -173,8 +173,8 @@ impl<'a> Mistake<'a> {
         let (draft, wrong) = (self.case.draft, self.case.found);
         let marked = draft.of_kind(Kind::Wrong);
         let marked = marked.filter(|(_, boxed)| boxed.class == draft.class(wrong.rule));
-        let even = draft.score(wrong).min(EVEN_SCORE);
-        ((even - draft.score(found)) / SCORE_STEP).exp()
+        let even = draft.measured(wrong).own_score().min(EVEN_SCORE);
+        ((even - draft.measured(found).own_score()) / SCORE_STEP).exp()
             * REPEAT_ODDS.powi(marked.count().clamp(1, MOST_REPEATS) as i32 - 1)
             / (1 + self.right.len()) as f64
     }
@@ -188,7 +188,7 @@ impl<'a> Mistake<'a> {
     }
 
     fn least_scores(&self) -> impl Iterator<Item = Weighed> {
-        let score = self.case.answer().score.total();
+        let score = self.case.answer().own_score();
         let just_over = rounded(score + SCORE_MARGIN, 2).min(STRICTEST);
         let option = |least: f64| Weighed {
             demand: Demand::LeastScore(least),
