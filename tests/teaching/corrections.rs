@@ -298,3 +298,33 @@ fn a_least_score_drops_no_find_that_is_doubtful_only_with_its_whole_sheet() {
     assert!(before.len() == 4 && before.iter().all(|find| find["sure"] == false));
     assert_eq!(project.rows("spot rules.pl sheet.svg"), before);
 }
+
+#[test]
+fn a_bound_on_size_that_misses_its_wrong_find_is_not_added_again() {
+    let small = DIODE.wired("translate(600 400) scale(0.78)");
+    let project = Project::of(&[
+        DIODE.at(200, 100),
+        format!(r#"<g stroke-width="2.8">{small}</g>"#),
+    ]);
+    // The anchor makes every frame a little too large, until it is refitted.
+    project.write(
+        "rules.pl",
+        "symbol(diode, Frame) :-
+    triangle(A, B, C),
+    frame([at(A, 0, -15.2), at(B, 28.5, 0), at(C, 0, 15.2)], 1.25, Frame),
+    origin(Frame, Base),
+    span(Frame, Base, vertical, 32, Top, Bottom),
+    step(Frame, Base, right, 30, Tip),
+    triangle(Bottom, Top, Tip),
+    lead(Frame, Base, left, 30),
+    lead(Frame, Tip, right, 30).
+",
+    );
+    let (_, said) = project.run(&format!(
+        "learn sheet.svg --box diode={} --wrong diode=562,382,638,418 -o rules.pl",
+        around(200, 100)
+    ));
+
+    assert_eq!(project.read("rules.pl").matches("pen_between").count(), 1);
+    assert!(said.contains("diode is still found here"), "{said}");
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::SAME_PLACE;
 use super::amendment::amend;
+use super::case::Demand;
 use super::demands::{Fault, Mistake};
 use super::draft::{Draft, Found};
 use crate::ink::geometry::polygon::overlap;
@@ -30,11 +31,11 @@ pub fn correct(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError> {
     Ok(())
 }
 
-/// One round. Tells whether it added any demand. `earlier` holds the finds that other rounds made demands for.
+/// One round. Tells whether it added any demand. `earlier` holds the finds of other rounds, with their demands.
 fn correct_once(
     draft: &mut Draft,
     is_complete: bool,
-    earlier: &mut Vec<Found>,
+    earlier: &mut Vec<(Found, Vec<Demand>)>,
 ) -> Result<bool, LoadError> {
     let boxes = draft.of_kind(Kind::Symbol);
     let right: Vec<&Found> = boxes.filter_map(|(_, one)| draft.own_find(one)).collect();
@@ -48,7 +49,7 @@ fn correct_once(
             continue;
         }
         let mistake = Mistake::new(draft, wrong, fault, &right, is_complete);
-        let is_same = |old: &&Found| {
+        let is_same = |(old, _): &&(Found, _)| {
             (old.board, old.rule) == (wrong.board, wrong.rule)
                 && overlap(old.bounds, wrong.bounds) > SAME_PLACE
         };
@@ -57,10 +58,13 @@ fn correct_once(
         } else {
             Vec::new()
         };
-        let demands = mistake.demands(oddities);
+        // A literal sees the frame before it is refitted, so a bound on size may miss. A second would too.
+        let mut made = earlier.iter().filter(is_same).flat_map(|(_, made)| made);
+        let was_sized = made.any(|demand| matches!(demand, Demand::Pen(_)));
+        let demands = mistake.demands(oddities, mistake.usual_pens().filter(|_| !was_sized));
         if !demands.is_empty() {
             amendments.insert(wrong.rule, mistake.case.amendment(&demands));
-            earlier.push(*wrong);
+            earlier.push((*wrong, demands));
         }
     }
     amend(draft, &amendments)?;

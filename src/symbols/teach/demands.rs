@@ -103,11 +103,17 @@ impl<'a> Mistake<'a> {
     }
 
     /// A demand that the wrong find fails and the right ones meet, and any more that its like call for.
-    pub fn demands(&self, mut oddities: Vec<Weighed>) -> Vec<Demand> {
+    ///
+    /// It may be one of the `oddities`, the `usual` pens, a tag or a score.
+    pub fn demands(
+        &self,
+        mut oddities: Vec<Weighed>,
+        usual: Option<RangeInclusive<f64>>,
+    ) -> Vec<Demand> {
         oddities.retain(|one| self.removes_the_wrong(one) && self.spares_the_right(one));
         oddities.sort_by(|one, other| other.weight.total_cmp(&one.weight));
         oddities.truncate(MOST_ODDITIES);
-        let usual = self.usual_pens();
+
         let gain = |found: &&Found| self.gain(found, &oddities, usual.as_ref());
         let gains = self.unmarked.iter().map(gain).collect();
 
@@ -219,7 +225,7 @@ impl<'a> Mistake<'a> {
     }
 
     /// The pens that go with the size of the clause's right finds, or else with that of the other classes' sure ones.
-    fn usual_pens(&self) -> Option<RangeInclusive<f64>> {
+    pub fn usual_pens(&self) -> Option<RangeInclusive<f64>> {
         let (draft, wrong, pen) = (self.case.draft, self.case.found, self.case.pen);
         let is_witness = |found: &&Found| {
             found.board == wrong.board
