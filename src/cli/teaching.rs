@@ -228,13 +228,16 @@ impl Lessons<'_> {
         }
         output.write(ledger.to_string())?;
         if !self.earlier.body().is_empty() {
-            let changes = ledger.changes_since(&self.earlier);
-            (changes.iter())
-                .for_each(|(class, change)| message::say(&format!("{class}: {change}")));
-            if changes.is_empty() {
-                message::say("No rule changed.");
-            }
+            say_changes(&self.earlier, &ledger);
         }
         Ok(tallies)
+    }
+}
+
+fn say_changes(before: &Ledger, after: &Ledger) {
+    let changes = after.changes_since(before);
+    (changes.iter()).for_each(|(class, change)| message::say(&format!("{class}: {change}")));
+    if changes.is_empty() {
+        message::say("No rule changed.");
     }
 }

@@ -138,17 +138,7 @@ impl Cluster {
             file.write(dendrogram(&tree, &entries, &groups))?;
         }
         if let Some((file, features)) = lattice_file.zip(features) {
-            let named = symbols
-                .iter()
-                .map(|one| (one.entry.to_string(), one.features.as_slice()));
-            let (text, is_whole) = features.lattice(&Vec::from_iter(named), self.concepts.get());
-            file.write(text)?;
-            if !is_whole {
-                message::say(&format!(
-                    "The lattice has more concepts than the {} widest, which are kept; see --concepts.",
-                    self.concepts
-                ));
-            }
+            self.write_lattice(&file, &features, &symbols)?;
         }
         let mut rows = Rows::new(self.format, stdout());
         rows.write(members().map(|(group, Symbol { entry, .. })| Row {
@@ -159,6 +149,26 @@ impl Cluster {
         }))?;
         rows.finish()?;
         Ok(status)
+    }
+
+    fn write_lattice(
+        &self,
+        file: &OutputFile,
+        features: &Features,
+        symbols: &[Symbol],
+    ) -> Result<(), Error> {
+        let named = symbols
+            .iter()
+            .map(|one| (one.entry.to_string(), one.features.as_slice()));
+        let (text, is_whole) = features.lattice(&Vec::from_iter(named), self.concepts.get());
+        file.write(text)?;
+        if !is_whole {
+            message::say(&format!(
+                "The lattice has more concepts than the {} widest, which are kept; see --concepts.",
+                self.concepts
+            ));
+        }
+        Ok(())
     }
 
     fn symbol(
