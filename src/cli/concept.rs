@@ -1,11 +1,13 @@
 //! What `learn --concept` and `facts --concept` share: labelled pictures, a vocabulary, and the report.
 
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::course::say_changes;
 use super::output::{OutputFile, stdout};
 use super::selection::Selection;
 use super::{Error, Status, batch, inputs, message};
@@ -13,6 +15,7 @@ use crate::logic::engine::Source;
 use crate::report::rows::{Format, Rows};
 use crate::report::text::printable;
 use crate::symbols::concept::{self, Base, Concept, Confusion, Picture, Vocabulary};
+use crate::symbols::ledger::{Ledger, concept_source};
 
 /// A list of pictures in the report is cut short after this many.
 const MOST_NAMED: usize = 12;
@@ -65,10 +68,7 @@ impl Contrast {
             return Ok(positives.chain(negatives).collect());
         }
         let label = |file: PathBuf| (file.clone(), inputs::class_of(folder, &file) == class);
-        let files: Labelled = inputs::drawings(&[folder])?
-            .into_iter()
-            .map(label)
-            .collect();
+        let files: Labelled = inputs::examples(folder)?.into_iter().map(label).collect();
         let lack = match files.iter().filter(|(_, is_positive)| *is_positive).count() {
             0 => format!("there is no example of a class {class}"),
             count if count == files.len() => {
@@ -79,11 +79,9 @@ impl Contrast {
         Err(format!("{}: {lack}", folder.display()).into())
     }
 
-    pub fn claim(&self, output: &Path, files: &Labelled) -> Result<OutputFile, Error> {
-        Ok(OutputFile::claim(
-            output,
-            files.iter().map(|(file, _)| file).chain(&self.predicates),
-        )?)
+    /// All that is read.
+    pub fn inputs<'a>(&'a self, files: &'a Labelled) -> impl Iterator<Item = &'a PathBuf> {
+        files.iter().map(|(file, _)| file).chain(&self.predicates)
     }
 
     pub fn describe(
@@ -127,21 +125,32 @@ impl Contrast {
         Ok((vocabulary, pictures, status))
     }
 
-    /// Learns the concept, writes its rules to `output`, and reports.
+    /// Learns the concept, adds its rules to the `earlier` ones in `output`, and reports.
     pub fn learn(
         &self,
         class: &str,
-        folder: &Path,
-        output: &Path,
+        files: &Labelled,
+        (output, earlier): (&OutputFile, Ledger),
         folds: usize,
         format: Format,
         selection: &Selection,
     ) -> Result<Status, Error> {
-        let files = self.files(folder, class)?;
-        let output = self.claim(output, &files)?;
-        let (vocabulary, pictures, status) = self.describe(&files, selection)?;
+        let (vocabulary, pictures, status) = self.describe(files, selection)?;
         let concept = concept::learn(class, &vocabulary, &pictures, folds)?;
-        output.write(&concept.text)?;
+        let mut ledger = earlier.clone();
+        let sources = [(concept_source(class), BTreeSet::new())].into();
+        ledger.relearn(&sources, &concept.text, &BTreeSet::new());
+        let mut definitions = vocabulary.definitions.split("\n\n").map(str::trim);
+        if let Some(other) = definitions.find(|own| !ledger.body().contains(own)) {
+            let name = other.split(['(', ' ', '.']).next().unwrap_or_default();
+            return Err(output
+                .refusal(&format!(
+                    "it defines {name} otherwise than --predicates does; choose another name"
+                ))
+                .into());
+        }
+        output.write(ledger.to_string())?;
+        say_changes(&earlier, &ledger);
 
         let mut rows = Rows::new(format, stdout());
         match format {

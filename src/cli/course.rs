@@ -10,8 +10,9 @@ use kurbo::Rect;
 
 use super::selection::Selection;
 use super::{Error, drawing, message};
+use crate::logic::syntax::read_text;
 use crate::symbols::Rules;
-use crate::symbols::labels::{self, Kind, Label};
+use crate::symbols::labels::{self, Kind, Label, seen_from};
 use crate::symbols::ledger::Ledger;
 use crate::symbols::teach::{Board, Boxed, Coverage, Tally, Teacher, legend};
 
@@ -23,16 +24,21 @@ pub fn labels_beside(rules: &Path) -> PathBuf {
     rules.with_extension("labels.csv")
 }
 
-/// What a ledger calls a labels file.
-pub fn source_name(labels: &Path) -> String {
-    let whole = std::path::absolute(labels).unwrap_or_default();
-    whole.file_name().unwrap_or_default().display().to_string()
+/// What the ledger of some `rules` calls a labels file, which need not be there yet.
+pub fn source_name(rules: &Path, labels: &Path) -> String {
+    let way = match labels.file_name().filter(|_| !labels.is_dir()) {
+        Some(name) => seen_from(rules, &Path::new(".").join(labels).with_file_name("")).join(name),
+        None => seen_from(rules, labels),
+    };
+    way.display().to_string()
 }
 
 /// The text of a file, which is empty if the file is not there yet.
 pub fn text_so_far(path: &Path) -> Result<String, Error> {
-    match std::fs::read_to_string(path) {
-        _ if path.exists() && !path.is_file() => Ok(String::new()),
+    if path.exists() && !path.is_file() {
+        return Ok(String::new());
+    }
+    match read_text(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(String::new()),
         text => text.map_err(|cause| format!("{}: {cause}", path.display()).into()),
     }
@@ -45,6 +51,18 @@ pub fn ledger_of(rules: &Path) -> Result<Ledger, Error> {
         format!("{cause}\nLearning keeps your edits, so mend this first, or start over with `learn --fresh`")
     })?;
     Ok(Ledger::read(&text))
+}
+
+/// Says what learning did to each class of a file that had rules `before`.
+pub fn say_changes(before: &Ledger, after: &Ledger) {
+    if before.body().is_empty() {
+        return;
+    }
+    let changes = after.changes_since(before);
+    (changes.iter()).for_each(|(class, change)| message::say(&format!("{class}: {change}")));
+    if changes.is_empty() {
+        message::say("No rule changed.");
+    }
 }
 
 /// The labels that are saved at `path`, which new ones will be added to.
@@ -156,6 +174,7 @@ impl Course {
                 kind: Kind::Symbol,
                 class,
                 bounds: drawing::rounded_box(bounds, board.page.size),
+                notes: Vec::new(),
                 ..table.clone()
             }));
         }
@@ -190,9 +209,10 @@ impl Course {
             (false, true) => Coverage::Partial,
             (false, false) => Coverage::Unknown,
         };
+        self.teacher.poses.clone_from(&ledger.poses);
         let taught =
             (self.teacher).teach(&rules.to_string_lossy(), ledger.body(), &boards, &boxes)?;
-        ledger.record(&source_name(source), &taught.text);
+        ledger.record(&source_name(rules, source), &taught.text);
         Ok(Outcome {
             tallies: taught.tallies,
             unmet: (taught

@@ -1,14 +1,16 @@
 //! The files that `spot` writes beside what it prints.
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 use std::path::{Path, PathBuf};
 
 use image::GrayImage;
 use kurbo::Affine;
 
 use super::Error;
+use super::inputs::MARKED;
 use super::output::{self, Inputs, make_folder};
-use crate::ink::read::{Document, has_extension};
+use crate::ink::read::{Document, has_extension, is_drawing};
 use crate::report::markup::MarkUp;
 use crate::report::rows::{Format, Rows};
 use crate::report::tally::{Coco, Findings, Split};
@@ -50,6 +52,8 @@ pub struct Courier<'a> {
     split: Option<Split>,
     counts: Rows<Vec<u8>>,
     coco: Coco,
+    /// Until a page has come, there is nothing to put in place of an old file.
+    has_pages: bool,
     pdf_paths: BTreeMap<&'a Path, PathBuf>,
     /// The drawing that is being marked up, and the same as its reader has it, if it is a PDF.
     marking: Option<(PathBuf, MarkUp, Option<Document>)>,
@@ -65,13 +69,18 @@ pub fn places<'a>(
     let Some(target) = target else {
         return Ok(BTreeMap::new());
     };
-    if files.len() > 1 && !target.is_dir() {
-        return Err(format!(
-            "{}: there are {} sheets, so {option} must name a folder that exists",
-            target.display(),
-            files.len()
-        )
-        .into());
+    let is_new_folder = !target.exists()
+        && !is_drawing(target)
+        && (files.len() > 1 || target.extension().is_none());
+    if is_new_folder || target.is_dir() {
+        make_folder(target)?;
+    } else if files.len() > 1 {
+        let (target, count) = (target.display(), files.len());
+        return Err(
+            format!("{target}: there are {count} sheets, so {option} must name a folder").into(),
+        );
+    } else {
+        output::check_ending(target, ending.rsplit('.').next().unwrap_or(ending))?;
     }
     let mut uses = BTreeMap::<String, usize>::new();
     let claim = |file: &'a PathBuf| {
@@ -135,12 +144,7 @@ impl Deliveries {
             for file in files {
                 inputs.claim(&folder.join(yolo_name(file, 1)))?;
             }
-            let names: String = rules
-                .classes
-                .keys()
-                .map(|name| name.replace(['\n', '\r'], " ") + "\n")
-                .collect();
-            inputs.claim(&folder.join(CLASS_LIST))?.write(names)?;
+            inputs.claim(&folder.join(CLASS_LIST))?;
         }
         Ok(Courier {
             wanted: self,
@@ -149,7 +153,8 @@ impl Deliveries {
             split,
             counts: Rows::new(Format::Csv, Vec::new()),
             coco: Coco::default(),
-            pdf_paths: places(files, inputs, ("--pdf", self.pdf.as_ref()), "marked.pdf")?,
+            has_pages: false,
+            pdf_paths: places(files, inputs, ("--pdf", self.pdf.as_ref()), MARKED)?,
             marking: None,
         })
     }
@@ -162,7 +167,7 @@ impl Courier<'_> {
 
     /// Takes the next page. An error spoils only that page's files.
     pub fn add(&mut self, findings: &Findings, picture: Option<Picture>) -> Result<(), Error> {
-        let place = &findings.place;
+        let (place, is_first) = (&findings.place, !replace(&mut self.has_pages, true));
         if self.wanted.counts.is_some() {
             self.counts.write(findings.counts(self.rules, self.split))?;
         }
@@ -170,6 +175,11 @@ impl Courier<'_> {
             self.coco.add(findings, self.rules, path);
         }
         if let Some(folder) = &self.wanted.yolo {
+            if is_first {
+                let names = self.rules.classes.keys();
+                let names = names.map(|name| name.replace(['\n', '\r'], " ") + "\n");
+                self.write(&folder.join(CLASS_LIST), String::from_iter(names))?;
+            }
             self.write(
                 &folder.join(yolo_name(&place.file, place.number)),
                 findings.yolo(self.rules),
@@ -227,6 +237,9 @@ impl Courier<'_> {
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
+        if !self.has_pages {
+            return Ok(());
+        }
         self.finish_pdf()?;
         if let Some(path) = &self.wanted.coco {
             self.write(path, self.coco.text(self.rules))?;

@@ -60,11 +60,12 @@ impl Export {
             }
         };
         let rules = drawing::rules(&self.rules)?;
-        let output = OutputFile::claim(&self.output, self.examples.iter().chain(&rules.files))?;
+        let inputs = self.examples.iter().chain(&rules.files);
         let Some(form) = form else {
-            output.write(rules.portable())?;
+            OutputFile::claim_program(&self.output, inputs)?.write(rules.portable())?;
             return Ok(Status::Done);
         };
+        let output = OutputFile::claim(&self.output, inputs)?;
         if !rules.defines_symbols() {
             return Err(format!(
                 "{}: there is no clause of symbol/2 or weighted/3 to write a book of",

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::concept::Contrast;
-use super::output::{make_folder, stdout};
+use super::output::{OutputFile, make_folder, stdout};
 use super::selection::Selection;
 use super::{Error, Status, drawing};
 use crate::facts::{listing, reference};
@@ -81,8 +81,12 @@ impl Facts {
             let paths = ["bias.pl", "bk.pl", "exs.pl"].map(|name| task.join(name));
             texts.extend(paths.into_iter().zip(popper_task(&vocabulary, &pictures)?));
         }
-        for (path, text) in texts {
-            self.contrast.claim(&path, &files)?.write(text)?;
+        let claim = |(path, _): &(PathBuf, _)| {
+            OutputFile::claim_program(path, self.contrast.inputs(&files))
+        };
+        let outputs: Vec<_> = texts.iter().map(claim).collect::<Result<_, _>>()?;
+        for (output, (_, text)) in outputs.iter().zip(texts) {
+            output.write(text)?;
         }
         Ok(status)
     }

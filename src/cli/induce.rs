@@ -12,7 +12,7 @@ use super::diagnosis::report_warnings;
 use super::output::{OutputFile, stdout};
 use super::{Error, Status, message};
 use crate::logic::engine::{ForeignError, Machine, Program};
-use crate::logic::induce::{Examples, Learned, Outcome, by_size, top_down};
+use crate::logic::induce::{Examples, Learned, NO_NEGATIVES, Outcome, by_size, top_down};
 use crate::logic::syntax::Term;
 
 /// Learns a theory from an Aleph or a Popper task
@@ -97,6 +97,7 @@ impl Induce {
         report_warnings(machine);
         message::warnings(warnings);
         let task = task?;
+        message::warnings(task.negatives.is_empty().then_some(NO_NEGATIVES));
         let output = self.claim_output(machine, &by_size::Task::files(&self.task))?;
         let learned = task.learn(self.noisy, stop);
         report(&learned, [&task.positives, &task.negatives], output)
@@ -107,8 +108,9 @@ impl Induce {
         machine: &Machine,
         files: &[PathBuf],
     ) -> Result<Option<OutputFile>, Error> {
-        let claim =
-            |path: &PathBuf| OutputFile::claim(path, files.iter().chain(machine.loaded_files()));
+        let claim = |path: &PathBuf| {
+            OutputFile::claim_program(path, files.iter().chain(machine.loaded_files()))
+        };
         Ok(self.output.as_ref().map(claim).transpose()?)
     }
 }

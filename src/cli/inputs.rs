@@ -1,15 +1,26 @@
 //! From the paths that a user names to the drawings that are meant.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::ink::read::{EXTENSIONS, is_drawing};
+use crate::ink::read::{EXTENSIONS, has_extension, is_drawing};
 
 /// What stands for a list of files on standard input.
 const LIST: &str = "-";
+
+/// What `spot` puts after a drawing's name, for its overlay and for its marked copy.
+pub const FOUND: &str = "found.svg";
+pub const MARKED: &str = "marked.pdf";
+
+/// The endings of pictures that cannot be read.
+const UNREAD: [&str; 16] = [
+    "gif", "webp", "heic", "heif", "avif", "jp2", "jxl", "tga", "pcx", "pbm", "pgm", "ppm", "psd",
+    "emf", "wmf", "eps",
+];
 
 /// A folder or a list that cannot serve as input.
 #[derive(Debug, thiserror::Error)]
@@ -39,13 +50,24 @@ pub fn drawings(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, InputError> 
         };
         for path in named {
             if path.is_dir() {
-                files.extend(drawings_under(&path)?);
+                files.extend(files_under(&path, is_drawing)?);
             } else {
                 files.push(path);
             }
         }
     }
     Ok(files)
+}
+
+/// As [`drawings`], with a folder's pictures in other formats too, so that no class goes missing without a word.
+pub fn examples(path: &Path) -> Result<Vec<PathBuf>, InputError> {
+    let is_picture =
+        |file: &Path| is_drawing(file) || UNREAD.iter().any(|ending| has_extension(file, ending));
+    if path.is_dir() {
+        files_under(path, is_picture)
+    } else {
+        drawings(&[path])
+    }
 }
 
 /// The paths on stdin, one a line.
@@ -83,7 +105,23 @@ pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
-fn drawings_under(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
+/// Whether `spot` wrote the file for a drawing with one of these `names`, as `a.pdf.found.page2.svg` for `a.pdf`.
+fn is_marked_copy(file: &Path, names: &BTreeSet<String>) -> bool {
+    let name = name_of(file);
+    [FOUND, MARKED].iter().any(|ending| {
+        let (word, extension) = ending.split_once('.').unwrap_or_default();
+        let (sheet, _) = name.rsplit_once(&format!(".{word}.")).unwrap_or_default();
+        let unnumbered =
+            sheet.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        has_extension(file, extension) && names.contains(unnumbered)
+    })
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().display().to_string()
+}
+
+fn files_under(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, InputError> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
     let mut files = Vec::new();
     for entry in walk
@@ -101,7 +139,9 @@ fn drawings_under(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
             },
         }
     }
-    files.retain(|file| is_drawing(file));
+    files.retain(|file| is_wanted(file));
+    let names = files.iter().map(|file| name_of(file)).collect();
+    files.retain(|file| !is_marked_copy(file, &names));
     if files.is_empty() {
         return Err(InputError::NoDrawings(folder.to_owned()));
     }

@@ -1,6 +1,6 @@
 //! `glyphlog learn`
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -13,12 +13,15 @@ use super::course::Course;
 use super::output::{OutputFile, stdout};
 use super::progress::Progress;
 use super::selection::Selection;
-use super::teaching::{FromPictures, Teaching};
+use super::teaching::{FromPictures, Lessons, Teaching};
 
 use super::{Error, Status, batch, inputs, message};
 use crate::report::rows::{Format, Rows};
+use crate::symbols::Rules;
 use crate::symbols::kind::Kind;
+use crate::symbols::labels::seen_from;
 use crate::symbols::learn::{Cover, Example, Learned, Poses};
+use crate::symbols::ledger::{self, picture_source};
 use crate::symbols::teach::Tally;
 
 /// Learns a rule for each symbol of a legend, or from boxes on sheets
@@ -40,11 +43,11 @@ pub struct Learn {
     #[arg(short, long, value_name = "RULES.pl")]
     output: PathBuf,
 
-    /// Find these classes only as their examples show them, not turned
+    /// Find these classes only as their examples show them, not turned. The rules file remembers it
     #[arg(long, value_name = "CLASS")]
     upright: Vec<String>,
 
-    /// Do not find these classes' mirror images
+    /// Do not find these classes' mirror images. The rules file remembers it
     #[arg(long, value_name = "CLASS")]
     unmirrored: Vec<String>,
 
@@ -76,45 +79,54 @@ impl Learn {
             let [folder] = &self.examples[..] else {
                 return Err("--concept takes one folder of examples".into());
             };
-            return self.contrast.learn(
+            let files = self.contrast.files(folder, class)?;
+            let output = OutputFile::claim_to_amend(&self.output, self.contrast.inputs(&files))?;
+            let rules = (&output, self.teaching.earlier(&self.output)?);
+            return (self.contrast).learn(
                 class,
-                folder,
-                &self.output,
+                &files,
+                rules,
                 self.folds,
                 self.format,
                 &self.selection,
             );
         }
         let sources = self.teaching.sources(&self.examples, &self.output)?;
-        let mut pictures = Vec::new();
+        let (mut pictures, mut classes) = (Vec::new(), ledger::Sources::new());
         for folder in &sources.pictures {
-            let files = inputs::drawings(&[folder])?.into_iter();
-            pictures.extend(files.map(|file| (inputs::class_of(folder, &file), file)));
+            let own = classes
+                .entry(picture_source(&seen_from(&self.output, folder)))
+                .or_default();
+            for file in inputs::examples(folder)? {
+                let class = inputs::class_of(folder, &file);
+                own.insert(class.clone());
+                pictures.push((class, file));
+            }
         }
         let files = pictures.iter().map(|(_, file)| file).chain(&self.examples);
-        let output = OutputFile::claim(&self.output, files)?;
+        let output = OutputFile::claim_to_amend(&self.output, files)?;
         let mut course = Course::new(&self.selection);
-        let posed = self.upright.iter().chain(&self.unmirrored);
-        course.teacher.poses = posed
-            .map(|class| (class.clone(), self.poses(class)))
-            .collect();
-        let lessons = self
-            .teaching
-            .lessons(&self.output, &sources, &self.selection)?;
-        let is_unknown = |class: &&String| {
-            !lessons.has_class(class) && pictures.iter().all(|(own, _)| own != *class)
-        };
-        if let Some(class) = self.upright.iter().chain(&self.unmirrored).find(is_unknown) {
-            let source = self.examples.first().unwrap_or(&self.output).display();
-            return Err(format!("{source}: there is no example of a class {class}").into());
+        let mut lessons =
+            (self.teaching).lessons(&self.output, &sources, &self.selection, &mut course)?;
+        self.check_classes(&lessons, &pictures)?;
+        for class in &self.upright {
+            lessons.earlier.poses_of(class).upright = true;
         }
-        let (learned, status) = self.learn_pictures(&pictures);
+        for class in &self.unmirrored {
+            lessons.earlier.poses_of(class).unmirrored = true;
+        }
+        let (learned, status) = self.learn_pictures(&pictures, &lessons.earlier.poses);
+        if learned.is_none() && !pictures.is_empty() && !lessons.has_boxes() {
+            let rules = self.output.display();
+            return Err(
+                format!("{rules}: no rule could be learned, so nothing was written").into(),
+            );
+        }
         let from_pictures = learned.as_ref().map(|learned| {
-            let mut held: BTreeSet<String> =
-                pictures.iter().map(|(class, _)| class.clone()).collect();
+            let mut held: BTreeSet<String> = classes.values().flatten().cloned().collect();
             held.retain(|class| learned.clauses.iter().all(|cover| cover.label != *class));
             FromPictures {
-                folder: &sources.pictures[0],
+                sources: classes,
                 text: &learned.text,
                 held,
             }
@@ -140,20 +152,42 @@ impl Learn {
         rows.finish()
     }
 
-    fn poses(&self, class: &String) -> Poses {
-        Poses {
-            upright: self.upright.contains(class),
-            unmirrored: self.unmirrored.contains(class),
+    /// Refuses a class that an option names, and that can only be a slip.
+    fn check_classes(
+        &self,
+        lessons: &Lessons,
+        pictures: &[(String, PathBuf)],
+    ) -> Result<(), Error> {
+        let is_taught =
+            |class: &str| lessons.has_class(class) || pictures.iter().any(|(own, _)| own == class);
+        let mut posed = self.upright.iter().chain(&self.unmirrored);
+        if let Some(class) = posed.find(|class| !is_taught(class)) {
+            let source = self.examples.first().unwrap_or(&self.output).display();
+            return Err(format!("{source}: there is no example of a class {class}").into());
+        }
+        let file = self.output.to_string_lossy();
+        let known = Rules::parse(&file, lessons.earlier.body())?.classes;
+        match (self.teaching.wronged())
+            .find(|&class| !is_taught(class) && !known.contains_key(class))
+        {
+            Some(class) => {
+                Err(format!("{file}: there is no class {class}, which --wrong names").into())
+            }
+            None => Ok(()),
         }
     }
 
     /// Learns from pictures, each given with its class. Reports those that cannot be used, and leaves them out.
-    fn learn_pictures(&self, pictures: &[(String, PathBuf)]) -> (Option<Learned>, Status) {
+    fn learn_pictures(
+        &self,
+        pictures: &[(String, PathBuf)],
+        poses: &BTreeMap<String, Poses>,
+    ) -> (Option<Learned>, Status) {
         let read = |(class, path): &(String, PathBuf)| {
             let page = self.selection.page(path)?;
             super::drawing::check_picture(path, &page)?;
             Ok(Example {
-                poses: self.poses(class),
+                poses: poses.get(class).copied().unwrap_or_default(),
                 ..Example::new(class, path, page)
             })
         };
@@ -197,6 +231,15 @@ impl<'a> From<&'a Cover> for Row<'a> {
 }
 
 fn warn(legend: &Path, cover: &Cover) {
+    if 2 * cover.positives_covered < cover.positives {
+        message::warning(
+            legend,
+            format!(
+                "the rule for {} covers only {} of its {} positives, so it will miss many: give a larger or cleaner example, or boxes on a sheet",
+                cover.label, cover.positives_covered, cover.positives
+            ),
+        );
+    }
     if !cover.twins.is_empty() {
         message::warning(
             legend,

@@ -131,6 +131,7 @@ impl Nets {
             inputs: Inputs::new(files.iter().chain(&rules.files).chain(grammars)),
         };
         if let Some(path) = &self.overlay {
+            output::check_ending(path, "svg")?;
             wiring.inputs.claim(path)?;
             output::outlast_reader();
         }

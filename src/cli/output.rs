@@ -1,5 +1,6 @@
 //! Where results go: stdout, or a file that is written whole or not at all.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::Error;
 use super::progress::ClearOfBars;
 use crate::ink::read::has_extension;
+use crate::symbols::labels::is_own_table;
 
 static OUTLASTS_READER: AtomicBool = AtomicBool::new(false);
 
@@ -68,6 +70,19 @@ pub struct OutputFile {
     named: PathBuf,
     /// The same with links followed, so that writing does not replace a link.
     target: PathBuf,
+    is_sealed: bool,
+}
+
+/// Starts the last line of a program that is written whole. A checksum of the rest follows.
+const SEAL: &str = "% glyphlog may write this file again, unless you edit it: ";
+
+fn seal(text: &[u8]) -> String {
+    format!("{SEAL}{:08x}\n", crc32fast::hash(text))
+}
+
+fn is_as_sealed(text: &str) -> bool {
+    let (rest, last) = text.split_at(text.rfind(SEAL).unwrap_or(0));
+    last == seal(rest.as_bytes())
 }
 
 /// The files that a command reads, by their true names. Keep this to claim many places.
@@ -79,14 +94,27 @@ impl Inputs {
         Self(paths.into_iter().flat_map(fs::canonicalize).collect())
     }
 
-    /// Checks that `path` is in a folder that exists, and is none of these files by any name.
+    /// Checks that `path` is in a folder that exists, is none of these files by any name, and holds no rules or corrections.
     pub fn claim(&self, path: &Path) -> Result<OutputFile, OutputError> {
+        let file = self.place(path)?;
+        let is_work = |text: String| has_extension(path, "pl") || is_own_table(&text);
+        let may_be_work = ["pl", "csv"]
+            .iter()
+            .any(|ending| has_extension(path, ending));
+        if may_be_work && file.old_text().is_some_and(is_work) {
+            return Err(file.refusal("it holds rules or labels; choose another name"));
+        }
+        Ok(file)
+    }
+
+    fn place(&self, path: &Path) -> Result<OutputFile, OutputError> {
         let file = OutputFile {
             named: path.to_owned(),
             target: path
                 .canonicalize()
                 .or_else(|_| std::path::absolute(path))
                 .unwrap_or_default(),
+            is_sealed: false,
         };
         let objection = if file.target.is_dir() {
             "it is a folder"
@@ -97,7 +125,7 @@ impl Inputs {
         } else {
             return Ok(file);
         };
-        Err(file.error(io::Error::other(objection)))
+        Err(file.refusal(objection))
     }
 }
 
@@ -110,12 +138,51 @@ impl OutputFile {
         Inputs::new(inputs).claim(path)
     }
 
+    /// The same for rules or labels that the command reads first, and keeps.
+    pub fn claim_to_amend(
+        path: &Path,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, OutputError> {
+        Inputs::new(inputs).place(path)
+    }
+
+    /// The same for Prolog that is written whole. It replaces only such a file that nobody has edited.
+    pub fn claim_program(
+        path: &Path,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, OutputError> {
+        let mut file = Inputs::new(inputs).place(path)?;
+        if file.old_text().is_some_and(|text| !is_as_sealed(&text)) {
+            return Err(
+                file.refusal("it may hold your own work; delete it, or choose another name")
+            );
+        }
+        file.is_sealed = true;
+        Ok(file)
+    }
+
+    /// What would be replaced, unless that is nothing.
+    fn old_text(&self) -> Option<String> {
+        let bytes = self
+            .target
+            .is_file()
+            .then(|| fs::read(&self.target))?
+            .ok()?;
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        Some(text).filter(|text| !text.trim().is_empty())
+    }
+
     /// Writes the file. After a failure or a kill, the old one is as it was.
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<(), OutputError> {
+        let mut contents = Cow::from(contents.as_ref());
+        if self.is_sealed {
+            let seal = seal(&contents);
+            contents.to_mut().extend(seal.bytes());
+        }
         let written = match fs::metadata(&self.target) {
             // A device or a pipe must be written to, not replaced.
             Ok(old) if !old.is_file() => fs::write(&self.target, contents),
-            old => self.replace(contents.as_ref(), old.ok()),
+            old => self.replace(&contents, old.ok()),
         };
         written.map_err(|cause| self.error(cause))
     }
@@ -142,6 +209,11 @@ impl OutputFile {
         self.target.parent().unwrap_or(&self.target)
     }
 
+    /// Why the file is not to be written.
+    pub fn refusal(&self, objection: &str) -> OutputError {
+        self.error(io::Error::other(objection))
+    }
+
     fn error(&self, source: io::Error) -> OutputError {
         OutputError {
             path: self.named.clone(),
@@ -155,14 +227,17 @@ pub fn claim_svg<'a>(
     path: &Path,
     inputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<OutputFile, Error> {
-    if !has_extension(path, "svg") {
-        return Err(format!(
-            "{}: the picture is SVG, so end its name with .svg",
-            path.display()
-        )
-        .into());
-    }
+    check_ending(path, "svg")?;
     Ok(OutputFile::claim(path, inputs)?)
+}
+
+/// Refuses a name that would belie the file's format. A device or a pipe may have any.
+pub fn check_ending(path: &Path, ending: &str) -> Result<(), Error> {
+    if has_extension(path, ending) || (path.exists() && !path.is_file()) {
+        return Ok(());
+    }
+    let (path, format) = (path.display(), ending.to_uppercase());
+    Err(format!("{path}: the picture is {format}, so end its name with .{ending}").into())
 }
 
 /// Makes a folder for outputs, unless it is there.
@@ -277,7 +352,7 @@ mod tests {
         fs::write(&rules, "old").unwrap();
         fs::set_permissions(&rules, fs::Permissions::from_mode(0o640)).unwrap();
         symlink(&rules, &link).unwrap();
-        OutputFile::claim(&link, NO_INPUTS)
+        OutputFile::claim_to_amend(&link, NO_INPUTS)
             .unwrap()
             .write("new")
             .unwrap();

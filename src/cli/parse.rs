@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::output::{OutputFile, stdout};
+use super::output::{claim_svg, stdout};
 use super::selection::Selection;
 use super::{Error, Status, drawing, message};
 use crate::ink::read::is_drawing;
@@ -123,7 +123,7 @@ impl Parse {
         let output = self
             .overlay
             .as_ref()
-            .map(|path| OutputFile::claim(path, inputs))
+            .map(|path| claim_svg(path, inputs))
             .transpose()?;
         let rules = self.rules.as_deref().map(drawing::rules).transpose()?;
         if rules.is_none() && grammar.find("port", 4).is_some() {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use kurbo::{Affine, BezPath};
 use serde::Serialize;
 
-use super::course::{labels_beside, saved_labels};
+use super::course::{labels_beside, saved_labels, text_so_far};
 use super::deliveries::{Deliveries, Picture, places};
 use super::drawing::{self, rounded};
 use super::journal::Resume;
@@ -20,6 +20,7 @@ use crate::report::overlay::{self, overlay};
 use crate::report::rows::{Format, Rows, corners};
 use crate::report::tally::{Findings, Place, Split};
 use crate::symbols::labels::{self, Label};
+use crate::symbols::ledger::Ledger;
 use crate::symbols::tags::Tag;
 use crate::symbols::{Find, Rules};
 
@@ -89,17 +90,25 @@ impl Spot {
         };
         let journal =
             take(&mut self.resume).open(self.format, &self, &[&self.rules, &labels_file])?;
+        // Finds must not replace the labels that the rules were learned from.
+        let ledger = Ledger::read(&text_so_far(&self.rules)?);
+        let taught = ledger
+            .sources()
+            .map(|source| self.rules.with_file_name("").join(source));
+        let taught = taught.filter(|source| labels::is_labels(source));
+        let taught: Vec<_> = taught.flat_map(|source| labels::files(&source)).collect();
         let inputs = Inputs::new(
             files
                 .iter()
                 .chain(&rules.files)
+                .chain(&taught)
                 .chain(&labels::files(&labels_file)),
         );
         let overlays = places(
             &files,
             &inputs,
             ("--overlay", self.deliveries.overlay.as_ref()),
-            "found.svg",
+            inputs::FOUND,
         )?;
         let mut courier = self.deliveries.courier(&rules, &files, &inputs, self.by)?;
         let work = |path: &Path, page: Page| {

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use kurbo::Rect;
 
-use super::course::{Course, check_own, labels_beside, ledger_of, saved_labels, source_name};
+use super::course::{
+    Course, check_own, labels_beside, ledger_of, saved_labels, say_changes, source_name,
+};
 use super::output::OutputFile;
 use super::progress::Progress;
 use super::selection::{Selection, region};
 use super::{Error, message};
-use crate::symbols::labels::{self, Kind, Label, is_same_file, seen_from};
-use crate::symbols::ledger::Ledger;
+use crate::symbols::labels::{self, Kind, Label, is_same_file};
+use crate::symbols::ledger::{self, Ledger};
 use crate::symbols::teach::Tally;
 
 #[derive(Debug, clap::Args)]
@@ -95,12 +97,26 @@ impl Teaching {
         })
     }
 
-    /// Reads all that is to be learned from, but for pictures and sheets, so that a mistake costs no wait.
+    /// The rules that learning starts from.
+    pub fn earlier(&self, rules: &Path) -> Result<Ledger, Error> {
+        if self.fresh {
+            return Ok(Ledger::default());
+        }
+        ledger_of(rules)
+    }
+
+    /// The classes that `--wrong` names.
+    pub fn wronged(&self) -> impl Iterator<Item = &str> {
+        (self.wrong.iter().map(|(class, _)| class.trim())).filter(|class| !class.is_empty())
+    }
+
+    /// Reads the labels and their legend tables before any learning, so that a mistake costs no wait.
     pub fn lessons<'a>(
         &self,
         rules: &'a Path,
         sources: &Sources,
         selection: &Selection,
+        course: &mut Course,
     ) -> Result<Lessons<'a>, Error> {
         let (saved, mut named) = (labels_beside(rules), Vec::new());
         for path in sources
@@ -124,6 +140,7 @@ impl Teaching {
                 class: class.to_owned(),
                 bounds,
                 is_relative: false,
+                notes: Vec::new(),
                 origin: format!(
                     "{option} {},{},{},{}",
                     bounds.x0, bounds.y0, bounds.x1, bounds.y1
@@ -131,13 +148,13 @@ impl Teaching {
             };
             labels::add(&mut own, label.checked()?);
         }
+        let earlier = self.earlier(rules)?;
+        for labels in named.iter_mut().map(|(_, labels)| labels).chain([&mut own]) {
+            message::warnings(course.cut_legends(labels)?);
+        }
         Ok(Lessons {
             rules,
-            earlier: if self.fresh {
-                Ledger::default()
-            } else {
-                ledger_of(rules)?
-            },
+            earlier,
             named,
             own,
             has_new_boxes: self.boxes().next().is_some(),
@@ -148,7 +165,7 @@ impl Teaching {
 
 /// What pictures taught.
 pub struct FromPictures<'a> {
-    pub folder: &'a Path,
+    pub sources: ledger::Sources,
     pub text: &'a str,
     /// The classes that have pictures, but no usable one.
     pub held: BTreeSet<String>,
@@ -157,7 +174,7 @@ pub struct FromPictures<'a> {
 /// A rules file as it stands, and the labels that it is to learn from.
 pub struct Lessons<'a> {
     rules: &'a Path,
-    earlier: Ledger,
+    pub earlier: Ledger,
     /// The labels files that the command names.
     named: Vec<(PathBuf, Vec<Label>)>,
     /// The labels that are kept beside the rules.
@@ -171,12 +188,17 @@ impl Lessons<'_> {
         let named = self.named.iter().flat_map(|(_, labels)| labels);
         named
             .chain(&self.own)
-            .any(|label| label.class == class || label.kind == Kind::Legend)
+            .any(|label| label.class == class && label.kind == Kind::Symbol)
+    }
+
+    /// Whether the command itself gives any box.
+    pub fn has_boxes(&self) -> bool {
+        self.has_new_boxes || !self.named.is_empty()
     }
 
     /// Writes the rules that a folder of pictures gave, if any, and the labels teach. Tells how the boxes fared.
     pub fn write(
-        mut self,
+        self,
         output: &OutputFile,
         from_pictures: Option<FromPictures>,
         mut course: Course,
@@ -184,11 +206,22 @@ impl Lessons<'_> {
         let (rules, saved, mut ledger) =
             (self.rules, labels_beside(self.rules), self.earlier.clone());
         let has_named = !self.named.is_empty();
-        ledger.forget(|source| {
-            source == source_name(&saved) || (has_named && !source.ends_with('/'))
-        });
-        if let Some(FromPictures { folder, text, held }) = &from_pictures {
-            ledger.relearn(&seen_from(rules, folder).to_string_lossy(), text, held);
+        let named = self.named.iter().map(|(path, labels)| (path, labels));
+        let mut files: Vec<_> = named.chain([(&saved, &self.own)]).collect();
+        // Only a file that is at hand can take back what it taught.
+        let at_hand = files.iter().filter(|(path, _)| path.exists());
+        let at_hand: Vec<_> = at_hand.map(|(path, _)| source_name(rules, path)).collect();
+        ledger.forget(|source| at_hand.iter().any(|own| own == source));
+        if self.has_new_boxes && !saved.exists() {
+            ledger.set_aside(&source_name(rules, &saved));
+        }
+        if let Some(FromPictures {
+            sources,
+            text,
+            held,
+        }) = &from_pictures
+        {
+            ledger.relearn(sources, text, held);
             let kept = held.iter().filter(|class| self.earlier.has_class(class));
             kept.for_each(|class| {
                 message::warning(
@@ -197,15 +230,12 @@ impl Lessons<'_> {
                 )
             });
         }
-        let named = self.named.iter_mut().map(|(path, labels)| (&*path, labels));
-        let mut files: Vec<_> = named.chain([(&saved, &mut self.own)]).collect();
         files.retain(|(_, labels)| !labels.is_empty());
         let (progress, mut tallies) = (
             Progress::start("learning from boxes", files.len()),
             Vec::new(),
         );
         for (path, labels) in files {
-            message::warnings(course.cut_legends(labels)?);
             course.is_complete = self.is_complete && (*path != saved || !has_named);
             let outcome = course.teach(&mut ledger, rules, path, labels)?;
             for (index, why) in outcome.unmet {
@@ -222,22 +252,14 @@ impl Lessons<'_> {
             )
             .into());
         }
+        // The rules go first, for a new labels file beside the old ones would take back what they know.
+        output.write(ledger.to_string())?;
         if self.has_new_boxes {
-            OutputFile::claim(&saved, [rules])?.write(labels::to_table(&self.own, &saved))?;
+            OutputFile::claim_to_amend(&saved, [rules])?
+                .write(labels::to_table(&self.own, &saved))?;
             message::say(&format!("The boxes are saved in {}.", saved.display()));
         }
-        output.write(ledger.to_string())?;
-        if !self.earlier.body().is_empty() {
-            say_changes(&self.earlier, &ledger);
-        }
+        say_changes(&self.earlier, &ledger);
         Ok(tallies)
-    }
-}
-
-fn say_changes(before: &Ledger, after: &Ledger) {
-    let changes = after.changes_since(before);
-    (changes.iter()).for_each(|(class, change)| message::say(&format!("{class}: {change}")));
-    if changes.is_empty() {
-        message::say("No rule changed.");
     }
 }

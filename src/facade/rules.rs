@@ -26,7 +26,7 @@ impl Rules {
     /// A broken or blank picture is [left out](Self::left_out). It is an error only if all are.
     pub fn learn(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
-        let files = inputs::drawings(&[folder]).map_err(Error::new)?;
+        let files = inputs::examples(folder).map_err(Error::new)?;
         let read = |file| Ok((inputs::class_of(folder, Path::new(file)), Page::read(file)?));
         Self::learn_usable(files.par_iter().map(read).collect())
     }

@@ -1,6 +1,10 @@
-//! Catching a mistyped goal when the rules are read, not when some sheet first reaches it.
+//! Catching a mistyped goal, variable or anchor when the rules are read, not when some sheet first reaches it.
 
-use super::rules::Written;
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use super::rules::{Rules, Written};
 use crate::facts;
 use crate::logic::engine::Program;
 use crate::logic::syntax::{SourceError, TermRef, slips};
@@ -37,6 +41,40 @@ pub fn undefined_goal(clause: &Written, program: &Program) -> Result<(), SourceE
         }
     }
     Ok(())
+}
+
+/// What is probably mistyped in the clauses of `symbol/2` and `anchor/2`.
+pub fn suspicions(rules: &Rules) -> Vec<SourceError> {
+    let anchors = rules.written("anchor", 2);
+    let keys = (anchors.iter()).map(|clause| clause.term.root().head_and_body().0.args().at(0));
+    let are_known = !rules.program.is_dynamic("anchor", 2) && keys.clone().all(TermRef::is_ground);
+    let keys: BTreeSet<String> = keys.map(|key| key.to_string()).collect();
+    let unanchored = rules.rules.iter().filter_map(|rule| {
+        let key = rule
+            .key()
+            .filter(|key| are_known && key.is_ground() && !keys.contains(&key.to_string()))?;
+        let cause = format!("no clause of anchor/2 is for {key}, so this clause finds nothing");
+        Some(rule.clause.error(key, cause))
+    });
+    let clauses = rules.rules.iter().map(|rule| &rule.clause).chain(&anchors);
+    clauses.flat_map(lone_variables).chain(unanchored).collect()
+}
+
+fn lone_variables(clause: &Written) -> Vec<SourceError> {
+    let mut uses = IndexMap::<&str, Vec<TermRef>>::new();
+    for part in clause.term.root().subterms() {
+        if let Some(variable) = part.as_variable().filter(|own| !own.name.starts_with('_')) {
+            uses.entry(variable.name).or_default().push(part);
+        }
+    }
+    let warning = |(name, places): (&str, Vec<TermRef>)| {
+        let cause =
+            format!("{name} stands only once in its clause: mend its spelling, or write _{name}");
+        clause.error(places[0], cause)
+    };
+    (uses.into_iter().filter(|(_, places)| places.len() == 1))
+        .map(warning)
+        .collect()
 }
 
 fn nearest(name: &str, arity: usize, program: &Program) -> Option<String> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::checks::undefined_goal;
+use super::checks::{suspicions, undefined_goal};
 use super::loosely::Figure;
 use super::traits::{Settings, Traits};
 use super::weighted::Ballot;
@@ -143,6 +143,7 @@ impl Rules {
         outcome?;
         let mut rules =
             Self::compile(machine.program().clone(), machine.take_warnings(), |_| true)?;
+        rules.warnings.extend(suspicions(&rules));
         rules.files.extend(machine.loaded_files().cloned());
         Ok(rules)
     }

@@ -50,11 +50,10 @@ impl Settings {
             field.ok_or_else(|| format!("unknown setting {name}; the settings are {names}"))?;
         *field = value
             .as_number()
-            .filter(|number| *number >= 0.0)
-            .ok_or("a setting must be a number, 0 or more")?;
-        if self.flex > 1.0 {
-            return Err("flex is a share of a symbol's size, so it is at most 1".into());
-        }
+            .filter(|number| (0.0..=1.0).contains(number))
+            .ok_or_else(|| {
+                format!("{name} is a score or a share, so it must be a number from 0 to 1")
+            })?;
         Ok(())
     }
 }
@@ -116,6 +115,9 @@ impl Traits {
             .into_iter()
             .find(|(own, _)| name == Some(own));
         match (field, numbers.as_deref()) {
+            (Some(("least_score", _)), Some(&[score])) if score > 1.0 => {
+                return Err("least_score must be a number from 0 to 1".into());
+            }
             (Some((_, field)), Some(&[number])) if number >= 0.0 => *field = Some(number),
             (None, Some(&[x0, y0, x1, y1])) if name == Some("extent") => {
                 self.extent = Some(Rect::new(x0, y0, x1, y1))

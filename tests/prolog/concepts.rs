@@ -48,7 +48,7 @@ fn lamps() -> TempDir {
 fn learned(folder: &TempDir, options: &str) -> Value {
     let (status, report, errors) = run(
         folder.path(),
-        &format!("learn --concept yes -o rules.pl --format jsonl {options}"),
+        &format!("learn --concept yes --fresh -o rules.pl --format jsonl {options}"),
     );
     assert_eq!((status, errors.as_str()), (0, ""));
     serde_json::from_str(&report).unwrap()

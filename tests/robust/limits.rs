@@ -175,7 +175,7 @@ fn a_setting_that_would_search_without_end_is_refused() {
     );
 
     desk.run("spot rules.pl sheet.svg")
-        .assert_refused("rules.pl:11:1: flex is a share");
+        .assert_refused("rules.pl:11:1: flex is a score or a share");
 }
 
 #[cfg(target_os = "linux")]

@@ -7,3 +7,4 @@ mod mutate;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod saved;
+mod slips;

@@ -85,7 +85,11 @@ fn unheard(desk: &Desk, line: &str) -> Ending {
 fn a_file_that_cannot_be_finished_leaves_the_old_one_and_no_draft() {
     for (line, file) in WRITERS {
         let desk = Desk::new();
-        desk.write(file, "% old\n");
+        desk.out(line);
+        // Only Prolog has to be as it was written, to be written again.
+        if !file.ends_with(".pl") && !file.ends_with(".b") {
+            desk.write(file, "% old\n");
+        }
         let before = files_under(desk.path());
 
         desk.script(&format!("ulimit -f 0; $0 {line}"))
@@ -117,6 +121,51 @@ fn a_closed_pipe_ends_quietly_and_a_full_disk_does_not() {
         let quoted = line.replace(' ', "' '");
         desk.script(&format!("$0 '{quoted}' > /dev/full"))
             .assert_refused("No space left");
+    }
+}
+
+#[test]
+fn with_no_readable_drawing_no_old_file_is_replaced() {
+    let reads_drawings = |line: &str| line.contains(" sheet.svg") || line.contains(" legend");
+    for (line, _) in WRITERS {
+        if !reads_drawings(line) || line.starts_with("score") {
+            continue;
+        }
+        let desk = Desk::new();
+        desk.out(line);
+        for drawing in ["sheet.svg", "legend/diode.svg", "legend/resistor.svg"] {
+            desk.write(drawing, "spoilt");
+        }
+        desk.write("rules.pl", desk.text("rules.pl").replace("diode", "other"));
+        let before = files_under(desk.path());
+
+        assert_eq!(desk.run(line).status, Some(2), "{line}");
+        assert!(files_under(desk.path()) == before, "{line}");
+    }
+}
+
+#[test]
+fn edited_prolog_and_corrections_are_not_written_over() {
+    for (line, file) in WRITERS {
+        if !file.ends_with(".pl") && !file.ends_with(".b") {
+            continue;
+        }
+        let desk = Desk::new();
+        desk.out(line);
+        desk.out(line);
+        desk.write(file, desk.text(file) + "mine(1).\n");
+
+        let status = if line.starts_with("learn") { 0 } else { 2 };
+        assert_eq!(desk.run(line).status, Some(status), "{line}");
+        assert!(desk.text(file).contains("mine(1)."), "{line}");
+    }
+    for line in [
+        "index legend -o rules.pl",
+        "spot rules.pl sheet.svg --counts labels.csv",
+    ] {
+        Desk::new()
+            .run(line)
+            .assert_refused("it holds rules or labels");
     }
 }
 

@@ -106,7 +106,7 @@ fn a_messy_folder_of_examples_is_learned() {
     ] {
         desk.write(format!("Légende/{stray}"), "1. Read this first\n");
     }
-    desk.out("learn Légende/ -o rules.pl");
+    desk.out("learn Légende/ --fresh -o rules.pl");
 
     assert_eq!(
         labels(&desk.out(SPOT)),

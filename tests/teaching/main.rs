@@ -13,4 +13,5 @@ mod manual;
 mod project;
 mod review;
 mod scoring;
+mod sources;
 mod unusable;

@@ -105,6 +105,29 @@ fn only_the_pages_own_requests_are_answered() {
 }
 
 #[test]
+fn a_sitting_keeps_poses_and_the_classes_of_a_lost_labels_file() {
+    let project = circuit();
+    let bounds = around(200, 300);
+    project.run(&format!(
+        "learn sheet.svg --box resistor={bounds} --upright resistor -o rules.pl"
+    ));
+    let (rules, finds) = (project.read("rules.pl"), project.finds());
+    drop(Served::start(&project, "rules.pl sheet.svg"));
+    assert_eq!(project.read("rules.pl"), rules);
+
+    std::fs::remove_file(project.path("rules.labels.csv")).unwrap();
+    let served = Served::start(&project, "rules.pl sheet.svg");
+    served.json(
+        "POST",
+        "0/mark",
+        &json!({"kind": "ignore", "label": "", "box": [0, 0, 20, 20]}),
+    );
+    assert_eq!(project.finds(), finds);
+    served.json("POST", "0/undo", &json!({}));
+    assert_eq!(project.finds(), finds);
+}
+
+#[test]
 fn a_correction_outlives_the_server_and_needs_no_rules_to_start_from() {
     let project = circuit();
     let mark =

@@ -109,7 +109,7 @@ impl Cluster {
         let lattice_file = (self
             .lattice
             .as_deref()
-            .map(|path| OutputFile::claim(path, &files)))
+            .map(|path| OutputFile::claim_program(path, &files)))
         .transpose()?;
         let features = self.lattice.as_ref().map(|_| Features::default());
         let keep = |path: &Path, entry, source: Source| {

@@ -14,7 +14,7 @@ use super::input::Entry;
 use super::stepping::Stepper;
 use super::{Drawing, Shell, picture, planned, proof, vocabulary};
 use crate::cli::diagnosis::{diagnose, halt_status, report_warnings};
-use crate::cli::output::{OutputFile, stdout};
+use crate::cli::output::{claim_svg, stdout};
 
 use crate::cli::{Error, Status, message};
 use crate::facts::Question;
@@ -295,7 +295,7 @@ impl<'a> Session<'a> {
             return Err("the last answers hold no symbol, part or point to draw".into());
         }
         let inputs = self.shell.loaded.iter().chain([&drawing.path]);
-        OutputFile::claim(output, inputs)?.write(overlay(&drawing.page, &marks))?;
+        claim_svg(output, inputs)?.write(overlay(&drawing.page, &marks))?;
         let plural = if marks.len() == 1 { "" } else { "s" };
         message::say(&format!(
             "Drew {} answer{plural} in {}.",

@@ -18,7 +18,7 @@ use crate::report::review::Pyramid;
 use crate::report::tally::{Findings, Place};
 use crate::symbols::Rules;
 use crate::symbols::labels::{self, Kind, Label};
-use crate::symbols::ledger::Change;
+use crate::symbols::ledger::{Change, Ledger};
 use crate::symbols::teach::{Board, Spotted};
 use crate::symbols::weighted::Votes;
 
@@ -102,8 +102,8 @@ impl Session {
 
     /// Checks that corrections can be saved, and catches up with those that were saved before.
     pub fn start_learning(&self) -> Result<(), Error> {
-        OutputFile::claim(&self.rules_path, self.files())?;
-        OutputFile::claim(
+        OutputFile::claim_to_amend(&self.rules_path, self.files())?;
+        OutputFile::claim_to_amend(
             &self.labels_path,
             self.files().iter().chain([&self.rules_path]),
         )?;
@@ -175,6 +175,7 @@ impl Session {
             class: correction.label,
             bounds: rounded_box(bounds.intersect(board.sheet.bounds), board.page.size),
             is_relative: false,
+            notes: Vec::new(),
             origin: "Nothing was changed".to_owned(),
         };
         let mut state = self.state();
@@ -209,16 +210,30 @@ impl Session {
     }
 
     fn save(&self, state: &mut State, labels: Vec<Label>) -> Result<(), Error> {
-        let output = OutputFile::claim(&self.labels_path, self.files())?;
+        if !self.labels_path.exists() {
+            let earlier = ledger_of(&self.rules_path)?;
+            let mut ledger = earlier.clone();
+            ledger.set_aside(&source_name(&self.rules_path, &self.labels_path));
+            self.save_rules(&earlier, &ledger)?;
+        }
+        let output = OutputFile::claim_to_amend(&self.labels_path, self.files())?;
         output.write(labels::to_table(&labels, &self.labels_path))?;
         state.labels = labels;
+        Ok(())
+    }
+
+    fn save_rules(&self, earlier: &Ledger, ledger: &Ledger) -> Result<(), Error> {
+        if ledger != earlier {
+            OutputFile::claim_to_amend(&self.rules_path, self.files())?
+                .write(ledger.to_string())?;
+        }
         Ok(())
     }
 
     fn learn(&self, state: &mut State) -> Result<(), Error> {
         let earlier = ledger_of(&self.rules_path)?;
         let mut ledger = earlier.clone();
-        ledger.forget(|source| source == source_name(&self.labels_path));
+        ledger.forget(|source| source == source_name(&self.rules_path, &self.labels_path));
         (state.shown, state.unmet) = (None, Vec::new());
         if !state.labels.is_empty() {
             state.course.cut_legends(&mut state.labels)?;
@@ -230,9 +245,7 @@ impl Session {
             )?)
             .unmet;
         }
-        if ledger != earlier {
-            OutputFile::claim(&self.rules_path, self.files())?.write(ledger.to_string())?;
-        }
+        self.save_rules(&earlier, &ledger)?;
         state.rules = Rules::parse(&self.rules_path.to_string_lossy(), ledger.body())?;
         let changes = ledger
             .changes_since(&earlier)

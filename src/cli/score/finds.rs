@@ -1,13 +1,13 @@
 //! `glyphlog score finds`
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use kurbo::Rect;
 use serde::{Deserialize, Serialize};
 
 use super::output::{Scope, short};
-use super::truth::{json_lines, spelling};
+use super::truth::{full, json_lines, spelling};
 use crate::cli::drawing::to_picture;
 use crate::cli::output::{OutputFile, outlast_reader, stdout};
 use crate::cli::selection::Selection;
@@ -70,7 +70,8 @@ impl Finds {
         if self.errors.is_some() {
             outlast_reader();
         }
-        let (mut truth, finds) = (read(&self.truth)?, read(&self.found)?);
+        let (mut truth, mut finds) = (read(&self.truth)?, read(&self.found)?);
+        spell_files_alike(truth.iter_mut().chain(&mut finds));
         let [wanted, given] = [&truth, &finds].map(|boxes| boxes.iter().map(|boxed| &*boxed.label));
         let spelling = spelling(&self.truth, wanted, given);
         (truth.iter_mut()).for_each(|boxed| boxed.label = spelling.as_in_results(&boxed.label));
@@ -168,6 +169,23 @@ impl Finds {
             }
         }
         Ok(())
+    }
+}
+
+/// Names each file as it was first named, so that `./a.png` is `a.png`.
+fn spell_files_alike<'a>(boxes: impl Iterator<Item = &'a mut Boxed>) {
+    let (mut by_name, mut by_path) = (BTreeMap::new(), BTreeMap::new());
+    for boxed in boxes {
+        let first = |name: &String| {
+            by_path
+                .entry(full(Path::new(name)))
+                .or_insert(name.clone())
+                .clone()
+        };
+        boxed.file = by_name
+            .entry(boxed.file.clone())
+            .or_insert_with_key(first)
+            .clone();
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::cli::{Error, inputs, message};
+use crate::logic::syntax::read_text;
 use crate::score::spelling::{Spelling, plain};
 
 /// The class of each picture, by its full path.
@@ -109,16 +110,23 @@ pub fn spelling<'a>(
 
 /// One spelling for each file.
 pub fn full(file: &Path) -> PathBuf {
-    file.canonicalize().unwrap_or_else(|_| file.to_owned())
+    (file.canonicalize().or_else(|_| std::path::absolute(file))).unwrap_or_else(|_| file.to_owned())
 }
 
 pub fn json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, Error> {
     let failed = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
-    let text = std::fs::read_to_string(path).map_err(|cause| failed(&cause))?;
+    let text = read_text(path).map_err(|cause| failed(&cause))?;
+    let text = text.trim_start_matches('\u{feff}');
     if text.trim_start().starts_with('[') {
         return Err(failed(&"expected a JSON object on each line, not one list of them").into());
     }
-    let lines = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter();
+    if text.trim_start().starts_with(|first| first != '{') {
+        return Err(failed(
+            &"expected a JSON object on each line, as `--format jsonl` prints, not CSV or a table",
+        )
+        .into());
+    }
+    let lines = serde_json::Deserializer::from_str(text).into_iter();
     Ok(lines
         .collect::<Result<_, _>>()
         .map_err(|cause| failed(&cause))?)

@@ -110,6 +110,7 @@ pub fn learn(
         conflicts: conflicts(&all),
         validation,
         text: file(
+            label,
             &rules,
             vocabulary,
             [true, false].map(|side| positions(side).count()),

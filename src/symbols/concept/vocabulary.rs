@@ -57,8 +57,8 @@ pub struct Vocabulary {
     pub(super) modes: Vec<Mode>,
     /// Whether a theory may say what a picture does not have.
     pub(super) negates: bool,
-    /// The user's own clauses, which a rules file has to repeat.
-    pub(super) definitions: String,
+    /// The user's own clauses, which a rules file has to repeat. Each predicate is a paragraph.
+    pub definitions: String,
     pub(super) program: Program,
 }
 
@@ -160,7 +160,7 @@ impl Vocabulary {
         let mut dialect = Dialect::default();
         dialect.operators.define("#", 200, OperatorKind::Fy);
         let (mut reader, mut declarations) = (Reader::new(&source.name, &source.text), Vec::new());
-        let mut definitions = String::new();
+        let (mut definitions, mut last) = (String::new(), None);
         while let Some(clause) = reader.next_clause(&dialect).transpose()? {
             let directive = clause
                 .root()
@@ -169,6 +169,10 @@ impl Vocabulary {
             if matches!(directive, Some(("modeb" | "set", 2))) {
                 declarations.push(clause);
             } else {
+                let head = clause.root().head_and_body().0.functor();
+                let own = head.map(|(name, arity)| (name.to_owned(), arity));
+                definitions.extend((own != last).then_some('\n'));
+                last = own;
                 definitions += &portray_clause(clause.root());
             }
         }

@@ -6,7 +6,7 @@ use super::conditions::Condition;
 use super::search::{Theory, called};
 use super::{Rule, Vocabulary};
 use crate::facts;
-use crate::logic::syntax::{Term, TermRef, variable_name};
+use crate::logic::syntax::{Term, TermRef, quote_atom, variable_name};
 use crate::symbols::learn::comment;
 use crate::symbols::rules::FORMAT;
 
@@ -122,14 +122,22 @@ pub fn in_english(goal: TermRef<'_>) -> String {
 }
 
 /// The rules file, given how many positives and negatives there were.
-pub fn file(rules: &[Rule], vocabulary: &Vocabulary, [positives, negatives]: [usize; 2]) -> String {
+pub fn file(
+    label: &str,
+    rules: &[Rule],
+    vocabulary: &Vocabulary,
+    [positives, negatives]: [usize; 2],
+) -> String {
     let mut text = format!(
         "% A concept for glyphlog. Edit freely: this file is the whole model.\n\
          % concept(Class, Drawing) holds if a whole picture is of that class.\n\n\
-         :- encoding(utf8).\n\nglyphlog_format({FORMAT}).\n"
+         :- encoding(utf8).\n:- discontiguous {CONCEPT}/2.\n\nglyphlog_format({FORMAT}).\n"
     );
     if rules.is_empty() {
-        text += &format!("\n% No rule was found.\n{CONCEPT}(_, _) :-\n    fail.\n");
+        text += &format!(
+            "\n% No rule was found.\n{CONCEPT}({}, _) :-\n    fail.\n",
+            quote_atom(label)
+        );
     }
     for rule in rules {
         let cover = format!(
@@ -143,8 +151,5 @@ pub fn file(rules: &[Rule], vocabulary: &Vocabulary, [positives, negatives]: [us
             rule.clause
         );
     }
-    if !vocabulary.definitions.is_empty() {
-        text += &format!("\n{}", vocabulary.definitions);
-    }
-    text
+    text + &vocabulary.definitions
 }

@@ -60,6 +60,8 @@ pub struct Label {
     pub is_relative: bool,
     /// Where it was written, for messages.
     pub origin: String,
+    /// The heading and the cell of each column that the user has added to its table.
+    pub notes: Vec<(String, String)>,
 }
 
 impl Label {
@@ -97,8 +99,8 @@ impl Label {
 /// Boxes that have this share of the larger one in common are one box, drawn twice.
 const SAME_BOX: f64 = 0.6;
 
-/// Adds `label` in place of any that it repeats or contradicts.
-pub fn add(labels: &mut Vec<Label>, label: Label) {
+/// Adds `label` in place of any that it repeats or contradicts, whose notes it takes.
+pub fn add(labels: &mut Vec<Label>, mut label: Label) {
     labels.retain(|old| {
         let shared = old.bounds.intersect(label.bounds).area();
         let is_same_box = shared >= SAME_BOX * old.bounds.area().max(label.bounds.area());
@@ -109,7 +111,11 @@ pub fn add(labels: &mut Vec<Label>, label: Label) {
             }
             (one, other) => one == other,
         };
-        !(is_same_box && is_about_same && old.is_on(&label.file, label.page))
+        let is_replaced = is_same_box && is_about_same && old.is_on(&label.file, label.page);
+        if is_replaced {
+            label.notes.clone_from(&old.notes);
+        }
+        !is_replaced
     });
     labels.push(label);
 }

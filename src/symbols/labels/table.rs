@@ -37,6 +37,7 @@ struct Columns {
     kind: Option<usize>,
     /// `spot` lists near misses too.
     counted: Option<usize>,
+    header: StringRecord,
 }
 
 impl Columns {
@@ -57,7 +58,20 @@ impl Columns {
             page: find(&["page"]),
             kind: find(&["kind"]),
             counted: find(&["counted"]),
+            header: header.clone(),
         })
+    }
+
+    fn notes(&self, row: &StringRecord) -> Vec<(String, String)> {
+        let is_read = |at: usize| {
+            [Some(self.file), Some(self.class), self.page, self.kind].contains(&Some(at))
+                || self.numbers.contains(&at)
+        };
+        let cell = |row: &StringRecord, at| row.get(at).unwrap_or_default().to_owned();
+        (0..row.len().max(self.header.len()))
+            .filter(|&at| !is_read(at))
+            .map(|at| (cell(&self.header, at), cell(row, at)))
+            .collect()
     }
 
     fn label(&self, row: &StringRecord, origin: String, comma: &str) -> Result<Label, LabelsError> {
@@ -100,6 +114,7 @@ impl Columns {
             },
             is_relative: false,
             origin,
+            notes: self.notes(row),
         })
     }
 }
@@ -159,9 +174,16 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Vec<Label>, LabelsError> {
 pub fn to_table(labels: &[Label], path: &Path) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(format!("{TITLE}{FORMAT}\n").into_bytes());
     let header = ["file", "page", "label", "x0", "y0", "x1", "y1", "kind"].map(str::to_owned);
+    let widest = (labels.iter().map(|label| &label.notes[..])).max_by_key(|notes| notes.len());
+    let added = widest.unwrap_or_default();
+    let header = Vec::from_iter(
+        header
+            .into_iter()
+            .chain(added.iter().map(|(heading, _)| heading.clone())),
+    );
     let row = |label: &Label| {
         let Rect { x0, y0, x1, y1 } = label.bounds;
-        [
+        let mut row = vec![
             as_cell(&seen_from(path, &label.file).to_string_lossy()),
             label.page.to_string(),
             as_cell(&label.class),
@@ -170,9 +192,12 @@ pub fn to_table(labels: &[Label], path: &Path) -> Vec<u8> {
             x1.to_string(),
             y1.to_string(),
             label.kind.name().to_owned(),
-        ]
+        ];
+        row.extend(label.notes.iter().map(|(_, cell)| cell.clone()));
+        row.resize(header.len(), String::new());
+        row
     };
-    for row in [header].into_iter().chain(labels.iter().map(row)) {
+    for row in [header.clone()].into_iter().chain(labels.iter().map(row)) {
         writer.write_record(row).expect("memory takes any write");
     }
     writer.into_inner().expect("memory takes any write")

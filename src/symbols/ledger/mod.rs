@@ -5,17 +5,23 @@
 
 mod change;
 mod paragraph;
+mod pictures;
 
 pub use change::Change;
+pub use pictures::{Sources, concept_source, picture_source};
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::Range;
 
+use super::learn::Poses;
 use paragraph::{Paragraph, paragraphs};
 
 const PREFACE: &str = "% These checksums let `learn` tell its own work from yours, which it keeps.";
 const ENTRY: &str = "% learned from ";
+/// Each is followed by a class, which is learned so until the user deletes the line.
+const UPRIGHT: &str = "% learned with --upright ";
+const UNMIRRORED: &str = "% learned with --unmirrored ";
 /// Starts the literals that a counter-example adds to the end of a clause.
 pub(super) const CORRECTION: &str = ",\n    % unlike a find that was marked wrong";
 
@@ -23,8 +29,10 @@ pub(super) const CORRECTION: &str = ",\n    % unlike a find that was marked wron
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
     body: String,
-    /// A source is a folder of pictures, ending in a slash, or a labels file.
+    /// A source is a picture or a folder of them, ending in a slash, or a concept, or a labels file.
     entries: Vec<(String, BTreeSet<u32>)>,
+    /// The classes that may not take every pose.
+    pub poses: BTreeMap<String, Poses>,
 }
 
 /// An editor may change line ends and indentation, which is no edit.
@@ -65,11 +73,21 @@ impl Ledger {
             match entry(line) {
                 Some(entry) => ledger.entries.push(entry),
                 None if line == PREFACE => {}
+                None if let Some(class) = line.strip_prefix(UPRIGHT) => {
+                    ledger.poses_of(class).upright = true
+                }
+                None if let Some(class) = line.strip_prefix(UNMIRRORED) => {
+                    ledger.poses_of(class).unmirrored = true
+                }
                 None => ledger.body.extend([line, "\n"]),
             }
         }
         ledger.set_body(&ledger.body.clone());
         ledger
+    }
+
+    pub fn poses_of(&mut self, class: &str) -> &mut Poses {
+        self.poses.entry(class.to_owned()).or_default()
     }
 
     /// The rules themselves.
@@ -87,8 +105,18 @@ impl Ledger {
         (paragraphs(&self.body).iter()).any(|paragraph| paragraph.classes.contains(class))
     }
 
+    /// The pictures and labels files that taught symbols, as seen from the rules file.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().map(|(source, _)| source.as_str())
+        let mut head = paragraphs(&self.body);
+        head.retain(|one| one.classes.is_empty());
+        let head: BTreeSet<u32> = head.iter().map(|one| self.sum_of(one)).collect();
+        let teaching = self
+            .entries
+            .iter()
+            .filter(move |(_, sums)| !sums.is_subset(&head));
+        let sources = teaching.map(|(source, _)| source);
+        (sources.filter(|source| !source.starts_with(pictures::CONCEPT)))
+            .map(|source| source.trim_end_matches('/'))
     }
 
     fn set_body(&mut self, text: &str) {
@@ -120,10 +148,28 @@ impl Ledger {
     pub fn forget(&mut self, is_meant: impl Fn(&str) -> bool) {
         let sums = self.sums(&is_meant);
         let mut kept = paragraphs(&self.body);
-        kept.retain(|paragraph| !sums.contains(&self.sum_of(paragraph)));
+        let is_theirs = |one: &Paragraph| sums.contains(&self.sum_of(one));
+        // The head of the file serves every class, whichever source wrote it.
+        let keeps_head = (kept.iter()).any(|one| !one.classes.is_empty() && !is_theirs(one));
+        kept.retain(|one| !is_theirs(one) || (keeps_head && one.classes.is_empty()));
+        let left: BTreeSet<u32> = kept.iter().map(|one| self.sum_of(one)).collect();
         let kept: String = kept.iter().map(|paragraph| &*paragraph.text).collect();
         self.set_body(&without_corrections(&kept, |sum| sums.contains(&sum)));
-        self.entries.retain(|(source, _)| !is_meant(source));
+        self.retain_sums(|source, sum| !is_meant(source) || left.contains(&sum));
+    }
+
+    fn retain_sums(&mut self, is_kept: impl Fn(&str, u32) -> bool) {
+        self.entries.retain_mut(|(source, sums)| {
+            sums.retain(|&sum| is_kept(source, sum));
+            !sums.is_empty()
+        });
+    }
+
+    /// Keeps for good what a lost labels file taught, so that a new file of its name cannot take that back.
+    pub fn set_aside(&mut self, lost: &str) {
+        let sums = self.sums(|source| source == lost);
+        self.retain_sums(|source, _| source != lost);
+        self.add_entry(&format!("an earlier {lost}"), sums);
     }
 
     /// Takes a `body` that `source` has added paragraphs and corrections to.
@@ -140,90 +186,27 @@ impl Ledger {
     }
 
     fn add_entry(&mut self, source: &str, sums: BTreeSet<u32>) {
-        if !sums.is_empty() {
-            let source = source.replace(char::is_control, " ");
-            self.entries.push((source, sums));
+        let source = source.replace(char::is_control, " ");
+        match self.entries.iter_mut().find(|(own, _)| *own == source) {
+            Some((_, listed)) => listed.extend(sums),
+            None if sums.is_empty() => {}
+            None => self.entries.push((source, sums)),
         }
-    }
-
-    /// Puts the file that was `learned` from a `folder` in place of what pictures taught before.
-    ///
-    /// The `held` classes, whose pictures could not be used, keep what they have.
-    pub fn relearn(&mut self, folder: &str, learned: &str, held: &BTreeSet<String>) {
-        let is_pictures = |source: &str| source.ends_with('/');
-        let mut new = paragraphs(learned);
-        let (old, pictured) = (paragraphs(&self.body), self.sums(is_pictures));
-        let kept = &self.held_sums(&old, &new, held) & &pictured;
-        let (stale, listed) = (&pictured - &kept, self.sums(|_| true));
-        let fresh: BTreeSet<u32> = new.iter().map(|one| checksum(&one.text)).collect();
-        let is_replaced = |one: &Paragraph| {
-            stale.contains(&self.sum_of(one)) || fresh.contains(&self.sum_of(one))
-        };
-        let (replaced, others): (Vec<_>, Vec<_>) = old.iter().partition(|one| is_replaced(one));
-        let own =
-            (others.iter()).filter(|one| one.clauses > 0 && !listed.contains(&self.sum_of(one)));
-        let own: Vec<&Paragraph> = own.copied().collect();
-        // Text stands in place of a learned paragraph that was edited or deleted. Beside an untouched one, it adds to it.
-        let is_taken = |one: &Paragraph| {
-            let is_only_theirs = |subject: &String| {
-                let has = |other: &&Paragraph| other.subjects.contains(subject);
-                others.iter().any(has) && !replaced.iter().any(has)
-            };
-            let shares_class = |other: &&Paragraph| !other.classes.is_disjoint(&one.classes);
-            one.subjects.iter().any(is_only_theirs)
-                || (own.iter().any(shares_class) && !replaced.iter().any(shares_class))
-        };
-        new.retain(|one| !is_taken(one));
-        let sums = (new.iter().map(|one| checksum(&one.text)).chain(kept)).collect();
-
-        let mut middle = Vec::new();
-        for paragraph in &old {
-            let is_same = |one: &Paragraph| checksum(&one.text) == self.sum_of(paragraph);
-            if !is_replaced(paragraph) {
-                middle.push(paragraph.clone());
-            } else if let Some(same) = new.iter().position(is_same) {
-                new.remove(same);
-                middle.push(paragraph.clone());
-            } else {
-                middle.extend(new.extract_if(.., |one| one.overlaps(paragraph)));
-            }
-        }
-        let first = new.iter().take_while(|one| one.classes.is_empty()).count();
-        let all = new[..first].iter().chain(&middle).chain(&new[first..]);
-        let texts: Vec<&str> = all.map(|one| one.text.trim_end()).collect();
-        self.set_body(&texts.join("\n\n"));
-        self.entries.retain(|(source, _)| !is_pictures(source));
-        self.add_entry(&format!("{}/", folder.trim_end_matches('/')), sums);
-        self.entries.sort_by_key(|(source, _)| !is_pictures(source));
-    }
-
-    /// The checksums of the `old` paragraphs that the `held` classes need beside the `new` ones.
-    fn held_sums(
-        &self,
-        old: &[Paragraph],
-        new: &[Paragraph],
-        held: &BTreeSet<String>,
-    ) -> BTreeSet<u32> {
-        let is_held = |one: &Paragraph| !one.classes.is_disjoint(held);
-        // The new rules may be of another kind, whose head lacks what the old ones call.
-        let is_missed = |one: &Paragraph| {
-            one.classes.is_empty()
-                && !one.subjects.is_empty()
-                && !new.iter().any(|other| other.overlaps(one))
-        };
-        let holds_any = old.iter().any(is_held);
-        let needed = old
-            .iter()
-            .filter(|one| is_held(one) || (holds_any && is_missed(one)));
-        needed.map(|one| self.sum_of(one)).collect()
     }
 }
 
 impl fmt::Display for Ledger {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.body)?;
-        if !self.entries.is_empty() {
+        if !self.entries.is_empty() || !self.poses.is_empty() {
             writeln!(out, "\n{PREFACE}")?;
+        }
+        for (class, poses) in &self.poses {
+            for (is_held, words) in [(poses.upright, UPRIGHT), (poses.unmirrored, UNMIRRORED)] {
+                if is_held {
+                    writeln!(out, "{words}{}", class.replace(char::is_control, " "))?;
+                }
+            }
         }
         self.entries.iter().try_for_each(|(source, sums)| {
             let sums: String = sums.iter().map(|sum| format!(" {sum:08x}")).collect();

@@ -49,6 +49,11 @@ impl Paragraph {
                 self.subjects.insert(format!("votes for {class}"));
                 self.note_clause(class, body.len());
             }
+            Some(("concept", 2)) => {
+                let concept = format!("concept {}", name(head.args().at(0)));
+                self.subjects.insert(concept.clone());
+                self.note_clause(concept, body.len());
+            }
             Some((predicate @ ("anchor" | "traits"), 2)) => {
                 let key = head.args().at(0);
                 let class = key.args_of("form").map_or(key, |[class, _]| class);

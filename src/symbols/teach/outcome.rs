@@ -60,6 +60,9 @@ impl Draft<'_> {
                 format!("{class} is still found here: nothing tells it from the right ones"),
             ))
         });
+        let unknown = said(Kind::Wrong)
+            .filter(|(_, boxed)| !self.rules.classes.contains_key(&boxed.class))
+            .map(|(index, boxed)| (index, format!("the rules have no class {}", boxed.class)));
         let outvoted = voted.iter().map(|(&index, class)| {
             let advice = "edit its weights, add examples, or leave the place uncounted";
             (index, format!("{class} is still found here: weighted clauses learn nothing from a wrong find, so {advice}"))
@@ -74,7 +77,7 @@ impl Draft<'_> {
         };
         Ok(Taught {
             tallies: classes.into_iter().map(tally).collect(),
-            unmet: missed.chain(kept).chain(outvoted).collect(),
+            unmet: missed.chain(kept).chain(unknown).chain(outvoted).collect(),
             text: self.with_covers(),
         })
     }

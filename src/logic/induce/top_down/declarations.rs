@@ -3,6 +3,7 @@
 use super::settings::{Refusal, count};
 use super::{Evaluation, Mode, Predicate, Task, names};
 use crate::logic::engine::Program;
+use crate::logic::induce::NO_NEGATIVES;
 use crate::logic::induce::TaskError;
 use crate::logic::syntax::{TermRef, quote_atom};
 
@@ -211,6 +212,10 @@ impl Declarations {
         if task.settings.evaluation == Evaluation::PositivesOnly && !task.negatives.is_empty() {
             self.warnings
                 .push("posonly does not learn from the negatives".into());
+        }
+        if task.settings.evaluation != Evaluation::PositivesOnly && task.negatives.is_empty() {
+            self.warnings
+                .push(format!("{NO_NEGATIVES}, or set(evalfn, posonly)"));
         }
     }
 }
