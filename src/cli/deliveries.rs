@@ -11,6 +11,7 @@ use super::Error;
 use super::inputs::MARKED;
 use super::output::{self, Inputs, make_folder};
 use crate::ink::read::{Document, has_extension, is_drawing};
+use crate::report::captions::Captions;
 use crate::report::markup::MarkUp;
 use crate::report::rows::{Format, Rows};
 use crate::report::tally::{Coco, Findings, Split};
@@ -102,8 +103,8 @@ pub fn places<'a>(
 }
 
 impl Deliveries {
-    pub fn needs_picture(&self, file: &Path) -> bool {
-        self.pdf.is_some() && !has_extension(file, "pdf")
+    pub fn needs_picture(&self) -> bool {
+        self.pdf.is_some()
     }
 
     /// Checks every place before the work. `inputs` are the `files` and whatever else is read.
@@ -185,7 +186,7 @@ impl Courier<'_> {
                 findings.yolo(self.rules),
             )?;
         }
-        if self.wanted.pdf.is_some() {
+        if let Some(picture) = picture {
             let failed =
                 |cause| format!("{}: it cannot be marked up: {cause}", place.file.display());
             self.mark_up(findings, picture).map_err(failed)?;
@@ -193,7 +194,7 @@ impl Courier<'_> {
         Ok(())
     }
 
-    fn mark_up(&mut self, findings: &Findings, picture: Option<Picture>) -> Result<(), Error> {
+    fn mark_up(&mut self, findings: &Findings, (grey, to_pixels): Picture) -> Result<(), Error> {
         let place = &findings.place;
         if self
             .marking
@@ -204,18 +205,21 @@ impl Courier<'_> {
         }
         let (_, pdf, original) = match &mut self.marking {
             Some(marking) => marking,
-            none if picture.is_some() => none.insert((place.file.clone(), MarkUp::blank(), None)),
+            none if !has_extension(&place.file, "pdf") => {
+                none.insert((place.file.clone(), MarkUp::blank(), None))
+            }
             none => {
                 let pdf = MarkUp::of(&std::fs::read(&place.file)?)?;
                 none.insert((place.file.clone(), pdf, Some(Document::open(&place.file)?)))
             }
         };
-        let target = match picture {
-            Some((grey, to_pixels)) => pdf.add_picture(grey, to_pixels),
-            None => (original
-                .as_ref()
-                .and_then(|original| original.pdf_space(place.number)))
-            .and_then(|map| pdf.page(place.number, map)),
+        let boxes = findings.counted().map(|(find, _)| find.bounds);
+        let mut captions = Captions::on(&grey, to_pixels, boxes);
+        let target = match original {
+            None => pdf.add_picture(grey, to_pixels),
+            Some(original) => {
+                (original.pdf_space(place.number)).and_then(|map| pdf.page(place.number, map))
+            }
         };
         let target = target.ok_or_else(|| format!("page {} is damaged", place.number))?;
         for (find, tag) in findings.counted() {
@@ -224,7 +228,14 @@ impl Courier<'_> {
                 .classes
                 .get_index_of(&find.label)
                 .unwrap_or_default();
-            pdf.mark(target, class, find, tag, place.page_size.is_none())?;
+            pdf.mark(
+                target,
+                class,
+                find,
+                tag,
+                place.page_size.is_none(),
+                &mut captions,
+            )?;
         }
         Ok(())
     }

@@ -146,7 +146,7 @@ impl Spot {
         let (place, sheet) = (Place::of(path, &page), drawing::sheet(path, &page)?);
         let uncounted = labels::uncounted(labels, path, &page);
         // Few outputs need the grey pixels again.
-        let needs_picture = self.deliveries.needs_picture(path);
+        let needs_picture = self.deliveries.needs_picture();
         let page = (needs_picture || output.is_some()).then_some(page);
         let finds = if self.near_misses {
             rules.spot_with_near_misses(&sheet)

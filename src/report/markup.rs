@@ -5,6 +5,7 @@ use kurbo::{Affine, Rect};
 use lopdf::content::{Content, Operation};
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary, text_string};
 
+use super::captions::{BASELINE, Captions, INDENT};
 use super::palette::colour;
 use crate::symbols::Find;
 use crate::symbols::tags::Tag;
@@ -97,11 +98,12 @@ impl MarkUp {
         find: &Find,
         tag: &Tag,
         y_is_up: bool,
+        captions: &mut Captions,
     ) -> lopdf::Result<()> {
         let own: svgtypes::Color = colour(class).parse().unwrap_or(svgtypes::Color::black());
         let rgb = numbers([own.red, own.green, own.blue].map(|level| f64::from(level) / 255.0));
         let caption = format!("{}{}", find.label, if find.sure { "" } else { "?" });
-        let (look, area) = appearance(target, find, &caption, &rgb, y_is_up)?;
+        let (look, area) = appearance(target, find, &caption, &rgb, y_is_up, captions)?;
         let look = self.document.add_object(look);
         let texts = [Some(&caption), tag.tag.as_ref(), tag.value.as_ref()];
         let note: String = texts
@@ -150,10 +152,9 @@ impl MarkUp {
 const CAPTION: f64 = 0.28;
 const SMALLEST_CAPTION: f64 = 2.5;
 const LARGEST_CAPTION: f64 = 9.0;
-/// In caption heights: the room for a generous letter and for the line, and how far its baseline is over the box.
+/// In caption heights: the room for a generous letter and for the line, so that no caption is clipped.
 const LETTER_WIDTH: f64 = 0.7;
 const LINE_HEIGHT: f64 = 1.3;
-const CAPTION_RISE: f64 = 0.35;
 /// The box stands off, so that it hides none of the symbol, and has a margin, so that its line is not clipped.
 const STAND_OFF: f64 = 0.25;
 const MARGIN: f64 = 0.125;
@@ -169,6 +170,7 @@ fn appearance(
     caption: &str,
     rgb: &[Object],
     y_is_up: bool,
+    captions: &mut Captions,
 ) -> lopdf::Result<(Stream, Rect)> {
     // A space in points with y up, as the viewer shows the page.
     let unit = target.map.determinant().abs().sqrt();
@@ -182,8 +184,10 @@ fn appearance(
         .chars()
         .map(|letter| u8::try_from(letter).unwrap_or(b'?')))
     .collect();
+    let own = to_view.inverse().transform_rect_bbox(bounds);
+    let room = to_view.transform_rect_bbox(captions.place(caption, size / unit, own));
     let line = Rect::from_origin_size(
-        (bounds.x0, bounds.y1),
+        (room.x0 + INDENT * size, room.y0),
         (LETTER_WIDTH * size * latin.len() as f64, LINE_HEIGHT * size),
     );
     let area =
@@ -202,7 +206,7 @@ fn appearance(
         ("S", vec![]),
         ("BT", vec![]),
         ("Tf", vec!["Caption".into(), size.into()]),
-        ("Td", numbers([bounds.x0, bounds.y1 + CAPTION_RISE * size])),
+        ("Td", numbers([line.x0, line.y0 + BASELINE * size])),
         ("Tj", vec![Object::string_literal(latin)]),
         ("ET", vec![]),
     ];

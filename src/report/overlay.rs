@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use kurbo::{BezPath, Point, Rect, Size};
+use kurbo::{Affine, BezPath, Point, Rect, Size};
 
+use super::captions::{BASELINE, Captions, INDENT};
 use super::embed::{compact_png, data_url};
 use super::palette::colour;
 use super::text::escaped;
@@ -23,8 +24,6 @@ const TAG_TEXT: f64 = 0.24;
 /// In a tag's letter heights: how far a box stands off, so that it hides none of its symbol, and how round it is.
 const STAND_OFF: f64 = 0.2;
 const BOX_ROUNDING: f64 = 0.25;
-/// The tag's baseline is this far over the box, which clears the tails of its letters.
-const TAG_RISE: f64 = 0.35;
 /// The widths of a box, of traced ink and of the white edge that parts a tag from the sheet, and the length of a dash.
 const BOX_LINE: f64 = 0.11;
 const INK_LINE: f64 = 0.16;
@@ -134,7 +133,7 @@ impl<'a> Overlay<'a> {
         )
     }
 
-    fn write_mark(&self, out: &mut Formatter, mark: &Mark) -> fmt::Result {
+    fn write_mark(&self, out: &mut Formatter, mark: &Mark, captions: &mut Captions) -> fmt::Result {
         let text = self.tag_text;
         let colour = &self.classes[mark.label.as_str()].colour;
         let (kind, query) = if mark.sure {
@@ -155,8 +154,8 @@ impl<'a> Overlay<'a> {
         for path in &mark.ink {
             write!(out, r#"<path d="{}"/>"#, path.to_svg())?;
         }
-        let Point { x, y } = bounds.origin();
-        let baseline = (y - TAG_RISE * text).max(text);
+        let room = captions.place(&format!("{}{query}", mark.label), text, bounds);
+        let (x, baseline) = (room.x0 + INDENT * text, room.y1 - BASELINE * text);
         writeln!(
             out,
             r#"<text x="{x:.4}" y="{baseline:.4}">{}{query}</text></g>"#,
@@ -259,8 +258,13 @@ impl Display for Overlay<'_> {
         )?;
         self.write_style(out)?;
         self.write_sheet(out)?;
+        let mut captions = Captions::on(
+            &self.page.grey,
+            Affine::scale(self.page.pixels_per_unit),
+            self.marks.iter().map(|mark| mark.bounds),
+        );
         for mark in self.marks {
-            self.write_mark(out, mark)?;
+            self.write_mark(out, mark, &mut captions)?;
         }
         self.write_key(out, &places)?;
         writeln!(out, "</svg>")

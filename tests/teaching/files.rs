@@ -130,6 +130,18 @@ fn mark_ups_lie_on_their_symbols_in_a_turned_pdf_and_earlier_ones_are_kept() {
 }
 
 #[test]
+fn a_caption_in_a_pdf_keeps_off_the_tag() {
+    let project =
+        Project::of(&[RESISTOR.at(200, 300), text(160, 272, "R1234")]).with_legend(&[RESISTOR]);
+    project.run("spot rules.pl sheet.svg --pdf marked.pdf");
+    let marked = mark_ups(&Document::load(project.path("marked.pdf")).unwrap());
+
+    // The tag stands 272 pixels down a page of 600, and a pixel is 0.24 points.
+    assert_eq!(marked.len(), 1);
+    assert!(marked[0].1[3] < (600.0 - 272.0) * 0.24, "{marked:?}");
+}
+
+#[test]
 fn labels_are_read_as_people_and_other_tools_save_them() {
     let project = Project::of(&[DIODE.at(200, 100), DIODE.at(500, 300)]);
     project.write("set/images/train/sheet.svg", &project.read("sheet.svg"));

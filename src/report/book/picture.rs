@@ -26,7 +26,7 @@ const TICK: f64 = 5.0;
 const LEADER_PLACE: f64 = 0.62;
 
 pub fn picture(sketch: &Sketch) -> String {
-    let map = fitting(sketch.bounds());
+    let map = fitting(shown(sketch));
     let (mut ink, mut parts) = (String::new(), Vec::new());
     let mut labels = Labels::within(SIZE.to_rect());
     for (number, step) in parts_of(sketch).enumerate() {
@@ -37,6 +37,9 @@ pub fn picture(sketch: &Sketch) -> String {
             _ = write!(ink, r#"<path d="{data}" stroke="{colour}" {style}/>"#);
             if let Some(curve) = mark.curve() {
                 labels.keep_clear(curve);
+            }
+            if let Mark::Solid(corners) = mark {
+                labels.keep_off(corners);
             }
         }
         let name = format!("{} {}", number + 1, noun(step));
@@ -57,6 +60,15 @@ pub fn picture(sketch: &Sketch) -> String {
         escaped(&sketch.class),
         labels.svg
     )
+}
+
+/// The box of the symbol, and of the stretches round it that must be blank.
+fn shown(sketch: &Sketch) -> Rect {
+    let marks = parts_of(sketch).flat_map(|step| &step.marks);
+    marks.fold(sketch.bounds(), |all, mark| match mark {
+        Mark::Clear(curve) => all.union(curve.bounds()),
+        _ => all,
+    })
 }
 
 /// The map that puts `bounds` in the middle of the picture, as large as there is room for.
