@@ -5,9 +5,10 @@
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
+use kurbo::Point;
 use rayon::prelude::*;
 
-use super::is_inked;
+use super::pixel;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Text, TextBox};
 
@@ -76,8 +77,8 @@ fn typeset(letters: &Bitmap, boxes: &[TextBox]) -> Vec<u8> {
                 let samples = SAMPLES
                     .iter()
                     .flat_map(|&dx| SAMPLES.map(|dy| point(dx, dy)));
-                let inked = samples.filter(|&point| is_inked(letters, point)).count();
-                *pixel = !((inked * 255 / SAMPLES.len().pow(2)) as u8);
+                let inked: f64 = samples.map(|point| shade(letters, point)).sum();
+                *pixel = !((inked * 255.0 / SAMPLES.len().pow(2) as f64) as u8);
             }
         }
     }
@@ -86,6 +87,18 @@ fn typeset(letters: &Bitmap, boxes: &[TextBox]) -> Vec<u8> {
         pixels,
     ]
     .concat()
+}
+
+/// How inked a point is, by the four pixels round it. Small letters are misread if their steps are enlarged.
+fn shade(letters: &Bitmap, point: Point) -> f64 {
+    let (x, y) = (point.x - 0.5, point.y - 0.5);
+    let (left, top) = (pixel(x), pixel(y));
+    let blend = |from: f64, to: f64, share: f64| from + (to - from) * share;
+    let [upper, lower] = [top, top + 1].map(|row| {
+        let [from, to] = [left, left + 1].map(|column| f64::from(letters.get(column, row)));
+        blend(from, to, x - f64::from(left))
+    });
+    blend(upper, lower, y - f64::from(top))
 }
 
 /// The program's table of the words in a picture.

@@ -2,13 +2,16 @@
 
 use super::LINE_IN_PENS;
 use crate::ink::bitmap::Bitmap;
-use crate::ink::trace::{Drawing, paint, section, subtract};
+use crate::ink::trace::{Component, Drawing, paint, section, subtract};
 
 /// In pixels. Painting takes every pixel that it touches, so a stroke is painted this much narrower than it is rubbed out.
 const PAINT_SPREAD: f64 = 0.8;
 
-/// The ink less its long strokes, but for the stretches of those where something touches them.
-pub fn without_lines(drawing: &Drawing) -> Bitmap {
+/// The serifs of a few letters may run together into a long stroke. Such ink is at most this many times as long as high.
+const LONGEST_BLEND: f64 = 4.0;
+
+/// The ink, which is made of these `components`, less its long strokes, but for the stretches where something crosses them.
+pub fn without_lines(drawing: &Drawing, components: &[Component]) -> Bitmap {
     let mut lines = Bitmap::new(drawing.ink.width(), drawing.ink.height());
     let long = drawing.strokes.iter().filter(|stroke| {
         !stroke.is_edge
@@ -51,5 +54,13 @@ pub fn without_lines(drawing: &Drawing) -> Bitmap {
     }
     let mut rest = drawing.ink.clone();
     subtract(&mut rest, &lines);
+    for component in components {
+        let size = component.bounds.size();
+        if size.min_side() < LINE_IN_PENS * drawing.pen
+            && size.max_side() < LONGEST_BLEND * size.min_side()
+        {
+            component.paint(&mut rest, true);
+        }
+    }
     rest
 }

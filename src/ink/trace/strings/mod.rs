@@ -5,6 +5,7 @@
 mod joining;
 mod lines;
 mod run;
+mod slant;
 mod words;
 
 use rustc_hash::FxHashSet;
@@ -33,8 +34,9 @@ pub struct Strings {
 
 pub fn strings(drawing: &Drawing) -> Strings {
     let key = |component: &Component| (component.runs[0].clone(), component.area);
-    let whole: FxHashSet<_> = components(&drawing.ink).iter().map(key).collect();
-    let mut pieces = components(&without_lines(drawing));
+    let all = components(&drawing.ink);
+    let whole: FxHashSet<_> = all.iter().map(key).collect();
+    let mut pieces = components(&without_lines(drawing, &all));
     pieces.retain(|piece| {
         let largest = if whole.contains(&key(piece)) {
             2.0 * TALLEST_IN_PENS

@@ -1,9 +1,10 @@
 //! Finding rows of components in every direction, and choosing those that are words.
 
-use kurbo::{Point, Rect, Vec2};
+use kurbo::{Rect, Vec2};
 use rayon::prelude::*;
 
 use super::run::{Run, around, box_of, extent, run_ends};
+use super::slant::trued;
 use crate::ink::geometry::{Moments, norm, quantile};
 use crate::ink::trace::text::{LETTERS_IN_A_WORD, rows};
 use crate::ink::trace::{Component, LETTERS_ON_A_SHEET};
@@ -32,8 +33,6 @@ const LETTER_MERIT: f64 = 0.05;
 const FIRST_LETTERS: usize = 6;
 /// The heights of the sheet's strings, from small letters to those with tails, over the median.
 const USUAL_HEIGHTS: std::ops::Range<f64> = 0.65..1.3;
-/// Sines of the turns that are worth making. Less is noise, and more is the next direction's.
-const SKEWS: std::ops::Range<f64> = 0.02..0.2;
 
 /// Whether a component is more than a bar or a blot: thin, and well off any straight line.
 fn is_bent(piece: &Component) -> bool {
@@ -148,17 +147,4 @@ fn apart<'a>(runs: impl Iterator<Item = &'a Run>, pieces: usize) -> Vec<Run> {
         is_clear
     };
     runs.filter(take).cloned().collect()
-}
-
-/// The direction in which the members lie, if that is near `way` but surely not the same.
-fn trued(way: Vec2, members: &[usize], pieces: &[Component]) -> Vec2 {
-    let centres: Moments = members
-        .iter()
-        .map(|&member| pieces[member].bounds.center())
-        .collect();
-    let own = centres
-        .line(Point::ZERO, way.to_point())
-        .map(|line| line.at(0.0).1);
-    own.filter(|own| own.dot(way) > 0.0 && SKEWS.contains(&own.cross(way).abs()))
-        .unwrap_or(way)
 }

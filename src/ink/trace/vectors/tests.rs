@@ -174,6 +174,35 @@ fn strings_are_found_whole_and_read_when_turned_or_on_a_line() {
 }
 
 #[test]
+fn tall_letters_and_tails_do_not_tilt_or_break_a_string() {
+    let names = [
+        "Speaker type A",
+        "Two-way switch",
+        "Supply air grille",
+        "Ceiling fan",
+    ];
+    for turn in [0.0, 3.0] {
+        let lines = (1..)
+            .zip(names)
+            .map(|(row, name)| text(&format!("translate(40 {}) rotate({turn})", 65 * row), name));
+        let mut found = strings(&trace(ink(&lines.collect::<String>())));
+        (found.boxes).sort_by(|one, other| one.start.y.total_cmp(&other.start.y));
+        let read = recognise(&found.letters, &found.boxes).unwrap();
+
+        assert_eq!(
+            read.iter().map(|line| &line.text).collect::<Vec<_>>(),
+            names
+        );
+        for line in found.boxes {
+            assert!(
+                (line.way().atan2().to_degrees() - turn).abs() < 1.0,
+                "{line:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn lettering_is_kept_apart_from_the_line_that_it_stands_on() {
     let vectors = vectorize(
         ink(&(text("translate(60 149)", "SUPPLY") + r#"<path d="M10 150H390"/>"#)),

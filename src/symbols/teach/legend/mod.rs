@@ -1,5 +1,10 @@
 //! Cutting a legend table into its symbols, and naming each from the text beside it.
 
+mod reading;
+mod rulings;
+#[cfg(test)]
+mod tests;
+
 use indexmap::IndexMap;
 use kurbo::{Affine, Rect, Size, Vec2};
 use petgraph::unionfind::UnionFind;
@@ -7,10 +12,10 @@ use petgraph::unionfind::UnionFind;
 use super::cut::{Cutting, LETTER_IN_PENS, window};
 use super::{Board, MOST_TAG_LETTERS};
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::{BoxIndex, Curve, Text, TextBox, quantile};
-use crate::ink::trace::ocr::{OcrError, recognise};
-use crate::ink::trace::strings::strings;
-use crate::ink::trace::{Stroke, components, paint, subtract, trace};
+use crate::ink::geometry::{BoxIndex, Text, quantile};
+use crate::ink::trace::{Stroke, components, paint, subtract};
+use reading::read;
+use rulings::{is_parted, rulings};
 
 /// Pieces of one symbol, and lines of one name, are at most this many letter heights apart.
 const TOGETHER: f64 = 1.0;
@@ -56,7 +61,7 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
         .filter(|text| table.area.contains(text.place.centre()));
     let mut texts: Vec<Text> = own.map(|text| text.mapped(to_table)).collect();
     if texts.is_empty() {
-        texts = read(&table.ink, &mut legend.warnings);
+        texts = read(&table.ink, &rulings, &mut legend.warnings);
     }
     let mut heights: Vec<f64> = texts.iter().map(|text| text.place.height).collect();
     let height = quantile(&mut heights, 0.5).unwrap_or(LETTER_IN_PENS * table.pen);
@@ -65,12 +70,15 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
     let blocks = blocks(&texts, height, &rulings);
 
     let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0)].map(Vec2::from);
-    let named = sides.map(|side| named(&figures, &blocks, side, height));
-    let named = named
+    let mut sizeable = figures.clone();
+    sizeable.retain(|bounds| bounds.size().max_side() > SMALLEST * height);
+    let named = sides.map(|side| named(&sizeable, &blocks, side, height));
+    let mut named = named
         .into_iter()
         .rev()
         .max_by_key(IndexMap::len)
         .unwrap_or_default();
+    add_loose_parts(&mut named, &figures, height, &rulings);
     for (number, (&block, &bounds)) in (1..).zip(&named) {
         let name = match blocks[block].text.trim() {
             "" => format!("symbol {number}"),
@@ -131,103 +139,6 @@ fn fills_its_box(ink: &Bitmap, bounds: Rect) -> bool {
         .all(|cell| window(ink, cell).count() > 0)
 }
 
-/// A piece of ruling has less slope than this, which allows for a crooked scan, and is this many pens long.
-const RULING_SLOPE: f64 = 0.08;
-const RULING_IN_PENS: f64 = 20.0;
-/// A ruling runs over this share of the table, or meets this many that do.
-const RULING_SPAN: f64 = 0.5;
-const RULING_MEETS: usize = 3;
-/// The pieces of one ruling lie within this many pixels of each other's ink.
-const JOG: f64 = 2.0;
-
-/// The table's frame and grid, in its own pixels.
-fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
-    let (size, shift) = (
-        table.area.size(),
-        Affine::translate(-table.area.origin().to_vec2()),
-    );
-    let is_level = |curve: &Curve| curve.bounds().width() > curve.bounds().height();
-    let strokes = board.sheet.scene.strokes_near(table.area).filter(|stroke| {
-        let own = stroke.curve.bounds().size();
-        own.min_side() < RULING_SLOPE * own.max_side()
-            && own.max_side() > RULING_IN_PENS * table.pen
-    });
-    let lines: Vec<Stroke> = strokes
-        .map(|one| Stroke {
-            curve: one.curve.mapped(shift),
-            ..*one
-        })
-        .collect();
-    // A scanner's jogs cut a ruling in pieces, so each is measured with those that carry it on.
-    let reach = |stroke: &Stroke| {
-        stroke
-            .curve
-            .bounds()
-            .inflate(stroke.width + JOG, stroke.width + JOG)
-    };
-    let carries_on =
-        |one: usize, other: usize| is_level(&lines[one].curve) == is_level(&lines[other].curve);
-    let runs = groups(
-        &lines.iter().map(reach).collect::<Vec<_>>(),
-        Vec2::ZERO,
-        carries_on,
-    );
-    let leaves = |bounds: Rect| !size.to_rect().inflate(-1.0, -1.0).contains_rect(bounds);
-    let is_long = |(bounds, members): &(Rect, Vec<usize>)| match is_level(&lines[members[0]].curve) {
-        true => bounds.width() > RULING_SPAN * size.width,
-        false => bounds.height() > RULING_SPAN * size.height,
-    } || leaves(*bounds);
-    let long: Vec<Rect> = runs
-        .iter()
-        .filter(|run| is_long(run))
-        .map(|run| run.0)
-        .collect();
-    let is_ruling = |run: &&(Rect, Vec<usize>)| {
-        is_long(run) || long.iter().filter(|other| other.overlaps(run.0)).count() >= RULING_MEETS
-    };
-    let members = runs
-        .iter()
-        .filter(is_ruling)
-        .flat_map(|(_, members)| members);
-    members.map(|&member| lines[member]).collect()
-}
-
-/// Whether a ruling runs between two boxes.
-fn is_parted(one: Rect, other: Rect, rulings: &[Stroke]) -> bool {
-    let between = Curve::line(one.center(), other.center());
-    rulings.iter().any(|ruling| {
-        // Endless lines cross somewhere, so the crossing must be within a pixel of both stretches.
-        let mut crossings = ruling.curve.crossings(&between).into_iter();
-        crossings.any(|at| ruling.curve.distance(at) < 1.0 && between.distance(at) < 1.0)
-    })
-}
-
-/// A name is more than this many times as long as it is high. A small symbol passes for a lone letter.
-const SHORTEST_NAME: f64 = 1.5;
-
-/// The lettering of a scan. If it cannot be read, its places still show which symbols have names.
-fn read(ink: &Bitmap, warnings: &mut Vec<String>) -> Vec<Text> {
-    let mut found = strings(&trace(ink.clone()));
-    found
-        .boxes
-        .retain(|line| line.length() > SHORTEST_NAME * line.height);
-    let texts = recognise(&found.letters, &found.boxes).unwrap_or_else(|error| {
-        warnings.push(match error {
-            OcrError::Missing => "the legend's names are only ink, and reading them needs the `tesseract` program; name its symbols in the labels file".to_owned(),
-            other => other.to_string(),
-        });
-        Vec::new()
-    });
-    let text = |&place: &TextBox| {
-        let read = texts.iter().find(|text| text.place == place);
-        Text {
-            text: read.map(|text| text.text.clone()).unwrap_or_default(),
-            place,
-        }
-    };
-    found.boxes.iter().map(text).collect()
-}
-
 /// Sets of boxes that lie within `reach` of each other and may join, each with the box round it.
 fn groups(
     boxes: &[Rect],
@@ -281,11 +192,36 @@ fn figures(table: &Cutting, texts: &[Text], height: f64, rulings: &[Stroke]) -> 
     let boxes: Vec<Rect> = pieces.iter().map(|piece| piece.bounds).collect();
     let reach = Vec2::new(TOGETHER, TOGETHER_UPRIGHT) * height;
     let groups = groups(&boxes, reach, |one, other| {
-        !is_parted(boxes[one], boxes[other], rulings)
+        let [one, other] = [boxes[one], boxes[other]];
+        // Two whole symbols may be as near. If they are one, their name joins them.
+        let is_stacked = one.y1.min(other.y1) <= one.y0.max(other.y0)
+            && one.height().min(other.height()) > height;
+        !is_stacked && !is_parted(one, other, rulings)
     });
-    let all = groups.into_iter().map(|(bounds, _)| bounds);
-    all.filter(|bounds| bounds.size().max_side() > SMALLEST * height)
-        .collect()
+    groups.into_iter().map(|(bounds, _)| bounds).collect()
+}
+
+/// Gives each figure that has no name to a symbol that it is close to, as the lowest bars of an earth are.
+fn add_loose_parts(
+    named: &mut IndexMap<usize, Rect>,
+    figures: &[Rect],
+    height: f64,
+    rulings: &[Stroke],
+) {
+    for &figure in figures {
+        if named.values().any(|symbol| symbol.contains_rect(figure)) {
+            continue;
+        }
+        let gap = |symbol: &Rect| (symbol.y0 - figure.y1).max(figure.y0 - symbol.y1);
+        let near = named.values_mut().filter(|symbol| {
+            (symbol.x0..symbol.x1).contains(&figure.center().x)
+                && gap(symbol) < TOGETHER * height
+                && !is_parted(**symbol, figure, rulings)
+        });
+        if let Some(symbol) = near.min_by(|one, other| gap(one).total_cmp(&gap(other))) {
+            *symbol = symbol.union(figure);
+        }
+    }
 }
 
 /// The words of one name are at most this many letter heights apart.
@@ -295,7 +231,13 @@ const ROW_SLACK: f64 = 0.3;
 
 fn blocks(texts: &[Text], height: f64, rulings: &[Stroke]) -> Vec<Block> {
     let boxes: Vec<Rect> = texts.iter().map(|text| text.place.bounds()).collect();
-    let may_join = |one: usize, other: usize| !is_parted(boxes[one], boxes[other], rulings);
+    let may_join = |one: usize, other: usize| {
+        // On a crooked scan, the upright boxes of two lines are nearer than the lines are.
+        let [line, next] = [one, other].map(|text| &texts[text].place);
+        let apart = (line.locate(next.centre()).1 - line.height / 2.0).abs();
+        apart - (line.height + next.height) / 2.0 <= TOGETHER * height
+            && !is_parted(boxes[one], boxes[other], rulings)
+    };
     let block = |(bounds, mut members): (Rect, Vec<usize>)| {
         let row = |line: usize| ((boxes[line].y0 - bounds.y0) / height + ROW_SLACK) as i64;
         members.sort_by_key(|&line| (row(line), boxes[line].x0 as i64));
