@@ -7,7 +7,7 @@ use crate::ink::bitmap::Bitmap;
 use crate::ink::read::threshold;
 
 /// In letter heights: the room that a caption takes, and how far over the foot of that its baseline is.
-const LINE_HEIGHT: f64 = 1.2;
+const LINE_HEIGHT: f64 = 1.35;
 pub const BASELINE: f64 = 0.35;
 /// The paper at each end of a caption, which keeps it off a box beside it.
 pub const INDENT: f64 = 0.2;

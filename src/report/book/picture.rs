@@ -38,8 +38,10 @@ pub fn picture(sketch: &Sketch) -> String {
             if let Some(curve) = mark.curve() {
                 labels.keep_clear(curve);
             }
-            if let Mark::Solid(corners) = mark {
-                labels.keep_off(corners);
+            match mark {
+                Mark::Solid(corners) => labels.keep_off(corners),
+                Mark::Clear(curve) => labels.keep_clear(*curve),
+                _ => {}
             }
         }
         let name = format!("{} {}", number + 1, noun(step));
