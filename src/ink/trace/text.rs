@@ -54,7 +54,9 @@ pub fn words(components: &[Component], pen: f64, enough: usize) -> Vec<Word> {
     rows.extend(self::rows(components, &upward, pen));
     rows.sort_by_key(|row| std::cmp::Reverse(row.shaped));
 
-    let in_words = rows.iter().filter(|row| row.shaped >= LETTERS_IN_A_WORD);
+    let is_word =
+        |row: &Row| row.shaped >= LETTERS_IN_A_WORD && !repeats_one_shape(row, components, pen);
+    let in_words = rows.iter().filter(|row| is_word(row));
     let mut heights: Vec<f64> = in_words
         .flat_map(|row| vec![row.height; row.shaped])
         .collect();
@@ -64,7 +66,7 @@ pub fn words(components: &[Component], pen: f64, enough: usize) -> Vec<Word> {
 
     let mut words = Vec::new();
     for mut row in rows {
-        if row.shaped >= LETTERS_IN_A_WORD || (row.is_narrow && is_usual(row.height)) {
+        if is_word(&row) || (row.is_narrow && is_usual(row.height)) {
             row.members
                 .retain(|&member| !std::mem::replace(&mut taken[member], true));
             let boxes = row.members.iter().map(|&member| components[member].bounds);
@@ -77,6 +79,33 @@ pub fn words(components: &[Component], pen: f64, enough: usize) -> Vec<Word> {
         }
     }
     words
+}
+
+/// The edges of two copies of one shape lie within this many pens of each other, or a pixel.
+const COPY_PLAY_IN_PENS: f64 = 0.4;
+
+/// Whether all the members are alike, as the arrows of a lamp are and the letters of a word are not.
+fn repeats_one_shape(row: &Row, components: &[Component], pen: f64) -> bool {
+    let (first, play) = (
+        &components[row.members[0]],
+        (COPY_PLAY_IN_PENS * pen).ceil(),
+    );
+    let mut others = row.members[1..].iter().map(|&member| &components[member]);
+    others.all(|other| lies_on(first, other, play) && lies_on(other, first, play))
+}
+
+/// Whether the ends of all the runs of `one` are within `play` of `other`, when their boxes share a centre.
+fn lies_on(one: &Component, other: &Component, play: f64) -> bool {
+    let shift = other.bounds.center() - one.bounds.center();
+    let is_near = |x: f64, y: f64| {
+        let above = (other.runs).partition_point(|(row, _)| (*row as f64) < y - play);
+        let mut level = (other.runs[above..].iter()).take_while(|(row, _)| *row as f64 <= y + play);
+        level.any(|(_, run)| run.start as f64 <= x + play && x - play <= (run.end - 1) as f64)
+    };
+    one.runs.iter().all(|(y, run)| {
+        let ends = [run.start, run.end - 1].map(|x| x as f64 + shift.x);
+        ends.iter().all(|&x| is_near(x, *y as f64 + shift.y))
+    })
 }
 
 pub struct Row {
@@ -137,4 +166,26 @@ pub fn rows(components: &[Component], extents: &[Rect], pen: f64) -> Vec<Row> {
     }
     rows.retain(|row| row.shaped > 0);
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ink::read::{svg_page, threshold};
+    use crate::ink::trace::{lettering, pen_width};
+
+    fn words_in(body: &str) -> usize {
+        let svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="100" height="60" fill="none" stroke="black" stroke-width="2">{body}</svg>"#
+        );
+        let ink = threshold(&svg_page(&svg).unwrap().grey);
+        lettering(&ink, pen_width(&ink), 3).1.len()
+    }
+
+    #[test]
+    fn three_arrows_in_a_row_are_no_word_and_three_letters_are() {
+        let arrows = [20, 41, 62].map(|x| format!(r#"<path d="M{x} 40l16 -16m-9 1l9 -1l-1 9"/>"#));
+        let tag = r#"<text x="20" y="40" font-size="24" fill="black" stroke="none">R22</text>"#;
+
+        assert_eq!([words_in(&arrows.concat()), words_in(tag)], [0, 1]);
+    }
 }
