@@ -172,6 +172,7 @@ impl Bitmap {
     }
 
     /// Inks or clears a stretch of row `y`, which must lie in the picture.
+    #[inline]
     pub fn set_run(&mut self, y: usize, run: Range<usize>, ink: bool) {
         assert!(run.end <= self.width, "{run:?} is outside the bitmap");
         let row = self.row_mut(y);

@@ -122,13 +122,17 @@ impl Measured {
             style: 1.0,
         };
 
-        // Accounting for the pixels costs most, and can only lower the score.
+        // Each step costs more than the last, and can only lower the score.
         (score.total() >= least).then_some(())?;
         let marks: Vec<Mark> = (laid.claims.iter().map(|(claim, _)| claim.mark.clone())).collect();
+        if traits.clutter.is_some() {
+            score.tidiness = falling(laid.probe.overrun_share(&marks), leniency.overrun)
+                * unwired_score(&marks).powi(laid.unwired);
+        }
+        (score.total() >= least).then_some(())?;
         let account = laid.probe.account(&marks);
         if let Some(clutter) = traits.clutter {
-            score.tidiness = tidiness(&account, length(&laid.claims), clutter, leniency)
-                * unwired_score(&marks).powi(laid.unwired);
+            score.tidiness *= uncluttered(&account, length(&laid.claims), clutter);
         }
         (score.total() >= least).then_some(Self {
             rule,
@@ -211,11 +215,10 @@ fn shape(laid: &Laid<'_>, misfit: f64, traits: &Traits, leniency: &Leniency) -> 
     laid.ease * falling(misfit / play, MISFIT) * unstretched * uncrowded
 }
 
-fn tidiness(account: &Account, length: f64, clutter: f64, leniency: &Leniency) -> f64 {
+fn uncluttered(account: &Account, length: f64, clutter: f64) -> f64 {
     let stray = (account.stray + account.attached) as f64 / account.explained.max(1) as f64;
     falling(stray, (CLUTTER.0 * clutter, CLUTTER.1 * clutter + TINY)).max(UNTIDIEST)
         * falling(account.borrowed / length.max(TINY), BORROWED).max(LEAST_WHEN_BORROWED)
-        * falling(account.overrun, leniency.overrun)
 }
 
 fn unwired_score(marks: &[Mark]) -> f64 {

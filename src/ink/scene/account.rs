@@ -41,8 +41,6 @@ pub struct Account {
     pub attached: usize,
     /// The length of the marks that lie on a piece of a letter. A part that only looks like a letter is all explained.
     pub borrowed: f64,
-    /// The share of the ends of its straight strokes where a stroke runs on, as in a table or among wires.
-    pub overrun: f64,
     /// The length of the straight strokes that lie on the same ink as a parallel one.
     pub doubled: f64,
 }
@@ -66,7 +64,6 @@ impl Probe<'_> {
             .map(|curve| curve.length())
             .sum();
 
-        let overrun = self.overrun_share(marks);
         let hull = polygon::hull(body_marks().flat_map(Mark::outline).collect());
         inside.fill(&hull);
         polygon::lines(&hull).for_each(|side| rim.draw(&side, 2.0 * RIM_IN_PENS * self.pen));
@@ -86,7 +83,6 @@ impl Probe<'_> {
             stray,
             attached,
             borrowed,
-            overrun,
             doubled: self.doubled(marks),
         }
     }
@@ -125,7 +121,8 @@ impl Probe<'_> {
         body_lines(marks).enumerate().map(share_of).sum()
     }
 
-    fn overrun_share(&self, marks: &[Mark]) -> f64 {
+    /// The share of the ends of straight strokes where a stroke runs on, as in a table or among wires.
+    pub fn overrun_share(&self, marks: &[Mark]) -> f64 {
         let drawing = self.scene.drawing();
         let ends =
             body_lines(marks).flat_map(|line| [(line, line.length(), 1.0), (line, 0.0, -1.0)]);

@@ -1,5 +1,7 @@
 //! Inking a stroke in a bitmap.
 
+use std::ops::Range;
+
 use super::section::pixel;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Arc, Curve};
@@ -38,6 +40,7 @@ pub fn paint(bitmap: &mut Bitmap, curve: &Curve, width: f64) {
     let half = width / 2.0;
     let whole = curve.stretch(-half, curve.length() + half);
     let spacing = if curve.is_line() { 1.0 } else { ARC_SPACING };
+    let mut pending: Option<Block> = None;
     for (point, tangent) in whole.samples((whole.length() / spacing) as usize + 1) {
         let reach = half / tangent.x.abs().max(tangent.y.abs());
         let (reach_x, reach_y) = if tangent.x.abs() > tangent.y.abs() {
@@ -49,10 +52,42 @@ pub fn paint(bitmap: &mut Bitmap, curve: &Curve, width: f64) {
             pixel(middle - reach).max(0) as usize
                 ..(pixel(middle + reach) + 1).clamp(0, size as i32) as usize
         };
-        for y in span(point.y, reach_y, bitmap.height()) {
-            for x in span(point.x, reach_x, bitmap.width()) {
-                bitmap.set(x, y, true);
-            }
+        let next = Block {
+            columns: span(point.x, reach_x, bitmap.width()),
+            rows: span(point.y, reach_y, bitmap.height()),
+        };
+        if next.columns.is_empty() || pending.as_mut().is_some_and(|block| block.absorb(&next)) {
+            continue;
         }
+        if let Some(block) = pending.replace(next) {
+            block.paint(bitmap);
+        }
+    }
+    if let Some(block) = pending {
+        block.paint(bitmap);
+    }
+}
+
+/// A rectangle of pixels. The spans of a level stroke are gathered into one, and inked a word at a time.
+struct Block {
+    columns: Range<usize>,
+    rows: Range<usize>,
+}
+
+impl Block {
+    /// Takes in `next`, if the two make a rectangle.
+    #[inline]
+    fn absorb(&mut self, next: &Self) -> bool {
+        let (own, other) = (&mut self.columns, &next.columns);
+        let fits = self.rows == next.rows && other.start <= own.end && own.start <= other.end;
+        if fits {
+            *own = own.start.min(other.start)..own.end.max(other.end);
+        }
+        fits
+    }
+
+    #[inline]
+    fn paint(self, bitmap: &mut Bitmap) {
+        (self.rows).for_each(|y| bitmap.set_run(y, self.columns.clone(), true));
     }
 }
