@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 /// The two stacks, which know nothing of each other. Each layer may use those before it.
 const STACKS: [&[&str]; 2] = [
     &[
+        "ink::threads",
         "ink::bitmap",
         "ink::geometry",
         "ink::read",

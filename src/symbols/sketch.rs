@@ -13,6 +13,7 @@ use super::{Rules, Traits};
 use crate::facts::{self, Predicate, Value};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::scene::{Frame, Mark, Place, Scene, mark};
+use crate::ink::threads::apart;
 use crate::logic::plan::{Arguments, Mode, Rows};
 use crate::logic::syntax::TermRef;
 
@@ -202,7 +203,8 @@ impl Sketcher<'_> {
     }
 
     fn call(&mut self, predicate: &'static Predicate, goal: TermRef<'_>, bindings: &mut Bindings) {
-        static BLANK: LazyLock<Scene> = LazyLock::new(|| Scene::of_ink(Bitmap::new(8, 8)));
+        static BLANK: LazyLock<Scene> =
+            LazyLock::new(|| apart(|| Scene::of_ink(Bitmap::new(8, 8))));
         let modes = predicate.modes();
         let is_known = |at: usize| values(goal.args().at(at), bindings).is_some();
         match Mode::best(&modes, is_known) {

@@ -14,6 +14,7 @@ use crate::cli::course::{Course, check_own, ledger_of, saved_labels, source_name
 use crate::cli::drawing::rounded_box;
 use crate::cli::output::OutputFile;
 use crate::cli::selection::Selection;
+use crate::ink::threads::apart;
 use crate::report::review::Pyramid;
 use crate::report::tally::{Findings, Place};
 use crate::symbols::Rules;
@@ -137,10 +138,8 @@ impl Session {
         }
         let (file, page) = &self.sheets[sheet];
         let board = self.state().course.board(file, *page)?;
-        Ok(
-            self.pictures[sheet]
-                .get_or_init(|| (Arc::clone(&board), Pyramid::of(&board.page.grey))),
-        )
+        Ok(self.pictures[sheet]
+            .get_or_init(|| (Arc::clone(&board), apart(|| Pyramid::of(&board.page.grey)))))
     }
 
     /// The state, and the finds of `sheet` under its rules.

@@ -4,26 +4,35 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
 
+use crate::ink::threads::apart;
+
 type Recipe<T> = Box<dyn FnOnce() -> T + Send>;
 
 /// A value that is made at its first use. Clones share it.
 pub struct Deferred<T>(Arc<LazyLock<T, Recipe<T>>>);
 
-impl<T> Deferred<T> {
+impl<T: Send> Deferred<T> {
     pub fn new(make: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self::plain(|| apart(make))
+    }
+}
+
+impl<T> Deferred<T> {
+    /// For what takes no threads to make.
+    fn plain(make: impl FnOnce() -> T + Send + 'static) -> Self {
         Self(Arc::new(LazyLock::new(Box::new(make))))
     }
 }
 
 impl<T: Send + 'static> From<T> for Deferred<T> {
     fn from(value: T) -> Self {
-        Self::new(|| value)
+        Self::plain(|| value)
     }
 }
 
 impl<T: Default + 'static> Default for Deferred<T> {
     fn default() -> Self {
-        Self::new(T::default)
+        Self::plain(T::default)
     }
 }
 

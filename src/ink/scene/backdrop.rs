@@ -3,6 +3,7 @@
 use super::Scene;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, quantile};
+use crate::ink::threads::apart;
 use crate::ink::trace::vectors::families;
 use crate::ink::trace::{Drawing, Stroke, opened, paint, subtract, trace_graphics, usual_break};
 
@@ -61,6 +62,6 @@ fn without_backdrop(drawing: &Drawing) -> Option<Drawing> {
     let (lettering, words) = (drawing.lettering.clone(), drawing.words.clone());
     Some(Drawing {
         fills_known: drawing.fills_known,
-        ..trace_graphics(ink, lettering, words, drawing.pen, usual_break(drawing.pen))
+        ..apart(|| trace_graphics(ink, lettering, words, drawing.pen, usual_break(drawing.pen)))
     })
 }

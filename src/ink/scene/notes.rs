@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::Scene;
 use crate::ink::geometry::{Text, TextBox, Vector};
 use crate::ink::read::{Deferred, Origins, Page};
+use crate::ink::threads::apart;
 use crate::ink::trace::strings::strings;
 use crate::ink::trace::vectors::vectorize;
 
@@ -32,13 +33,13 @@ impl Scene {
     pub fn vectors(&self) -> &[Vector] {
         self.notes
             .vectors
-            .get_or_init(|| vectorize(self.ink().clone(), &[]).graphics)
+            .get_or_init(|| apart(|| vectorize(self.ink().clone(), &[]).graphics))
     }
 
     /// The strings of lettering, read or not.
     pub fn strings(&self) -> &[TextBox] {
         self.notes
             .strings
-            .get_or_init(|| strings(self.drawing()).boxes)
+            .get_or_init(|| apart(|| strings(self.drawing()).boxes))
     }
 }

@@ -9,6 +9,7 @@ use super::part::{Kind, Part, distance_to, points_along};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, distance, polygon};
 use crate::ink::scene::{Mark, Scene};
+use crate::ink::threads::apart;
 use crate::ink::trace::paint;
 
 /// A rival's ink is its own if it is more than this many pens from the figure's,
@@ -67,7 +68,7 @@ pub fn commonplace() -> &'static [(&'static str, Scene)] {
             }
             (name, Scene::of_ink(ink))
         };
-        COMMONPLACE.iter().map(draw).collect()
+        apart(|| COMMONPLACE.iter().map(draw).collect())
     });
     &SCENES
 }
