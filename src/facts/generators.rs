@@ -171,6 +171,16 @@ pub static GENERATORS: &[Predicate] = &[
         marks: None,
     },
     Predicate {
+        call: "tip(Centre, Tip)",
+        phrase: "a fill about {Centre} stands out at {Tip}",
+        doc: "Lists the few outermost points of each thick part. It gives a frame to a pictogram.",
+        ways: &[Way::generator("--", 20, |scene, _, answers| {
+            (scene.tips()).for_each(|places| answers.push(places.map(Value::Place)));
+            Ok(())
+        })],
+        marks: None,
+    },
+    Predicate {
         call: "loose_end(Point)",
         phrase: "a stroke ends freely at {Point}",
         doc: "",

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::learn::pictogram_pen;
 use super::measure::Measured;
 use super::{Rules, Sheet};
 use crate::ink::read::Page;
@@ -57,6 +58,15 @@ impl Rules {
     ) -> Result<Naming<'_>, SourceError> {
         if self.rules.is_empty() {
             return Ok(Naming::default());
+        }
+        // A pictogram's skeleton says little, so it is not read loosely unless nothing holds.
+        if let Some(pen) = (!is_marred).then(|| pictogram_pen(page)).flatten()
+            && let Some(strict) = self.classify(&Sheet::with_pen(page, pen))?
+        {
+            return Ok(Naming {
+                ranking: vec![strict],
+                is_named: true,
+            });
         }
         let mut naming = self.naming(
             self.likenesses(sketch),

@@ -4,16 +4,14 @@
 //! the picture's whole ink gives the frame, in place of an anchor. The ink that a rule asks for is laid
 //! over it, and scored by how much of either the other has.
 
-use kurbo::{Affine, Point, Vec2};
+use kurbo::{Affine, Point, Rect, Vec2};
 
 use super::Rules;
 use super::rules::Rule;
 use crate::facts;
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::polygon;
 use crate::ink::scene::{Mark, Patch, mark};
 use crate::ink::sketch::{Beads, Field, Sketch};
-use crate::ink::trace::paint;
 
 /// How many of the most promising placings are fitted, and how many of those may be of one rule.
 const FITTED: usize = 10;
@@ -118,16 +116,14 @@ fn painted(marks: &[Mark], pen: f64) -> Option<Bitmap> {
         .then_translate(Vec2::new(PAPER, PAPER) / 2.0);
     let mut ink = Bitmap::new(PAPER as usize, PAPER as usize);
     let pen = (pen * scale).clamp(THINNEST_PEN, WIDEST_PEN);
+    let mut drawn = Patch::new(&ink, Rect::new(0.0, 0.0, PAPER, PAPER));
     for mark in marks.iter().map(|mark| mark.mapped(map)) {
-        if let Mark::Solid(corners) = &mark {
-            let mut fill = Patch::new(&ink, polygon::bounds(corners.iter().copied()));
-            fill.fill(corners);
-            fill.stamp(&mut ink);
-            polygon::lines(corners).for_each(|side| paint(&mut ink, &side, pen));
-        } else if let Some(curve) = mark.curve() {
-            let width = (2.0 * mark.half_width()).clamp(pen, PAINTED / 2.0);
-            paint(&mut ink, &curve, width);
-        }
+        let mark = match mark {
+            Mark::Thick(curve, width) => Mark::Thick(curve, width.min(PAINTED / 2.0)),
+            other => other,
+        };
+        drawn.draw_mark(&mark, pen);
     }
+    drawn.stamp(&mut ink);
     Some(ink)
 }

@@ -5,7 +5,7 @@ use kurbo::{Affine, Rect};
 use crate::facts::Notation;
 use crate::ink::read::{Page, threshold};
 use crate::ink::scene::{Notes, Scene};
-use crate::ink::trace::{Drawing, trace};
+use crate::ink::trace::{Drawing, trace, trace_with_pen};
 
 /// A traced page, and how its pixels relate to its file's units.
 #[derive(Debug)]
@@ -20,9 +20,18 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(page: &Page) -> Self {
+        Self::of(page, trace(threshold(&page.grey)))
+    }
+
+    /// A picture that has no lettering, and shows nothing of its `pen`.
+    pub(super) fn with_pen(page: &Page, pen: f64) -> Self {
+        Self::of(page, trace_with_pen(threshold(&page.grey), pen))
+    }
+
+    fn of(page: &Page, traced: Drawing) -> Self {
         let drawing = Drawing {
             fills_known: page.fills_known,
-            ..trace(threshold(&page.grey))
+            ..traced
         };
         let mut scene = Scene::new(drawing);
         scene.pixels_per_unit = page.pixels_per_unit;

@@ -7,6 +7,7 @@ mod editing;
 mod grouping;
 mod learning;
 mod measures;
+mod pictograms;
 mod properties;
 #[allow(dead_code)]
 #[path = "../support/scratch.rs"]

@@ -5,7 +5,7 @@ use kurbo::{Point, Rect, Vec2};
 use super::primitives::runs_parallel;
 use super::probe::FATTEST;
 use super::{Mark, Patch, Probe};
-use crate::ink::geometry::{Curve, polygon, quantile};
+use crate::ink::geometry::{Curve, diagonal, polygon, quantile};
 use crate::ink::trace::{is_inked, touches};
 
 /// Ink this many pens outside a body's hull counts as hanging on it.
@@ -90,7 +90,8 @@ impl Probe<'_> {
     /// Adds to `patch` the lines that pass through `hull`, or close by.
     fn draw_passing(&self, patch: &mut Patch, hull: &[Point]) {
         let bounds = polygon::bounds(hull.iter().copied());
-        let (margin, reach) = (RIM_IN_PENS * self.pen, bounds.width() + bounds.height());
+        let margin = RIM_IN_PENS * self.pen;
+        let reach = diagonal(bounds) / 2.0 + margin;
         let is_outside = |end| polygon::depth(hull, end) < -CLEARANCE_IN_PENS * self.pen;
         for stroke in self.scene.strokes_near(bounds.inflate(margin, margin)) {
             let curve = stroke.curve;
@@ -184,9 +185,8 @@ impl Probe<'_> {
     /// Adds to `patch` the pixels that the ink of `mark` may cover.
     pub fn draw(&self, patch: &mut Patch, mark: &Mark) {
         let margin = self.margin();
-        if let Mark::Solid(corners) = mark {
-            patch.fill(corners);
-            polygon::lines(corners).for_each(|side| patch.draw(&side, self.pen + margin));
+        if let Mark::Solid(_) = mark {
+            patch.draw_mark(mark, self.pen + margin);
         } else if let Some(curve) = mark.curve() {
             let widest = if let Mark::Thick(_, width) = mark {
                 FATTEST * width

@@ -2,6 +2,7 @@
 
 use kurbo::{Affine, Point, Rect, Vec2};
 
+use super::Mark;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, polygon};
 use crate::ink::trace::{paint, pixel};
@@ -43,6 +44,16 @@ impl Patch {
     pub fn draw(&mut self, curve: &Curve, width: f64) {
         let local = curve.mapped(Affine::translate(-self.corner()));
         paint(&mut self.bits, &local, width);
+    }
+
+    /// Adds the ink that `mark` asks for, as a pen of this width would draw it.
+    pub fn draw_mark(&mut self, mark: &Mark, pen: f64) {
+        if let Mark::Solid(corners) = mark {
+            self.fill(corners);
+            polygon::lines(corners).for_each(|side| self.draw(&side, pen));
+        } else if let Some(curve) = mark.curve() {
+            self.draw(&curve, pen.max(2.0 * mark.half_width()));
+        }
     }
 
     /// Adds the pixels whose centres are inside a polygon.

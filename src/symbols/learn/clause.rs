@@ -156,7 +156,10 @@ impl Writer<'_> {
                             .place(corner, &name(side(corner - centre)), &known);
                         known.push(next);
                     }
-                    known
+                    // A silhouette's corners within the grain are one point.
+                    let mut distinct = known.clone();
+                    distinct.dedup();
+                    if distinct.len() > 4 { distinct } else { known }
                 }),
         }
     }

@@ -9,8 +9,6 @@ use super::patterns::gather_patterns;
 use crate::ink::geometry::{diagonal, distance, least, polygon};
 use crate::ink::scene::{Mark, mark};
 
-/// A stroke is only called thick if it is this many times the common pen.
-const BOLD: f64 = 2.2;
 /// In a figure with more parts than this, a fill under this many pens square is no part.
 const BUSY_PARTS: usize = 10;
 const BLOT_IN_PENS: f64 = 1.6;
@@ -86,10 +84,7 @@ pub struct Figure {
 
 impl Figure {
     /// The figure of the `parts` of `study`, or `None` if it has no body.
-    pub fn of(mut parts: Vec<Part>, study: &Study, pen: f64, plain_pen: f64) -> Option<Self> {
-        for part in &mut parts {
-            part.width = part.width.filter(|&width| width >= BOLD * plain_pen);
-        }
+    pub fn of(mut parts: Vec<Part>, study: &Study, pen: f64) -> Option<Self> {
         gather_patterns(&mut parts, pen);
         let named = name_ends(&parts, pen);
         let mut parts = in_reading_order(
@@ -142,6 +137,11 @@ impl Figure {
         self.parts.iter().filter(|part| part.kind == Kind::Lead)
     }
 
+    /// Whether it is all fills, and some of them silhouettes.
+    pub fn is_pictogram(&self) -> bool {
+        self.parts.iter().all(Part::is_filled) && self.parts.iter().any(Part::is_silhouette)
+    }
+
     /// How many parts its body has.
     pub fn body_parts(&self) -> usize {
         self.parts.iter().filter(|part| part.is_body()).count()
@@ -185,6 +185,7 @@ impl Figure {
     }
 
     /// About how many telling strokes the body has. An arc counts as two, and a circle or a fill as three.
+    /// Each two more corners of a silhouette count as one.
     fn richness(&self) -> usize {
         let least = (TELLING_SHARE * self.size()).max(TELLING_IN_PENS * self.pen);
         let strokes = |mark: &Mark| match (mark, mark.curve()) {
@@ -194,7 +195,9 @@ impl Figure {
             }
             _ => 0,
         };
-        self.body().iter().map(strokes).sum()
+        let silhouettes = self.parts.iter().filter(|part| part.is_silhouette());
+        let corners = silhouettes.map(|part| (part.points.len() - 3) / 2);
+        self.body().iter().map(strokes).chain(corners).sum()
     }
 }
 

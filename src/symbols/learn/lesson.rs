@@ -3,9 +3,13 @@
 use kurbo::{Affine, Point};
 
 use super::definition::{Definition, is_stable};
+use super::example::Study;
+use super::figure::Figure;
 use super::negatives::differences;
 use super::part::{distance_to, points_along};
+use super::pins::open_pins;
 use super::reading::{MOST_STROKES, best_reading};
+use super::silhouette::Silhouette;
 use super::tags::telling_letters;
 use super::trials::{TRIALS, Trial, trial};
 use super::{Example, LearnError, Problem};
@@ -54,6 +58,18 @@ pub enum Rivalry {
 impl<'a> Lesson<'a> {
     pub fn of(example: &'a Example) -> Result<Self, LearnError> {
         let studies = example.studies()?;
+        let silhouette = Silhouette::of(&studies[0]);
+        let traced = Self::traced(example, studies);
+        let is_better = |silhouette: &Silhouette| match &traced {
+            Ok(lesson) => silhouette.beats(&lesson.definition.figure),
+            Err(_) => true,
+        };
+        let outlined = silhouette.filter(is_better).and_then(Silhouette::figure);
+        let outlined = outlined.and_then(|(figure, study)| Self::new(example, figure, &study).ok());
+        outlined.map_or(traced, Ok)
+    }
+
+    fn traced(example: &'a Example, studies: Vec<Study>) -> Result<Self, LearnError> {
         let is_crowded = studies[0].scene.drawing().strokes.len() > MOST_STROKES;
         let problem = if is_crowded {
             Problem::TooRich
@@ -61,11 +77,18 @@ impl<'a> Lesson<'a> {
             Problem::Shapeless
         };
         let (figure, study) = best_reading(studies).ok_or_else(|| example.fault(problem))?;
+        let mut wired = figure.clone();
+        open_pins(&mut wired.parts, wired.pen);
+        // With a wire on every end, a few loose bars have nothing left to be found by.
+        Self::new(example, wired, &study).or_else(|_| Self::new(example, figure, &study))
+    }
+
+    fn new(example: &'a Example, figure: Figure, study: &Study) -> Result<Self, LearnError> {
         if figure.parts.len() > MOST_PARTS {
             return Err(example.fault(Problem::TooRich));
         }
         let trials: Vec<Trial> = (0..TRIALS)
-            .map(|number| trial(&study, &figure, example.poses, number))
+            .map(|number| trial(study, &figure, example.poses, number))
             .collect();
         let definition = Definition::learn(figure, example.poses, &trials)
             .ok_or_else(|| example.fault(Problem::Shapeless))?;

@@ -57,6 +57,10 @@ impl Part {
         }
     }
 
+    pub fn disc(centre: Point, radius: f64) -> Self {
+        Self::new(Kind::Disc, [centre, centre + (radius, 0.0)])
+    }
+
     /// A stroke, an arc or a circle.
     pub fn along(curve: Curve) -> Self {
         let [from, to] = curve.ends();
@@ -171,6 +175,11 @@ impl Part {
 
     pub fn is_filled(&self) -> bool {
         matches!(self.kind, Kind::Solid | Kind::Disc)
+    }
+
+    /// Whether it is a fill whose outline says more than a triangle's or a block's.
+    pub fn is_silhouette(&self) -> bool {
+        self.kind == Kind::Solid && self.points.len() > 4
     }
 
     /// Whether it is a closed outline of straight strokes.

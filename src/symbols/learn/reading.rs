@@ -3,11 +3,11 @@
 use kurbo::{Point, Rect};
 
 use super::decompose::decompose;
+use super::ends::join_rounded_corners;
 use super::example::Study;
 use super::fair::{fair_copy, redrawn};
 use super::figure::Figure;
 use super::part::{Kind, Part};
-use super::pins::open_pins;
 use super::stubs::stubs;
 use super::tags::{is_part_of_a_tag, room_for_a_tag};
 use crate::ink::geometry::{least, quantile};
@@ -16,6 +16,8 @@ use crate::ink::trace::{opened, subtract};
 
 /// A picture with more strokes than this is a drawing, not a symbol.
 pub const MOST_STROKES: usize = 400;
+/// A stroke is only called thick if it is this many times the common pen.
+pub const BOLD: f64 = 2.2;
 /// The plain tracing wins unless another is shorter by this many points.
 const PLAIN_HEAD_START: f64 = 2.0;
 /// A square pen of ink that a description gets wrong costs as much as this many points.
@@ -39,9 +41,10 @@ pub fn best_reading(mut studies: Vec<Study>) -> Option<(Figure, Study)> {
         Some(copy) => (copy, copy.scene.pen()),
         None => (&studies[rank], thin_pen(&studies[rank], plain)),
     };
-    let mut figure = Figure::of(parts, study, pen, plain.scene.pen().max(pen))?;
+    drop_common_widths(&mut parts, plain.scene.pen().max(pen));
+    join_rounded_corners(&mut parts, &plain.scene, pen);
+    let mut figure = Figure::of(parts, study, pen)?;
     figure.drop_blots();
-    open_pins(&mut figure.parts, figure.pen);
     if let Some(room) = room_for_a_tag(&figure)
         && !plain.scene.drawing().words.is_empty()
     {
@@ -59,8 +62,9 @@ fn best_tracing(studies: &[Study]) -> Option<(usize, Vec<Part>)> {
     let costs = traceable.filter_map(|(rank, study)| {
         let mut parts = decompose(&study.scene);
         parts.retain(|part| !is_part_of_a_tag(part, &study.scene.drawing().words));
-        let pen = thin_pen(study, plain);
-        let figure = Figure::of(parts.clone(), study, pen, plain.scene.pen())?;
+        let mut named = parts.clone();
+        drop_common_widths(&mut named, plain.scene.pen());
+        let figure = Figure::of(named, study, thin_pen(study, plain))?;
         let handicap = if rank == 0 { 0.0 } else { PLAIN_HEAD_START };
         Some((cost(&figure, study, plain) + handicap, (rank, parts)))
     });
@@ -85,6 +89,12 @@ fn redraw(studies: &[Study], mut traced: Vec<Part>) -> (Vec<Part>, Option<Study>
     stubs.iter().for_each(|stub| stub.join(&mut parts, pen));
     let copy = redrawn(&parts, pen, plain);
     (parts, Some(copy))
+}
+
+fn drop_common_widths(parts: &mut [Part], pen: f64) {
+    for part in parts {
+        part.width = part.width.filter(|&width| width >= BOLD * pen);
+    }
 }
 
 /// The length of a description: its points, and the ink of the `plain` study that it gets wrong.

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use kurbo::{Line, Point, Vec2};
+use kurbo::{Line, Point};
 
 use super::part::{Kind, Part};
 use crate::ink::geometry::{Curve, Moments, distance, heading, least, polygon};
@@ -45,13 +45,7 @@ pub fn simple_shape(thick: &ThickPart, pen: f64) -> Option<Part> {
                 && (thick.area / (PI * circle.radius.powi(2))) > FILLED_DISC
         });
     if let Some(circle) = round {
-        return Some(Part::new(
-            Kind::Disc,
-            [
-                circle.centre,
-                circle.centre + Vec2::new(circle.radius - pen / 2.0, 0.0),
-            ],
-        ));
+        return Some(Part::disc(circle.centre, circle.radius - pen / 2.0));
     }
     let hull = polygon::hull(thick.outline.clone());
     SPARE_AREA.into_iter().find_map(|(count, spare)| {

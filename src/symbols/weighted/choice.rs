@@ -50,6 +50,14 @@ pub struct Reason {
 
 /// Validates definitions on a few classes. None if they will do.
 pub fn reason_to_weigh(examples: &[Example]) -> Option<Reason> {
+    // Votes are cast on skeletons, which say little of a pictogram.
+    if 2 * sample(examples)
+        .filter(|one| learn::pictogram_pen(&one.page).is_some())
+        .count()
+        > sample(examples).len()
+    {
+        return None;
+    }
     let mut classes = IndexMap::<&str, Vec<&Example>>::new();
     for example in examples {
         classes.entry(&example.class).or_default().push(example);
@@ -103,11 +111,12 @@ impl Trial {
     }
 }
 
+fn sample(examples: &[Example]) -> impl IndexedParallelIterator<Item = &Example> {
+    (examples.par_iter()).step_by(examples.len().div_ceil(LOOKED_AT).max(1))
+}
+
 fn is_freehand(examples: &[Example]) -> bool {
-    let sample = examples
-        .par_iter()
-        .step_by(examples.len().div_ceil(LOOKED_AT).max(1));
-    let sketches: Vec<Sketch> = sample
+    let sketches: Vec<Sketch> = sample(examples)
         .map(|example| Sketch::without_edges(&SymbolInk::of(&example.page.grey).ink))
         .collect();
     let all = |measure: fn(&Sketch) -> Option<f64>| {

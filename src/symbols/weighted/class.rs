@@ -8,9 +8,10 @@ use rayon::prelude::*;
 
 use super::align::{self, apart};
 use super::clause::Clause;
-use super::hand::{redrawn, uniform};
+use super::hand::redrawn;
 use super::rows::mean;
 use crate::ink::sketch::{Glyph, Grade, Grades, Pose, Statement};
+use crate::symbols::chance::uniform;
 
 /// The classes share this many copies of their examples, but each gets at least and at most so many.
 const ALL_COPIES: usize = 2400;

@@ -1,13 +1,12 @@
 //! Copying a glyph as another hand would draw it.
 
-use std::ops::Range;
-
 use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};
 
 use super::slips::slipped;
 use crate::ink::geometry::heading;
 use crate::ink::sketch::{Glyph, Sketch, Stroke};
+use crate::symbols::chance::normal;
 
 /// Standard deviations for the whole: of its angle and slant, and of the logarithms of its sides, pen and thick ink.
 const TURN: f64 = 0.08;
@@ -35,15 +34,6 @@ const KNOT: usize = 6;
 const LOST: f64 = 0.2;
 const BLUNTED: f64 = 0.3;
 const LEFT_OPEN: f64 = 0.15;
-
-/// Roughly normal, with a standard deviation of 1 and no long tails.
-pub fn normal(random: &mut Rng) -> f64 {
-    2.0 * (random.f64() + random.f64() + random.f64() - 1.5)
-}
-
-pub fn uniform(range: Range<f64>, random: &mut Rng) -> f64 {
-    range.start + (range.end - range.start) * random.f64()
-}
 
 fn offset(random: &mut Rng, spread: f64) -> Vec2 {
     Vec2::new(normal(random), normal(random)) * spread

@@ -6,9 +6,9 @@ use std::ops::Range;
 use fastrand::Rng;
 use kurbo::{Point, Vec2};
 
-use super::hand::{normal, uniform};
 use crate::ink::geometry::distance;
 use crate::ink::sketch::{Glyph, Sketch, Stroke};
+use crate::symbols::chance::{normal, uniform};
 
 /// A change, and its chance in an ordinary sketch.
 type Slip = (fn(&mut Sketch, &mut Rng), f64);

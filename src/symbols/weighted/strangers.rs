@@ -8,10 +8,11 @@ use std::ops::Range;
 use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};
 
-use super::hand::{normal, redrawn, uniform};
+use super::hand::redrawn;
 use super::slips::{port, square_way};
 use crate::ink::geometry::quantile;
 use crate::ink::sketch::{Glyph, Sketch, Stroke};
+use crate::symbols::chance::{normal, uniform};
 
 /// How loosely a stranger is redrawn.
 const LOOSENESS: f64 = 0.7;

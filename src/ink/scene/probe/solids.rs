@@ -17,7 +17,18 @@ const HOLLOW_SHARE: f64 = 0.25;
 
 impl Probe<'_> {
     pub(super) fn is_filled(&self, corners: &[Point], slack: f64) -> bool {
-        inner_points(corners).all(|point| self.is_near_ink(point, slack))
+        (corners.len() <= 4 || self.is_outlined(corners, slack + self.pen))
+            && inner_points(corners).all(|point| self.is_near_ink(point, slack))
+    }
+
+    /// Any blot holds the inner points of a silhouette, so there must be ink near each corner, and an edge near most sides.
+    fn is_outlined(&self, corners: &[Point], reach: f64) -> bool {
+        let is_buried = |&sample: &(Point, Vec2)| {
+            (self.cut(sample, reach, reach + 1.0)).is_some_and(|cut| cut.high > reach)
+        };
+        let buried = || rim_samples(corners, f64::INFINITY).filter(is_buried);
+        (corners.iter()).all(|&corner| self.is_near_ink(corner, reach))
+            && buried().nth(corners.len() / 2).is_none()
     }
 
     /// A solid needs ink inside. It is crowded where it has no paper outside, which a stroke on its edge has.

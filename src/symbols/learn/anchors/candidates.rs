@@ -62,6 +62,9 @@ impl<'a> Target<'a> {
         let (lister, back) = (&SOURCES[source].lister, trial.truth.inverse());
         let on_figure = move |points: Vec<Point>| match (lister.name, &points[..]) {
             ("stub", &[end, behind]) => self.stub(back * end, back * behind),
+            ("tip", &[centre, tip]) => {
+                (self.figure.is_pictogram()).then(|| vec![back * centre, back * tip])
+            }
             _ => (points.iter().map(|&point| self.snapped(back * point))).collect(),
         };
         let is_open = |points: &Vec<Point>| {

@@ -8,14 +8,14 @@ use kurbo::Point;
 use super::candidates::candidates;
 use super::{Anchor, COSTLY};
 use crate::facts::{self, Drawn, Value};
-use crate::ink::geometry::greatest;
+use crate::ink::geometry::{greatest, polygon};
 use crate::ink::scene::{Frame, Mark};
 use crate::logic::induce::coverage::cover;
 use crate::logic::induce::theory::{Offer, choose};
 use crate::logic::plan::{Plan, Proof, Tables};
 use crate::logic::syntax::parse_term;
 use crate::symbols::learn::figure::Figure;
-use crate::symbols::learn::part::{distance_to, points_along};
+use crate::symbols::learn::part::{Part, distance_to, points_along};
 use crate::symbols::learn::saturate::STEPS;
 use crate::symbols::learn::trials::Trial;
 
@@ -77,7 +77,13 @@ fn offers(candidates: &[Anchor], figure: &Figure, trials: &[Trial]) -> Vec<Offer
         .iter()
         .map(|trial| (trial, Tables::default()))
         .collect();
-    let (marks, definitions) = (figure.marks(), facts::shapes());
+    // Any pose puts most of a silhouette's outline on its fill, so only the outline counts.
+    let edges = |part: &Part| match part.is_silhouette() {
+        true => polygon::lines(&part.points).map(Mark::Stroke).collect(),
+        false => part.marks(),
+    };
+    let marks: Vec<Mark> = figure.parts.iter().flat_map(edges).collect();
+    let definitions = facts::shapes();
     let mut landmarks = points_along(&figure.body(), figure.size() / LANDMARKS_ACROSS);
     landmarks.extend(figure.leads().map(|lead| lead.line().middle()));
     let offer = |anchor: &Anchor| {

@@ -50,6 +50,7 @@ static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
         source("abreast", 2, 2, 4, COSTLY),
         source("stub", 2, 2, 4, COSTLY),
         source("stroke", 2, 2, 3, 2.5),
+        source("tip", 2, 2, 8, 0.1),
     ]
 });
 

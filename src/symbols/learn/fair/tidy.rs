@@ -43,10 +43,7 @@ pub fn tidy(mut blots: Vec<Blot>, pen: f64) -> Vec<Part> {
         square_up(line, pen);
     }
     let part = |(index, blot): (usize, &Blot)| match (blot.form, blot.curve()) {
-        (Form::Disc, Some(Curve::Arc(rim))) => Part::new(
-            Kind::Disc,
-            [rim.centre, rim.centre + (rim.radius - pen / 2.0, 0.0)],
-        ),
+        (Form::Disc, Some(Curve::Arc(rim))) => Part::disc(rim.centre, rim.radius - pen / 2.0),
         (_, Some(curve)) => {
             let [from, to] = [-1.0, 1.0].map(|way| end(&blots, index, curve, way, pen));
             Part {

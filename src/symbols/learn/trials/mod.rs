@@ -14,6 +14,7 @@ use super::example::{Poses, Study};
 use super::figure::Figure;
 use crate::ink::geometry::scale_of;
 use crate::ink::scene::Scene;
+use crate::symbols::chance::uniform;
 use plot::{Inking, Plot};
 
 /// How many positives are made of each example.
@@ -37,6 +38,8 @@ const INKINGS: [Inking; 5] = {
     use Inking::*;
     [Exact, Scanned, Exact, Heavy, Exact]
 };
+/// The pens of the sheets that a pictogram is tried on, as multiples of its own.
+const PEN_GUESSES: [f64; 5] = [1.0, 1.4, 0.7, 1.2, 1.0];
 /// One trial in so many has a junction dot on each port.
 const JUNCTIONS_EVERY: usize = 8;
 
@@ -82,31 +85,22 @@ impl Trial {
     }
 }
 
-/// The chance in one trial, seeded by its number.
-struct Dice(Rng);
-
-impl Dice {
-    fn roll(&mut self, range: Range<f64>) -> f64 {
-        range.start + (range.end - range.start) * self.0.f64()
-    }
-}
-
 /// The trial with this number. The first is the example as it stands, wired.
 pub fn trial(study: &Study, figure: &Figure, poses: Poses, number: usize) -> Trial {
-    let mut dice = Dice(Rng::with_seed(number as u64));
+    let random = &mut Rng::with_seed(number as u64);
     let mishap = MISHAPS[number % MISHAPS.len()];
     let inking = match mishap {
         Mishap::Shrunk => [Inking::Scanned, Inking::Heavy][number % 2],
         _ if number < EXACT_TRIALS => Inking::Exact,
         _ => INKINGS[number % INKINGS.len()],
     };
-    let pose = pose(figure, poses, number, mishap, &mut dice);
-    let mut plot = Plot::new((study, figure), pose, inking, &mut dice);
-    plot.add_wires((number + 1).is_multiple_of(JUNCTIONS_EVERY), &mut dice);
-    plot.mar(mishap, &mut dice);
+    let pose = pose(figure, poses, number, mishap, random);
+    let mut plot = Plot::new((study, figure), pose, inking, random);
+    plot.add_wires((number + 1).is_multiple_of(JUNCTIONS_EVERY), random);
+    plot.mar(mishap, random);
     Trial {
         truth: plot.truth,
-        scene: plot.traced(),
+        scene: plot.traced(PEN_GUESSES[number % PEN_GUESSES.len()]),
         mishap,
     }
 }
@@ -117,26 +111,26 @@ fn pose(
     poses: Poses,
     number: usize,
     mishap: Mishap,
-    dice: &mut Dice,
+    random: &mut Rng,
 ) -> (Affine, f64) {
     let usual = (USUAL_LENGTH / figure.extent.size().max_side())
         .max(USUAL_PEN / figure.pen)
         .min(1.0);
     let mut scale = usual;
     if number > 0 {
-        scale = (usual * dice.roll(SIZES)).max(THINNEST_PEN / figure.pen);
+        scale = (usual * uniform(SIZES, random)).max(THINNEST_PEN / figure.pen);
         scale = scale.min(LARGEST * usual);
     }
     // Most symbols stand square on their sheets, and the pixel grid treats those differently.
     let mut angle = match number % 3 {
         0 => FRAC_PI_2 * (number / 3) as f64,
-        _ => dice.roll(0.0..TAU),
+        _ => uniform(0.0..TAU, random),
     };
     if poses.upright {
         angle = SKEW * angle.sin();
     }
     if mishap == Mishap::Shrunk {
-        scale = usual * dice.roll(SHRUNK_SIZES);
+        scale = usual * uniform(SHRUNK_SIZES, random);
     }
     let stretch = match mishap {
         Mishap::Stretched if number % 4 < 2 => figure.play().stretch.powf(STRETCH_POWER),

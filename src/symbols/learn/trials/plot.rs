@@ -3,13 +3,15 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 use std::ops::Range;
 
+use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};
 
-use super::{Dice, Mishap};
+use super::Mishap;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, heading, polygon};
 use crate::ink::scene::{Mark, Scene};
 use crate::ink::trace::{is_inked, paint, pen_width, subtract, trace_graphics, usual_break};
+use crate::symbols::chance::uniform;
 use crate::symbols::learn::example::Study;
 use crate::symbols::learn::figure::Figure;
 use crate::symbols::learn::part::points_along;
@@ -82,11 +84,11 @@ impl<'a> Plot<'a> {
         (study, figure): (&'a Study, &'a Figure),
         (pose, scale): (Affine, f64),
         inking: Inking,
-        dice: &mut Dice,
+        random: &mut Rng,
     ) -> Self {
         let margin = MARGIN_IN_PENS * figure.pen * scale;
         let area = (pose.transform_rect_bbox(figure.extent)).inflate(margin, margin);
-        let jitter = Vec2::new(dice.roll(0.0..1.0), dice.roll(0.0..1.0));
+        let jitter = Vec2::new(uniform(0.0..1.0, random), uniform(0.0..1.0, random));
         let mut plot = Self {
             study,
             figure,
@@ -114,11 +116,11 @@ impl<'a> Plot<'a> {
     }
 
     /// Runs a wire from each lead.
-    pub fn add_wires(&mut self, has_junctions: bool, dice: &mut Dice) {
+    pub fn add_wires(&mut self, has_junctions: bool, random: &mut Rng) {
         let figure = self.figure;
         for lead in figure.leads() {
             let (root, port, way) = (lead.points[0], lead.points[1], lead.way());
-            let bend = port + way * figure.pen * dice.roll(STRAIGHT_IN_PENS);
+            let bend = port + way * figure.pen * uniform(STRAIGHT_IN_PENS, random);
             // The example has no ink for a port past its edge, or past a pin's end.
             let probed = figure.from_study.inverse() * root.lerp(port, DRAWN_AT);
             let is_drawn = is_inked(self.study.scene.ink(), probed);
@@ -126,22 +128,22 @@ impl<'a> Plot<'a> {
             if has_junctions {
                 self.stroke(port, port + way * DOT, JUNCTION_IN_PENS * self.pen);
             }
-            if dice.roll(0.0..1.0) < TURNING_SHARE {
-                let aside = way.turn_90() * figure.pen * dice.roll(TURN_IN_PENS);
+            if uniform(0.0..1.0, random) < TURNING_SHARE {
+                let aside = way.turn_90() * figure.pen * uniform(TURN_IN_PENS, random);
                 self.wire(bend, bend + aside);
             }
         }
     }
 
     /// Lets `mishap` befall some spot or some side of the body.
-    pub fn mar(&mut self, mishap: Mishap, dice: &mut Dice) {
+    pub fn mar(&mut self, mishap: Mishap, random: &mut Rng) {
         let spots = points_along(&self.figure.body(), self.figure.pen);
-        let spot = spots[(dice.roll(0.0..spots.len() as f64) as usize).min(spots.len() - 1)];
-        let side = Vec2::from_angle(FRAC_PI_2 * dice.roll(0.0..4.0).floor());
+        let spot = spots[(uniform(0.0..spots.len() as f64, random) as usize).min(spots.len() - 1)];
+        let side = Vec2::from_angle(FRAC_PI_2 * uniform(0.0..4.0, random).floor());
         match mishap {
             Mishap::None | Mishap::Shrunk | Mishap::Stretched => {}
             Mishap::Crossed => self.wire(spot - side * self.far, spot + side * self.far),
-            Mishap::Lettered => self.add_letter(spot, polygon::centre(&spots), dice),
+            Mishap::Lettered => self.add_letter(spot, polygon::centre(&spots), random),
             Mishap::Crowded => self.add_neighbour(side),
             Mishap::Broken => {
                 let mut flaw = Bitmap::new(self.ink.width(), self.ink.height());
@@ -152,12 +154,12 @@ impl<'a> Plot<'a> {
         }
     }
 
-    fn add_letter(&mut self, spot: Point, centre: Point, dice: &mut Dice) {
+    fn add_letter(&mut self, spot: Point, centre: Point, random: &mut Rng) {
         let radius = LETTER_IN_PENS * self.figure.pen;
         let middle = spot + heading(centre, spot) * radius;
         let mut at = spot;
         for _ in 0..LETTER_STROKES {
-            let next = middle + Vec2::from_angle(dice.roll(0.0..TAU)) * radius;
+            let next = middle + Vec2::from_angle(uniform(0.0..TAU, random)) * radius;
             self.wire(std::mem::replace(&mut at, next), next);
         }
     }
@@ -175,7 +177,8 @@ impl<'a> Plot<'a> {
         self.stroke(middle - along, middle + along, width);
     }
 
-    pub fn traced(self) -> Scene {
+    /// A pictogram does not show its sheet's pen, which is then `guess` times its own.
+    pub fn traced(self, guess: f64) -> Scene {
         let drawing = self.study.scene.drawing();
         let lettering = match drawing.words.is_empty() {
             true => Bitmap::new(self.ink.width(), self.ink.height()),
@@ -186,7 +189,10 @@ impl<'a> Plot<'a> {
             (mark.curve()).is_some_and(|curve| mark.is_body() || is_long(curve))
         });
         let heaviest = if shows_the_pen { HEAVIEST_PEN } else { 1.0 };
-        let pen = pen_width(&self.ink).clamp(LIGHTEST_PEN * self.pen, heaviest * self.pen);
+        let pen = match self.figure.is_pictogram() {
+            true => guess * self.pen,
+            false => pen_width(&self.ink).clamp(LIGHTEST_PEN * self.pen, heaviest * self.pen),
+        };
         let pen = pen.max(1.0);
         Scene::new(trace_graphics(
             self.ink,
