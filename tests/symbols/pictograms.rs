@@ -104,3 +104,17 @@ fn three_loose_bars_of_equal_weight_are_a_symbol() {
     let text = learn(&[text_lines]).text;
     assert_eq!(labels(&spot(&text, &[text_lines.at(300, 200)])), ["lines"]);
 }
+
+#[test]
+fn a_bold_ring_on_a_wire_keeps_its_port() {
+    let pad = shape(
+        "pad",
+        r#"<circle r="15" stroke-width="7"/><path d="M0 15v28"/>"#,
+    );
+    let text = learn(&[pad]).text;
+    assert!(
+        text.contains("Root, down, ") || text.contains("Rim, down, "),
+        "{text}"
+    );
+    assert!(!text.contains("solid("), "{text}");
+}

@@ -129,6 +129,12 @@ impl Figure {
         marks_of(&self.parts)
     }
 
+    /// Its marks in the pixels of its study.
+    pub fn marks_in_study(&self) -> Vec<Mark> {
+        let back = self.from_study.inverse();
+        self.marks().iter().map(|mark| mark.mapped(back)).collect()
+    }
+
     pub fn body(&self) -> Vec<Mark> {
         self.marks().into_iter().filter(Mark::is_body).collect()
     }

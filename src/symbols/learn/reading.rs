@@ -11,7 +11,7 @@ use super::part::{Kind, Part};
 use super::stubs::stubs;
 use super::tags::{is_part_of_a_tag, room_for_a_tag};
 use crate::ink::geometry::{least, quantile};
-use crate::ink::scene::{Mark, Patch, Probe};
+use crate::ink::scene::{Patch, Probe};
 use crate::ink::trace::{opened, subtract};
 
 /// A picture with more strokes than this is a drawing, not a symbol.
@@ -100,9 +100,7 @@ fn drop_common_widths(parts: &mut [Part], pen: f64) {
 /// The length of a description: its points, and the ink of the `plain` study that it gets wrong.
 fn cost(figure: &Figure, study: &Study, plain: &Study) -> f64 {
     let (scene, pen) = (&plain.scene, plain.scene.pen());
-    let marks: Vec<Mark> = (figure.marks().iter())
-        .map(|mark| mark.mapped(figure.from_study.inverse()))
-        .collect();
+    let marks = figure.marks_in_study();
     let probe = Probe {
         scene,
         pen: study.scene.pen(),

@@ -13,7 +13,7 @@ use super::solids::inset;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, Moments, distance, least, polygon};
 use crate::ink::read::{Page, threshold};
-use crate::ink::scene::{Patch, Scene, simplified};
+use crate::ink::scene::{Patch, Probe, Scene, simplified};
 use crate::ink::trace::{components, opened, outlines, trace_with_pen};
 
 /// Ink is heavy if it is wider than this share of the symbol's length. A pictogram has this share of such ink.
@@ -29,6 +29,8 @@ const TRUE_TRACING: f64 = 0.85;
 const TRUE_WIRED_TRACING: f64 = 0.78;
 /// A wire keeps this share of its width from its first quarter to its last. A tip tapers.
 const EVEN_WIRE: f64 = 0.86;
+/// A lead is slender if it is this many times as long as it is wide.
+const SLENDER: f64 = 4.0;
 /// A sheet's pen is taken to be this share of a pictogram's length, as 0.25 mm is of 9 mm.
 const PEN_SHARE: f64 = 1.0 / 36.0;
 /// Outlines are followed within this many pens, which takes about twelve corners for a circle.
@@ -62,21 +64,36 @@ impl Silhouette {
 
     /// Whether it tells the example better than the `traced` figure does.
     pub fn beats(&self, traced: &Figure) -> bool {
-        let likeness = self.likeness(traced);
-        if traced.leads().any(|lead| self.is_wire(lead, traced)) {
-            return likeness < TRUE_WIRED_TRACING;
-        }
         let has_fills = (traced.parts.iter()).any(|part| part.is_filled() || part.width.is_some());
-        likeness < TRUE_TRACING
-            || (self.heavy_share >= ALL_HEAVY && has_fills && traced.parts.len() > 1)
+        let has_wires = traced.leads().any(|lead| self.is_wire(lead, traced));
+        match (has_wires, has_fills) {
+            // Bold strokes on a wire are strokes, though they be bolder than the pen.
+            (true, false) => self.share_along(traced) < TRUE_WIRED_TRACING,
+            (true, true) => self.likeness(traced) < TRUE_WIRED_TRACING,
+            (false, _) => {
+                self.likeness(traced) < TRUE_TRACING
+                    || (self.heavy_share >= ALL_HEAVY && has_fills && traced.parts.len() > 1)
+            }
+        }
+    }
+
+    /// The share of the ink that lies along the strokes of `figure`, each taken as wide as it is.
+    fn share_along(&self, figure: &Figure) -> f64 {
+        let (scene, pen) = (&self.study.scene, figure.pen / self.study.unit());
+        let along = Probe { scene, pen }.ink_of(&figure.marks_in_study());
+        along.count() as f64 / scene.ink().count() as f64
     }
 
     fn is_wire(&self, lead: &Part, figure: &Figure) -> bool {
         let line = lead.line().mapped(figure.from_study.inverse());
         let (probe, reach) = (self.study.scene.probe(), self.study.bounds.width());
-        let mut widths = (line.samples(2))
-            .map(|sample| probe.cut(sample, 0.0, reach).map_or(0.0, |cut| cut.width()));
-        let [inner, outer] = [(); 2].map(|()| widths.next().unwrap_or(0.0));
+        let [inner, middle, outer] = [0.25, 0.5, 0.75].map(|share| {
+            let cut = probe.cut(line.at(share * line.length()), 0.0, reach);
+            cut.map_or(0.0, |cut| cut.width())
+        });
+        // The first quarter of a slender lead may still lie in a bold body.
+        let is_slender = line.length() > SLENDER * middle;
+        let inner = if is_slender { middle } else { inner };
         let is_thin = outer * self.study.unit() < BOLD * figure.pen;
         is_thin && outer > EVEN_WIRE * inner && inner > EVEN_WIRE * outer
     }
@@ -85,9 +102,7 @@ impl Silhouette {
     fn likeness(&self, figure: &Figure) -> f64 {
         let (ink, pen) = (self.study.scene.ink(), figure.pen / self.study.unit());
         let mut drawn = Patch::new(ink, self.study.bounds.inflate(pen, pen));
-        for mark in figure.marks() {
-            drawn.draw_mark(&mark.mapped(figure.from_study.inverse()), pen);
-        }
+        (figure.marks_in_study().iter()).for_each(|mark| drawn.draw_mark(mark, pen));
         let shared = drawn.count_in(ink);
         shared as f64 / (drawn.count() + ink.count() - shared) as f64
     }
