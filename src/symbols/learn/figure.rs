@@ -191,7 +191,7 @@ impl Figure {
     }
 
     /// About how many telling strokes the body has. An arc counts as two, and a circle or a fill as three.
-    /// Each two more corners of a silhouette count as one.
+    /// Each two more corners of a pictogram count as one.
     fn richness(&self) -> usize {
         let least = (TELLING_SHARE * self.size()).max(TELLING_IN_PENS * self.pen);
         let strokes = |mark: &Mark| match (mark, mark.curve()) {
@@ -201,7 +201,10 @@ impl Figure {
             }
             _ => 0,
         };
-        let silhouettes = self.parts.iter().filter(|part| part.is_silhouette());
+        let silhouettes = self
+            .parts
+            .iter()
+            .filter(|part| part.is_silhouette() && self.is_pictogram());
         let corners = silhouettes.map(|part| (part.points.len() - 3) / 2);
         self.body().iter().map(strokes).chain(corners).sum()
     }

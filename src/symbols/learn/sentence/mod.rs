@@ -135,7 +135,6 @@ pub fn phrase(figure: &Figure, index: usize) -> String {
                 rounded(one.max(other) / one.min(other), 1)
             )
         }
-        (_, corners) if part.is_silhouette() => format!(" with {} corners", number(corners.len())),
         (Kind::Zigzag(peaks), _) => format!(" with {} peaks", number(peaks)),
         (Kind::Coil(turns), _) => format!(" of {} turns", number(turns)),
         (Kind::Row(count), _) => format!(" of {} strokes", number(count)),
