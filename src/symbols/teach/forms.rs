@@ -42,6 +42,8 @@ pub struct Search<'a> {
     zooms: Vec<f64>,
     varieties: BTreeMap<String, Variety>,
     tried: BTreeSet<usize>,
+    /// The classes that some clause of several strokes finds in several boxes.
+    shaped: BTreeSet<String>,
     pub problems: BTreeMap<usize, Problem>,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Search<'a> {
             varieties: varieties(draft, &zooms),
             zooms,
             tried: edited.map(|(index, _)| index).collect(),
+            shaped: BTreeSet::new(),
             problems: BTreeMap::new(),
         }
     }
@@ -154,6 +157,11 @@ impl<'a> Search<'a> {
             offer.limits = self.limits(draft, offer);
         }
         try_out(&mut offers, draft, &self.zooms)?;
+        // Where several boxes show a whole shape, one bare stroke is a cutting that has lost it.
+        let class = |offer: &Offer| &draft.boxes[offer.source].class;
+        let is_shape = |offer: &&Offer| offer.single.strokes() > PLAINEST && offer.holds.len() > 1;
+        (self.shaped).extend(offers.iter().filter(is_shape).map(class).cloned());
+        offers.retain(|offer| offer.single.strokes() > 1 || !self.shaped.contains(class(offer)));
         Ok(offers)
     }
 
