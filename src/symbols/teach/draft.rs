@@ -171,13 +171,19 @@ impl<'a> Draft<'a> {
             .any(|boxed| boxed.kind.is_uncounted() && boxed.holds_middle(board, bounds))
     }
 
-    /// Takes back each new clause that finds none of its class's boxes, unless the class has no other.
+    /// Takes back each new clause that finds none of its class's boxes, or more that are marked wrong,
+    /// unless the class has no other.
     pub fn drop_idle_forms(&mut self) -> Result<(), LoadError> {
         let finders = self
             .of_kind(Kind::Symbol)
             .filter_map(|(_, boxed)| self.own_find(boxed));
+        let helps = |&rule: &usize| {
+            let [right, wrong] =
+                [Kind::Symbol, Kind::Wrong].map(|kind| self.covered_by(rule, kind));
+            wrong <= right
+        };
         let useful: BTreeSet<usize> = (0..self.inherited)
-            .chain(finders.map(|found| found.rule))
+            .chain(finders.map(|found| found.rule).filter(helps))
             .collect();
         let mut text = self.text.clone();
         for rule in (0..self.rules.rules.len())

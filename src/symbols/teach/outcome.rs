@@ -127,6 +127,12 @@ impl Draft<'_> {
         }
     }
 
+    /// How many of its class's boxes of one kind a clause finds.
+    pub(super) fn covered_by(&self, rule: usize, kind: Kind) -> usize {
+        let (_, finders) = self.cover(self.class(rule), kind);
+        finders.iter().filter(|&&one| one == rule).count()
+    }
+
     /// The text, with a line over each new clause that says what it covers.
     fn with_covers(&self) -> String {
         let mut text = self.text.clone();
@@ -135,8 +141,10 @@ impl Draft<'_> {
             .filter(|&rule| self.is_new(rule))
         {
             let [(own, boxes), (wrong, marked)] = [Kind::Symbol, Kind::Wrong].map(|kind| {
-                let (count, finders) = self.cover(self.class(rule), kind);
-                (finders.iter().filter(|&&one| one == rule).count(), count)
+                (
+                    self.covered_by(rule, kind),
+                    self.cover(self.class(rule), kind).0,
+                )
             });
 
             text.insert_str(
