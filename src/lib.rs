@@ -24,10 +24,6 @@ mod facade;
 #[doc(hidden)]
 pub mod facts;
 #[doc(hidden)]
-pub mod ink;
-#[doc(hidden)]
-pub mod logic;
-#[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
 pub mod score;
@@ -35,3 +31,5 @@ pub mod score;
 pub mod symbols;
 
 pub use facade::{Error, Find, Page, Prolog, Rules};
+#[doc(hidden)]
+pub use {glyphlog_ink as ink, glyphlog_logic as logic};

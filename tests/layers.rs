@@ -30,7 +30,14 @@ const STACKS: [&[&str]; 2] = [
 const ABOVE: [&str; 6] = ["facts", "symbols", "score", "report", "cli", "facade"];
 
 /// Files that only introduce and export their modules.
-const ROOTS: [&str; 4] = ["lib", "main", "ink", "logic"];
+const ROOTS: [&str; 2] = ["lib", "main"];
+
+/// The source of each crate, and the stack that it is.
+const CRATES: [(&str, Option<&str>); 3] = [
+    ("crates/ink/src", Some("ink")),
+    ("crates/logic/src", Some("logic")),
+    ("src", None),
+];
 
 /// The layers of one stack and those above it, lowest first.
 fn columns() -> [Vec<&'static str>; 2] {
@@ -95,7 +102,7 @@ fn follow<'a, 't>(
     };
     match *first {
         "{" => return follow_group(&path, rest, paths),
-        "crate" => path.clear(),
+        "crate" => path.truncate(usize::from(matches!(path[0], "ink" | "logic"))),
         "super" => drop(path.pop()),
         name => path.push(name),
     }
@@ -136,22 +143,23 @@ fn faults(module: &[&str], source: &str) -> Vec<String> {
 
 #[test]
 fn every_module_uses_only_the_layers_before_it() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let files = WalkDir::new(&root)
-        .into_iter()
-        .map(|entry| entry.unwrap().into_path());
     let mut found = Vec::new();
     let mut checked = 0;
-    for file in files.filter(|file| file.extension() == Some("rs".as_ref())) {
-        let stem = file.strip_prefix(&root).unwrap().with_extension("");
-        let module: Vec<_> = stem
-            .iter()
-            .map(|part| part.to_str().unwrap())
-            .filter(|&part| part != "mod")
-            .collect();
-        if !ROOTS.contains(&module.join("::").as_str()) {
-            found.extend(faults(&module, &std::fs::read_to_string(&file).unwrap()));
-            checked += 1;
+    for (folder, stack) in CRATES {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        let files = WalkDir::new(&root)
+            .into_iter()
+            .map(|entry| entry.unwrap().into_path());
+        for file in files.filter(|file| file.extension() == Some("rs".as_ref())) {
+            let stem = file.strip_prefix(&root).unwrap().with_extension("");
+            let own = stem.iter().map(|part| part.to_str().unwrap());
+            let module: Vec<_> = (stack.into_iter().chain(own))
+                .filter(|&part| part != "mod")
+                .collect();
+            if !ROOTS.contains(&stem.to_str().unwrap()) {
+                found.extend(faults(&module, &std::fs::read_to_string(&file).unwrap()));
+                checked += 1;
+            }
         }
     }
 
@@ -163,13 +171,13 @@ fn every_module_uses_only_the_layers_before_it() {
 fn a_forbidden_import_is_seen_however_it_is_written() {
     let source = "
         // crate::cli in a comment is no import
-        use crate::{ink::{bitmap::Bitmap as Bits, scene}, logic::plan};
+        use crate::{bitmap::Bitmap as Bits, scene, shape::{hull}};
         pub(crate) fn f() { super::super::write::vec(); super::thin(); }
-        mod tests { use super::super::super::read::read; use crate::facts; }";
+        mod tests { use super::super::super::read::read; }";
 
     assert_eq!(
         faults(&["ink", "trace", "arcs"], source),
-        ["ink::scene", "logic::plan", "ink::write::vec", "facts"]
+        ["ink::scene", "ink::shape::hull", "ink::write::vec"]
             .map(|path| format!("ink::trace::arcs uses {path}"))
     );
     assert_eq!(faults(&["stray"], ""), ["stray is in no layer"]);

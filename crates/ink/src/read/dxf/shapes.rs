@@ -1,0 +1,253 @@
+//! The paths of each kind of entity that is not a block.
+
+use std::f64::consts::TAU;
+
+use kurbo::{Affine, BezPath, Point, Shape, Vec2};
+
+use super::curves::{self, Vertex, polygon, through};
+use super::entities::Ink;
+use super::record::{Groups, Pair, Record, points, runs, split_at};
+use super::text::{self, Paragraph, Placed};
+use super::{File, hatch};
+use crate::geometry::{distance, heading};
+use crate::read::vector::font;
+
+/// The usual arrowhead of a leader is three times as long as it is wide.
+const ARROW_SLENDERNESS: f64 = 6.0;
+
+pub type Paths = Vec<(BezPath, Ink)>;
+
+/// `None` for an entity that is unknown or faulty. `parts` are a polyline's vertices.
+pub fn paths(entity: &Record, parts: &[Record], file: &File) -> Option<Paths> {
+    let line = |path| vec![(path, Ink::Line)];
+    let (centre, size) = (entity.point(10), entity.number(40).unwrap_or(0.0));
+    let corners = |codes: [u16; 4]| {
+        codes
+            .into_iter()
+            .filter(|&code| entity.number(code).is_some())
+            .map(|code| entity.point(code))
+    };
+    Some(match &*entity.kind {
+        "LINE" => line(through([entity.point(10), entity.point(11)])),
+        "CIRCLE" => line(entity.plane() * curves::arc(centre, size, 0.0, TAU)),
+        "ARC" => {
+            let start = entity.angle(50);
+            line(
+                entity.plane()
+                    * curves::arc(centre, size, start, curves::sweep(start, entity.angle(51))),
+            )
+        }
+        "ELLIPSE" => line(ellipse(entity)),
+        "SPLINE" => line(curves::spline(entity, 71, 41)?),
+        "LWPOLYLINE" => {
+            let widths = [entity.number(43).unwrap_or(0.0); 2];
+            polyline(
+                entity,
+                runs(entity, 10)
+                    .map(|run| Vertex::of(run, widths))
+                    .collect(),
+            )
+        }
+        "POLYLINE" => heavy_polyline(entity, parts),
+        "SOLID" | "TRACE" => vec![(
+            entity.plane() * polygon(corners([10, 11, 13, 12])),
+            Ink::Solid,
+        )],
+        "3DFACE" => line(polygon(corners([10, 11, 12, 13]))),
+        "HATCH" => hatched(entity)?,
+        "ATTRIB" | "ATTDEF" if entity.has_flag(70, 1) => Vec::new(),
+        "ATTRIB" | "ATTDEF" => letters([text::single(entity, 74)]),
+        "TEXT" => letters([text::single(entity, 73)]),
+        "MTEXT" => letters(text::multiple(entity)),
+        "LEADER" => {
+            let arrow =
+                file.variable("$DIMASZ").unwrap_or(0.0) * file.variable("$DIMSCALE").unwrap_or(1.0);
+            leader(
+                &points(entity, 10),
+                arrow * entity.number(71).unwrap_or(1.0),
+            )
+        }
+        "MULTILEADER" | "MLEADER" => multileader(entity),
+        "MLINE" => multiline(entity),
+        "WIPEOUT" => vec![(wipeout(entity), Ink::Wipeout)],
+        // Points do not plot, and a viewport shows model space, which is a page of its own.
+        "POINT" | "VIEWPORT" | "SEQEND" => Vec::new(),
+        _ => return None,
+    })
+}
+
+fn letters(lines: impl IntoIterator<Item = Placed>) -> Paths {
+    let set = |(text, place): Placed| (place * font::outline(&text), Ink::Letters(text, place));
+    lines.into_iter().map(set).collect()
+}
+
+fn ellipse(entity: &Record) -> BezPath {
+    let (major, rise) = (entity.point(11).to_vec2(), entity.number(31).unwrap_or(0.0));
+    let [x, y, z] = entity.normal();
+    let minor = Vec2::new(y * rise - z * major.y, z * major.x - x * rise)
+        * entity.number(40).unwrap_or(1.0);
+    let [start, end] = [41, 42].map(|code| entity.number(code).unwrap_or(0.0));
+    // A full turn is often written with too few digits, and then seems to be a tiny one.
+    let sweep = if end - start >= TAU {
+        TAU
+    } else {
+        curves::sweep(start, end)
+    };
+    curves::elliptic_arc(entity.point(10), major, minor, start, sweep)
+}
+
+fn polyline(entity: &Record, vertices: Vec<Vertex>) -> Paths {
+    let (is_closed, plane) = (entity.has_flag(70, 1), entity.plane());
+    let sides = || curves::sides(&vertices, is_closed);
+    let ink = |width| {
+        if width > 0.0 {
+            Ink::Band(width)
+        } else {
+            Ink::Line
+        }
+    };
+    let width = vertices.first().map_or(0.0, |first| first.widths[0]);
+    if sides().all(|(from, _)| from.widths == [width; 2]) {
+        return vec![(plane * curves::polyline(&vertices, is_closed), ink(width))];
+    }
+    let side = |(from, to): (Vertex, Point)| match from.widths {
+        [start, end] if start == end => (plane * curves::side(from, to), ink(start)),
+        _ => (plane * curves::tapered_side(from, to), Ink::Solid),
+    };
+    sides().map(side).collect()
+}
+
+/// A polyline of the old kind, whose vertices are records of their own. It may be a mesh.
+fn heavy_polyline(entity: &Record, parts: &[Record]) -> Paths {
+    const GRID: i64 = 16;
+    const FACES: i64 = 64;
+    const SPLINE_FRAME: i64 = 16;
+    let widths = [40, 41].map(|code| entity.number(code).unwrap_or(0.0));
+    let shown = parts
+        .iter()
+        .filter(|part| &*part.kind == "VERTEX" && !part.has_flag(70, SPLINE_FRAME));
+    let (faces, corners): (Vec<_>, Vec<_>) =
+        shown.partition(|part| entity.has_flag(70, FACES) && !part.has_flag(70, FACES));
+    let vertices: Vec<_> = corners
+        .iter()
+        .map(|corner| Vertex::of(corner, widths))
+        .collect();
+    let at = |vertex: &Vertex| vertex.at;
+    let wires: Vec<_> = if entity.has_flag(70, FACES) {
+        let corner = |face: &Record, code| {
+            vertices
+                .get((face.integer(code).unsigned_abs() as usize).checked_sub(1)?)
+                .map(at)
+        };
+        faces
+            .iter()
+            .map(|face| polygon((71..=74).filter_map(|code| corner(face, code))))
+            .collect()
+    } else if entity.has_flag(70, GRID) {
+        let columns = (entity.integer(72) as usize).min(vertices.len()).max(1);
+        let column = |first| through(vertices.iter().skip(first).step_by(columns).map(at));
+        vertices
+            .chunks(columns)
+            .map(|row| through(row.iter().map(at)))
+            .chain((0..columns).map(column))
+            .collect()
+    } else {
+        return polyline(entity, vertices);
+    };
+    wires.into_iter().map(|wire| (wire, Ink::Line)).collect()
+}
+
+fn hatched(entity: &Record) -> Option<Paths> {
+    let boundary = hatch::boundary(entity)?;
+    if entity.has_flag(70, 1) {
+        return Some(vec![(entity.plane() * boundary, Ink::Area)]);
+    }
+    let (lines, plane) = (hatch::lines(entity, &boundary)?, entity.plane());
+    Some(
+        lines
+            .iter()
+            .map(|line| (plane * line.to_path(0.0), Ink::Hatching))
+            .collect(),
+    )
+}
+
+/// A line with an arrowhead of this length at its start, if there is room for one.
+fn leader(points: &[Point], arrow: f64) -> Paths {
+    let mut paths = vec![(through(points.iter().copied()), Ink::Line)];
+    if let &[tip, next, ..] = points
+        && arrow > 0.0
+        && distance(tip, next) >= arrow
+    {
+        let shaft = heading(tip, next) * arrow;
+        let barb = shaft.turn_90() / ARROW_SLENDERNESS;
+        paths.push((
+            polygon([tip, tip + shaft + barb, tip + shaft - barb]),
+            Ink::Solid,
+        ));
+    }
+    paths
+}
+
+fn multileader(entity: &Record) -> Paths {
+    let (context, _) = split_at(split_at(entity, 300).1, 301);
+    let (content, _) = split_at(context, 302);
+    let paragraph = Paragraph {
+        anchor: content.point(12),
+        angle: content.point(13).to_vec2().atan2(),
+        height: content.number(41).unwrap_or(1.0),
+        width: content.number(43).unwrap_or(0.0),
+        spacing: content.number(45).unwrap_or(1.0),
+        attachment: content.integer(171),
+    };
+    let mut paths = letters(paragraph.set(content.text(304).unwrap_or_default()));
+    for branch in runs(context, 302) {
+        let elbow = branch.point(10);
+        let landing = elbow + branch.point(11).to_vec2() * branch.number(40).unwrap_or(0.0);
+        for line in runs(branch, 304) {
+            let bends = [points(line, 10), vec![elbow, landing]].concat();
+            paths.extend(leader(&bends, content.number(140).unwrap_or(0.0)));
+        }
+    }
+    paths
+}
+
+/// Parallel lines. Each vertex gives its mitre's direction, and how far along that each one lies.
+fn multiline(entity: &Record) -> Paths {
+    let corners = |vertex: &[Pair]| -> Vec<Point> {
+        let mitre = vertex.point(13).to_vec2();
+        runs(vertex, 74)
+            .map(|line| vertex.point(11) + mitre * line.number(41).unwrap_or(0.0))
+            .collect()
+    };
+    let vertices: Vec<_> = runs(entity, 11).map(corners).collect();
+    let line = |index: usize| {
+        let path = through(
+            vertices
+                .iter()
+                .filter_map(|corners| corners.get(index).copied()),
+        );
+        (
+            if entity.has_flag(71, 2) {
+                curves::closed(path)
+            } else {
+                path
+            },
+            Ink::Line,
+        )
+    };
+    (0..vertices.first().map_or(0, Vec::len))
+        .map(line)
+        .collect()
+}
+
+/// Its corners are given on a picture of one pixel, from the middle and with y down.
+fn wipeout(entity: &Record) -> BezPath {
+    let [origin, across, up] = [10, 11, 12].map(|code| entity.point(code));
+    let outline = match points(entity, 14)[..] {
+        [one, other] => kurbo::Rect::from_points(one, other).to_path(0.0),
+        ref corners => polygon(corners.iter().copied()),
+    };
+    Affine::new([across.x, across.y, up.x, up.y, origin.x, origin.y])
+        * Affine::new([1.0, 0.0, 0.0, -1.0, 0.5, 0.5])
+        * outline
+}

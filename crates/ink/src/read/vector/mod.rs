@@ -1,0 +1,115 @@
+//! The painter that all vector formats share: survey the items, choose a resolution, and paint.
+
+mod bands;
+mod far;
+pub mod font;
+mod index;
+mod item;
+mod lines;
+mod paint;
+mod pen;
+mod picture;
+mod resolution;
+pub mod skia;
+mod survey;
+mod tone;
+
+use std::collections::BTreeSet;
+
+use kurbo::{Affine, Rect, Size};
+
+use super::{Deferred, Fault, Filter, Origins, Page};
+use crate::geometry::Text;
+pub use index::ItemIndex;
+pub use item::{Brush, Content, Group, Item, Shape, Stencil, Style, Tile};
+pub use lines::Lines;
+pub use picture::{Picture, PixelBudget};
+use survey::Survey;
+use tone::{Role, Toning};
+
+/// Items on one page, at most. Each takes some 300 bytes.
+pub const MAX_ITEMS: usize = 3_000_000;
+
+/// The resolution of most scans and exports, in dots an inch.
+pub const USUAL_DPI: f64 = 300.0;
+
+/// A page of a vector file, in its units, with the origin at the top left.
+#[derive(Debug, Default)]
+pub struct Artwork {
+    pub items: Vec<Item>,
+    pub size: Size,
+    /// Pixels in one unit at 300 dpi.
+    pub usual_scale: f64,
+    /// Only those that the filter's layers and colours keep.
+    pub texts: Deferred<Vec<Text>>,
+    pub warnings: BTreeSet<String>,
+}
+
+impl Artwork {
+    /// Paints what the filter keeps.
+    pub fn draw(mut self, filter: &Filter) -> Result<Page, Fault> {
+        let whole = self.size.to_rect();
+        let region = Fault::unless_apart(filter.region.unwrap_or(whole), whole)?;
+        let survey = Survey::of(&self.items, self.size);
+        let scale = resolution::choose(region.size(), self.usual_scale, &survey);
+        // A region keeps the pixel grid of the whole page, and so its ink.
+        let pixels = region.scale_from_origin(scale).round();
+        let shown = match filter.region {
+            Some(_) => pixels.scale_from_origin(scale.recip()),
+            None => whole,
+        };
+        self.apply(filter, survey.toning, region);
+        let to_pixels = Affine::scale(scale).then_translate(-pixels.origin().to_vec2());
+        let grey = bands::paint(&self.items, to_pixels, pixels.size(), survey.toning);
+        let (items, texts) = (self.items, self.texts);
+        let shown_texts = move || {
+            let inside = texts
+                .iter()
+                .filter(|text| region.contains(text.place.centre()));
+            inside.map(|text| text.mapped(to_pixels)).collect()
+        };
+        Ok(Page {
+            texts: Deferred::new(shown_texts),
+            origins: Deferred::new(move || {
+                Origins::of_items(ItemIndex::new(&items, survey.toning, to_pixels.inverse()))
+            }),
+            pixels_per_unit: scale,
+            size: shown.size(),
+            corner: shown.origin(),
+            page_size: Some(self.size),
+            zoom: scale / self.usual_scale,
+            warnings: self.warnings.into_iter().collect(),
+            ..grey.into()
+        })
+    }
+
+    fn apply(&mut self, filter: &Filter, toning: Toning, region: Rect) {
+        if !filter.layers.keeps_all() {
+            let mut present = BTreeSet::new();
+            item::each_leaf(&self.items, 1.0, &mut |item, _| {
+                present.extend(item.layer.as_deref());
+            });
+            self.warnings
+                .extend(filter.missing_layers(&Vec::from_iter(present)));
+        }
+        item::retain_leaves(&mut self.items, &|item| {
+            let colour_is_kept = match item.content {
+                Content::Shape(Shape {
+                    brush: Brush::Colour(rgb),
+                    ref style,
+                    ..
+                }) => {
+                    // What is drawn as paper goes on hiding what lies under it.
+                    toning.level(rgb, Role::of(style)) == u8::MAX || filter.keeps_colour(rgb)
+                }
+                _ => true,
+            };
+            colour_is_kept
+                && item.bounds.overlaps(region)
+                && filter.keeps_layer(item.layer.as_deref())
+        });
+        if self.items.is_empty() {
+            self.warnings.insert("nothing is drawn here".to_owned());
+        }
+    }
+}

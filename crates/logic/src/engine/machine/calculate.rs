@@ -1,0 +1,61 @@
+//! The arithmetic instructions. Small integers take the short way, and all else is boxed.
+
+use std::cmp::Ordering;
+
+use super::Machine;
+use crate::engine::arithmetic::{Binary, Unary, evaluate};
+use crate::engine::code::Register;
+use crate::engine::error::Raising;
+use crate::engine::store::Cell;
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub(super) fn binary(
+        &mut self,
+        function: &Binary,
+        to: Register,
+        left: Register,
+        right: Cell,
+    ) -> Raising<()> {
+        let left = self.argument(left);
+        let small = left.as_small().zip(right.as_small());
+        self.registers[to] = match small.and_then(|(x, y)| Cell::small((function.quick)(x, y)?)) {
+            Some(result) => result,
+            None => self.general_binary(function, left, right)?,
+        };
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn general_binary(&mut self, function: &Binary, left: Cell, right: Cell) -> Raising<Cell> {
+        let (left, right) = (
+            evaluate(&mut self.heap, left)?,
+            evaluate(&mut self.heap, right)?,
+        );
+        let result = self.heap.number(&function.apply(left, right)?);
+        self.watch_heap();
+        Ok(result)
+    }
+
+    #[inline(never)]
+    pub(super) fn unary(&mut self, function: Unary, to: Register, from: Register) -> Raising<()> {
+        let operand = self.argument(from);
+        let result = function(evaluate(&mut self.heap, operand)?)?;
+        self.registers[to] = self.heap.number(&result);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn order(&mut self, left: Register, right: Cell) -> Raising<Option<Ordering>> {
+        let left = self.argument(left);
+        match (left.as_small(), right.as_small()) {
+            (Some(left), Some(right)) => Ok(Some(left.cmp(&right))),
+            _ => self.general_order(left, right),
+        }
+    }
+
+    #[inline(never)]
+    fn general_order(&mut self, left: Cell, right: Cell) -> Raising<Option<Ordering>> {
+        Ok(evaluate(&mut self.heap, left)?.compare(&evaluate(&mut self.heap, right)?))
+    }
+}

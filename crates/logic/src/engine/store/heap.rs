@@ -1,0 +1,307 @@
+//! A vector of cells that holds terms: a machine's heap, or one stored clause or answer.
+
+use std::hash::BuildHasher;
+
+use num_bigint::{BigInt, Sign};
+use rustc_hash::FxBuildHasher;
+
+use super::atom::Atom;
+use super::cell::{Cell, Functor, Tag};
+use crate::engine::arithmetic::Number;
+
+/// Every pointer in a heap, and every cell passed to its methods, points into that heap.
+/// The unchecked reads and writes rest on this, and debug builds assert it.
+#[derive(Clone, Debug, Default)]
+pub struct Heap {
+    pub cells: Vec<Cell>,
+}
+
+/// The outermost layer of a term.
+pub enum Shape<'a> {
+    Variable,
+    Atom(Atom),
+    Number(Number),
+    String(&'a str),
+    Compound(Functor, &'a [Cell]),
+}
+
+/// The kinds of box, in the low two bits of a header. The last two are big integers.
+const FLOAT: usize = 0;
+const STRING: usize = 1;
+const POSITIVE: usize = 2;
+const NEGATIVE: usize = 3;
+
+impl Heap {
+    #[inline(always)]
+    pub fn top(&self) -> usize {
+        self.cells.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, address: usize) -> Cell {
+        debug_assert!(address < self.top());
+        // SAFETY: addresses come from this heap's own pointers.
+        unsafe { *self.cells.get_unchecked(address) }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, address: usize, cell: Cell) {
+        debug_assert!(address < self.top());
+        // SAFETY: addresses come from this heap's own pointers.
+        unsafe { *self.cells.get_unchecked_mut(address) = cell }
+    }
+
+    /// Follows references to a value or an unbound variable.
+    #[inline(always)]
+    pub fn resolve(&self, mut cell: Cell) -> Cell {
+        while cell.tag() == Tag::Reference {
+            let next = self.get(cell.address());
+            if next == cell {
+                break;
+            }
+            cell = next;
+        }
+        cell
+    }
+
+    pub fn shape(&self, cell: Cell) -> Shape<'_> {
+        let cell = self.resolve(cell);
+        if let Some(atom) = cell.as_atom() {
+            Shape::Atom(atom)
+        } else if let Some((functor, args)) = self.compound(cell) {
+            Shape::Compound(functor, args)
+        } else if let Some(number) = self.as_number(cell) {
+            Shape::Number(number)
+        } else {
+            self.as_string(cell).map_or(Shape::Variable, Shape::String)
+        }
+    }
+
+    /// The functor of a resolved compound, and the address of its first argument.
+    #[inline(always)]
+    pub fn layout(&self, cell: Cell) -> Option<(Functor, usize)> {
+        if cell.tag() == Tag::Structure {
+            return Some((Functor(self.get(cell.address())), cell.address() + 1));
+        }
+        (cell.tag() == Tag::List).then_some((Functor::LIST, cell.address()))
+    }
+
+    /// The functor and the unresolved arguments of a resolved compound.
+    #[inline(always)]
+    pub fn compound(&self, cell: Cell) -> Option<(Functor, &[Cell])> {
+        let (functor, first) = self.layout(cell)?;
+        Some((functor, &self.cells[first..first + functor.arity()]))
+    }
+
+    /// Like [`Heap::compound`], but an atom counts as having no arguments.
+    #[inline]
+    pub fn callable(&self, cell: Cell) -> Option<(Functor, &[Cell])> {
+        match cell.as_atom() {
+            Some(atom) => Some((Functor::new(atom, 0), &[])),
+            None => self.compound(cell),
+        }
+    }
+
+    /// The resolved arguments, if the resolved `cell` has this functor.
+    #[inline]
+    pub fn args_of<const N: usize>(&self, cell: Cell, functor: Functor) -> Option<[Cell; N]> {
+        let (_, first) = self.layout(cell).filter(|layout| layout.0 == functor)?;
+        Some(std::array::from_fn(|index| {
+            self.resolve(self.get(first + index))
+        }))
+    }
+
+    /// The term without any `Module:` in front. There is only one module.
+    #[inline]
+    pub fn unqualified(&self, cell: Cell) -> Cell {
+        let mut cell = self.resolve(cell);
+        for _ in 0..self.top() {
+            match self.args_of(cell, Functor::QUALIFIED) {
+                Some([module, inner]) if module.tag() == Tag::Atom => cell = inner,
+                _ => break,
+            }
+        }
+        cell
+    }
+
+    /// What indexing knows of a resolved term: equal terms have equal keys, and a variable has none.
+    #[inline(always)]
+    pub fn key(&self, cell: Cell) -> Option<Cell> {
+        if !cell.is_pointer() {
+            Some(cell)
+        } else if cell.is_variable() {
+            None
+        } else {
+            Some(
+                self.layout(cell)
+                    .map_or_else(|| self.boxed_key(cell), |(functor, _)| functor.0),
+            )
+        }
+    }
+
+    #[inline(never)]
+    fn boxed_key(&self, cell: Cell) -> Cell {
+        Cell::new(
+            Tag::Boxed,
+            FxBuildHasher.hash_one(self.boxed(cell)) as usize,
+        )
+    }
+
+    /// The header and raw words of a boxed cell.
+    pub fn boxed(&self, cell: Cell) -> &[Cell] {
+        let header = cell.address();
+        &self.cells[header..=header + self.get(header).raw_words()]
+    }
+
+    #[inline]
+    fn box_kind(&self, cell: Cell) -> Option<usize> {
+        (cell.tag() == Tag::Boxed).then(|| self.get(cell.address()).address() & 3)
+    }
+
+    #[inline]
+    pub fn as_float(&self, cell: Cell) -> Option<f64> {
+        (self.box_kind(cell)? == FLOAT).then(|| f64::from_bits(self.get(cell.address() + 1).0))
+    }
+
+    pub fn is_big_integer(&self, cell: Cell) -> bool {
+        matches!(self.box_kind(cell), Some(POSITIVE | NEGATIVE))
+    }
+
+    #[inline]
+    pub fn as_number(&self, cell: Cell) -> Option<Number> {
+        if let Some(value) = cell.as_small() {
+            return Some(Number::Integer(value));
+        }
+        match self.box_kind(cell)? {
+            FLOAT => self.as_float(cell).map(Number::Float),
+            POSITIVE => Some(self.big_integer(cell, Sign::Plus)),
+            NEGATIVE => Some(self.big_integer(cell, Sign::Minus)),
+            _ => None,
+        }
+    }
+
+    fn big_integer(&self, cell: Cell, sign: Sign) -> Number {
+        let words = &self.boxed(cell)[1..];
+        let halves = words
+            .iter()
+            .flat_map(|word| [word.0 as u32, (word.0 >> 32) as u32]);
+        BigInt::new(sign, halves.collect()).into()
+    }
+
+    pub fn as_string(&self, cell: Cell) -> Option<&str> {
+        let words = (self.box_kind(cell)? == STRING).then(|| self.boxed(cell))?;
+        let length = words[0].address() >> 2;
+        // SAFETY: `string` stored that many bytes of UTF-8 after the header.
+        Some(unsafe {
+            str::from_utf8_unchecked(std::slice::from_raw_parts(
+                words[1..].as_ptr().cast(),
+                length,
+            ))
+        })
+    }
+
+    #[inline(always)]
+    pub fn variable(&mut self) -> Cell {
+        let variable = Cell::new(Tag::Reference, self.top());
+        self.cells.push(variable);
+        variable
+    }
+
+    #[inline(always)]
+    pub fn cons(&mut self, head: Cell, tail: Cell) -> Cell {
+        let list = Cell::new(Tag::List, self.top());
+        self.cells.extend_from_slice(&[head, tail]);
+        list
+    }
+
+    /// Starts a term whose arguments the caller pushes next.
+    #[inline(always)]
+    pub fn open(&mut self, functor: Functor) -> Cell {
+        if functor == Functor::LIST {
+            Cell::new(Tag::List, self.top())
+        } else if functor.arity() == 0 {
+            Cell::atom(functor.atom())
+        } else {
+            self.cells.push(functor.0);
+            Cell::new(Tag::Structure, self.top() - 1)
+        }
+    }
+
+    /// A compound, or an atom if there are no arguments.
+    pub fn structure(&mut self, name: Atom, args: &[Cell]) -> Cell {
+        let term = self.open(Functor::new(name, args.len()));
+        self.cells.extend_from_slice(args);
+        term
+    }
+
+    /// A term whose arguments are new variables.
+    pub fn most_general(&mut self, functor: Functor) -> Cell {
+        let term = self.open(functor);
+        let first = self.top();
+        let addresses = first..first + functor.arity();
+        self.cells
+            .extend(addresses.map(|address| Cell::new(Tag::Reference, address)));
+        term
+    }
+
+    /// `Name/Arity`.
+    pub fn indicator(&mut self, functor: Functor) -> Cell {
+        self.structure(
+            Atom::SLASH,
+            &[Cell::atom(functor.atom()), Cell::count(functor.arity())],
+        )
+    }
+
+    pub fn list(&mut self, items: impl IntoIterator<Item = Cell>) -> Cell {
+        self.list_onto(items, Cell::NIL)
+    }
+
+    pub fn list_onto(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
+        let first = self.top();
+        items.into_iter().for_each(|item| {
+            self.cons(item, Cell::new(Tag::List, self.top() + 2));
+        });
+        if self.top() == first {
+            return tail;
+        }
+        self.set(self.top() - 1, tail);
+        Cell::new(Tag::List, first)
+    }
+
+    #[inline]
+    pub fn number(&mut self, number: &Number) -> Cell {
+        match number {
+            Number::Integer(value) => Cell::small(*value).unwrap_or_else(|| {
+                let kind = if *value < 0 { NEGATIVE } else { POSITIVE };
+                self.new_box(kind, 8, [value.unsigned_abs()])
+            }),
+            Number::Big(value) => {
+                let kind = if value.sign() == Sign::Minus {
+                    NEGATIVE
+                } else {
+                    POSITIVE
+                };
+                let words = value.iter_u64_digits();
+                self.new_box(kind, 8 * words.len(), words)
+            }
+            Number::Float(value) => self.new_box(FLOAT, 8, [value.to_bits()]),
+        }
+    }
+
+    pub fn string(&mut self, text: &str) -> Cell {
+        let words = text.as_bytes().chunks(8).map(|chunk| {
+            let mut bytes = [0; 8];
+            bytes[..chunk.len()].copy_from_slice(chunk);
+            u64::from_ne_bytes(bytes)
+        });
+        self.new_box(STRING, text.len(), words)
+    }
+
+    #[inline]
+    fn new_box(&mut self, kind: usize, bytes: usize, words: impl IntoIterator<Item = u64>) -> Cell {
+        let boxed = Cell::new(Tag::Boxed, self.top());
+        self.cells.push(Cell::new(Tag::Header, bytes << 2 | kind));
+        self.cells.extend(words.into_iter().map(Cell));
+        boxed
+    }
+}
