@@ -24,9 +24,13 @@ mod facade;
 #[doc(hidden)]
 pub mod facts;
 #[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
 pub mod score;
+#[doc(hidden)]
+pub mod spot;
 #[doc(hidden)]
 pub mod symbols;
 

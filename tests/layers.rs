@@ -12,6 +12,7 @@ const STACKS: [&[&str]; 2] = [
         "ink::geometry",
         "ink::read",
         "ink::trace",
+        "ink::plot",
         "ink::sketch",
         "ink::scene",
         "ink::shape",
@@ -27,7 +28,9 @@ const STACKS: [&[&str]; 2] = [
 ];
 
 /// The layers over both stacks. Each may use the stacks and the layers before it.
-const ABOVE: [&str; 6] = ["facts", "symbols", "score", "report", "cli", "facade"];
+const ABOVE: [&str; 8] = [
+    "model", "spot", "facts", "symbols", "score", "report", "cli", "facade",
+];
 
 /// Files that only introduce and export their modules.
 const ROOTS: [&str; 2] = ["lib", "main"];

@@ -27,7 +27,7 @@ pub fn sheet(path: &Path, page: &Page) -> Result<Sheet, Error> {
 
 /// Refuses a page that no rule could get through.
 pub fn check_is_drawn(sheet: &Sheet, path: &Path, number: usize) -> Result<(), Error> {
-    if sheet.is_noise() {
+    if sheet.plot.is_noise {
         return Err(noise(path, number));
     }
     Ok(())

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use kurbo::Point;
 use serde::Serialize;
 
-use super::output::stdout;
+use super::output::{Inputs, stdout};
 use super::selection::Selection;
 
 use super::{Error, Status, drawing};
-use crate::report::explanation::{in_english, rows};
+use crate::report::explanation::{in_english, marks, rows};
+use crate::report::overlay::overlay;
 use crate::report::rows::{Format, Rows};
 use crate::report::votes;
 
@@ -33,6 +34,10 @@ pub struct Explain {
     /// Ask why it is, or is not, this class
     #[arg(long, value_name = "CLASS")]
     label: Option<String>,
+
+    /// Draw the symbol on the page in this file, with the ink that each cost is charged for
+    #[arg(long, value_name = "OUT.svg", requires = "at")]
+    overlay: Option<PathBuf>,
 
     /// A table is a page in English; JSONL and CSV give a row for each literal
     #[arg(long, value_enum, default_value = "table")]
@@ -96,6 +101,15 @@ impl Explain {
         let explanation = rules.explain(&sheet, at, label)?;
         if rules.is_for_votes(explanation.as_ref(), label) {
             return self.print_votes(rules.votes_at(&sheet, at, label)?);
+        }
+        if let Some(path) = &self.overlay {
+            let marks = explanation
+                .iter()
+                .flat_map(|one| marks(one, drawing::to_picture(&page)));
+            let inputs = Inputs::new(rules.files.iter().chain([&self.file]));
+            inputs
+                .claim(path)?
+                .write(overlay(&page, &marks.collect::<Vec<_>>()))?;
         }
         let nothing =
             format!("Nothing is found at {x},{y}: no rule has a shape to start from there.\n");

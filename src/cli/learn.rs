@@ -211,7 +211,6 @@ impl Learn {
 struct Row<'a> {
     label: &'a str,
     literals: usize,
-    anchors: usize,
     positives: String,
     negatives: String,
     loses_to: String,
@@ -222,7 +221,6 @@ impl<'a> From<&'a Cover> for Row<'a> {
         Self {
             label: &cover.label,
             literals: cover.literals,
-            anchors: cover.anchors,
             positives: format!("{} of {}", cover.positives_covered, cover.positives),
             negatives: format!("{} of {}", cover.negatives_covered, cover.negatives),
             loses_to: cover.loses_to.join(", "),

@@ -12,6 +12,11 @@ pub fn error(error: impl Display) {
     say(&format!("error: {error}"));
 }
 
+/// Says how a file was read, where users may want it read otherwise.
+pub fn note(file: &Path, note: impl Display) {
+    say(&format!("note: {}: {note}", file.display()));
+}
+
 /// Says what was wrong with a file that was used all the same.
 pub fn warning(file: &Path, warning: impl Display) {
     say(&format!("warning: {}: {warning}", file.display()));

@@ -13,7 +13,7 @@ use crate::facts::{self, Notation, Question};
 use crate::logic::engine::{self, Machine, Program, Source};
 use crate::logic::syntax::{Operators, Reader, TermRef, WriteOptions, write_term};
 use crate::report::rows::{Format, Rows};
-use crate::symbols::Sheet;
+use crate::symbols::{Rules, Sheet};
 
 /// A table is printed after this many rows, so that endless answers still show.
 const TABLE_LENGTH: usize = 1000;
@@ -55,8 +55,9 @@ impl Query {
         program.allow_io = self.allow_io;
         let mut machine = Machine::new(&program);
         super::induce::define_induce(&mut machine, Default::default());
-        if let Some(notation) = notation {
-            notation.define_on(&mut machine);
+        if let Some(sheet) = &sheet {
+            sheet.notation().define_on(&mut machine);
+            Rules::define_placed(&mut machine, sheet);
         }
         if self.format != Format::Table {
             machine.write_to(io::stderr());

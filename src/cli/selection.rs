@@ -41,6 +41,10 @@ pub struct Selection {
     #[arg(long, alias = "skip-color", value_name = "COLOUR", value_delimiter = ',', value_parser = colour(), hide_possible_values = true)]
     skip_colour: Vec<Colour>,
 
+    /// Its symbols are this many times the size of the legend's. Otherwise each zone's scale is estimated
+    #[arg(long, value_name = "TIMES", value_parser = scale)]
+    scale: Option<f64>,
+
     /// Draw a PDF's mark-up annotations too
     #[arg(long)]
     annotations: bool,
@@ -126,6 +130,7 @@ impl Selection {
             annotations: self.annotations,
         };
         let mut page = document.page(number, &filter)?;
+        page.zoom *= self.scale.unwrap_or(1.0);
         if self.ocr {
             page.texts = with_ocr(&page)
                 .map_err(|cause| format!("{}: {cause}", path.display()))?
@@ -139,6 +144,15 @@ impl Selection {
         }
         Ok(page)
     }
+}
+
+fn scale(text: &str) -> Result<f64, &'static str> {
+    let number = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|times| (0.01..=100.0).contains(times));
+    number.ok_or("give a number from 0.01 to 100, as in 2 for a detail at twice the size")
 }
 
 /// Lettering whose middle is within this share of its height from the file's own text is that text.

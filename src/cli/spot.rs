@@ -22,7 +22,7 @@ use crate::report::tally::{Findings, Place, Split};
 use crate::symbols::labels::{self, Label};
 use crate::symbols::ledger::Ledger;
 use crate::symbols::tags::Tag;
-use crate::symbols::{Find, Rules};
+use crate::symbols::{Find, Rules, Scaled};
 
 /// Finds symbols on whole sheets
 #[derive(Debug, clap::Args)]
@@ -120,7 +120,10 @@ impl Spot {
         };
         let mut rows = Rows::new(self.format, journal.stdout());
         let mut delivered = Status::Done;
-        let emit = |_: &Path, (findings, picture): (Findings, _)| {
+        let emit = |_: &Path, (findings, scales, picture): (Findings, Vec<Scaled>, _)| {
+            scales
+                .iter()
+                .for_each(|zone| note_scale(&findings.place, zone));
             self.print(&findings, &rules, &mut rows)?;
             if let Err(error) = courier.add(&findings, picture) {
                 message::error(error);
@@ -134,7 +137,7 @@ impl Spot {
         Ok(status.max(delivered))
     }
 
-    /// The finds of a page, and its pixels if a delivery needs them. Draws them in `output`, if there is one.
+    /// The finds of a page, its zones at other scales, and its pixels if a delivery needs them. Draws them in `output`, if there is one.
     fn spot_page(
         &self,
         rules: &Rules,
@@ -142,18 +145,17 @@ impl Spot {
         path: &Path,
         page: Page,
         output: Option<OutputFile>,
-    ) -> Result<(Findings, Option<Picture>), Error> {
+    ) -> Result<(Findings, Vec<Scaled>, Option<Picture>), Error> {
         let (place, sheet) = (Place::of(path, &page), drawing::sheet(path, &page)?);
         let uncounted = labels::uncounted(labels, path, &page);
         // Few outputs need the grey pixels again.
         let needs_picture = self.deliveries.needs_picture();
         let page = (needs_picture || output.is_some()).then_some(page);
-        let finds = if self.near_misses {
-            rules.spot_with_near_misses(&sheet)
-        } else {
-            rules.spot(&sheet)
-        };
-        let finds = finds.map_err(|cause| format!("{}: {cause}", path.display()))?;
+        let fault = |cause| format!("{}: {cause}", path.display());
+        let spotted = rules.spotted(&sheet).map_err(fault)?;
+        let mut finds = rules.finds(&spotted, &sheet).map_err(fault)?;
+        finds.retain(|find| find.counted || self.near_misses);
+        let scales = spotted.other_scales(&sheet);
         let findings = Findings::new(place, finds, &sheet, &uncounted);
         if let Some((output, page)) = output.zip(page.as_ref()) {
             let to_picture = drawing::to_picture(page);
@@ -166,7 +168,8 @@ impl Spot {
         let page = page.filter(|_| needs_picture);
         Ok((
             findings,
-            page.map(|page| (page.grey, sheet.to_units().inverse())),
+            scales,
+            page.map(|page| ((*page.grey).clone(), sheet.to_units().inverse())),
         ))
     }
 
@@ -191,6 +194,14 @@ impl Spot {
         }
         Ok(())
     }
+}
+
+fn note_scale(place: &Place, Scaled { bounds, scale }: &Scaled) {
+    let [x0, y0, x1, y1] = corners(*bounds, drawing::decimals(place.size));
+    let number = place.number;
+    let note =
+        format!("page {number}: {x0},{y0},{x1},{y1} is read at {scale:.2} times the legend's size");
+    message::note(&place.file, note);
 }
 
 #[derive(Serialize)]

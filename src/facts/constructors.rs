@@ -8,8 +8,6 @@ use super::value::{Checked, Expected, Given, Value};
 use crate::ink::geometry::{Curve, angle_at, distance, heading};
 use crate::ink::scene::{Frame, Pinning, Place, Scene};
 
-/// On a loosened scene, a frame may be stretched by this many times the flex more.
-const STRETCH_IN_FLEXES: f64 = 4.0;
 /// An angle is right if its cosine is under this, besides the slack of its points: a scan's stretch skews it so much.
 const RIGHT_ANGLE_PLAY: f64 = 0.04;
 /// A point that is built from three others has this many times their largest slack. Their errors mostly go together.
@@ -71,11 +69,9 @@ pub static CONSTRUCTORS: &[Predicate] = &[
     Predicate {
         call: "restyled(Frame)",
         phrase: "{Frame} is placed loosely, on a sheet in another style",
-        doc: "It spares an anchor on sheets that are drawn as the legend is.",
-        ways: &[Way::function("+", |scene, mut given, answers| {
-            given.frame()?;
-            answers.succeed_if(scene.flex > 0.0);
-            Ok(())
+        doc: "It never holds: the matcher bends a symbol after it is placed. Learned anchors of format 1 use it.",
+        ways: &[Way::function("+", |_, mut given, _| {
+            given.frame().map(drop)
         })],
         marks: None,
     },
@@ -247,7 +243,7 @@ pub static CONSTRUCTORS: &[Predicate] = &[
     },
 ];
 
-fn pinned(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
+fn pinned(_: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
     let mut pins = SmallVec::<[_; 4]>::new();
     while given.left() > 1 {
         pins.push((given.place()?, Point::new(given.number()?, given.number()?)));
@@ -256,11 +252,6 @@ fn pinned(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
         given.number()?
     } else {
         1.0
-    };
-    let stretch = if stretch > 1.0 {
-        stretch + STRETCH_IN_FLEXES * scene.flex
-    } else {
-        stretch
     };
     if pins.len() < 2 {
         return Err(Expected("list of two or more pins"));
@@ -282,19 +273,7 @@ fn pinned(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
             .into_iter()
             .chain(pinning.stretched(stretch))
         {
-            if scene.flex == 0.0 {
-                answers.push([Value::Frame(frame)]);
-                continue;
-            }
-            if !scene.scales.contains(&frame.scale()) {
-                continue;
-            }
-            // Two pins leave the other axis open, so it is tried narrower and wider too.
-            let wider = 1.0 + STRETCH_IN_FLEXES * scene.flex;
-            for &wider in &[1.0, wider, 1.0 / wider][..if own == 0.0 { 3 } else { 1 }] {
-                let axis = pins[1].0.point - pins[0].0.point;
-                answers.push([Value::Frame(frame.loosened(scene.flex, axis, wider))]);
-            }
+            answers.push([Value::Frame(frame)]);
         }
     }
     Ok(())

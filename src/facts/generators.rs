@@ -6,11 +6,8 @@ use smallvec::smallvec;
 
 use super::predicate::{Answers, Marks, Predicate, Way};
 use super::value::{Checked, Given, Value};
-use crate::ink::geometry::{angle_at, distance};
 use crate::ink::scene::{Corner, Mark, Scene, mark};
 
-/// On a loosened scene the angle may be off by this much more, times the flex.
-const DEGREES_A_FLEX: f64 = 60.0;
 /// How far a listed corner may be from the angle, in degrees, and the ratio that were asked for.
 const DEGREES_PLAY: f64 = 14.0;
 const RATIO_PLAY: f64 = 1.45;
@@ -54,7 +51,6 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "The two are not in line. Each corner is listed in both orders.",
         ways: &[
             Way::generator("---", 200, |scene, _, answers| {
-                list(scene, answers, scene.rough_corners().iter().copied())?;
                 list_corners(scene, answers, scene.corners())
             }),
             Way::generator("-+-", 20, |scene, mut given, answers| {
@@ -83,27 +79,15 @@ pub static GENERATORS: &[Predicate] = &[
         doc: "Lists only corners of about that shape, through an index.",
         ways: &[Way::generator("---++", 50, |scene, mut given, answers| {
             let (degrees, ratio, corners) = (given.number()?, given.number()?, scene.corners());
-            let degrees_play = DEGREES_PLAY + DEGREES_A_FLEX * scene.flex;
-            let ratio_play = RATIO_PLAY + scene.flex;
-            let is_alike = |&[one, vertex, other]: &[Point; 3]| {
-                (angle_at(one, vertex, other).to_degrees() - degrees).abs() <= degrees_play
-                    && (1.0 / ratio_play..ratio_play)
-                        .contains(&(distance(one, vertex) / distance(other, vertex) / ratio))
-            };
-            list(
-                scene,
-                answers,
-                scene.rough_corners().iter().copied().filter(is_alike),
-            )?;
             let first =
-                corners.partition_point(|corner| f64::from(corner.ratio) < ratio / ratio_play);
+                corners.partition_point(|corner| f64::from(corner.ratio) < ratio / RATIO_PLAY);
             let alike = corners[first..]
                 .iter()
-                .take_while(|corner| f64::from(corner.ratio) <= ratio * ratio_play);
+                .take_while(|corner| f64::from(corner.ratio) <= ratio * RATIO_PLAY);
             list_corners(
                 scene,
                 answers,
-                alike.filter(|corner| (f64::from(corner.degrees) - degrees).abs() <= degrees_play),
+                alike.filter(|corner| (f64::from(corner.degrees) - degrees).abs() <= DEGREES_PLAY),
             )
         })],
         marks: Some(arms),

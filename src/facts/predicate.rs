@@ -15,9 +15,6 @@ type Run = fn(&Scene, Given<'_>, &mut Answers) -> Checked;
 /// No mark may be placed farther off than this many pixels, beyond which its arithmetic overflows.
 const FARTHEST: f64 = 60_000.0;
 
-/// How many more peaks or turns than its example a symbol may have in another style.
-pub const RECOUNTS: [f64; 3] = [-1.0, 1.0, 2.0];
-
 /// Everything about one predicate.
 #[derive(Debug)]
 pub struct Predicate {
@@ -50,8 +47,6 @@ enum Method {
     Marks,
     /// It always holds, and its marks count where they are there.
     Optional,
-    /// As `Marks`, where the last argument counts parts that another style may have more or fewer of.
-    Counted,
     Property(Property),
     Relation(Holds, Reach),
 }
@@ -75,11 +70,6 @@ impl Way {
     /// Tests the predicate's marks against the ink.
     pub const fn probe(pattern: &'static str, cost: u32) -> Self {
         Self::by(Method::Marks, pattern, cost, false)
-    }
-
-    /// The same for a pattern whose last argument is a count.
-    pub const fn counted(pattern: &'static str, cost: u32) -> Self {
-        Self::by(Method::Counted, pattern, cost, false)
     }
 
     /// Claims the predicate's marks where they are there, and holds without them too.
@@ -143,6 +133,16 @@ impl Predicate {
             .map(str::trim)
     }
 
+    /// Whether it only builds or compares points, so that its answer is the same wherever a frame puts them.
+    pub fn is_geometry(&self) -> bool {
+        let is_test_of_frame = self.parameters().next() == Some("Frame")
+            && !self.ways.iter().any(|way| way.pattern.contains('-'));
+        super::constructors::CONSTRUCTORS
+            .as_ptr_range()
+            .contains(&std::ptr::from_ref(self))
+            && !is_test_of_frame
+    }
+
     pub fn modes(&'static self) -> Vec<Mode<Operation>> {
         let mode = |way: &'static Way| Mode {
             operation: Operation {
@@ -197,10 +197,6 @@ pub struct Operation {
 }
 
 impl Operation {
-    pub fn is_counted(self) -> bool {
-        matches!(self.way.method, Method::Counted)
-    }
-
     pub fn is_optional(self) -> bool {
         matches!(self.way.method, Method::Optional)
     }
@@ -215,16 +211,7 @@ impl Operation {
         let (given, pattern) = (Given::new(inputs), self.way.pattern);
         match self.way.method {
             Method::Run(run) => run(scene, given, answers),
-            Method::Counted if scene.flex > 0.0 => {
-                let holds =
-                    |&more: &f64| self.holds(scene, Arguments::of(&recounted(inputs, more)));
-                answers.succeed_if(
-                    self.holds(scene, inputs)?
-                        || RECOUNTS.iter().any(|more| holds(more) == Ok(true)),
-                );
-                Ok(())
-            }
-            Method::Marks | Method::Counted => {
+            Method::Marks => {
                 answers.succeed_if(self.holds(scene, inputs)?);
                 Ok(())
             }
@@ -244,18 +231,4 @@ impl Operation {
             mark.lies_within(FARTHEST) && scene.probe().holds(mark, slack.min(FARTHEST))
         }))
     }
-}
-
-/// With fewer parts than this, a zigzag or a coil is only a bend.
-const FEWEST_PARTS: f64 = 3.0;
-
-/// The arguments of a counted call, with `more` parts.
-pub fn recounted(arguments: Arguments<'_, Value>, more: f64) -> SmallVec<[Value; 4]> {
-    let mut values: SmallVec<_> = arguments.values().copied().collect();
-    if let Some(Value::Number(count)) = values.last_mut()
-        && count.min(*count + more) >= FEWEST_PARTS
-    {
-        *count += more;
-    }
-    values
 }

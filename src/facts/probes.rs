@@ -137,15 +137,15 @@ pub static PROBES: &[Predicate] = &[
     Predicate {
         call: "zigzag(From, To, Peak, Peaks)",
         phrase: "a zigzag with {Peaks} peaks, the first at {Peak}, runs from {From} to {To}",
-        doc: "On a sheet in another style it may have one fewer, or up to two more.",
-        ways: &[Way::counted("++++", 15)],
+        doc: "In a placed clause it may have one fewer or up to two more, at the cost of a bend.",
+        ways: &[Way::probe("++++", 15)],
         marks: Some(|given| pattern(given, mark::zigzag)),
     },
     Predicate {
         call: "coil(From, To, Crest, Turns)",
         phrase: "a coil of {Turns} arcs, rising to {Crest}, runs from {From} to {To}",
-        doc: "On a sheet in another style it may have one fewer, or up to two more.",
-        ways: &[Way::counted("++++", 15)],
+        doc: "In a placed clause it may have one fewer or up to two more, at the cost of a bend.",
+        ways: &[Way::probe("++++", 15)],
         marks: Some(|given| pattern(given, mark::coil)),
     },
     Predicate {

@@ -11,6 +11,8 @@ from the program's own table, and [prolog.md](prolog.md#asking-about-a-drawing) 
 A mode has a `+` for each argument that must be given, and a `-` for each that is answered. An argument
 that is answered may be given too, and is then checked. Compound shapes are written in Prolog, and take the
 modes of what they call.
+
+`placed(Class, Frame)` is not in the table: [the matcher](rules.md#a-learned-rule) answers it from the rest of its clause.
 ";
 
 /// The reference page.

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::Rules;
-use super::rules::Rule;
+use super::rules::{Rule, Way};
 use crate::facts::{Drawn, Notation, Value};
+use crate::ink::scene::Frame;
 use crate::logic::engine::{Machine, Stop};
 use crate::logic::plan::{Arguments, Halt, Proof, Tables, Visitor, Witness};
-use crate::logic::syntax::{SourceError, Term, TermRef};
+use crate::logic::syntax::{SourceError, Term};
 
 /// What one rule may spend on a page for each of its strokes. Learned rules take under a hundredth of it.
 const STEPS_A_STROKE: u64 = 100_000;
@@ -55,6 +56,15 @@ impl<L: Listener> Visitor<Drawn> for Planned<'_, L> {
     }
 }
 
+fn strokes(page: Notation<'_>) -> u64 {
+    STROKES_OF_GRACE + page.scene.drawing().strokes.len() as u64
+}
+
+fn endless(rule: &Rule) -> SourceError {
+    let cause = "this rule does not end, or tries too many combinations: tie its shapes together by shared points";
+    (rule.clause).error(rule.clause.term.root().head_and_body().0, cause)
+}
+
 impl Rules {
     pub(super) fn run<L: Listener>(
         &self,
@@ -63,23 +73,19 @@ impl Rules {
         tables: &Tables<Drawn>,
         listener: &mut L,
     ) -> Result<(), SourceError> {
-        let (head, body) = rule.clause.term.root().head_and_body();
-        let strokes = STROKES_OF_GRACE + page.scene.drawing().strokes.len() as u64;
-        let endless = || {
-            rule.clause.error(head, "this rule does not end, or tries too many combinations: tie its shapes together by shared points")
-        };
-        if let Some(plan) = &rule.plan {
+        let body = rule.clause.term.root().head_and_body().1;
+        if let Way::Planned(plan) = &rule.way {
             let outcome = plan.run(
                 page.scene,
                 tables,
-                STEPS_A_STROKE * strokes,
+                STEPS_A_STROKE * strokes(page),
                 &mut Planned {
                     listener,
                     frame: rule.frame,
                 },
             );
             return outcome.map_err(|halt| match halt {
-                Halt::OutOfSteps => endless(),
+                Halt::OutOfSteps => endless(rule),
                 Halt::Error { literal, cause } => rule.clause.error(body[literal], cause),
             });
         }
@@ -93,40 +99,56 @@ impl Rules {
                 listener.dead_end(path, length);
                 ControlFlow::Continue(())
             };
-            self.solve(
-                head,
-                &body[..length],
-                page,
-                INFERENCES_A_STROKE * strokes,
-                visit,
-            )
-            .map_err(|stop| match stop {
-                Stop::OutOfInferences => endless(),
-                other => rule.clause.error(head, other.to_string()),
-            })?;
+            self.solve(rule, &Vec::from_iter(0..length), None, page, visit)?;
         }
         Ok(())
     }
 
+    /// What `read` makes of the first answer to some of a rule's `literals`, given its `frame`.
+    pub(super) fn first_answer<T>(
+        &self,
+        rule: &Rule,
+        literals: &[usize],
+        frame: Frame,
+        page: Notation<'_>,
+        read: impl Fn(Path<'_>) -> T,
+    ) -> Result<Option<T>, SourceError> {
+        let mut first = None;
+        self.solve(rule, literals, Some(frame), page, |_, path| {
+            first = Some(read(path));
+            ControlFlow::Break(())
+        })?;
+        Ok(first)
+    }
+
+    /// Runs the `literals` at some positions of a rule's body.
     fn solve(
         &self,
-        head: TermRef<'_>,
-        literals: &[TermRef<'_>],
+        rule: &Rule,
+        literals: &[usize],
+        given: Option<Frame>,
         page: Notation<'_>,
-        budget: u64,
         mut visit: impl FnMut(Option<Value>, Path<'_>) -> ControlFlow<()>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), SourceError> {
+        let (head, body) = rule.clause.term.root().head_and_body();
         let mut machine = Machine::new(&self.program);
         page.define_on(&mut machine);
         machine.define_foreign(MARKER, 1, |goal| Ok(std::iter::once(goal.to_term())));
         machine.write_to(std::io::stderr());
-        let marked = (0..).zip(literals).flat_map(|(position, literal)| {
+        let marked = literals.iter().flat_map(|&position| {
             [
-                Term::compound(MARKER, [Term::integer(position)]),
-                literal.to_term(),
+                Term::compound(MARKER, [Term::integer(position as i64)]),
+                body[position].to_term(),
             ]
         });
-        let clause = Term::clause(Term::atom("rule"), marked.chain([Term::atom("true")]));
+        let bind = |frame| {
+            Term::compound(
+                "=",
+                [head.args().at(1).to_term(), page.term(&Value::Frame(frame))],
+            )
+        };
+        let goals = given.map(bind).into_iter().chain(marked);
+        let clause = Term::clause(Term::atom("rule"), goals.chain([Term::atom("true")]));
         let frame = head
             .args()
             .at(1)
@@ -134,10 +156,13 @@ impl Rules {
             .map_or("", |variable| variable.name);
         for answer in machine
             .solve_loaded(clause.root().args().at(1))
-            .within(budget)
+            .within(INFERENCES_A_STROKE * strokes(page))
             .keeping_witnesses()
         {
-            let answer = answer?;
+            let answer = answer.map_err(|stop| match stop {
+                Stop::OutOfInferences => endless(rule),
+                other => rule.clause.error(head, other.to_string()),
+            })?;
             let path = |visit: &mut dyn FnMut(Witness<'_, Drawn>)| {
                 let mut literal = 0;
                 for call in answer.witnesses.iter().map(Term::root) {

@@ -8,53 +8,69 @@ use rustc_hash::FxHashMap;
 use super::Rules;
 use super::answers::{Listener, Path};
 use super::rules::Rule;
-use crate::facts::{Drawn, Notation, RECOUNTS, Value, recounted};
+use crate::facts::{Drawn, Notation, Value};
 use crate::ink::geometry::{diagonal, distance, polygon};
 use crate::ink::scene::{Frame, Mark, Scene};
-use crate::logic::plan::{Arguments, Tables, Witness};
+use crate::logic::plan::{Tables, Witness};
 use crate::logic::syntax::SourceError;
+use crate::spot::Claim;
 
 /// A rule that holds in more ways than this on one page says next to nothing, and would fill the memory.
 const MOST_CANDIDATES: usize = 300_000;
 
-/// A loose answer costs far more to measure, and a loosened rule that holds this often is passed over.
-const MOST_LOOSE: usize = 20_000;
 /// Among tiles or hatching, some ink lies within the slack of anything. Past this many answers, only close ones count.
 const CROWD: usize = 10_000;
 /// A close answer holds within this share of its slack, and within this many pens.
 const CLOSE_SHARE: f64 = 0.25;
 const CLOSE_IN_PENS: f64 = 3.0;
-/// Answers are the same within a pixel, this share of their size, and this share of the flex over it.
+/// Answers are the same within a pixel and this share of their size.
 const SAME_INK: f64 = 0.01;
-const SAME_INK_IN_FLEXES: f64 = 0.25;
-
-/// A mark that a proof relied on.
-#[derive(Clone, Debug)]
-pub struct Claim {
-    pub mark: Mark,
-    pub slack: f64,
-    /// The position in the rule's body of the literal that made it.
-    pub literal: usize,
-    /// It is a port, which may lack its wire.
-    pub is_optional: bool,
-}
 
 /// An answer to a rule: loosely placed, and not yet measured.
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub frame: Frame,
-    pub claims: Vec<Claim>,
+    /// On the page, each with its slack.
+    pub claims: Vec<(Claim, f64)>,
+}
+
+impl Candidate {
+    /// Its claims in the coordinates of its frame.
+    pub fn own_claims(&self) -> Vec<Claim> {
+        let back = self.frame.map.inverse();
+        self.claims
+            .iter()
+            .map(|(claim, _)| claim.mapped(back))
+            .collect()
+    }
+
+    /// What is the same for answers that claim the same ink in their own frames.
+    pub fn shape(&self) -> Vec<(usize, i32, i32)> {
+        let points = |claim: Claim| {
+            let outline = claim.mark.outline().into_iter();
+            outline.map(move |point| {
+                (
+                    claim.literal,
+                    point.x.round() as i32,
+                    point.y.round() as i32,
+                )
+            })
+        };
+        self.own_claims().into_iter().flat_map(points).collect()
+    }
+
+    pub fn slack(&self) -> f64 {
+        self.claims
+            .iter()
+            .map(|&(_, slack)| slack)
+            .fold(0.0, f64::max)
+    }
 }
 
 /// The claims made on `path`, but for those that an anchor made and the body made again.
 ///
 /// That way a find weighs the same whichever anchor led to it.
-pub fn claims_on(path: Path<'_>) -> Vec<Claim> {
-    recounted_claims(path, 0.0)
-}
-
-/// The same, with `more` parts in each zigzag and coil.
-fn recounted_claims(path: Path<'_>, more: f64) -> Vec<Claim> {
+pub fn claims_on(path: Path<'_>) -> Vec<(Claim, f64)> {
     let (mut claims, mut before_frame) = (Vec::new(), 0);
     path(&mut |Witness {
                    operation,
@@ -64,22 +80,25 @@ fn recounted_claims(path: Path<'_>, more: f64) -> Vec<Claim> {
         if operation.predicate.name() == "frame" {
             before_frame = claims.len();
         }
-        let values = operation.is_counted().then(|| recounted(arguments, more));
-        let arguments = values.as_deref().map_or(arguments, Arguments::of);
         if let Ok((marks, slack)) = operation.predicate.marks_of(arguments) {
-            claims.extend(marks.into_iter().map(|mark| Claim {
-                mark,
-                slack,
-                literal,
-                is_optional: operation.is_optional(),
+            claims.extend(marks.into_iter().map(|mark| {
+                let is_optional = operation.is_optional();
+                (
+                    Claim {
+                        mark,
+                        literal,
+                        is_optional,
+                    },
+                    slack,
+                )
             }));
         }
     });
     let body = claims.split_off(before_frame);
-    claims.retain(|early| {
+    claims.retain(|(early, play)| {
         let is_reclaimed = |point| {
             body.iter()
-                .any(|late| late.mark.distance(point) <= 2.0 * early.slack + late.slack)
+                .any(|(late, slack)| late.mark.distance(point) <= 2.0 * play + slack)
         };
         match &early.mark {
             Mark::Stop(line) => !is_reclaimed(line.p1),
@@ -125,26 +144,11 @@ struct Distinct<'a> {
 
 impl Listener for Distinct<'_> {
     fn answer(&mut self, frame: Option<Value>, path: Path<'_>) -> ControlFlow<()> {
-        let is_loose = self.scene.flex > 0.0;
-        let most = if is_loose {
-            MOST_LOOSE
-        } else {
-            MOST_CANDIDATES
-        };
         match frame {
-            _ if self.candidates.len() > most => {
+            _ if self.candidates.len() > MOST_CANDIDATES => {
                 self.fault = Some("this rule holds nearly everywhere: say more about the symbol")
             }
-            Some(Value::Frame(frame)) => {
-                self.offer(frame, claims_on(path));
-                let mut is_counted = false;
-                if is_loose {
-                    path(&mut |witness| is_counted |= witness.operation.is_counted());
-                }
-                for more in RECOUNTS.into_iter().filter(|_| is_counted) {
-                    self.offer(frame, recounted_claims(path, more));
-                }
-            }
+            Some(Value::Frame(frame)) => self.offer(frame, claims_on(path)),
             _ => self.fault = Some("the second argument must become a frame: add a frame literal"),
         }
         if self.fault.is_some() {
@@ -156,15 +160,14 @@ impl Listener for Distinct<'_> {
 }
 
 impl Distinct<'_> {
-    fn offer(&mut self, frame: Frame, claims: Vec<Claim>) {
+    fn offer(&mut self, frame: Frame, claims: Vec<(Claim, f64)>) {
         if self.candidates.len() < CROWD || claims.iter().all(|claim| self.holds_closely(claim)) {
             self.add(Candidate { frame, claims });
         }
     }
 
-    fn holds_closely(&self, claim: &Claim) -> bool {
-        let slack =
-            (CLOSE_SHARE * claim.slack).clamp(self.scene.pen(), CLOSE_IN_PENS * self.scene.pen());
+    fn holds_closely(&self, (claim, slack): &(Claim, f64)) -> bool {
+        let slack = (CLOSE_SHARE * slack).clamp(self.scene.pen(), CLOSE_IN_PENS * self.scene.pen());
         !claim.mark.is_body() || self.scene.probe().holds(&claim.mark, slack)
     }
 
@@ -173,19 +176,20 @@ impl Distinct<'_> {
         let outlines = candidate
             .claims
             .iter()
-            .map(|claim| claim.mark.outline())
+            .map(|(claim, _)| claim.mark.outline())
             .filter(|outline| !outline.is_empty());
         let middles: Vec<Point> = outlines.map(|outline| polygon::centre(&outline)).collect();
         if middles.is_empty() {
             return;
         }
         let centre = polygon::centre(&middles);
-        let play = 1.0
-            + (SAME_INK + SAME_INK_IN_FLEXES * self.scene.flex)
-                * diagonal(polygon::bounds(middles.iter().copied()));
+        let play = 1.0 + SAME_INK * diagonal(polygon::bounds(middles.iter().copied()));
         let cell = ((centre.x / CELL) as i32, (centre.y / CELL) as i32);
         let seen = self.seen_by_cell.entry(cell).or_default();
-        let body = candidate.claims.iter().filter(|claim| claim.mark.is_body());
+        let body = candidate
+            .claims
+            .iter()
+            .filter(|(claim, _)| claim.mark.is_body());
         let likeness = Likeness {
             middles,
             scale: candidate.frame.scale(),

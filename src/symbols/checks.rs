@@ -28,6 +28,7 @@ pub fn undefined_goal(clause: &Written, program: &Program) -> Result<(), SourceE
             Some((name, arity))
                 if !program.defines(name, arity)
                     && facts::predicate(name, arity).is_none()
+                    && (name, arity) != (super::PLACED, 2)
                     && !facts::graded::is_graded(name, arity) =>
             {
                 let hint = nearest(name, arity, program)
@@ -50,9 +51,9 @@ pub fn suspicions(rules: &Rules) -> Vec<SourceError> {
     let are_known = !rules.program.is_dynamic("anchor", 2) && keys.clone().all(TermRef::is_ground);
     let keys: BTreeSet<String> = keys.map(|key| key.to_string()).collect();
     let unanchored = rules.rules.iter().filter_map(|rule| {
-        let key = rule
-            .key()
-            .filter(|key| are_known && key.is_ground() && !keys.contains(&key.to_string()))?;
+        let key = rule.key().filter(|key| {
+            !rule.is_placed() && are_known && key.is_ground() && !keys.contains(&key.to_string())
+        })?;
         let cause = format!("no clause of anchor/2 is for {key}, so this clause finds nothing");
         Some(rule.clause.error(key, cause))
     });

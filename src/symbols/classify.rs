@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::learn::pictogram_pen;
-use super::measure::Measured;
 use super::{Rules, Sheet};
+use crate::ink::geometry::greatest;
 use crate::ink::read::Page;
+use crate::ink::scene::Patch;
 use crate::ink::sketch::{Glyph, Sketch, SymbolInk};
-use crate::logic::plan::Tables;
 use crate::logic::syntax::SourceError;
+use crate::spot::Match;
 
 /// A rule that explains less of the picture's ink has only found a part of something else.
 const LEAST_EXPLAINED: f64 = 0.5;
@@ -60,8 +61,9 @@ impl Rules {
             return Ok(Naming::default());
         }
         // A pictogram's skeleton says little, so it is not read loosely unless nothing holds.
-        if let Some(pen) = (!is_marred).then(|| pictogram_pen(page)).flatten()
-            && let Some(strict) = self.classify(&Sheet::with_pen(page, pen))?
+        if !is_marred
+            && pictogram_pen(page).is_some()
+            && let Some(strict) = self.classify(&Sheet::new(page))?
         {
             return Ok(Naming {
                 ranking: vec![strict],
@@ -83,7 +85,7 @@ impl Rules {
             return Ok(naming);
         }
         let sheet = Sheet::new(page);
-        let strict = if sheet.is_noise() {
+        let strict = if sheet.plot.is_noise {
             None
         } else {
             self.classify(&sheet)?
@@ -119,22 +121,21 @@ impl Rules {
 
     /// The class whose definition holds and best explains the whole picture, and its score from 0 to 1.
     pub fn classify(&self, sheet: &Sheet) -> Result<Option<(&str, f64)>, SourceError> {
-        let (scene, drawing) = (&sheet.scene, sheet.scene.drawing());
+        let drawing = sheet.scene.drawing();
         let graphics = (drawing.ink.count() - drawing.lettering.count()).max(1) as f64;
-        let share = |one: &Measured| (one.account.explained as f64 / graphics).min(1.0);
-        let measured = self.measured(
-            sheet.notation(),
-            &Tables::default(),
-            self.settings.least_score,
-        )?;
-        let whole = measured.iter().filter(|one| share(one) >= LEAST_EXPLAINED);
-        let best =
-            whole.min_by(|one, other| other.merit(scene.pen()).total_cmp(&one.merit(scene.pen())));
-        Ok(best.map(|one| {
-            (
-                self.label(self.rules[one.rule].class),
-                one.score.total() * share(one).sqrt(),
-            )
-        }))
+        let share = |one: &Match| {
+            let mut drawn = Patch::new(&drawing.ink, one.bounds().inflate(2.0, 2.0));
+            one.marks()
+                .iter()
+                .for_each(|mark| drawn.draw_mark(mark, 1.5 * one.pen + 1.0));
+            (drawn.count_in(&drawing.ink) as f64 / graphics).min(1.0)
+        };
+        let matches = self.spotted(sheet)?.matches;
+        let whole = matches
+            .iter()
+            .filter(|one| self.may_count_at_any_scale(one) && share(one) >= LEAST_EXPLAINED);
+        let label = |one: &Match| self.label(self.rules[one.rule].class);
+        Ok(greatest(whole, |one| self.merit(one))
+            .map(|one| (label(one), self.score_at_any_scale(one) * share(one).sqrt())))
     }
 }

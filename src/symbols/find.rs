@@ -2,18 +2,21 @@
 
 use kurbo::{Affine, Point, Rect};
 
-use super::measure::Measured;
-use super::traits::Traits;
-use super::{Rules, Sheet};
+use super::{Rules, Sheet, Spotted};
 use crate::ink::geometry::BoxIndex;
 use crate::ink::scene::Mark;
+use crate::logic::syntax::SourceError;
+use crate::model::{Cost, Traits};
+use crate::spot::Match;
 
-/// A twin has this share of the winner's score and merit.
-const NEARLY: f64 = 0.98;
+/// A twin has this much less merit than the winner at most.
+const NEARLY: f64 = 0.03;
 /// Without fills, what is left to tell two classes apart may be no more than a short stroke.
-const NEARLY_WITHOUT_FILLS: f64 = 0.9;
+const NEARLY_WITHOUT_FILLS: f64 = 0.1;
 /// It claims this share of the winner's ink.
 const SAME_INK: f64 = 0.8;
+/// With this much of that cost, a find is doubtful however well it fits.
+const OUTSIZE: f64 = 0.1;
 /// Finds are ordered on a grid of this many pixels, so that those in one row are listed from left to right.
 const ROW_HEIGHT: f64 = 4.0;
 
@@ -54,28 +57,22 @@ impl Find {
 }
 
 impl Rules {
-    /// The finds that the `winners` among some measured answers stand for, from the top down, near misses last.
-    pub(super) fn finds(
-        &self,
-        measured: &[Measured],
-        winners: &[usize],
-        sheet: &Sheet,
-    ) -> Vec<Find> {
-        let boxes = BoxIndex::new(
-            measured
+    /// The finds and the near misses among some matches, from the top down, near misses last.
+    pub fn finds(&self, spotted: &Spotted, sheet: &Sheet) -> Result<Vec<Find>, SourceError> {
+        let Spotted {
+            matches, winners, ..
+        } = spotted;
+        let centres = BoxIndex::new(
+            matches
                 .iter()
-                .map(|one| Rect::from_center_size(one.map * Point::ZERO, (0.0, 0.0))),
+                .map(|one| Rect::from_center_size(one.centre(), (0.0, 0.0))),
         );
         let with_twin = |&winner: &usize| {
-            let (own, find) = (&measured[winner], self.find(&measured[winner], sheet));
-            let mut near: Vec<usize> = boxes
-                .touching(sheet.to_units().inverse().transform_rect_bbox(find.bounds))
-                .collect();
+            let (own, find) = (&matches[winner], self.find(&matches[winner], sheet));
+            let mut near: Vec<usize> = centres.touching(own.bounds()).collect();
             near.sort_unstable();
-            let twin = near
-                .into_iter()
-                .map(|other| &measured[other])
-                .find(|other| self.are_twins(own, other, sheet));
+            let mut near = near.into_iter().map(|other| &matches[other]);
+            let twin = near.find(|other| self.are_twins(own, other, sheet));
             let twin = twin.map(|twin| self.label(self.rules[twin.rule].class).to_owned());
             Find {
                 sure: find.sure && twin.is_none(),
@@ -94,49 +91,48 @@ impl Rules {
                 position(find).x as i64,
             )
         });
-        finds
+        self.add_voted(&mut finds, sheet, self.least_kept())?;
+        Ok(finds)
     }
 
     /// Whether `other` is of another class and has as good a claim to the ink that `own` won.
-    fn are_twins(&self, own: &Measured, other: &Measured, sheet: &Sheet) -> bool {
-        let nearly = if sheet.scene.drawing().fills_known {
+    fn are_twins(&self, own: &Match, other: &Match, sheet: &Sheet) -> bool {
+        let nearly = if sheet.plot.fills_known {
             NEARLY
         } else {
             NEARLY_WITHOUT_FILLS
         };
-        let (pen, body) = (sheet.scene.pen(), &own.account.body);
         self.rules[own.rule].class != self.rules[other.rule].class
-            && other.score.total() >= nearly * own.score.total()
-            && other.merit(pen) >= nearly * own.merit(pen)
-            && body.count_shared(&other.account.body) as f64 >= SAME_INK * body.count() as f64
+            && self.may_count(other)
+            && self.merit(other) >= self.merit(own) - nearly
+            && own.share_on(other) >= SAME_INK
     }
 
-    pub(super) fn find(&self, measured: &Measured, sheet: &Sheet) -> Find {
-        let class = self.rules[measured.rule].class;
-        let (traits, marks, score) = (
-            &self.rules[measured.rule].traits,
-            measured.marks(),
-            measured.score.total(),
-        );
-        let claimed = sheet.scene.probe().bounds_of(&marks);
-        let bounds = traits.extent.map_or(claimed, |extent| {
-            claimed.union(measured.map.transform_rect_bbox(extent))
-        });
-        let (angle, mirrored) = pose(measured.map, traits);
+    pub(super) fn find(&self, found: &Match, sheet: &Sheet) -> Find {
+        let (rule, score) = (&self.rules[found.rule], found.score());
+        let extent = rule
+            .traits
+            .extent
+            .map(|extent| found.map.transform_rect_bbox(extent));
+        let bounds = extent
+            .into_iter()
+            .fold(found.bounds(), |all, next| all.union(next));
+        let (angle, mirrored) = pose(found.map, &rule.traits);
         Find {
-            label: self.label(class).to_owned(),
+            label: self.label(rule.class).to_owned(),
             bounds: sheet.to_units().transform_rect_bbox(bounds),
             angle,
             mirrored,
-            scale: measured.scale() / sheet.zoom,
+            scale: found.scale() / sheet.zoom,
             score,
             twin: None,
             counted: score >= self.settings.least_score,
-            sure: score >= self.settings.sure_score,
-            marks: marks
+            sure: score >= self.settings.sure_score && found.costs[Cost::Outsize] < OUTSIZE,
+            marks: (found
+                .marks()
                 .iter()
-                .map(|mark| mark.mapped(sheet.to_units()))
-                .collect(),
+                .map(|mark| mark.mapped(sheet.to_units())))
+            .collect(),
         }
     }
 }

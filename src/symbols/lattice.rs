@@ -5,12 +5,12 @@ use std::fmt::Write;
 use fixedbitset::FixedBitSet;
 
 use super::learn::comment;
-use super::rules::FORMAT;
 use crate::facts::Notation;
 use crate::ink::scene::Kind;
 use crate::ink::shape::grouping::{FormalConcept, lattice};
 use crate::logic::engine::{Machine, Program, Stop};
 use crate::logic::syntax::{Term, quote_atom};
+use crate::model::FORMAT;
 
 const DEFINITIONS: &str = include_str!("../../grammar/lattice.pl");
 /// Half the compass is enough, for the other half holds from the second part to the first.

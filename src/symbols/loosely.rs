@@ -48,8 +48,10 @@ impl Rules {
     /// None for a rule that leaves its proportions open, or that has any goal but the drawing's predicates.
     fn figure(&self, rule: &Rule) -> Option<Figure> {
         let drawn = self.sketch(rule);
-        let is_plain =
-            |name: &str| name == "anchor" || facts::predicates().any(|known| known.name() == name);
+        let is_plain = |name: &str| {
+            matches!(name, "anchor" | super::PLACED)
+                || facts::predicates().any(|known| known.name() == name)
+        };
         (drawn.is_exact && drawn.steps.iter().all(|step| is_plain(&step.predicate)))
             .then_some(())?;
         let marks: Vec<Mark> = drawn.marks().cloned().collect();

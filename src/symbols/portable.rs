@@ -6,10 +6,10 @@ use std::io::{self, Write};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Rules, Sheet};
+use super::{PLACED, Rules, Sheet};
 use crate::facts;
 use crate::logic::engine::{Machine, Stop};
-use crate::logic::syntax::{Term, portray_clause, quote_atom};
+use crate::logic::syntax::{SourceError, Term, portray_clause, quote_atom};
 
 const ENCODING: &str = ":- encoding(utf8).\n";
 
@@ -41,6 +41,8 @@ pub enum LogError {
     Endless,
     #[error(transparent)]
     Stopped(Stop),
+    #[error(transparent)]
+    Rule(#[from] SourceError),
     #[error("cannot write the facts: {0}")]
     Unwritten(#[from] io::Error),
 }
@@ -66,7 +68,8 @@ impl Rules {
             .flatten()
             .flat_map(|clause| clause.root().subterms());
         let is_drawn = |&(name, arity): &(&str, usize)| {
-            facts::predicate(name, arity).is_some() && !clauses.contains_key(&(name, arity))
+            (facts::predicate(name, arity).is_some() || (name, arity) == (PLACED, 2))
+                && !clauses.contains_key(&(name, arity))
         };
         let used: BTreeSet<_> = parts
             .filter_map(|part| part.functor())
@@ -108,7 +111,12 @@ impl Rules {
             own.insert(fact.to_string().into());
         };
         let mut machine = Machine::new(&self.program);
-        sheet.foreground().define_logged(&mut machine, &note);
+        sheet.notation().define_logged(&mut machine, &note);
+        if self.rules.iter().any(|rule| rule.is_placed()) && !self.program.defines(PLACED, 2) {
+            let placings = self.placings(sheet)?;
+            placings.iter().cloned().for_each(note);
+            machine.define_foreign(PLACED, 2, move |_| Ok(placings.clone()));
+        }
         machine.write_to(io::stderr());
         let goal = Term::compound("symbol", ["Class", "Frame"].map(Term::variable));
         let budget =

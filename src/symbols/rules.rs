@@ -1,5 +1,6 @@
 //! A rules file, read and compiled. It is the whole model.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -7,16 +8,14 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::checks::{suspicions, undefined_goal};
+use super::layout::{Layout, PLACED};
 use super::loosely::Figure;
-use super::traits::{Settings, Traits};
 use super::weighted::Ballot;
 use crate::facts::{self, Drawn};
 use crate::logic::engine::{LoadError, Machine, Program, Source, SourceClause};
 use crate::logic::plan::Plan;
 use crate::logic::syntax::{SourceError, Term, TermRef};
-
-/// The version of the rules format that is written, and the newest that is read.
-pub const FORMAT: i64 = 1;
+use crate::model::{FORMAT, Settings, Traits, is_learned_anchor, migrated_setting};
 
 /// About a second of work. A rules file has no call for more while it loads.
 const DIRECTIVE_INFERENCES: u64 = 20_000_000;
@@ -50,18 +49,34 @@ pub(super) struct Rule {
     pub clause: Written,
     /// The index of the head's frame among the clause's variables.
     pub frame: usize,
-    /// Without one, the clause runs on the Prolog machine.
-    pub plan: Option<Plan<Drawn>>,
+    pub way: Way,
     /// Those of its form, or else of its class.
     pub traits: Traits,
 }
 
+/// How a clause is run.
+pub(super) enum Way {
+    /// The matcher lays its ink on the page.
+    Placed(Layout),
+    /// It finds its own frames, by a plan.
+    Planned(Plan<Drawn>),
+    /// The same on the Prolog machine.
+    Solved,
+}
+
 impl Rule {
-    /// What its anchors are filed under: its class, or `form(Class, Number)`.
+    pub fn is_placed(&self) -> bool {
+        matches!(self.way, Way::Placed(_))
+    }
+
+    /// What its frames are filed under: its class, or `form(Class, Number)`.
     pub fn key(&self) -> Option<TermRef<'_>> {
         let body = self.clause.term.root().head_and_body().1;
-        body.into_iter()
-            .find_map(|goal| goal.args_of("anchor").map(|[key, _]| key))
+        body.into_iter().find_map(|goal| {
+            goal.args_of(PLACED)
+                .or(goal.args_of("anchor"))
+                .map(|[key, _]| key)
+        })
     }
 }
 
@@ -107,7 +122,7 @@ fn check_format(program: &Program) -> Result<(), SourceError> {
             .is_some_and(|version| (1..=FORMAT).contains(&version));
         if let Some(source) = source.filter(|_| !is_known) {
             let cause = format!(
-                "these rules have format {version}, but this glyphlog reads format {FORMAT}: upgrade it"
+                "these rules have format {version}, but this glyphlog reads formats up to {FORMAT}: upgrade it"
             );
             return Err(source.error(version, cause));
         }
@@ -148,6 +163,11 @@ impl Rules {
         Ok(rules)
     }
 
+    /// The rules that a machine has loaded.
+    pub(super) fn of_program(program: Program) -> Result<Self, SourceError> {
+        Self::compile(program, Vec::new(), |_| true)
+    }
+
     /// The same file with only the clauses of `symbol/2` at these positions, which are in order.
     pub(super) fn only(&self, kept: &[usize]) -> Result<Self, SourceError> {
         let is_kept = |position| kept.binary_search(&position).is_ok();
@@ -181,12 +201,7 @@ impl Rules {
             }
         }
         let clauses = rules.written("symbol", 2).into_iter().enumerate();
-        let kept: Vec<_> = clauses.filter(|&(position, _)| is_kept(position)).collect();
-        let plans: Vec<_> = kept
-            .par_iter()
-            .map(|(_, clause)| Plan::compile(&clause.term, &definitions).ok())
-            .collect();
-        for ((_, clause), plan) in kept.into_iter().zip(plans) {
+        for (_, clause) in clauses.filter(|&(position, _)| is_kept(position)) {
             let head = clause.term.root().head_and_body().0.args();
             let frame = head
                 .at(1)
@@ -198,13 +213,69 @@ impl Rules {
                 class,
                 clause,
                 frame,
-                plan,
+                way: Way::Solved,
                 traits: Traits::default(),
             });
         }
         rules.ballot = Ballot::read(&mut rules)?;
         rules.read_numbers()?;
+        let hinted = rules.hinted_keys();
+        let way = |rule: &Rule| match rules.placing(rule, &hinted) {
+            Some(placing) => Way::Placed(rules.layout(rule, placing)),
+            None => {
+                Plan::compile(&rule.clause.term, &definitions).map_or(Way::Solved, Way::Planned)
+            }
+        };
+        let ways: Vec<Way> = rules.rules.par_iter().map(way).collect();
+        (rules.rules.iter_mut().zip(ways)).for_each(|(rule, way)| rule.way = way);
         Ok(rules)
+    }
+
+    fn is_format_1(&self) -> bool {
+        let stated = self.program.clauses("glyphlog_format", 1);
+        stated
+            .iter()
+            .all(|fact| fact.term.root().head_and_body().0.args().at(0).as_integer() == Some(1))
+            && !stated.is_empty()
+    }
+
+    /// The keys whose anchors are all as the learner of format 1 wrote them. Those say only where to look.
+    fn hinted_keys(&self) -> BTreeSet<String> {
+        let (mut all, mut edited) = (BTreeSet::new(), BTreeSet::new());
+        for clause in self.program.clauses("anchor", 2) {
+            let (head, body) = clause.term.root().head_and_body();
+            let keys = if is_learned_anchor(&body) {
+                &mut all
+            } else {
+                &mut edited
+            };
+            keys.insert(head.args().at(0).to_string());
+        }
+        &all - &edited
+    }
+
+    /// The position of the literal by which the matcher gives a rule its frame, if it does.
+    fn placing(&self, rule: &Rule, hinted: &BTreeSet<String>) -> Option<usize> {
+        let body = rule.clause.term.root().head_and_body().1;
+        let gives_frame = |goal: &TermRef<'_>, name| {
+            goal.args_of(name).is_some_and(|[_, frame]| {
+                frame
+                    .as_variable()
+                    .is_some_and(|own| own.index == rule.frame)
+            })
+        };
+        // Every clause that the learner of format 1 wrote bounds its pen.
+        let is_learned = body
+            .iter()
+            .any(|goal| goal.functor() == Some(("pen_within", 2)))
+            && rule
+                .key()
+                .is_some_and(|key| hinted.contains(&key.to_string()));
+        let is_built_in = !self.program.defines(PLACED, 2);
+        (body.iter()).position(|goal| {
+            (is_built_in && gives_frame(goal, PLACED))
+                || (is_learned && gives_frame(goal, "anchor"))
+        })
     }
 
     pub(super) fn written(&self, name: &str, arity: usize) -> Vec<Written> {
@@ -224,13 +295,22 @@ impl Rules {
     /// Takes in the `setting/2` and `traits/2` facts.
     fn read_numbers(&mut self) -> Result<(), SourceError> {
         const NO_FACT: &str = "this must be a fact, not a rule";
+        // Votes were chances in format 1 too, and the same settings serve them.
+        let is_migrated = self.is_format_1() && self.ballot.is_empty();
         for fact in self.written("setting", 2) {
             let whole = fact.term.root();
             let [name, value] = whole
                 .args_of("setting")
                 .ok_or_else(|| fact.error(whole, NO_FACT))?;
+            let migrated = |value| {
+                if is_migrated {
+                    migrated_setting(name, value)
+                } else {
+                    value
+                }
+            };
             self.settings
-                .set(name, value)
+                .set(name, value.as_number().map(migrated))
                 .map_err(|cause| fact.error(whole, cause))?;
         }
         let mut forms = IndexMap::<String, Traits>::new();

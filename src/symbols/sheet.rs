@@ -1,16 +1,25 @@
-//! A page that is traced and ready for rules.
+//! A page that is ready for rules.
+
+use std::sync::{Arc, LazyLock};
 
 use kurbo::{Affine, Rect};
 
 use crate::facts::Notation;
-use crate::ink::read::{Page, threshold};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::plot::Plot;
+use crate::ink::read::{Deferred, Page, threshold};
 use crate::ink::scene::{Notes, Scene};
-use crate::ink::trace::{Drawing, trace, trace_with_pen};
+use crate::ink::threads::apart;
+use crate::ink::trace::{Drawing, trace};
 
-/// A traced page, and how its pixels relate to its file's units.
+/// A page, and how its pixels relate to its file's units. Each view of it is made when it is first used.
 #[derive(Debug)]
 pub struct Sheet {
-    pub scene: Scene,
+    /// What the matcher sees.
+    pub plot: Deferred<Plot>,
+    /// What queries, grammars and the literals that the matcher leaves to Prolog see.
+    pub scene: Deferred<Scene>,
+    pub notes: Arc<Notes>,
     to_units: Affine,
     /// What was read of the page, in the file's coordinates.
     pub bounds: Rect,
@@ -20,34 +29,36 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(page: &Page) -> Self {
-        Self::of(page, trace(threshold(&page.grey)))
-    }
-
-    /// A picture that has no lettering, and shows nothing of its `pen`.
-    pub(super) fn with_pen(page: &Page, pen: f64) -> Self {
-        Self::of(page, trace_with_pen(threshold(&page.grey), pen))
-    }
-
-    fn of(page: &Page, traced: Drawing) -> Self {
-        let drawing = Drawing {
-            fills_known: page.fills_known,
-            ..traced
+        let (to_units, notes) = (page.to_units(), Arc::new(Notes::of(page)));
+        let (plotted, traced, noted) = (page.clone(), page.clone(), Arc::clone(&notes));
+        let scene = move || {
+            let mut scene = Scene::new(Drawing {
+                fills_known: traced.fills_known,
+                ..trace(threshold(&traced.grey))
+            });
+            (scene.pixels_per_unit, scene.notes) = (traced.pixels_per_unit, noted);
+            scene
         };
-        let mut scene = Scene::new(drawing);
-        scene.pixels_per_unit = page.pixels_per_unit;
-        scene.notes = Notes::of(page).into();
-        let to_units = page.to_units();
         Self {
-            scene,
+            plot: Deferred::new(move || Plot::of(&plotted)),
+            scene: Deferred::new(scene),
+            notes,
             to_units,
             bounds: to_units.transform_rect_bbox((page.size * page.pixels_per_unit).to_rect()),
             zoom: page.zoom,
         }
     }
 
-    /// Whether the page is so thick with junctions that it is noise or a halftone, and no line drawing.
-    pub fn is_noise(&self) -> bool {
-        self.scene.drawing().is_noise()
+    /// A sheet in black and white.
+    pub(super) fn of_ink(ink: &Bitmap) -> Self {
+        let level = |x, y| {
+            image::Luma([if ink.get(x as i32, y as i32) {
+                0
+            } else {
+                u8::MAX
+            }])
+        };
+        Self::new(&image::GrayImage::from_fn(ink.width() as u32, ink.height() as u32, level).into())
     }
 
     /// How the scene's values are written as terms.
@@ -58,16 +69,14 @@ impl Sheet {
         }
     }
 
-    /// The same for what symbols are sought in: the page without its tiles and hatching.
-    pub fn foreground(&self) -> Notation<'_> {
-        Notation {
-            scene: self.scene.foreground(),
-            ..self.notation()
-        }
-    }
-
     /// The map from pixels to the file's units.
     pub fn to_units(&self) -> Affine {
         self.to_units
     }
+}
+
+/// A scene for the literals that ask nothing of the ink.
+pub(super) fn blank() -> &'static Scene {
+    static BLANK: LazyLock<Scene> = LazyLock::new(|| apart(|| Scene::of_ink(Bitmap::new(8, 8))));
+    &BLANK
 }

@@ -2,23 +2,23 @@
 //!
 //! Constructors name their points as always, and every probe is taken to hold.
 
-use std::sync::LazyLock;
-
 use indexmap::IndexMap;
 use kurbo::{Point, Rect};
 
 use super::rules::Rule;
+use super::sheet::blank;
 use super::wording::in_english;
-use super::{Rules, Traits};
+use super::{PLACED, Rules};
 use crate::facts::{self, Predicate, Value};
-use crate::ink::bitmap::Bitmap;
-use crate::ink::scene::{Frame, Mark, Place, Scene, mark};
-use crate::ink::threads::apart;
+use crate::ink::scene::{Frame, Mark, Place, mark};
 use crate::logic::plan::{Arguments, Mode, Rows};
 use crate::logic::syntax::TermRef;
+use crate::model::Traits;
 
 /// Compounds are opened this deep, which also ends any recursion.
 const DEEPEST: usize = 5;
+/// With fewer parts than this, a zigzag or a coil is only a bend.
+const FEWEST_COUNTED: f64 = 3.0;
 /// Where `frame/4` has its three points.
 const ON_BASE: [(f64, f64); 3] = [(-50.0, 0.0), (50.0, 0.0), (0.0, -87.0)];
 /// Where a shape's points are put when the rule leaves its proportions open.
@@ -63,8 +63,22 @@ type Bindings = IndexMap<String, Value>;
 
 struct Sketcher<'a> {
     rules: &'a Rules,
-    marks: Vec<Mark>,
+    traced: Traced,
+    /// How many more peaks or turns each zigzag and coil is given.
+    more: f64,
     is_exact: bool,
+}
+
+/// What one literal of the body asks for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Traced {
+    /// Each with whether it is a port.
+    pub marks: Vec<(Mark, bool)>,
+    /// It only builds points from the frame and tests the ink between them, so its marks say all that it does.
+    pub is_rigid: bool,
+    pub names_points: bool,
+    /// It counts peaks or turns, of which a symbol in another style may have more or fewer.
+    pub is_counted: bool,
 }
 
 impl Rules {
@@ -73,26 +87,48 @@ impl Rules {
         self.rules.iter().map(|rule| self.sketch(rule)).collect()
     }
 
-    pub(super) fn sketch(&self, rule: &Rule) -> Sketch {
-        let (head, body) = rule.clause.term.root().head_and_body();
+    /// What each literal of a rule asks for, with `more` parts in each zigzag and coil.
+    pub(super) fn trace_out(&self, rule: &Rule, more: f64) -> Vec<Traced> {
+        self.run_on_nothing(rule, more).0
+    }
+
+    /// The same, with the values of its variables and whether it fixes every point.
+    fn run_on_nothing(&self, rule: &Rule, more: f64) -> (Vec<Traced>, Bindings, bool) {
+        let body = rule.clause.term.root().head_and_body().1;
         let mut sketcher = Sketcher {
             rules: self,
-            marks: Vec::new(),
+            traced: Traced::default(),
+            more,
             is_exact: true,
         };
-        let mut bindings = sketcher.pinned(&body);
-        let mut step = |goal: TermRef<'_>| {
+        let (mut bindings, mut is_fixed) = (sketcher.pinned(&body), true);
+        let mut step = |&goal: &TermRef<'_>| {
+            let known = bindings.len();
+            sketcher.traced.is_rigid = is_fixed;
             sketcher.run(goal, &mut bindings, 0);
+            sketcher.traced.names_points = bindings.len() > known;
+            // Points that are only guessed here fix nothing that is built on them.
+            is_fixed &= sketcher.traced.is_rigid || !sketcher.traced.names_points;
+            std::mem::take(&mut sketcher.traced)
+        };
+        let steps = body.iter().map(&mut step).collect();
+        (steps, bindings, sketcher.is_exact)
+    }
+
+    pub(super) fn sketch(&self, rule: &Rule) -> Sketch {
+        let (head, body) = rule.clause.term.root().head_and_body();
+        let (traced, bindings, is_exact) = self.run_on_nothing(rule, 0.0);
+        let step = |(goal, traced): (TermRef<'_>, Traced)| {
             let variables = goal.subterms().filter_map(TermRef::as_variable);
             Step {
                 text: rule.clause.text(goal),
                 predicate: goal.functor().unwrap_or_default().0.to_owned(),
                 english: in_english(goal),
                 variables: variables.map(|one| one.name.to_owned()).collect(),
-                marks: std::mem::take(&mut sketcher.marks),
+                marks: traced.marks.into_iter().map(|(mark, _)| mark).collect(),
             }
         };
-        let steps = body.iter().map(|&goal| step(goal)).collect();
+        let steps = body.into_iter().zip(traced).map(step).collect();
         let point = |(name, value)| match value {
             Value::Place(place) => Some((name, place.point)),
             _ => None,
@@ -103,7 +139,7 @@ impl Rules {
             comment: rule.clause.comment_over(head),
             steps,
             points: bindings.into_iter().filter_map(point).collect(),
-            is_exact: sketcher.is_exact,
+            is_exact,
         }
     }
 }
@@ -157,10 +193,12 @@ impl Sketcher<'_> {
 
     fn run(&mut self, goal: TermRef<'_>, bindings: &mut Bindings, depth: usize) {
         let Some((name, arity)) = goal.functor().filter(|_| depth <= DEEPEST) else {
+            self.traced.is_rigid = false;
             return;
         };
+        self.traced.is_rigid &= !matches!(name, "->" | ";" | "at_least");
         let parts = match (name, arity) {
-            ("anchor", 2) => {
+            ("anchor" | PLACED, 2) => {
                 let pins = [(0.0, 0.0), (100.0, 0.0)].map(|point| (place(point), point.into()));
                 let frame = Frame::pinned(&pins, false).expect("the pins lie apart");
                 return bind(goal.args().at(1), Value::Frame(frame), bindings);
@@ -181,13 +219,16 @@ impl Sketcher<'_> {
     /// Runs the first clause of a compound that fits `goal`.
     fn open(&mut self, goal: TermRef<'_>, bindings: &mut Bindings, depth: usize) {
         let (name, arity) = goal.functor().unwrap_or_default();
-        for clause in self.rules.program.clauses(name, arity) {
+        let clauses = self.rules.program.clauses(name, arity);
+        self.traced.is_rigid &= clauses.len() == 1 && !self.rules.program.is_dynamic(name, arity);
+        for clause in clauses {
             let (head, body) = clause.term.root().head_and_body();
             let pairs = || head.args().zip(goal.args());
             let clashes = |(own, given): (TermRef<'_>, TermRef<'_>)| {
                 own.is_ground() && given.is_ground() && own.to_term() != given.to_term()
             };
             if pairs().any(clashes) {
+                self.traced.is_rigid = false;
                 continue;
             }
             let mut own = Bindings::new();
@@ -203,11 +244,13 @@ impl Sketcher<'_> {
     }
 
     fn call(&mut self, predicate: &'static Predicate, goal: TermRef<'_>, bindings: &mut Bindings) {
-        static BLANK: LazyLock<Scene> =
-            LazyLock::new(|| apart(|| Scene::of_ink(Bitmap::new(8, 8))));
         let modes = predicate.modes();
         let is_known = |at: usize| values(goal.args().at(at), bindings).is_some();
-        match Mode::best(&modes, is_known) {
+        let mode = Mode::best(&modes, is_known);
+        let is_probe = predicate.marks.is_some() && mode.is_some_and(|mode| !mode.enumerates);
+        self.traced.is_rigid &= is_probe || (mode.is_some() && predicate.is_geometry());
+        let is_port = mode.is_some_and(|mode| mode.operation.is_optional());
+        match mode {
             Some(mode) if !mode.enumerates && mode.pattern.contains('-') => {
                 let with =
                     |sign| (mode.pattern.match_indices(sign)).map(|(at, _)| goal.args().at(at));
@@ -215,7 +258,7 @@ impl Sketcher<'_> {
                 let (inputs, mut rows) = (inputs.flatten().collect::<Vec<_>>(), Rows::default());
                 if (mode
                     .operation
-                    .answer(&BLANK, Arguments::of(&inputs), &mut rows))
+                    .answer(blank(), Arguments::of(&inputs), &mut rows))
                 .is_ok()
                 {
                     (with('-').zip(rows.values)).for_each(|(term, one)| bind(term, one, bindings));
@@ -237,7 +280,16 @@ impl Sketcher<'_> {
             _ => {}
         }
         let all: Option<Vec<_>> = goal.args().map(|term| values(term, bindings)).collect();
-        let marks = all.and_then(|all| predicate.marks_of(Arguments::of(&all.concat())).ok());
-        self.marks.extend(marks.unwrap_or_default().0);
+        let mut all = all.map(|all| all.concat());
+        if matches!(predicate.name(), "zigzag" | "coil")
+            && let Some(Value::Number(count)) = all.as_mut().and_then(|all| all.last_mut())
+            && count.min(*count + self.more) >= FEWEST_COUNTED
+        {
+            (*count, self.traced.is_counted) = (*count + self.more, true);
+        }
+        let marks = all.and_then(|all| predicate.marks_of(Arguments::of(&all)).ok());
+        self.traced.is_rigid &= marks.is_some() || predicate.marks.is_none();
+        let marks = marks.unwrap_or_default().0.into_iter();
+        self.traced.marks.extend(marks.map(|mark| (mark, is_port)));
     }
 }

@@ -1,214 +1,168 @@
-//! Finding the symbols on a page: run the rules, measure their answers, and let those compete.
+//! Finding the symbols on a page: match the rules, judge the scale of each match, and let them compete.
 
-use rayon::prelude::*;
+use kurbo::Rect;
 
-use super::measure::Measured;
-use super::norms::{Norms, Vote};
-use super::{Find, Rules, Score, Sheet};
-use crate::facts::{Drawn, Notation};
-use crate::ink::bitmap::Bitmap;
-use crate::ink::scene::Scene;
-use crate::logic::plan::Tables;
+use super::{Find, Rules, Sheet};
 use crate::logic::syntax::SourceError;
+use crate::model::Cost;
+use crate::spot::anchors::Sought;
+use crate::spot::{Match, Zones, chance, refuse_worse_poses, select};
 
-/// The play of a class that may be drawn at any size, for weighing its vote on the scale.
-const WIDEST_PLAY: f64 = 3.0;
+/// What some rules made of a sheet.
+#[derive(Clone, Debug)]
+pub struct Spotted {
+    pub(super) matches: Vec<Match>,
+    /// The positions of the matches that won their ink. Near misses come last.
+    pub(super) winners: Vec<usize>,
+    pub zones: Zones,
+}
 
-/// A vote weighs as this power of its find's score, so that doubtful finds have little say.
-const VOTE_POWER: i32 = 4;
-/// A find that nothing vouches for scores this share of `sure_score` at most.
-const JUST_UNSURE: f64 = 0.99;
-
-/// A find with less stroke than this many pens is too easily met by chance to have a full vote.
-const SMALL_IN_PENS: f64 = 40.0;
-
-/// A class with less play than this is plain. At a scale that nothing else has, its finds are doubtful.
-const PLAIN_PLAY: f64 = 1.25;
-
-/// Scales this near, in the logarithm, are the same, and similar.
-const SAME_SCALE: f64 = 0.17;
-const SIMILAR_SCALE: f64 = 0.3;
-/// At another scale than the legend's a find is sure if a quarter of the classes are found there, or this many.
-const MOST_WITNESSES: usize = 5;
+/// Some symbols that agree on a size which is not the legend's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scaled {
+    /// The box round its symbols, in the file's units.
+    pub bounds: Rect,
+    /// Their size over the legend's.
+    pub scale: f64,
+}
 
 impl Rules {
     /// The symbols on a sheet, from the top down.
     pub fn spot(&self, sheet: &Sheet) -> Result<Vec<Find>, SourceError> {
-        self.spot_down_to(sheet, self.settings.least_score)
+        let mut finds = self.spot_with_near_misses(sheet)?;
+        finds.retain(|find| find.counted);
+        Ok(finds)
     }
 
     /// The same, and also the near misses, which claim only ink that no find has and are not `counted`.
     pub fn spot_with_near_misses(&self, sheet: &Sheet) -> Result<Vec<Find>, SourceError> {
-        self.spot_down_to(sheet, self.settings.least_score / 2.0)
+        self.finds(&self.spotted(sheet)?, sheet)
     }
 
-    fn spot_down_to(&self, sheet: &Sheet, least: f64) -> Result<Vec<Find>, SourceError> {
-        let mut measured =
-            self.in_any_style(sheet, |page| self.measured(page, &Tables::default(), least))?;
-        let winners = self.settle(&mut measured, sheet, least);
-        let mut finds = self.finds(&measured, &winners, sheet);
-        self.add_voted(&mut finds, sheet, least)?;
-        Ok(finds)
+    pub fn spotted(&self, sheet: &Sheet) -> Result<Spotted, SourceError> {
+        self.spotted_by(sheet, |sought| self.matches(sheet, sought))
     }
 
-    /// All that follows measuring. Gives the positions of the answers that are finds.
-    pub(super) fn settle(
+    /// A match with a lower score is not even a near miss.
+    pub(super) fn least_kept(&self) -> f64 {
+        self.settings.least_score / 2.0
+    }
+
+    /// The same, with the matches that `search` gives. The zones' scales come from a first search, and guide a second.
+    pub(super) fn spotted_by(
         &self,
-        measured: &mut [Measured],
         sheet: &Sheet,
-        least: f64,
-    ) -> Vec<usize> {
-        self.judge_style(measured, sheet);
-        // A class's own least score only drops finds. Were the norms to heed it, it could cast doubt on other classes.
-        self.compete(measured, &sheet.scene, |one| {
-            one.score.total() >= least && self.unmet_least(one).is_none()
-        })
-    }
-
-    /// The `least_score` of an answer's class, if it falls short of that.
-    pub(super) fn unmet_least(&self, one: &Measured) -> Option<f64> {
-        self.rules[one.rule]
-            .traits
-            .least_score
-            .filter(|&least| one.own_score() < least)
-    }
-
-    pub(super) fn may_count(&self, one: &Measured) -> bool {
-        one.score.total() >= self.settings.least_score
-    }
-
-    /// Every answer to every rule that scores `least` or more, before scale and competition.
-    pub(super) fn measured(
-        &self,
-        page: Notation<'_>,
-        tables: &Tables<Drawn>,
-        least: f64,
-    ) -> Result<Vec<Measured>, SourceError> {
-        let candidates: Vec<_> = self
-            .rules
-            .par_iter()
-            .map(|rule| self.candidates(rule, page, tables))
-            .collect();
-        let mut all = Vec::new();
-        for (rule, candidates) in candidates.into_iter().enumerate() {
-            // A rule that holds nearly everywhere once it is loosened says nothing, but is no mistake.
-            let candidates = if page.scene.flex > 0.0 {
-                candidates.unwrap_or_default()
-            } else {
-                candidates?
-            };
-            all.extend(candidates.into_iter().map(|candidate| (rule, candidate)));
+        search: impl Fn(Sought) -> Result<Vec<Match>, SourceError>,
+    ) -> Result<Spotted, SourceError> {
+        let mut matches = search(Sought::Around(sheet.zoom))?;
+        matches.extend(search(Sought::At(sheet.zoom))?);
+        let mut zones = self.zones(&matches, sheet);
+        let estimated = zones.estimated();
+        for &scale in &estimated {
+            matches.extend(search(Sought::At(scale))?);
         }
-        let measure = |(rule, candidate): (usize, _)| {
-            Measured::new(rule, candidate, &self.rules[rule].traits, page.scene, least)
-        };
-        Ok(all.into_par_iter().filter_map(measure).collect())
-    }
-
-    /// How the sheet draws its symbols, as the best answers show.
-    pub(super) fn norms(&self, measured: &[Measured], scene: &Scene) -> Norms {
-        let winners = self.compete(measured, scene, |one| self.may_count(one));
-        let votes = |earlier: Option<&Norms>| {
-            let vote = |&winner: &usize| self.vote(&measured[winner], earlier, scene);
-            winners.iter().filter_map(vote).collect()
-        };
-        // The first round silences the mistakes, which would otherwise vouch for each other.
-        Norms::of(votes(Some(&Norms::of(votes(None)))))
-    }
-
-    /// The word of one find, which weighs less if it goes against the `earlier` norms.
-    fn vote(&self, one: &Measured, earlier: Option<&Norms>, scene: &Scene) -> Option<Vote> {
-        let rule = &self.rules[one.rule];
-        let play = rule.traits.scale_play?;
-        let style = earlier.map_or(one.score.style, |norms| agreement(one, play, norms));
-        let size = (one.length() / scene.pen() / SMALL_IN_PENS).min(1.0);
-        // A class is given play because it is hard to mistake, so it is the better witness too.
-        let weight = play.min(WIDEST_PLAY)
-            * Score { style, ..one.score }.total().powi(VOTE_POWER)
-            * size.powi(2);
-        Some(Vote {
-            class: rule.class,
-            style: one.into(),
-            weight,
-        })
-    }
-
-    /// Scores the style of each answer against the sheet's norms.
-    fn judge_style(&self, measured: &mut [Measured], sheet: &Sheet) {
-        let norms = self.norms(measured, &sheet.scene);
-        for one in measured {
-            let Some(play) = self.rules[one.rule].traits.scale_play else {
-                continue;
-            };
-            one.score.style = agreement(one, play, &norms);
-            if one.score.style > 0.0 {
-                let trust = self.trust(one, play, &norms, sheet.zoom);
-                one.score.style *= trust;
-                one.sheet_doubt = if norms.is_motley() { trust } else { 1.0 };
-            }
+        if !estimated.is_empty() {
+            zones = self.zones(&matches, sheet);
         }
-    }
-
-    /// Any drawing has some triangle or box. At another size than the legend's, only other symbols speak for it.
-    fn trust(&self, one: &Measured, play: f64, norms: &Norms, zoom: f64) -> f64 {
-        let apart = (one.scale() / zoom).ln().abs();
-        let doubtful = (JUST_UNSURE * self.settings.sure_score / one.score.total()).min(1.0);
-        if apart <= play.ln() {
-            let may_be_chance =
-                norms.is_overrun_by_chance() && (play < PLAIN_PLAY || apart > SAME_SCALE);
-            return if may_be_chance { doubtful } else { 1.0 };
-        }
-        let witnesses =
-            |reach: f64| norms.witnesses(self.rules[one.rule].class, one.scale(), reach);
-        if play < PLAIN_PLAY && witnesses(SAME_SCALE) == 0 {
-            one.leniency.unvouched
-        } else if witnesses(SIMILAR_SCALE) < ((self.classes.len() - 1) / 4).min(MOST_WITNESSES)
-            || norms.is_motley()
-        {
-            doubtful
-        } else {
-            1.0
-        }
-    }
-
-    /// Hands out the ink in order of merit. Gives the positions of the answers whose ink was not mostly taken.
-    pub(super) fn compete(
-        &self,
-        measured: &[Measured],
-        scene: &Scene,
-        is_admitted: impl Fn(&Measured) -> bool,
-    ) -> Vec<usize> {
-        let is_near_miss = |position: usize| !self.may_count(&measured[position]);
-        let mut order: Vec<(usize, f64)> = (measured.iter().enumerate())
-            .filter(|(_, one)| is_admitted(one))
-            .map(|(position, one)| {
-                let precedence = self.rules[one.rule].traits.precedence;
-                (position, one.merit(scene.pen()) * precedence.unwrap_or(1.0))
-            })
-            .collect();
-        order.sort_by(|one, other| {
-            is_near_miss(one.0)
-                .cmp(&is_near_miss(other.0))
-                .then(other.1.total_cmp(&one.1))
+        matches
+            .iter_mut()
+            .for_each(|one| self.judge_scale(one, &zones));
+        refuse_worse_poses(&mut matches);
+        // What only its scale keeps from counting is a near miss, however low that takes its score.
+        let is_near = |one: &Match| self.score_at_any_scale(one) >= self.settings.sure_score;
+        let winners = self.compete(&matches, sheet, |one| {
+            (one.score() >= self.least_kept() || is_near(one)) && self.unmet_least(one).is_none()
         });
-        let mut taken = Bitmap::new(scene.ink().width(), scene.ink().height());
-        let wins = |&position: &usize| {
-            let body = &measured[position].account.body;
-            let wins =
-                body.count_in(&taken) as f64 <= self.settings.most_shared * body.count() as f64;
-            if wins {
-                body.stamp(&mut taken);
-            }
-            wins
+        Ok(Spotted {
+            matches,
+            winners,
+            zones,
+        })
+    }
+
+    fn zones(&self, matches: &[Match], sheet: &Sheet) -> Zones {
+        // A page of notes has hundreds of likenesses, all of one size.
+        let may_vote = |one: &Match| {
+            one.costs[Cost::Lettering] == 0.0 && self.rules[one.rule].traits.scale_play.is_some()
         };
-        order
-            .into_iter()
-            .map(|(position, _)| position)
-            .filter(wins)
-            .collect()
+        let votes = self.compete(matches, sheet, |one| self.may_count(one) && may_vote(one));
+        let votes: Vec<_> = (votes
+            .iter()
+            .map(|&at| (self.rules[matches[at].rule].class, &matches[at])))
+        .collect();
+        Zones::new(&sheet.plot, sheet.zoom, &votes)
+    }
+
+    pub(super) fn judge_scale(&self, one: &mut Match, zones: &Zones) {
+        if let Some(play) = self.rules[one.rule].traits.scale_play {
+            let oddness = zones.oddness(one, play);
+            one.costs[Cost::Scale] = oddness * oddness;
+            one.costs[Cost::Outsize] = oddness * zones.distance(one);
+            one.odds = self.settings.odds(&one.costs);
+        }
+    }
+
+    /// The `least_score` of a match's class, if it falls short of that.
+    pub(super) fn unmet_least(&self, one: &Match) -> Option<f64> {
+        (self.rules[one.rule].traits.least_score).filter(|&least| one.score() < least)
+    }
+
+    pub(super) fn may_count(&self, one: &Match) -> bool {
+        one.score() >= self.settings.least_score
+    }
+
+    /// The score that a match would have in a zone of its own scale.
+    pub(super) fn score_at_any_scale(&self, one: &Match) -> f64 {
+        let odds = one.odds + one.charged(&[Cost::Scale, Cost::Outsize], &self.settings);
+        if one.holds { chance(odds) } else { 0.0 }
+    }
+
+    pub(super) fn may_count_at_any_scale(&self, one: &Match) -> bool {
+        self.score_at_any_scale(one) >= self.settings.least_score
+    }
+
+    pub(super) fn merit(&self, one: &Match) -> f64 {
+        one.merit(self.rules[one.rule].traits.precedence.unwrap_or(1.0))
+    }
+
+    /// Hands out the ink in order of merit, to those that may count first.
+    fn compete(
+        &self,
+        matches: &[Match],
+        sheet: &Sheet,
+        is_admitted: impl Fn(&Match) -> bool,
+    ) -> Vec<usize> {
+        let admitted = matches
+            .iter()
+            .enumerate()
+            .filter(|(_, one)| is_admitted(one));
+        let mut order: Vec<_> = admitted
+            .map(|(at, one)| (self.may_count(one), self.merit(one), at))
+            .collect();
+        order.sort_by(|one, other| other.0.cmp(&one.0).then(other.1.total_cmp(&one.1)));
+        let order = order.into_iter().map(|(.., at)| at);
+        select(matches, order, sheet.plot.size, self.settings.most_shared)
     }
 }
 
-fn agreement(one: &Measured, play: f64, norms: &Norms) -> f64 {
-    norms.agreement(one.into(), play.max(one.leniency.least_play))
+impl Spotted {
+    /// The sizes that symbols agree on, other than the legend's.
+    pub fn other_scales(&self, sheet: &Sheet) -> Vec<Scaled> {
+        /// Scales that differ by a smaller share are not worth a word.
+        const SAME: f64 = 0.1;
+        let zones = self.zones.settled().map(|(bounds, scale)| Scaled {
+            bounds: sheet.to_units().transform_rect_bbox(bounds),
+            scale: scale / sheet.zoom,
+        });
+        zones.filter(|zone| zone.scale.ln().abs() > SAME).collect()
+    }
+
+    /// The matches that are finds, each with its position.
+    pub(super) fn counted<'a>(
+        &'a self,
+        rules: &'a Rules,
+    ) -> impl Iterator<Item = (usize, &'a Match)> {
+        let winners = self.winners.iter().map(|&at| (at, &self.matches[at]));
+        winners.filter(|(_, one)| rules.may_count(one))
+    }
 }

@@ -39,7 +39,7 @@ struct Offer {
 ///
 /// A picture holds no text unless it was read with OCR.
 pub fn tags(finds: &[Find], sheet: &Sheet) -> Vec<Tag> {
-    let (texts, to_pixels) = (&*sheet.scene.notes.texts, sheet.to_units().inverse());
+    let (texts, to_pixels) = (&*sheet.notes.texts, sheet.to_units().inverse());
     let reach = |text: &Text| REACH_IN_HEIGHTS * text.place.height;
     let index = BoxIndex::new(
         (texts.iter()).map(|text| text.place.bounds().inflate(reach(text), reach(text))),

@@ -33,6 +33,7 @@ fn phrase(goal: TermRef<'_>, depth: usize) -> String {
     }
     let arguments: Vec<String> = goal.args().map(argument).collect();
     match (name, arity) {
+        ("placed", 2) => "the ink that follows is sought in every pose".to_owned(),
         ("anchor", 2) => "a shape on the sheet shows where the symbol may lie".to_owned(),
         (",", 2) => all(goal.conjuncts(), " and "),
         (";", 2) => format!("{}, or else {}", part(0), part(1)),

@@ -29,18 +29,28 @@ fn rules_and_labels_of_format_1_still_open() {
 }
 
 #[test]
+fn rules_of_format_1_keep_their_finds_when_more_is_learned_into_them() {
+    let desk = Desk::new();
+    let before = desk.out(SPOT);
+    desk.out("learn sheet.svg --wrong 1,1,9,9 -o rules.pl");
+
+    assert_eq!(labels(&desk.out(SPOT)), labels(&before));
+    assert!(desk.text("rules.pl").contains("anchor(resistor, Frame) :-"));
+}
+
+#[test]
 fn a_newer_format_is_named_even_if_nothing_else_can_be_read_and_is_not_written_over() {
     let desk = Desk::new();
     let (rules, labels) = (
-        "glyphlog_format(2).\nsymbol diode { ) \n",
+        "glyphlog_format(3).\nsymbol diode { ) \n",
         "# glyphlog labels format 2\n<box/>\n",
     );
     desk.write("newer.pl", rules);
     desk.write("rules.labels.csv", labels);
     desk.write("newer.index", "glyphlog index 99\n");
     for (line, cause) in [
-        ("spot newer.pl sheet.svg", "these rules have format 2"),
-        ("learn legend -o newer.pl", "these rules have format 2"),
+        ("spot newer.pl sheet.svg", "these rules have format 3"),
+        ("learn legend -o newer.pl", "these rules have format 3"),
         (SPOT, "these labels have format 2"),
         (
             "learn sheet.svg --box diode=25,20,115,60 -o rules.pl",

@@ -29,7 +29,7 @@ fn a_slip_in_the_rules_is_named_and_learned_rules_have_none() {
     assert_eq!(desk.run(SPOT).said, "");
     let rules = desk.text("rules.pl");
     for (old, new, status, message) in [
-        ("least_score, 0.6", "least_score, 60", 2, "from 0 to 1"),
+        ("least_score, 0.5", "least_score, 60", 2, "from 0 to 1"),
         ("[pen(", "[least_score(60), pen(", 2, "from 0 to 1"),
         (
             "rectangle(TopLeft",
@@ -38,10 +38,10 @@ fn a_slip_in_the_rules_is_named_and_learned_rules_have_none() {
             "TopLft stands only once",
         ),
         (
-            "\nanchor(resistor",
-            "\nanchor(res",
-            0,
-            "no clause of anchor/2 is for resistor",
+            "placed(resistor",
+            "anchor(resistor",
+            2,
+            "there is no predicate anchor/2",
         ),
     ] {
         desk.write("rules.pl", rules.replace(old, new));

@@ -255,3 +255,45 @@ fn score_finds_gives_the_figures_by_class_and_draws_the_errors() {
     let picture = fs::read_to_string(folder.path().join("legend/1-sheet-page-1.svg")).unwrap();
     assert!(picture.contains("missed fuse") && picture.contains("false resistor"));
 }
+
+/// The symbols of [`project`] at twice their size.
+fn enlarged() -> String {
+    let at = |symbol: Symbol, x: u32, y: u32| symbol.wired(&format!("translate({x} {y}) scale(2)"));
+    let row = |y| at(DIODE, 200, y) + &at(RESISTOR, 600, y);
+    svg(900, 900, &[150, 350, 550, 750].map(row).concat())
+}
+
+#[test]
+fn a_stated_scale_makes_a_lone_large_symbol_sure() {
+    let folder = project();
+    let large = RESISTOR.wired("translate(300 200) scale(2)");
+    fs::write(folder.path().join("large.svg"), svg(600, 400, &large)).unwrap();
+    let sure = |option: &str| {
+        let command = format!("spot rules.pl large.svg --format jsonl{option}");
+        rows(&run(folder.path(), &command).1)[0]["sure"].clone()
+    };
+    assert_eq!([sure(""), sure(" --scale 2")], [false, true]);
+}
+
+#[test]
+fn spot_names_a_scale_that_is_not_the_legends() {
+    let folder = project();
+    fs::write(folder.path().join("large.svg"), enlarged()).unwrap();
+    let (_, _, notes) = run(folder.path(), "spot rules.pl large.svg");
+    assert!(notes.contains("is read at 2"), "{notes}");
+    assert_eq!(run(folder.path(), "spot rules.pl sheet.svg").2, "");
+}
+
+#[test]
+fn explain_gives_the_cost_of_missing_ink_and_draws_it() {
+    let folder = project();
+    let broken = r#"<path d="M255 200h15M330 200h15M294 188h-24v24h60v-24h-20"/>"#;
+    fs::write(folder.path().join("broken.svg"), svg(600, 400, broken)).unwrap();
+    let (_, text, _) = run(
+        folder.path(),
+        "explain rules.pl broken.svg --at 300,200 --overlay why.svg",
+    );
+    assert!(text.contains("some of its ink is not there"), "{text}");
+    let picture = fs::read_to_string(folder.path().join("why.svg")).unwrap();
+    assert!(picture.contains("missing"), "{picture}");
+}

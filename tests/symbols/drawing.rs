@@ -155,5 +155,5 @@ pub fn clause<'a>(text: &'a str, class: &str) -> &'a str {
         .split("\n\n")
         .find(|block| block.contains(&format!("\nsymbol({class},")))
         .unwrap();
-    block.split("\nanchor(").next().unwrap()
+    block.split("\ntraits(").next().unwrap()
 }

@@ -184,7 +184,7 @@ fn a_mistake_in_the_rules_is_given_with_its_file_place_and_cause() {
             "does not end",
         ),
         (
-            "glyphlog_format(2).".to_owned(),
+            "glyphlog_format(3).".to_owned(),
             "rules.pl:1:17:",
             "upgrade",
         ),

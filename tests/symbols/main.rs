@@ -7,7 +7,9 @@ mod editing;
 mod grouping;
 mod learning;
 mod measures;
+mod messy;
 mod pictograms;
+mod plots;
 mod properties;
 #[allow(dead_code)]
 #[path = "../support/scratch.rs"]

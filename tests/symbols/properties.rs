@@ -43,10 +43,11 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn the_machine_finds_what_the_plans_find((symbol, transform, _) in placed()) {
+    fn the_machine_finds_what_the_matcher_finds((symbol, transform, _) in placed()) {
         let text = learn(&[symbol]).text;
-        // A cut is harmless at the start of a body, and keeps the planner away.
-        let on_the_machine = text.replace(", Frame) :-\n    anchor(", ", Frame) :-\n    !, anchor(");
+        // A literal inside `once` is left to Prolog.
+        let on_the_machine = text.replace("    origin(Frame,", "    once(pen_between(Frame, 0.1, 99)),\n    origin(Frame,");
+        prop_assert_ne!(&text, &on_the_machine);
         let content = [symbol.wired(&transform)];
         let (planned, solved) = (spot(&text, &content), spot(&on_the_machine, &content));
         prop_assert_eq!((labels(&planned), labels(&solved)), (vec![symbol.name], vec![symbol.name]));

@@ -196,7 +196,7 @@ fn explain_gives_a_proof_a_rival_or_the_literal_that_failed() {
     let explain = |x: f64, label| RULES.explain(&sheet, Point::new(x, 200.0), label).unwrap();
 
     let proof = explain(200.0, None).unwrap();
-    assert!(proof.label == "led" && matches!(proof.outcome, Outcome::Found(..)));
+    assert!(proof.label == "led" && matches!(proof.outcome, Outcome::Found));
     assert!(
         proof
             .literals
@@ -204,7 +204,7 @@ fn explain_gives_a_proof_a_rival_or_the_literal_that_failed() {
             .all(|literal| matches!(literal.status, Status::Holds(_)))
     );
     assert!(
-        matches!(explain(200.0, Some("diode")).unwrap().outcome, Outcome::Beaten(_, _, rival) if rival == "led")
+        matches!(explain(200.0, Some("diode")).unwrap().outcome, Outcome::Beaten(rival) if rival == "led")
     );
 
     let miss = explain(600.0, Some("diode")).unwrap();
@@ -224,7 +224,7 @@ fn a_near_miss_is_listed_on_request_and_not_counted() {
         DIODE.at(150, 250),
         COIL.at(700, 450),
         ZIGZAG.at(700, 550),
-        CAPACITOR.wired("translate(500 300) scale(1.27)"),
+        CAPACITOR.wired("translate(500 300) scale(2.2)"),
     ];
     let (counted, all) = (
         RULES.spot(&sheet(&content)).unwrap(),
@@ -340,11 +340,16 @@ fn tiles(x: u32, y: u32) -> String {
 }
 
 #[test]
-fn tiles_hold_no_symbols_and_hide_none() {
-    let beside = [RESISTOR.at(700, 100), DIODE.at(700, 250), COIL.at(700, 400)];
+fn tiles_hold_no_symbols_and_grey_ones_hide_none() {
+    let beside = [RESISTOR.at(700, 100), DIODE.at(700, 250), COIL.at(700, 400)].concat();
     let over = OPAMP.wired("translate(280 280) rotate(30)");
+    let grey = format!(r#"<g stroke="rgb(170,170,170)">{}</g>"#, tiles(100, 100));
     assert_eq!(
-        found(&[tiles(100, 100), over, beside.concat()]),
+        found(&[tiles(100, 100), beside.clone()]),
+        ["resistor", "diode", "coil"]
+    );
+    assert_eq!(
+        found(&[grey, over, beside]),
         ["resistor", "diode", "opamp", "coil"]
     );
 }

@@ -84,7 +84,7 @@ fn example(name: &str, content: &str) -> Example {
 #[test]
 fn classes_that_differ_only_by_their_lettering_are_told_apart_by_its_length() {
     let examples = [
-        ("gauge", &["PGX"][..]),
+        ("gauge", &["PG", "7"][..]),
         ("controller", &["FRC", "2045", "AB"]),
     ];
     let examples = examples.map(|(name, lines)| example(name, &bubble(name, lines)));
@@ -98,7 +98,10 @@ fn classes_that_differ_only_by_their_lettering_are_told_apart_by_its_length() {
 
     let finds = spot(
         &text,
-        &[placed(150, &["TRC", "8836", "CD"]), placed(450, &["FGA"])],
+        &[
+            placed(150, &["TRC", "8836", "CD"]),
+            placed(450, &["FG", "4"]),
+        ],
     );
     assert_eq!(labels(&finds), ["controller", "gauge"]);
     assert!(finds.iter().all(|find| find.twin.is_none()));

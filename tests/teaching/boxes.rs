@@ -198,7 +198,10 @@ fn a_plain_symbol_of_a_legend_is_known_by_its_size_and_its_mark() {
     ]);
     project.run("learn sheet.svg --legend 540,30,880,130 -o rules.pl");
 
-    assert_eq!(project.finds(), ["Guard 2,3"]);
+    // The large corner has a small one in it, whose strokes run on.
+    assert_eq!(project.finds(), ["Guard 2,3", "Guard 4,5"]);
+    let rows = project.rows("spot rules.pl sheet.svg");
+    assert_eq!([&rows[0]["sure"], &rows[1]["sure"]], [true, false]);
 }
 
 #[test]

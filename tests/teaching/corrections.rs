@@ -54,12 +54,12 @@ fn one_cell_of_a_grid_marked_wrong_removes_them_all() {
         path("M450 275l100 50M650 275l100 50M450 525l100-50"),
     ])
     .with_legend(&[FIXTURE]);
-    // A rule with no traits minds no clutter.
+    // A rule with no usual costs minds no other ink.
     let rules = project.read("rules.pl");
-    let (before, after) = rules.split_once("clutter(").unwrap();
+    let (before, after) = rules.split_once(", usual([").unwrap();
     project.write(
         "rules.pl",
-        &format!("{before}{}", after.split_once(", ").unwrap().1),
+        &format!("{before}{}", after.split_once("])").unwrap().1),
     );
     assert_eq!(project.finds().len(), 5);
 
@@ -128,10 +128,10 @@ fn learning_again_keeps_what_the_user_edited_or_wrote_and_says_what_changed() {
         "% Mine.\nsymbol(ring, Frame) :- circle(C, R), frame([at(C, 0, 0), at(R, 9, 0)], Frame).\n";
     project.edit(
         "rules.pl",
-        "anchor(diode, Frame),",
-        "anchor(diode, Frame), upright(Frame),",
+        "placed(diode, Frame),",
+        "placed(diode, Frame), upright(Frame),",
     );
-    project.edit("rules.pl", "least_score, 0.6", "least_score, 0.7");
+    project.edit("rules.pl", "least_score, 0.5", "least_score, 0.7");
     project.write(
         "rules.pl",
         &format!("{}\n{own}", project.read("rules.pl")).replace('\n', "\r\n"),
@@ -173,8 +173,8 @@ fn an_edited_clause_does_not_come_back_from_its_box() {
     ));
     project.edit(
         "rules.pl",
-        "anchor(diode, Frame),",
-        "anchor(diode, Frame), fail,",
+        "placed(diode, Frame),",
+        "placed(diode, Frame), fail,",
     );
     let (_, said) = project.run("learn -o rules.pl");
 
@@ -269,7 +269,7 @@ fn a_least_score_for_one_class_changes_no_score_of_another() {
     ];
     let project = Project::of(&content).with_legend(&[DIODE, RESISTOR, CAPACITOR]);
     let before = project.rows("spot rules.pl sheet.svg");
-    let least = "traits(diode, [least_score(0.99)]).\ntraits(resistor, [least_score(0.9)]).\n";
+    let least = "traits(diode, [least_score(1)]).\ntraits(resistor, [least_score(0.9)]).\n";
     project.write("rules.pl", &(project.read("rules.pl") + least));
 
     assert!(before.len() == 2 && before[0]["label"] == "resistor");
@@ -277,54 +277,13 @@ fn a_least_score_for_one_class_changes_no_score_of_another() {
 }
 
 #[test]
-fn a_least_score_drops_no_find_that_is_doubtful_only_with_its_whole_sheet() {
-    let sized = |symbol: Symbol, x: u32, y: u32, scale: f64| {
-        let (pen, map) = (2.2 / scale, format!("translate({x} {y}) scale({scale})"));
-        format!(r#"<g stroke-width="{pen}">{}</g>"#, symbol.wired(&map))
-    };
-    let content = [
-        sized(RESISTOR, 200, 100, 1.4),
-        sized(DIODE, 600, 100, 1.4),
-        sized(RESISTOR, 220, 400, 2.5),
-        sized(DIODE, 660, 400, 2.5),
-    ];
-    let project = Project::of(&content).with_legend(&[DIODE, RESISTOR, CAPACITOR]);
-    let before = project.rows("spot rules.pl sheet.svg");
-    project.write(
-        "rules.pl",
-        &(project.read("rules.pl") + "traits(diode, [least_score(0.9)]).\n"),
-    );
+fn a_counter_example_does_not_tie_a_class_to_the_pen_of_its_sheet() {
+    let small = TRIANGLE.wired("translate(600 400) scale(0.7)");
+    let project = Project::of(&[TRIANGLE.at(200, 100), small]).with_legend(&[TRIANGLE]);
+    project.run("learn sheet.svg --wrong triangle=582,383,618,415 -o rules.pl");
+    let bold = format!(r#"<g stroke-width="3.6">{}</g>"#, TRIANGLE.at(200, 100));
+    project.draw("bold.svg", &[bold]);
 
-    assert!(before.len() == 4 && before.iter().all(|find| find["sure"] == false));
-    assert_eq!(project.rows("spot rules.pl sheet.svg"), before);
-}
-
-#[test]
-fn a_bound_on_size_that_misses_its_wrong_find_is_not_added_again() {
-    let small = DIODE.wired("translate(600 400) scale(0.78)");
-    let project = Project::of(&[
-        DIODE.at(200, 100),
-        format!(r#"<g stroke-width="2.8">{small}</g>"#),
-    ]);
-    // The anchor makes every frame a little too large, until it is refitted.
-    project.write(
-        "rules.pl",
-        "symbol(diode, Frame) :-
-    triangle(A, B, C),
-    frame([at(A, 0, -15.2), at(B, 28.5, 0), at(C, 0, 15.2)], 1.25, Frame),
-    origin(Frame, Base),
-    span(Frame, Base, vertical, 32, Top, Bottom),
-    step(Frame, Base, right, 30, Tip),
-    triangle(Bottom, Top, Tip),
-    lead(Frame, Base, left, 30),
-    lead(Frame, Tip, right, 30).
-",
-    );
-    let (_, said) = project.run(&format!(
-        "learn sheet.svg --box diode={} --wrong diode=562,382,638,418 -o rules.pl",
-        around(200, 100)
-    ));
-
-    assert_eq!(project.read("rules.pl").matches("pen_between").count(), 1);
-    assert!(said.contains("diode is still found here"), "{said}");
+    assert!(!project.read("rules.pl").contains("pen_between"));
+    assert_eq!(project.spot("rules.pl", "bold.svg"), ["triangle 2,1"]);
 }

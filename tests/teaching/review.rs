@@ -154,8 +154,8 @@ fn in_a_browser_symbols_are_explained_taught_relabelled_rejected_and_undone() {
     let project = circuit();
     project.edit(
         "rules.pl",
-        "anchor(diode, Frame),",
-        "anchor(diode, Frame), % Mine.",
+        "placed(diode, Frame),",
+        "placed(diode, Frame), % Mine.",
     );
     let original = project.read("rules.pl");
     let served = Served::start(&project, "rules.pl sheet.svg");

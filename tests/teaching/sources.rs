@@ -90,7 +90,7 @@ fn another_labels_file_adds_to_the_rules_though_it_has_the_same_name() {
     project.run("learn a/set.csv -o rules.pl");
 
     assert_eq!(project.finds(), ["rectifier 2,1", "resistor 5,3"]);
-    assert!(project.read("rules.pl").contains("glyphlog_format(1)."));
+    assert!(project.read("rules.pl").contains("glyphlog_format(2)."));
     assert!(
         project
             .refuse("spot rules.pl sheet.svg --counts a/set.csv")

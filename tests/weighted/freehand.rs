@@ -93,7 +93,7 @@ pub fn svg(lines: &Lines, side: u32) -> String {
 
 /// As a scan, whose units are its pixels.
 pub fn page(lines: &Lines, side: u32) -> Page {
-    svg_page(&svg(lines, side)).unwrap().grey.into()
+    (*svg_page(&svg(lines, side)).unwrap().grey).clone().into()
 }
 
 pub fn picture(lines: &Lines) -> Page {

@@ -204,7 +204,7 @@ fn definitions_name_a_symbol_that_is_turned_bent_and_speckled() {
     let mut random = fastrand::Rng::with_seed(3);
     for (hand, class) in (0..).zip(CLASSES) {
         let pose = Affine::scale(2.0).then_rotate(6.0 * random.f64());
-        let mut grey = page(&moved(swayed(symbol(class), hand, 4.0), pose), 300).grey;
+        let mut grey = (*page(&moved(swayed(symbol(class), hand, 4.0), pose), 300).grey).clone();
         grey.iter_mut()
             .filter(|_| random.f64() < 0.05)
             .for_each(|level| *level = !*level);
@@ -218,7 +218,7 @@ fn definitions_name_a_bold_symbol_with_a_ragged_edge() {
     let rules = rules(&learn::learn(&printed(), || ()).unwrap().text);
     let thin = page(&moved(symbol("diode"), Affine::scale(3.0)), 380).grey;
     let (mut grey, mut random) = (
-        image::imageops::blur(&thin, 5.0),
+        image::imageops::blur(&*thin, 5.0),
         fastrand::Rng::with_seed(1),
     );
     for level in grey.iter_mut() {

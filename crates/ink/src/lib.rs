@@ -2,6 +2,7 @@
 
 pub mod bitmap;
 pub mod geometry;
+pub mod plot;
 pub mod read;
 pub mod scene;
 pub mod shape;

@@ -50,6 +50,7 @@ impl<'a> Session<'a> {
         crate::cli::induce::define_induce(&mut machine, shell.interrupt.clone());
         let drawing = drawing.map(|drawing| {
             drawing.sheet.notation().define_on(&mut machine);
+            crate::symbols::Rules::define_placed(&mut machine, &drawing.sheet);
             (drawing, Finder::install(&drawing.sheet, &mut machine))
         });
         let typed = Source {

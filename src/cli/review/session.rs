@@ -18,9 +18,10 @@ use crate::ink::threads::apart;
 use crate::report::review::Pyramid;
 use crate::report::tally::{Findings, Place};
 use crate::symbols::Rules;
+use crate::symbols::Spotted;
 use crate::symbols::labels::{self, Kind, Label};
 use crate::symbols::ledger::{Change, Ledger};
-use crate::symbols::teach::{Board, Spotted};
+use crate::symbols::teach::Board;
 use crate::symbols::weighted::Votes;
 
 pub struct Session {

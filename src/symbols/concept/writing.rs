@@ -7,8 +7,8 @@ use super::search::{Theory, called};
 use super::{Rule, Vocabulary};
 use crate::facts;
 use crate::logic::syntax::{Term, TermRef, quote_atom, variable_name};
+use crate::model::FORMAT;
 use crate::symbols::learn::comment;
-use crate::symbols::rules::FORMAT;
 
 /// The predicate of a class and a drawing that a rules file defines.
 pub const CONCEPT: &str = "concept";

@@ -9,8 +9,9 @@ use crate::ink::geometry::polygon;
 use crate::ink::scene::{Mark, Scene};
 use crate::logic::plan::Tables;
 use crate::logic::syntax::SourceError;
+use crate::spot::Claim;
 use crate::symbols::answers::{Listener, Path};
-use crate::symbols::candidates::{Claim, claims_on};
+use crate::symbols::candidates::claims_on;
 use crate::symbols::rules::Rule;
 use crate::symbols::{Rules, Sheet};
 
@@ -81,7 +82,10 @@ impl Listener for Search<'_> {
             }
         };
         let off_centre = bounds.center().distance(self.point) / (1.0 + reach);
-        let claims = claims_on(path);
+        let claims: Vec<Claim> = claims_on(path)
+            .into_iter()
+            .map(|(claim, _)| claim)
+            .collect();
         let merit = claims.iter().map(evidence).sum::<f64>()
             + LITERAL_MERIT * passed.len() as f64
             + FRAME_MERIT * f64::from(map.is_some())
@@ -112,7 +116,7 @@ impl Rules {
             point,
             best: None,
         };
-        self.run(rule, sheet.foreground(), tables, &mut search)?;
+        self.run(rule, sheet.notation(), tables, &mut search)?;
         Ok(search.best)
     }
 }

@@ -3,41 +3,64 @@
 mod attempt;
 
 use kurbo::Point;
+use rayon::prelude::*;
 
-use super::measure::{Measured, forgiven_share};
 use super::rules::Rule;
 use super::wording::in_english;
-use super::{Find, Rules, Score, Sheet};
+use super::{Find, Rules, Sheet, Spotted};
 use crate::ink::geometry::{greatest, least};
 use crate::ink::scene::Mark;
 use crate::logic::plan::Tables;
 use crate::logic::syntax::{SourceError, TermRef};
+use crate::model::Cost;
+use crate::spot::anchors::propose_at;
+use crate::spot::{Match, log_odds};
 use attempt::Attempt;
 
-/// Of attempts that get equally far, one that lost this much of a score is still a near miss.
-pub(super) const WORST_NEAR_MISS: f64 = 0.05;
-/// A miss at an odd scale is shown only if its middle is within this share of its size of the point.
-const CENTRED: f64 = 0.15;
-/// It then counts as if its style were this, so that a good shape at the wrong size beats a poor one.
-const LEAST_STYLE: f64 = 0.3;
+/// A literal of a miss fails if less than this share of its ink is there.
+const HOLDS: f64 = 0.6;
+/// A miss that lacks more than this share of its ink is no likeness at all.
+const MOST_MISSING: f64 = 0.45;
 
 /// What a rule made of the ink at a point.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub label: String,
     pub outcome: Outcome,
+    /// Where the rule's ink lies and how it scores, unless no literal gave it a place.
+    pub scored: Option<(Find, Score)>,
     /// The body of the rule.
     pub literals: Vec<Literal>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Outcome {
-    Found(Find, Score),
+    Found,
     /// Every literal holds, but the score is below this `least_score`.
-    TooWeak(Find, Score, f64),
+    TooWeak(f64),
     /// Every literal holds, but a find with this label explains the ink better.
-    Beaten(Find, Score, String),
+    Beaten(String),
+    /// Every literal holds and it scores enough, but none of its shapes showed clearly enough to start from.
+    Overlooked,
     Failed,
+}
+
+/// How a score came about: its logarithmic odds are the credit less the charges.
+#[derive(Clone, Debug)]
+pub struct Score {
+    pub credit: f64,
+    /// The heaviest first.
+    pub charges: Vec<Charge>,
+}
+
+/// One cost of a match.
+#[derive(Clone, Debug)]
+pub struct Charge {
+    pub cost: Cost,
+    /// Its amount times its weight.
+    pub points: f64,
+    /// Where the ink is that it is charged for, in the file's units.
+    pub places: Vec<Point>,
 }
 
 /// One literal of a rule, and how it fared.
@@ -67,47 +90,63 @@ impl Rules {
         at: Point,
         label: Option<&str>,
     ) -> Result<Option<Explanation>, SourceError> {
-        let least = WORST_NEAR_MISS.min(self.settings.least_score);
-        let measured =
-            self.in_any_style(sheet, |page| self.measured(page, &Tables::default(), least))?;
-        self.explain_among(measured, sheet, at, label)
+        self.explain_among(&self.spotted(sheet)?, sheet, at, label)
     }
 
-    /// The same, given the answers down to [`WORST_NEAR_MISS`].
-    pub(super) fn explain_among(
+    /// The same, given what was spotted.
+    pub fn explain_among(
         &self,
-        mut measured: Vec<Measured>,
+        spotted: &Spotted,
         sheet: &Sheet,
         at: Point,
         label: Option<&str>,
     ) -> Result<Option<Explanation>, SourceError> {
         let point = sheet.to_units().inverse() * at;
         let is_wanted = |rule: &Rule| label.is_none_or(|label| label == self.label(rule.class));
-        let winners = self.settle(&mut measured, sheet, self.settings.least_score);
-        let winners: Vec<&Measured> = winners.iter().map(|&winner| &measured[winner]).collect();
-        let bounds = |one: &Measured| sheet.scene.probe().bounds_of(&one.marks());
         let is_here =
-            |one: &&Measured| is_wanted(&self.rules[one.rule]) && bounds(one).contains(point);
-
-        let here = winners.iter().copied().filter(is_here);
-        if let Some(found) = least(here, |one| distance_to_body(one, point)) {
+            |one: &Match| is_wanted(&self.rules[one.rule]) && one.bounds().contains(point);
+        let finds = spotted.counted(self).map(|(_, one)| one);
+        if let Some(found) = least(finds.filter(|one| is_here(one)), |one| {
+            distance_to_body(one, point)
+        }) {
             return Ok(Some(self.found(found, sheet)));
         }
-
-        let is_likely = |one: &&Measured| {
-            let bounds = bounds(one);
-            one.score.style > 0.0
-                || bounds.center().distance(point) < CENTRED * bounds.size().max_side()
-        };
-        let misses = measured.iter().filter(is_here).filter(is_likely);
-        if let Some(miss) = greatest(misses, |one| promise(one)) {
-            return Ok(Some(
-                self.proof(miss, self.why_missed(miss, &winners, sheet)),
-            ));
+        let mut misses = self.anchored_matches(sheet, is_here)?;
+        let placed = self.placed(sheet);
+        for &(rule, _, own) in placed
+            .iter()
+            .filter(|(rule, ..)| is_wanted(&self.rules[*rule]))
+        {
+            let matcher = self.matcher(rule, sheet);
+            let proposals =
+                propose_at(&own.anchors, &sheet.plot, sheet.zoom, point).into_par_iter();
+            misses.par_extend(
+                proposals.filter_map(|one| matcher.lay_anyway(&own.template, one.map, one.slack)),
+            );
         }
-
+        misses
+            .iter_mut()
+            .for_each(|one| self.judge_scale(one, &spotted.zones));
+        misses.extend(spotted.matches.iter().filter(|one| is_here(one)).cloned());
+        misses.retain(|one| is_here(one) && one.costs[Cost::Missing] <= MOST_MISSING);
+        if let Some(miss) = greatest(misses, |one| self.promise(one)) {
+            let layout = placed.iter().find(|(rule, ..)| *rule == miss.rule);
+            let failed = layout
+                .map(|(_, layout, _)| self.verify(miss.clone(), layout, sheet))
+                .transpose()?;
+            return Ok(Some(self.missed(
+                &miss,
+                failed.and_then(|one| one.failed),
+                spotted,
+                sheet,
+            )));
+        }
         let (tables, mut attempts) = (Tables::default(), Vec::new());
-        for rule in self.rules.iter().filter(|rule| is_wanted(rule)) {
+        for rule in self
+            .rules
+            .iter()
+            .filter(|rule| is_wanted(rule) && !rule.is_placed())
+        {
             let attempt = self.furthest_attempt(rule, sheet, &tables, point)?;
             attempts.extend(attempt.map(|attempt| (rule, attempt)));
         }
@@ -115,36 +154,90 @@ impl Rules {
         Ok(furthest.map(|(rule, attempt)| self.failure(rule, &attempt)))
     }
 
-    /// Why an answer whose literals all hold is not among the `winners`.
-    fn why_missed(&self, miss: &Measured, winners: &[&Measured], sheet: &Sheet) -> Outcome {
-        let (find, score) = (self.find(miss, sheet), miss.score);
-        let shared = |one: &&&Measured| miss.account.body.count_shared(&one.account.body);
-        let own_least = self.unmet_least(miss).unwrap_or(0.0);
-        let least = self.settings.least_score.max(own_least);
-        match winners.iter().max_by_key(shared) {
-            Some(rival) if score.total() >= least => {
-                let label = self.label(self.rules[rival.rule].class);
-                Outcome::Beaten(find, score, label.to_owned())
+    /// How likely a miss is the one that was asked about. A part that it lacks is charged only once.
+    fn promise(&self, miss: &Match) -> f64 {
+        let forgiven = miss.charged(&[Cost::Weakest], &self.settings);
+        let odds = (miss.odds + forgiven).min(log_odds(self.settings.sure_score));
+        Match {
+            odds,
+            ..miss.clone()
+        }
+        .merit(1.0)
+    }
+
+    /// Why a match is not a find. Prolog has said which literal `failed`, if any of those that it runs did.
+    fn missed(
+        &self,
+        miss: &Match,
+        failed: Option<usize>,
+        spotted: &Spotted,
+        sheet: &Sheet,
+    ) -> Explanation {
+        let least = self
+            .settings
+            .least_score
+            .max(self.unmet_least(miss).unwrap_or(0.0));
+        let near = spotted
+            .counted(self)
+            .filter(|(_, one)| one.bounds().overlaps(miss.bounds()));
+        let outcome = match greatest(near, |(_, one)| miss.share_on(one)) {
+            Some((_, rival)) if miss.score() >= least => {
+                Outcome::Beaten(self.label(self.rules[rival.rule].class).to_owned())
             }
-            _ => Outcome::TooWeak(find, score, least),
+            None if miss.score() >= least => Outcome::Overlooked,
+            _ => Outcome::TooWeak(least),
+        };
+        let mut explanation = self.proof(miss, outcome, sheet);
+        for (at, literal) in explanation.literals.iter_mut().enumerate() {
+            let is_lacking = miss.score() < least
+                && matches!(literal.status, Status::Holds(Some(share)) if share < HOLDS);
+            if is_lacking || failed == Some(at) {
+                (literal.status, explanation.outcome) = (Status::Fails, Outcome::Failed);
+            }
+        }
+        explanation
+    }
+
+    pub(super) fn found(&self, found: &Match, sheet: &Sheet) -> Explanation {
+        self.proof(found, Outcome::Found, sheet)
+    }
+
+    fn score(&self, found: &Match, sheet: &Sheet) -> Score {
+        let faults = self.matcher(found.rule, sheet).faults(found);
+        let charge = |cost: Cost| Charge {
+            cost,
+            points: found.charged(&[cost], &self.settings),
+            places: faults
+                .iter()
+                .filter(|fault| fault.0 == cost)
+                .map(|fault| sheet.to_units() * fault.1)
+                .collect(),
+        };
+        let mut charges: Vec<Charge> = Cost::all()
+            .map(charge)
+            .filter(|one| one.points > 0.0)
+            .collect();
+        charges.sort_by(|one, other| other.points.total_cmp(&one.points));
+        Score {
+            credit: self.settings.credit,
+            charges,
         }
     }
 
-    pub(super) fn found(&self, measured: &Measured, sheet: &Sheet) -> Explanation {
-        self.proof(
-            measured,
-            Outcome::Found(self.find(measured, sheet), measured.score),
-        )
-    }
-
-    fn proof(&self, measured: &Measured, outcome: Outcome) -> Explanation {
-        self.explanation(&self.rules[measured.rule], outcome, |literal| {
-            let own = || (measured.claims.iter()).filter(|(claim, _)| claim.literal == literal);
-            let shares = own()
-                .map(|(claim, reading)| forgiven_share(&claim.mark, reading, measured.length()));
-            let marks = own().map(|(claim, _)| claim.mark.clone());
-            (Status::Holds(shares.reduce(f64::min)), marks.collect())
-        })
+    fn proof(&self, found: &Match, outcome: Outcome, sheet: &Sheet) -> Explanation {
+        let claims: Vec<_> = found.claims().collect();
+        let explanation = self.explanation(&self.rules[found.rule], outcome, |literal| {
+            let own = || claims.iter().filter(|(claim, _)| claim.literal == literal);
+            let share = own().map(|&(_, share)| share).reduce(f64::min);
+            (
+                Status::Holds(share),
+                own().map(|(claim, _)| claim.mark.clone()).collect(),
+            )
+        });
+        Explanation {
+            scored: Some((self.find(found, sheet), self.score(found, sheet))),
+            ..explanation
+        }
     }
 
     fn failure(&self, rule: &Rule, attempt: &Attempt) -> Explanation {
@@ -192,23 +285,14 @@ impl Rules {
         Explanation {
             label: self.label(rule.class).to_owned(),
             outcome,
+            scored: None,
             literals: body.into_iter().enumerate().map(literal).collect(),
         }
     }
 }
 
-fn distance_to_body(one: &Measured, point: Point) -> f64 {
-    let body = one.claims.iter().filter(|(claim, _)| claim.mark.is_body());
-    (body.map(|(claim, _)| claim.mark.distance(point))).fold(f64::MAX, f64::min)
-}
-
-/// How likely a miss is the one that was asked about: the better and the larger, the likelier.
-fn promise(miss: &Measured) -> f64 {
-    let style = miss.score.style.max(LEAST_STYLE);
-    Score {
-        style,
-        ..miss.score
-    }
-    .total()
-        * miss.length().sqrt()
+fn distance_to_body(one: &Match, point: Point) -> f64 {
+    let body = one.marks().into_iter().filter(Mark::is_body);
+    body.map(|mark| mark.distance(point))
+        .fold(f64::MAX, f64::min)
 }

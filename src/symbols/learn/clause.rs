@@ -20,7 +20,7 @@ pub fn literals(figure: &Figure) -> Vec<Vec<String>> {
         _ => "Centre",
     };
     let mut writer = Writer {
-        draft: Draft::new(origin, figure.grain()),
+        draft: Draft::new(origin, figure.grain),
         figure,
     };
     let written = (0..figure.parts.len()).map(|index| {
@@ -48,7 +48,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn part(&mut self, index: usize) {
         let part = &self.figure.parts[index];
-        let grain = self.figure.grain();
+        let grain = self.figure.grain;
         let prefix = if index == 0 { "" } else { noun(part) };
         let known = self.points(part, prefix);
         let names = known
@@ -180,7 +180,7 @@ impl Writer<'_> {
         let points = others.flat_map(|part| part.points.iter().copied());
         let slant = |point: &Point| (point.x - centre.x).abs().min((point.y - centre.y).abs());
         let on_rim =
-            points.filter(|&point| (distance(point, centre) - radius).abs() <= self.figure.grain());
+            points.filter(|&point| (distance(point, centre) - radius).abs() <= self.figure.grain);
         let best = least(on_rim, slant)?;
         Some(centre + (best - centre).normalize() * radius)
     }

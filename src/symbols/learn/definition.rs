@@ -1,114 +1,44 @@
-//! A figure with its anchors: one clause of `symbol/2`, and the text that it is written as.
+//! A figure as one clause of `symbol/2`, and the text that it is written as.
 
 use std::fmt::Write;
 
 use kurbo::Vec2;
 
-use super::anchors::{self, Anchor};
 use super::clause::literals;
-use super::construct::rounded;
 use super::example::Poses;
 use super::figure::Figure;
 use super::part::{Kind, Part};
 use super::sentence::{phrase, summary};
 use super::symmetry::Symmetry;
 use super::tags::room_for_a_tag;
-use super::trials::{Mishap, Trial};
-use crate::ink::geometry::{TINY, quantile};
 use crate::ink::scene::mark;
 use crate::logic::syntax::quote_atom;
-use crate::symbols::Traits;
-use crate::symbols::laying::tight_slack;
-use crate::symbols::measure::forgiven_share;
+use crate::model::{Costs, Traits};
 
-/// A literal is kept if it holds this well in this share of the unmarred trials.
-const HOLDS: f64 = 0.85;
-const STABLE: f64 = 0.8;
-/// A sheet's pen may be this many times as heavy as the example's, while the body is this many pens across.
-const HEAVIEST_PEN: f64 = 3.5;
-const FEWEST_PENS: f64 = 7.0;
-/// However small the body, the pen may be this many times as heavy, for a scan spreads the ink.
-const SPREAD_PEN: f64 = 1.6;
-/// A rule's pen is written to about this many of its units.
-const PEN_GRAIN: f64 = 0.5;
-/// Crowding is written in so many steps, since it is no better known.
-const CROWDING_STEPS: f64 = 20.0;
 /// Where the rule's ink fills less than this share of the example's box, that box is written down too.
 const MOST_OF_THE_BOX: f64 = 0.8;
 /// Comments wrap at this column.
 const WIDTH: usize = 100;
-/// Values are often lettered inside a symbol, and may touch its outline.
-const CLUTTER: f64 = 0.6;
-
 #[derive(Clone, Debug)]
 pub struct Definition {
     pub figure: Figure,
-    pub anchors: Vec<Anchor>,
     poses: Poses,
-    crowding: f64,
+    /// The costs that its own example has.
+    pub usual: Costs,
     /// The least and most letters inside it, where nothing else tells it from a rival.
     pub letters: Option<(usize, usize)>,
     /// The class that each of the figure's last parts tells it from.
     rivals: Vec<String>,
 }
 
-/// Whether what `part` says holds in nearly all the unmarred trials.
-pub fn is_stable(part: &Part, figure: &Figure, trials: &[Trial]) -> bool {
-    // Ink that a small copy blurs is still there, but what is said of ends and widths must survive that.
-    let is_fair = |trial: &&Trial| {
-        trial.mishap == Mishap::None
-            || (trial.mishap == Mishap::Shrunk && part.weakened().is_some())
-    };
-    let (marks, clean) = (part.marks(), || trials.iter().filter(is_fair));
-    let holds = |trial: &&Trial| {
-        let slack = tight_slack(&trial.scene, trial.truth.transform_rect_bbox(figure.extent));
-        marks.iter().all(|mark| {
-            forgiven_share(
-                mark,
-                &trial.scene.probe().read(&mark.mapped(trial.truth), slack),
-                0.0,
-            ) >= HOLDS
-        })
-    };
-    clean().filter(holds).count() as f64 >= STABLE * clean().count() as f64
-}
-
-/// The share of the figure's strokes that runs into other ink, in the middling trial.
-fn crowding(figure: &Figure, trials: &[Trial]) -> f64 {
-    let marks = figure.marks();
-    let share = |trial: &Trial| {
-        let readings = marks
-            .iter()
-            .map(|mark| trial.scene.probe().read(&mark.mapped(trial.truth), 1.0));
-        let (crowded, length) = readings.fold((0.0, TINY), |(crowded, length), next| {
-            (crowded + next.crowded * next.length, length + next.length)
-        });
-        crowded / length
-    };
-    let mut shares: Vec<f64> = trials
-        .iter()
-        .filter(|trial| trial.mishap == Mishap::None)
-        .map(share)
-        .collect();
-    (CROWDING_STEPS * quantile(&mut shares, 0.5).unwrap_or(0.0)).round() / CROWDING_STEPS
-}
-
 impl Definition {
-    /// Generalises `figure` over its trials, and finds its anchors. `None` if nothing of it is stable.
-    pub fn learn(mut figure: Figure, poses: Poses, trials: &[Trial]) -> Option<Self> {
-        let stable = |part: &Part| {
-            std::iter::successors(Some(part.clone()), Part::weakened)
-                .find(|part| is_stable(part, &figure, trials))
-        };
-        figure.parts = figure.parts.iter().filter_map(stable).collect();
+    /// `None` if the figure has no body.
+    pub fn new(figure: Figure, poses: Poses) -> Option<Self> {
         figure.parts.first().filter(|first| first.is_body())?;
-        let anchors = anchors::search(&figure, trials);
-        let crowding = crowding(&figure, trials);
-        (!anchors.is_empty()).then_some(Self {
+        Some(Self {
             figure,
-            anchors,
             poses,
-            crowding,
+            usual: Costs::default(),
             letters: None,
             rivals: Vec::new(),
         })
@@ -122,24 +52,12 @@ impl Definition {
 
     /// The literals that say which frames will do.
     fn pose_literals(&self) -> impl Iterator<Item = String> {
-        let (pen, size) = (self.figure.pen, self.figure.size());
-        let heaviest = (HEAVIEST_PEN * pen)
-            .min(size / FEWEST_PENS)
-            .max(SPREAD_PEN * pen);
         let literals = [
             (self.poses.upright, "upright(Frame)"),
             (self.poses.unmirrored, "unmirrored(Frame)"),
         ];
-        let wanted = literals
-            .into_iter()
-            .filter(|(is_wanted, _)| *is_wanted)
-            .map(|(_, literal)| literal.to_owned());
-        [format!(
-            "pen_within(Frame, {})",
-            rounded(heaviest, PEN_GRAIN)
-        )]
-        .into_iter()
-        .chain(wanted)
+        let wanted = literals.into_iter().filter(|(is_wanted, _)| *is_wanted);
+        wanted.map(|(_, literal)| literal.to_owned())
     }
 
     /// How many literals the clause has.
@@ -159,10 +77,9 @@ impl Definition {
         let extent = figure.extent.round() + Vec2::ZERO;
         Traits {
             pen: Some((figure.pen * 10.0).round().max(1.0) / 10.0),
-            scale_play: Some(figure.play().scale),
-            stretch: Some(figure.play().stretch),
-            clutter: Some(CLUTTER),
-            crowding: Some(self.crowding),
+            scale_play: Some(1.0),
+            stretch_play: None,
+            usual: Some(self.usual),
             turns: (turns > 1).then_some(turns as f64),
             mirror,
             least_score: None,
@@ -175,7 +92,7 @@ impl Definition {
         summary(&self.figure)
     }
 
-    /// The clause and its anchors. `variant` counts the definitions of one class from 0.
+    /// The clause. `variant` counts the definitions of one class from 0.
     pub fn clauses(&self, class: &str, variant: usize) -> String {
         let class = quote_atom(class);
         let key = if variant == 0 {
@@ -183,7 +100,7 @@ impl Definition {
         } else {
             format!("form({class}, {})", variant + 1)
         };
-        let mut text = format!("symbol({class}, Frame) :-\n    anchor({key}, Frame)");
+        let mut text = format!("symbol({class}, Frame) :-\n    placed({key}, Frame)");
         self.pose_literals()
             .for_each(|literal| text += &format!(",\n    {literal}"));
         for (index, literals) in literals(&self.figure).into_iter().enumerate() {
@@ -210,16 +127,7 @@ impl Definition {
                 ",\n    % only its lettering tells it from another class\n    letters_within(Frame, {room}, {least}, {most})"
             );
         }
-        text += ".\n";
-        for anchor in &self.anchors {
-            writeln!(
-                text,
-                "anchor({key}, Frame) :-\n    {}.",
-                anchor.literals(&self.figure).join(",\n    ")
-            )
-            .ok();
-        }
-        text
+        text + ".\n"
     }
 }
 

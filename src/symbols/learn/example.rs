@@ -6,11 +6,12 @@ use image::imageops::{self, FilterType};
 use image::{GrayImage, Luma};
 use kurbo::{Affine, Rect};
 
+use super::levelling::levelled;
 use super::scraps::{cut_off_neighbours, without_specks};
-use super::tags::add_loose_letters;
+use super::tags::{add_loose_letters, is_inscription};
 use super::{LearnError, Problem};
 use crate::ink::bitmap::Bitmap;
-use crate::ink::read::{Page, threshold};
+use crate::ink::read::{Page, threshold, threshold_by_tone};
 use crate::ink::scene::Scene;
 use crate::ink::trace::{self, Component, pen_width};
 
@@ -24,6 +25,11 @@ const MARGIN_IN_PENS: f64 = 3.0;
 /// A symbol is at least this many pixels long, and this many of its pen.
 const LEAST_LENGTH: f64 = 6.0;
 const LEAST_PENS: f64 = 10.0;
+/// The edge of a stroke is blurred over about this many of the example's pixels.
+const LEVELLING_REACH: f64 = 1.6;
+/// A pen under this many pixels wide is blurred by this many.
+const HAIRLINE: f64 = 1.5;
+const HAIRLINE_BLUR: f64 = 0.5;
 /// A rough picture is blurred by this share of its pen.
 const SMOOTHING: f64 = 0.3;
 /// A symbol that is mostly fills or bold outline hides its thin pen, so thinner ones are tried too.
@@ -56,6 +62,8 @@ pub struct Study {
     pub scene: Scene,
     /// From the scene's pixels to the rule's units, which are the example's own pixels.
     pub to_units: Affine,
+    /// From the example's pixels to the scene's.
+    pub from_page: Affine,
     /// The box round all the ink, in the scene's pixels.
     pub bounds: Rect,
 }
@@ -81,7 +89,10 @@ impl Example {
     /// The example traced in a few ways, since no one way suits both fine and rough pictures.
     pub(super) fn studies(&self) -> Result<Vec<Study>, LearnError> {
         let blank = || self.fault(Problem::Blank);
-        let mut ink = threshold(&self.page.grey);
+        let (mut ink, (_, is_negative)) = (
+            threshold(&self.page.grey),
+            threshold_by_tone(&self.page.grey),
+        );
         let cut_off = cut_off_neighbours(&ink);
         cut_off
             .iter()
@@ -92,15 +103,30 @@ impl Example {
             return Err(self.fault(Problem::TooSmall));
         }
         let pen = pen_of(&ink, bounds);
-        let zoom = (FINE_PEN / pen).min((FINE_LENGTH / length).max(COARSEST_PEN / pen));
-        let fine = enlarged(
-            &self.page.grey,
-            &cut_off,
-            bounds
-                .inflate(MARGIN_IN_PENS * pen, MARGIN_IN_PENS * pen)
-                .expand(),
-            zoom,
-        );
+        let zoom =
+            (FINE_PEN / pen.max(HAIRLINE)).min((FINE_LENGTH / length).max(COARSEST_PEN / pen));
+        let crop = bounds
+            .inflate(MARGIN_IN_PENS * pen, MARGIN_IN_PENS * pen)
+            .expand();
+        let paper = paper_of(&self.page.grey);
+        let fine = enlarged(&self.page.grey, paper, &cut_off, crop, zoom);
+        let level = |grey: &GrayImage| {
+            levelled(
+                grey,
+                paper,
+                is_negative,
+                (LEVELLING_REACH * zoom).ceil() as usize,
+            )
+        };
+        // A slanted hairline is a row of beads until it is blurred.
+        let blurred =
+            (pen < HAIRLINE).then(|| level(&imageops::blur(&fine, (HAIRLINE_BLUR * zoom) as f32)));
+        let (fine, pieces) = (level(&fine), |grey: &GrayImage| {
+            trace::components(&threshold(grey)).len()
+        });
+        let fine = blurred
+            .filter(|blurred| pieces(blurred) + 1 < pieces(&fine))
+            .unwrap_or(fine);
         let smooth = imageops::fast_blur(&fine, (SMOOTHING * pen * zoom) as f32);
 
         let mut studies = Vec::new();
@@ -111,7 +137,9 @@ impl Example {
             let pen = pen_of(&ink, bounds);
             let (mut lettering, mut words) = trace::lettering(&ink, pen, LETTERS_IN_A_TAG);
             add_loose_letters(&ink, &mut lettering, &mut words);
-            if lettering.count() as f64 > MOST_LETTERING * ink.count() as f64 {
+            if lettering.count() as f64 > MOST_LETTERING * ink.count() as f64
+                || is_inscription(&lettering, &words, bounds)
+            {
                 (lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());
             }
             studies.extend(PEN_GUESSES.map(|guess| {
@@ -125,6 +153,7 @@ impl Example {
                 Study {
                     scene: Scene::new(drawing),
                     to_units: Affine::scale(1.0 / (zoom * self.page.zoom)),
+                    from_page: Affine::translate(-crop.origin().to_vec2()).then_scale(zoom),
                     bounds,
                 }
             }));
@@ -149,20 +178,27 @@ fn pen_of(ink: &Bitmap, bounds: Rect) -> f64 {
     (pen_width(ink).min(bounds.size().max_side() / LEAST_PENS)).max(1.0)
 }
 
-/// The part `crop` of a picture, `zoom` times as large. Paper lies beyond its edge and over `unwanted`.
-fn enlarged(grey: &GrayImage, unwanted: &[Component], crop: Rect, zoom: f64) -> GrayImage {
+/// The middling level along the edges of a picture.
+fn paper_of(grey: &GrayImage) -> u8 {
     let (right, bottom) = (grey.width() - 1, grey.height() - 1);
     let border = (0..=right)
         .flat_map(|x| [(x, 0), (x, bottom)])
         .chain((0..=bottom).flat_map(|y| [(0, y), (right, y)]));
     let mut border: Vec<u8> = border.map(|(x, y)| grey.get_pixel(x, y)[0]).collect();
     border.sort_unstable();
+    border[border.len() / 2]
+}
+
+/// The part `crop` of a picture, `zoom` times as large. Paper lies beyond its edge and over `unwanted`.
+fn enlarged(
+    grey: &GrayImage,
+    level: u8,
+    unwanted: &[Component],
+    crop: Rect,
+    zoom: f64,
+) -> GrayImage {
     let paper = |area: Rect| {
-        GrayImage::from_pixel(
-            area.width() as u32,
-            area.height() as u32,
-            Luma([border[border.len() / 2]]),
-        )
+        GrayImage::from_pixel(area.width() as u32, area.height() as u32, Luma([level]))
     };
     let mut padded = paper(crop);
     imageops::replace(&mut padded, grey, -crop.x0 as i64, -crop.y0 as i64);

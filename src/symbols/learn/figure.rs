@@ -12,9 +12,6 @@ use crate::ink::scene::{Mark, mark};
 /// In a figure with more parts than this, a fill under this many pens square is no part.
 const BUSY_PARTS: usize = 10;
 const BLOT_IN_PENS: f64 = 1.6;
-/// A part under this share of the size is a detail.
-const DETAIL: f64 = 0.1;
-
 /// Points are one within this many pens, as the tracer leaves them, or this share of the size,
 const GRAIN_IN_PENS: f64 = 0.45;
 const GRAIN_SHARE: f64 = 0.006;
@@ -32,38 +29,6 @@ const RICH: usize = 4;
 /// A lead under this many pens, or this share of the size, is a stub.
 const STUB_IN_PENS: f64 = 3.0;
 const STUB_SHARE: f64 = 0.07;
-/// The play of a body with up to so many telling strokes. The richer it is, the less likely it is to occur by chance.
-const PLAYS: [(usize, Play); 4] = [
-    (
-        4,
-        Play {
-            scale: 1.1,
-            stretch: 1.25,
-        },
-    ),
-    (
-        6,
-        Play {
-            scale: 1.4,
-            stretch: 1.5,
-        },
-    ),
-    (
-        9,
-        Play {
-            scale: 1.8,
-            stretch: 1.5,
-        },
-    ),
-    (
-        usize::MAX,
-        Play {
-            scale: 2.5,
-            stretch: 1.5,
-        },
-    ),
-];
-
 /// A reader meets a shape before a plain stroke of up to this many times its size,
 const SHAPE_FIRST: f64 = 1.6;
 /// and a part that touches an earlier one before a loose one of up to this many times its size.
@@ -74,6 +39,8 @@ const TIED_FIRST: f64 = 1.3;
 pub struct Figure {
     pub parts: Vec<Part>,
     pub pen: f64,
+    /// Points nearer than this are one point.
+    pub grain: f64,
     /// The box round all the example's ink.
     pub extent: Rect,
     /// From the pixels of the example's study to the figure.
@@ -98,8 +65,9 @@ impl Figure {
         parts.iter_mut().for_each(put_tip_last);
         let from_study =
             study.to_units * Affine::translate(-natural_origin(parts.first()?).to_vec2());
-        let parts = parts.iter().map(|part| part.mapped(from_study)).collect();
+        let parts: Vec<Part> = parts.iter().map(|part| part.mapped(from_study)).collect();
         Some(Self {
+            grain: grain_of(&parts, pen * study.unit()),
             parts,
             pen: pen * study.unit(),
             extent: from_study.transform_rect_bbox(study.bounds),
@@ -115,14 +83,6 @@ impl Figure {
             part.kind == Kind::Solid && polygon::signed_area(&part.points).abs() < least * least
         };
         self.parts.retain(|part| !(is_busy && is_blot(part)));
-    }
-
-    /// The figure without the fills that are mere details of it, if it has any.
-    pub fn without_small_fills(&self) -> Option<Self> {
-        let is_detail = |part: &Part| part.is_filled() && part.size() < DETAIL * self.size();
-        let mut plainer = self.clone();
-        plainer.parts.retain(|part| !is_detail(part));
-        (plainer.parts.len() < self.parts.len()).then_some(plainer)
     }
 
     pub fn marks(&self) -> Vec<Mark> {
@@ -158,36 +118,14 @@ impl Figure {
         diagonal(mark::bounds(&self.body()))
     }
 
-    /// Points nearer than this are one point.
-    pub fn grain(&self) -> f64 {
-        let lines = || {
-            self.parts
-                .iter()
-                .filter(|part| part.is_straight())
-                .map(Part::line)
-        };
-        let pairs = lines().flat_map(|one| lines().map(move |other| (one, other)));
-        let apart = pairs.filter_map(|(one, other)| {
-            let [near, far] = other.ends().map(|end| one.distance(end));
-            (near.min(far) > DOUBLE_LINE_APART_IN_PENS * self.pen
-                && other.length() > SHORTEST_DOUBLE_IN_PENS * self.pen)
-                .then_some(near.max(far))
-        });
-        (GRAIN_IN_PENS * self.pen)
-            .max(GRAIN_SHARE * self.size())
-            .min(apart.fold(f64::INFINITY, f64::min) / DOUBLE_LINE_IN_GRAINS)
-    }
-
-    pub fn play(&self) -> Play {
-        let richness = self.richness();
-        PLAYS[PLAYS.partition_point(|&(most, _)| most < richness)].1
-    }
-
     /// Whether a find needs a wire at `lead`. A stub only shows where one wire happened to come, so it is
     /// asked for only where the body says too little.
     pub fn needs(&self, lead: &Part) -> bool {
         let is_plain = self.richness() < RICH || self.body_parts() < 2;
-        is_plain || lead.line().length() > (STUB_IN_PENS * self.pen).max(STUB_SHARE * self.size())
+        let is_drawn = self.extent.contains(lead.line().middle());
+        is_drawn
+            && (is_plain
+                || lead.line().length() > (STUB_IN_PENS * self.pen).max(STUB_SHARE * self.size()))
     }
 
     /// About how many telling strokes the body has. An arc counts as two, and a circle or a fill as three.
@@ -208,13 +146,6 @@ impl Figure {
         let corners = silhouettes.map(|part| (part.points.len() - 3) / 2);
         self.body().iter().map(strokes).chain(corners).sum()
     }
-}
-
-/// How many times larger or smaller than its sheet's other symbols, and how stretched, a find may be.
-#[derive(Clone, Copy, Debug)]
-pub struct Play {
-    pub scale: f64,
-    pub stretch: f64,
 }
 
 /// The largest shape first, then each time the part that is most plainly tied to those before, leads last.
@@ -268,4 +199,29 @@ fn natural_origin(part: &Part) -> Point {
         (_, [_, _, _, _, ..]) => polygon::centre(&part.points),
         _ => part.line().middle(),
     }
+}
+
+/// The grain of a figure with these parts.
+pub fn grain_of(parts: &[Part], pen: f64) -> f64 {
+    let lines = || {
+        parts
+            .iter()
+            .filter(|part| part.is_straight())
+            .map(Part::line)
+    };
+    let pairs = lines().flat_map(|one| lines().map(move |other| (one, other)));
+    let apart = pairs.filter_map(|(one, other)| {
+        let [near, far] = other.ends().map(|end| one.distance(end));
+        (near.min(far) > DOUBLE_LINE_APART_IN_PENS * pen
+            && other.length() > SHORTEST_DOUBLE_IN_PENS * pen)
+            .then_some(near.max(far))
+    });
+    (GRAIN_IN_PENS * pen)
+        .max(
+            GRAIN_SHARE
+                * diagonal(mark::bounds(
+                    marks_of(parts).iter().filter(|mark| mark.is_body()),
+                )),
+        )
+        .min(apart.fold(f64::INFINITY, f64::min) / DOUBLE_LINE_IN_GRAINS)
 }

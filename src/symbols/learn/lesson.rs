@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Point};
 
-use super::definition::{Definition, is_stable};
+use super::definition::Definition;
 use super::example::Study;
 use super::figure::Figure;
 use super::negatives::differences;
@@ -11,16 +11,16 @@ use super::pins::open_pins;
 use super::reading::{MOST_STROKES, best_reading};
 use super::silhouette::Silhouette;
 use super::tags::telling_letters;
-use super::trials::{TRIALS, Trial, trial};
+use super::trials::{TRIALS, Trial, is_bare, trial};
 use super::{Example, LearnError, Problem};
-use crate::facts::Notation;
-use crate::ink::geometry::{distance, greatest};
-use crate::ink::scene::{Mark, Scene, mark};
+use crate::ink::geometry::{distance, greatest, rounded};
+use crate::ink::read::Page;
+use crate::ink::scene::{Mark, mark};
 use crate::logic::induce::coverage::Verdict;
-use crate::logic::plan::Tables;
-use crate::logic::syntax::quote_atom;
-use crate::symbols::Rules;
-use crate::symbols::measure::Measured;
+use crate::model::{Cost, Costs};
+use crate::spot::Match;
+use crate::spot::anchors::Sought;
+use crate::symbols::{Rules, Sheet};
 
 /// A picture with more parts than this is a drawing, not a symbol.
 pub const MOST_PARTS: usize = 150;
@@ -32,8 +32,8 @@ const ALL: f64 = 0.95;
 const SAME_PLACE: f64 = 0.15;
 /// A stroke is explained by a claim within this many pens.
 const CLAIMED_IN_PENS: f64 = 1.5;
-/// A score only starts to fall at the end of a class's play, so a rival is a threat up to this factor past it.
-const PAST_THE_PLAY: f64 = 1.1;
+/// A figure lies on its own example within this many pixels.
+const OWN_SLACK: f64 = 1.5;
 /// A symmetric rule needs one literal for each way in which it fits the rival.
 const MOST_SEPARATING: usize = 4;
 
@@ -90,25 +90,17 @@ impl<'a> Lesson<'a> {
         let trials: Vec<Trial> = (0..TRIALS)
             .map(|number| trial(study, &figure, example.poses, number))
             .collect();
-        let definition = Definition::learn(figure, example.poses, &trials)
+        let definition = Definition::new(figure, example.poses)
             .ok_or_else(|| example.fault(Problem::Shapeless))?;
         let mut lesson = Self {
             example,
             definition,
             trials,
         };
-        // A fill too small for the clause's rounded points can fail it on its own example.
-        if !lesson.finds_its_example()
-            && let Some(plainer) = lesson.definition.figure.without_small_fills()
-            && let Some(definition) = Definition::learn(plainer, example.poses, &lesson.trials)
-        {
-            lesson.definition = definition;
-        }
+        let map = (lesson.definition.figure.from_study * study.from_page).inverse();
+        let usual = Tester::new(&lesson.definition).usual_costs(&example.page, map);
+        lesson.definition.usual = usual.ok_or_else(|| example.fault(Problem::Shapeless))?;
         Ok(lesson)
-    }
-
-    fn finds_its_example(&self) -> bool {
-        Tester::new(&self.definition).covers(self, &self.trials[0]) == true.into()
     }
 
     /// The middle of the symbol's body in one of its trials.
@@ -142,7 +134,7 @@ impl<'a> Lesson<'a> {
                     found.map.inverse() * rival.trials[0].truth,
                 );
                 let mut offers = differences(own, &rival.definition.figure, laid_over).into_iter();
-                let Some(part) = offers.find(|part| is_stable(part, own, &self.trials)) else {
+                let Some(part) = offers.find(|part| is_bare(part, own, &self.trials)) else {
                     break;
                 };
                 definition.add_difference(part, &rival.example.class);
@@ -158,80 +150,81 @@ fn middle(marks: &[Mark]) -> Point {
 }
 
 /// One definition as rules of its own. It is tested as `spot` will run it, from its text.
-pub struct Tester {
-    rules: Rules,
-    play: f64,
-}
+pub struct Tester(Rules);
 
 impl Tester {
     pub fn new(definition: &Definition) -> Self {
         const CLASS: &str = "tested";
-        let traits = definition.traits();
-        let text = format!(
-            "{}traits({}, {traits}).\n",
-            definition.clauses(CLASS, 0),
-            quote_atom(CLASS)
-        );
-        let rules = Rules::parse(CLASS, &text).expect("the learner writes well-formed rules");
-        Self {
-            rules,
-            play: traits.scale_play.unwrap_or(f64::INFINITY),
-        }
+        let (clause, traits) = (definition.clauses(CLASS, 0), definition.traits());
+        let text = format!("{clause}traits({CLASS}, {traits}).\n");
+        Self(Rules::parse(CLASS, &text).expect("the learner writes well-formed rules"))
     }
 
-    pub fn finds(&self, scene: &Scene) -> Option<Vec<Measured>> {
-        self.rules
-            .measured(
-                Notation {
-                    scene,
-                    to_units: Affine::IDENTITY,
-                },
-                &Tables::default(),
-                self.rules.settings.least_score,
-            )
-            .ok()
+    /// What it finds on a sheet that is drawn at a known `scale`.
+    pub fn finds(&self, sheet: &Sheet, scale: f64) -> Option<Vec<Match>> {
+        let mut matches = self.0.matches(sheet, Sought::At(scale)).ok()?;
+        matches.retain(|one| self.0.may_count(one));
+        Some(matches)
+    }
+
+    /// Whether it holds anywhere on a sheet, at any scale.
+    pub fn holds_on(&self, sheet: &Sheet) -> bool {
+        [Sought::At(1.0), Sought::Around(1.0)]
+            .into_iter()
+            .any(|sought| {
+                let matches = self.0.matches(sheet, sought).unwrap_or_default();
+                matches.iter().any(|one| self.0.may_count(one))
+            })
     }
 
     /// Whether it finds the whole symbol of `lesson` in one of its trials.
     pub fn covers(&self, lesson: &Lesson, trial: &Trial) -> Verdict {
-        let Some(finds) = self.finds(&trial.scene) else {
+        let Some(finds) = self.finds(&trial.sheet, trial.scale()) else {
             return Verdict::OutOfSteps;
         };
         let size = lesson.definition.figure.size() * trial.scale();
-        let is_it = |found: &Measured| {
-            distance(middle(&found.marks()), lesson.middle(trial)) <= SAME_PLACE * size
+        let is_it = |found: &Match| {
+            distance(found.centre(), lesson.middle(trial)) <= SAME_PLACE * size
                 && explained(found, lesson, trial) >= NEARLY_ALL
         };
         finds.iter().any(is_it).into()
     }
 
     /// The find that explains most of `rival`, among those of a size that a sheet would allow.
-    pub fn rivalry(&self, rival: &Lesson) -> Option<(Rivalry, Measured)> {
+    pub fn rivalry(&self, rival: &Lesson) -> Option<(Rivalry, Match)> {
         let trial = &rival.trials[0];
-        let is_in_scale = |found: &Measured| {
-            (found.scale() / trial.scale()).ln().abs() <= (PAST_THE_PLAY * self.play).ln()
-        };
-        let shares = self
-            .finds(&trial.scene)?
-            .into_iter()
-            .filter(is_in_scale)
-            .map(|found| (explained(&found, rival, trial), found));
+        let finds = self.finds(&trial.sheet, trial.scale())?.into_iter();
+        let shares = finds.map(|found| (explained(&found, rival, trial), found));
         let (share, found) = greatest(shares, |(share, _)| *share)?;
         let rivalry = match share {
-            ALL.. if found.score.total() >= ALL => Rivalry::Twin,
+            ALL.. if found.score() >= self.0.settings.sure_score => Rivalry::Twin,
             NEARLY_ALL.. => Rivalry::Close,
             _ => Rivalry::Within,
         };
         Some((rivalry, found))
     }
+
+    /// The costs that it has on a picture of its symbol, which `map` lays it on. Only a find's excess over them tells.
+    fn usual_costs(&self, picture: &Page, map: Affine) -> Option<Costs> {
+        let sheet = Sheet::new(picture);
+        let template = &self.0.placed(&sheet).first()?.2.template;
+        let amounts = self
+            .0
+            .matcher(0, &sheet)
+            .amounts(template, map, OWN_SLACK)?;
+        Some(Costs::from_fn(|cost| match cost {
+            Cost::Plain | Cost::Roomy | Cost::Busy | Cost::Tilt | Cost::Lettering => 0.0,
+            _ => rounded(amounts[cost], 2),
+        }))
+    }
 }
 
 /// The share of the lesson's strokes and outlines that lie on what `found` claims.
-fn explained(found: &Measured, lesson: &Lesson, trial: &Trial) -> f64 {
+fn explained(found: &Match, lesson: &Lesson, trial: &Trial) -> f64 {
     let figure = &lesson.definition.figure;
     let (points, marks) = (points_along(&figure.marks(), figure.pen), found.marks());
     let is_claimed = |&&point: &&Point| {
-        distance_to(&marks, trial.truth * point) <= CLAIMED_IN_PENS * trial.scene.pen()
+        distance_to(&marks, trial.truth * point) <= CLAIMED_IN_PENS * figure.pen * trial.scale()
     };
     points.iter().filter(is_claimed).count() as f64 / points.len().max(1) as f64
 }

@@ -8,9 +8,9 @@ use super::figure::Figure;
 use super::part::{Kind, Part, distance_to, points_along};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, distance, polygon};
-use crate::ink::scene::{Mark, Scene};
-use crate::ink::threads::apart;
+use crate::ink::scene::Mark;
 use crate::ink::trace::paint;
+use crate::symbols::Sheet;
 
 /// A rival's ink is its own if it is more than this many pens from the figure's,
 const APART_IN_PENS: f64 = 1.5;
@@ -49,9 +49,9 @@ const COMMONPLACE: [(&str, &[&str]); 12] = [
 ];
 
 /// Small sheets that hold no symbol, each with what it shows.
-pub fn commonplace() -> &'static [(&'static str, Scene)] {
+pub fn commonplace() -> &'static [(&'static str, Sheet)] {
     const CELL: f64 = 10.0;
-    static SCENES: LazyLock<Vec<(&str, Scene)>> = LazyLock::new(|| {
+    static SCENES: LazyLock<Vec<(&str, Sheet)>> = LazyLock::new(|| {
         let point = |digits: &str| {
             let [x, y] = [0, 1].map(|at| CELL * f64::from(digits.as_bytes()[at] - b'0' + 1));
             Point::new(x, y)
@@ -66,9 +66,9 @@ pub fn commonplace() -> &'static [(&'static str, Scene)] {
                     .windows(2)
                     .for_each(|ends| paint(&mut ink, &Curve::line(ends[0], ends[1]), 1.0));
             }
-            (name, Scene::of_ink(ink))
+            (name, Sheet::of_ink(&ink))
         };
-        apart(|| COMMONPLACE.iter().map(draw).collect())
+        COMMONPLACE.iter().map(draw).collect()
     });
     &SCENES
 }

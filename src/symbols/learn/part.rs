@@ -126,20 +126,6 @@ impl Part {
         }
     }
 
-    /// The next weaker thing that can be said of the same ink.
-    pub fn weakened(&self) -> Option<Self> {
-        match self.kind {
-            Kind::Spur | Kind::Bar => Some(Self {
-                kind: Kind::Stroke,
-                ..self.clone()
-            }),
-            _ => self.width.map(|_| Self {
-                width: None,
-                ..self.clone()
-            }),
-        }
-    }
-
     pub fn mapped(&self, map: Affine) -> Self {
         let width = self.width.map(|width| width * scale_of(map));
         Self {

@@ -89,6 +89,7 @@ impl Outside {
     fn runs_with_the_leads(&self, from: Point, tip: Point) -> bool {
         let is_parallel = |lead: &Part| lead.way().dot(heading(from, tip)).abs() > LEAST_COSINE;
         (self.whole.as_ref()).is_some_and(|whole| beyond(whole, from, tip) <= self.pen)
+            && !self.leads.is_empty()
             && self.leads.iter().all(is_parallel)
     }
 }

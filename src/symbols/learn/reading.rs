@@ -8,6 +8,7 @@ use super::example::Study;
 use super::fair::{fair_copy, redrawn};
 use super::figure::Figure;
 use super::part::{Kind, Part};
+use super::remainder::complete;
 use super::stubs::stubs;
 use super::tags::{is_part_of_a_tag, room_for_a_tag};
 use crate::ink::geometry::{least, quantile};
@@ -43,6 +44,8 @@ pub fn best_reading(mut studies: Vec<Study>) -> Option<(Figure, Study)> {
     };
     drop_common_widths(&mut parts, plain.scene.pen().max(pen));
     join_rounded_corners(&mut parts, &plain.scene, pen);
+    complete(&mut parts, &plain.scene, plain.scene.pen());
+    parts.retain(|part| !is_part_of_a_tag(part, &plain.scene.drawing().words));
     let mut figure = Figure::of(parts, study, pen)?;
     figure.drop_blots();
     if let Some(room) = room_for_a_tag(&figure)

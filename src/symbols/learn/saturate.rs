@@ -14,7 +14,6 @@ pub const STEPS: u64 = 1_000_000;
 
 /// A generator whose arguments are all points.
 pub struct Lister {
-    pub name: &'static str,
     arity: usize,
     plan: Plan<Drawn>,
 }
@@ -28,7 +27,6 @@ impl Lister {
         let clause = parse_term(&format!("found({points}) :- {name}({points})"))
             .expect("the clause is well formed");
         Self {
-            name,
             arity,
             plan: Plan::compile(&clause, &facts::shapes()).expect("the name is a generator's"),
         }

@@ -5,7 +5,7 @@
 use kurbo::{Affine, Point};
 
 use super::example::Study;
-use super::figure::Figure;
+use super::figure::{Figure, grain_of};
 use super::part::{Kind, Part};
 use super::reading::BOLD;
 use super::scraps::without_specks;
@@ -128,8 +128,10 @@ impl Silhouette {
         parts.retain(|part| part.kind == Kind::Disc || part.points.len() >= 3);
         let origin = parts.first()?.centre();
         let from_study = study.to_units * Affine::translate(-origin.to_vec2());
+        let parts: Vec<Part> = parts.iter().map(|part| part.mapped(from_study)).collect();
         let figure = Figure {
-            parts: parts.iter().map(|part| part.mapped(from_study)).collect(),
+            grain: grain_of(&parts, pen * study.unit()),
+            parts,
             pen: pen * study.unit(),
             extent: from_study.transform_rect_bbox(study.bounds),
             from_study,

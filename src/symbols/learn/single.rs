@@ -4,7 +4,7 @@ use super::definition::{Definition, comment};
 use super::lesson::Lesson;
 use super::{Example, LearnError};
 use crate::ink::scene::Mark;
-use crate::symbols::Traits;
+use crate::model::Traits;
 
 /// One clause of `symbol/2` and its anchors, not yet given to a class.
 #[derive(Clone, Debug)]

@@ -16,38 +16,19 @@ const MIRRORS: [f64; 4] = [90.0, 0.0, 45.0, 135.0];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Symmetry {
-    centre: Point,
     pub turns: usize,
     pub mirror: Option<f64>,
-}
-
-impl Symmetry {
-    /// Each map of the figure onto itself.
-    pub fn maps(&self) -> Vec<Affine> {
-        let turns = (0..self.turns)
-            .map(|turn| Affine::rotate_about(TAU * turn as f64 / self.turns as f64, self.centre));
-        turns
-            .flat_map(|turn| {
-                [
-                    Some(turn),
-                    self.mirror
-                        .map(|degrees| turn * reflection(self.centre, degrees)),
-                ]
-            })
-            .flatten()
-            .collect()
-    }
 }
 
 impl Figure {
     pub fn symmetry(&self) -> Symmetry {
         let marks = self.marks();
         let points = points_along(&marks, self.pen.max(self.size() / POINTS_ACROSS));
-        let centre = polygon::centre(&points);
+        let (centre, play) = (polygon::centre(&points), 2.0 * self.grain);
         let keeps = |map: Affine| {
             points
                 .iter()
-                .all(|&point| distance_to(&marks, map * point) <= 2.0 * self.grain())
+                .all(|&point| distance_to(&marks, map * point) <= play)
         };
         let turns = ORDERS
             .into_iter()
@@ -56,7 +37,6 @@ impl Figure {
             .into_iter()
             .find(|&degrees| keeps(reflection(centre, degrees)));
         Symmetry {
-            centre,
             turns: turns.unwrap_or(1),
             mirror,
         }

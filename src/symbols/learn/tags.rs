@@ -35,6 +35,26 @@ pub fn is_part_of_a_tag(part: &Part, words: &[Rect]) -> bool {
     })
 }
 
+/// Whether all the `words` are one short word in the middle of a symbol. That names its kind, and is a part of it.
+pub fn is_inscription(lettering: &Bitmap, words: &[Rect], symbol: Rect) -> bool {
+    /// In heights, which is three wide capitals. A longer word is a tag or a value.
+    const WIDEST_WORD: f64 = 3.4;
+    const MOST_LETTERS: usize = 3;
+    let Some(all) = words.iter().copied().reduce(|all, next| all.union(next)) else {
+        return false;
+    };
+    let (height, is_one_line) = (
+        all.size().min_side(),
+        words
+            .iter()
+            .any(|word| word.size().min_side() > 0.7 * all.size().min_side()),
+    );
+    is_one_line
+        && all.size().max_side() < WIDEST_WORD * height
+        && all.contains(symbol.center())
+        && components(lettering).len() <= MOST_LETTERS
+}
+
 /// Beside a tag, every loose piece of ink that is no larger than its letters is lettering too.
 pub fn add_loose_letters(ink: &Bitmap, lettering: &mut Bitmap, words: &mut Vec<Rect>) {
     let mut rest = ink.clone();

@@ -5,15 +5,15 @@ use std::fmt::Write;
 use super::Cover;
 use super::definition::{Definition, comment};
 use crate::logic::syntax::quote_atom;
-use crate::symbols::rules::FORMAT;
-use crate::symbols::{Settings, Traits};
+use crate::model::FORMAT;
+use crate::model::{Costs, Settings, Traits};
 
 const HEADER: &str = "\
 % Symbols for glyphlog. Edit freely: this file is the whole model.
-% symbol/2 says what a symbol is, at any place, angle, size and hand. anchor/2 says where to look.
+% symbol/2 says what a symbol is, at any place, angle, size and hand.
 % Lengths are in pixels of the example, and directions are as the example shows them.
 
-:- discontiguous symbol/2, anchor/2, traits/2.
+:- discontiguous symbol/2, traits/2.
 ";
 
 /// The file for some classes, each with its clauses.
@@ -86,9 +86,11 @@ fn in_common(one: Traits, other: Traits) -> Traits {
     Traits {
         pen: greater(one.pen, other.pen),
         scale_play: greater(one.scale_play, other.scale_play),
-        stretch: greater(one.stretch, other.stretch),
-        clutter: greater(one.clutter, other.clutter),
-        crowding: greater(one.crowding, other.crowding),
+        stretch_play: greater(one.stretch_play, other.stretch_play),
+        usual: one
+            .usual
+            .zip(other.usual)
+            .map(|(one, other)| Costs::from_fn(|cost| one[cost].max(other[cost]))),
         turns: one.turns.filter(|_| one.turns == other.turns),
         mirror: one.mirror.filter(|_| one.mirror == other.mirror),
         least_score: None,

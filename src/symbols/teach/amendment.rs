@@ -8,7 +8,6 @@ use kurbo::Point;
 use super::case::{Case, Demand};
 use super::draft::Draft;
 use super::oddities::ends_of;
-use super::pen_between;
 use crate::ink::geometry::{distance, norm, rounded};
 use crate::ink::scene::Mark;
 use crate::logic::engine::LoadError;
@@ -40,10 +39,6 @@ impl Case<'_> {
                 Demand::LeastScore(least) => {
                     amendment.facts += &self.least_score(*least);
                     continue;
-                }
-                Demand::Pen(pens) => {
-                    namer.add(pen_between(&namer.frame, *pens.start(), *pens.end()));
-                    "it has the size of the sheet's other symbols".to_owned()
                 }
                 Demand::Tag {
                     point,

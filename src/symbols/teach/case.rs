@@ -1,14 +1,12 @@
 //! One find of a clause beside its others, and what can be demanded of them.
 
-use std::ops::RangeInclusive;
-
 use kurbo::{Point, Rect};
 
 use super::draft::{Draft, Found};
 use crate::facts::tag_near;
 use crate::ink::geometry::polygon;
 use crate::ink::scene::Mark;
-use crate::symbols::measure::Measured;
+use crate::spot::{Claim, Match};
 
 /// Something that can be asked of a clause's finds. Points are in the clause's frame.
 #[derive(Clone, Debug)]
@@ -26,8 +24,6 @@ pub enum Demand {
         letters: String,
         is_wanted: bool,
     },
-    /// The width of the sheet's pen, which stands for the symbol's size.
-    Pen(RangeInclusive<f64>),
     LeastScore(f64),
 }
 
@@ -65,7 +61,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    pub fn answer(&self) -> &Measured {
+    pub fn answer(&self) -> &Match {
         self.draft.measured(self.found)
     }
 
@@ -83,16 +79,16 @@ impl<'a> Case<'a> {
         let measured = self.draft.measured(found);
         match demand {
             Demand::Paper { marks, .. } => {
-                let probe = self.draft.boards[found.board].sheet.scene.probe();
-                let slack = measured
-                    .claims
-                    .first()
-                    .map_or(1.0, |(claim, _)| claim.slack);
-                let shares = marks
-                    .iter()
-                    .map(|mark| probe.read(&mark.mapped(measured.map), slack).share);
-                measured.score.total() * shares.fold(1.0, f64::min)
-                    >= self.draft.rules.settings.least_score
+                let claim = |mark: &Mark| Claim {
+                    mark: mark.clone(),
+                    literal: 0,
+                    is_optional: false,
+                };
+                let (rules, sheet) = (&self.draft.rules, &self.draft.boards[found.board].sheet);
+                let mut amended =
+                    rules.with_claims(measured, marks.iter().map(claim).collect(), sheet);
+                rules.judge_scale(&mut amended, &self.draft.spotted[found.board].zones);
+                rules.may_count(&amended)
             }
             Demand::Tag {
                 point,
@@ -104,8 +100,7 @@ impl<'a> Case<'a> {
                     .is_some_and(|(own, _)| own == letters)
                     == *is_wanted
             }
-            Demand::Pen(pens) => pens.contains(&self.draft.pen_at(found)),
-            Demand::LeastScore(least) => measured.own_score() >= *least,
+            Demand::LeastScore(least) => measured.score() >= *least,
         }
     }
 

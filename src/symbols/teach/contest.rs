@@ -21,10 +21,9 @@ impl Contest<'_> {
 pub fn contests<'a>(draft: &Draft<'a>) -> Vec<Contest<'a>> {
     let mut contests = Vec::new();
     for (board, spotted) in draft.spotted.iter().enumerate() {
-        let pen = draft.boards[board].sheet.scene.pen();
-        let all: Vec<(Found, f64)> = (spotted.measured.iter().enumerate())
-            .filter(|(_, one)| one.score.total() >= draft.rules.settings.least_score)
-            .map(|(answer, one)| (draft.found(board, answer), one.merit(pen)))
+        let all: Vec<(Found, f64)> = (spotted.matches.iter().enumerate())
+            .filter(|(_, one)| one.score() >= draft.rules.settings.least_score)
+            .map(|(answer, one)| (draft.found(board, answer), one.merit(1.0).exp()))
             .collect();
         let index = BoxIndex::new(all.iter().map(|(found, _)| found.bounds));
         let boxes = draft.of_kind(Kind::Symbol).map(|(_, boxed)| boxed);

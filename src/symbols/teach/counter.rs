@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::SAME_PLACE;
 use super::amendment::amend;
-use super::case::Demand;
 use super::demands::{Fault, Mistake};
 use super::draft::{Draft, Found};
 use crate::ink::geometry::polygon::overlap;
@@ -31,11 +30,11 @@ pub fn correct(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError> {
     Ok(())
 }
 
-/// One round. Tells whether it added any demand. `earlier` holds the finds of other rounds, with their demands.
+/// One round. Tells whether it added any demand. `earlier` holds the finds of other rounds.
 fn correct_once(
     draft: &mut Draft,
     is_complete: bool,
-    earlier: &mut Vec<(Found, Vec<Demand>)>,
+    earlier: &mut Vec<Found>,
 ) -> Result<bool, LoadError> {
     let boxes = draft.of_kind(Kind::Symbol);
     let right: Vec<&Found> = boxes.filter_map(|(_, one)| draft.own_find(one)).collect();
@@ -49,7 +48,7 @@ fn correct_once(
             continue;
         }
         let mistake = Mistake::new(draft, wrong, fault, &right, is_complete);
-        let is_same = |(old, _): &&(Found, _)| {
+        let is_same = |old: &&Found| {
             (old.board, old.rule) == (wrong.board, wrong.rule)
                 && overlap(old.bounds, wrong.bounds) > SAME_PLACE
         };
@@ -58,13 +57,10 @@ fn correct_once(
         } else {
             Vec::new()
         };
-        // A literal sees the frame before it is refitted, so a bound on size may miss. A second would too.
-        let mut made = earlier.iter().filter(is_same).flat_map(|(_, made)| made);
-        let was_sized = made.any(|demand| matches!(demand, Demand::Pen(_)));
-        let demands = mistake.demands(oddities, mistake.usual_pens().filter(|_| !was_sized));
+        let demands = mistake.demands(oddities);
         if !demands.is_empty() {
             amendments.insert(wrong.rule, mistake.case.amendment(&demands));
-            earlier.push((*wrong, demands));
+            earlier.push(*wrong);
         }
     }
     amend(draft, &amendments)?;

@@ -4,12 +4,10 @@
 //! and the demand is chosen that removes most of the likely wrong and fewest of the likely right.
 //! Worth is counted in finds that are mended.
 
-use std::ops::RangeInclusive;
-
 use super::case::{Case, Demand};
 use super::draft::{Draft, Found};
 use super::is_fixed_mark;
-use crate::ink::geometry::{quantile, rounded};
+use crate::ink::geometry::rounded;
 use crate::symbols::labels::Kind;
 
 /// A find that has this share of the wrong one's oddities is of its kind.
@@ -18,10 +16,9 @@ const ALIKE: f64 = 0.6;
 /// `SCORE_STEP` changes those odds by a factor of e.
 const EVEN_SCORE: f64 = 0.8;
 const SCORE_STEP: f64 = 0.1;
-/// What multiplies the odds that a find is wrong: being of the wrong one's kind, having an odd size,
-/// and each further find of its class that is marked wrong.
+/// What multiplies the odds that a find is wrong: being of the wrong one's kind, and
+/// each further find of its class that is marked wrong.
 const KIN_ODDS: f64 = 20.0;
-const SIZE_ODDS: f64 = 5.0;
 const REPEAT_ODDS: f64 = 2.5;
 /// Marks past this many raise the odds no further, or in the end every find would seem wrong.
 const MOST_REPEATS: usize = 5;
@@ -34,8 +31,6 @@ const MOST_DEMANDS: usize = 3;
 
 /// What an oddity is worth in itself, for each unit of its weight. This decides where demands mend as many finds.
 const ODDITY_WORTH: f64 = 0.5;
-/// The same for a size, which is then a little better than a long stroke in the body.
-const SIZE_WORTH: f64 = 0.6;
 /// A fixed mark such as `FD` is just what tells two classes apart, and says something of a symbol that has it.
 const RIVALS_MARK_WORTH: f64 = 3.0;
 const OWN_MARK_WORTH: f64 = 1.0;
@@ -55,10 +50,6 @@ const LEAST_SCORES: [f64; 4] = [0.7, 0.8, 0.87, 0.93];
 
 /// A tag lies within this many times the symbol's size from its middle.
 const TAG_REACH: f64 = 2.0;
-/// Sizes that differ by less than this ratio are the same.
-const OTHER_SIZE: f64 = 1.25;
-/// A bound on size stays this ratio short of the wrong find's, so that finds of about its size go too.
-const SIZE_MARGIN: f64 = 1.08;
 
 /// What is wrong with a find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,26 +95,18 @@ impl<'a> Mistake<'a> {
 
     /// A demand that the wrong find fails and the right ones meet, and any more that its like call for.
     ///
-    /// It may be one of the `oddities`, the `usual` pens, a tag or a score.
-    pub fn demands(
-        &self,
-        mut oddities: Vec<Weighed>,
-        usual: Option<RangeInclusive<f64>>,
-    ) -> Vec<Demand> {
+    /// It may be one of the `oddities`, a tag or a score.
+    pub fn demands(&self, mut oddities: Vec<Weighed>) -> Vec<Demand> {
         oddities.retain(|one| self.removes_the_wrong(one) && self.spares_the_right(one));
         oddities.sort_by(|one, other| other.weight.total_cmp(&one.weight));
         oddities.truncate(MOST_ODDITIES);
 
-        let gain = |found: &&Found| self.gain(found, &oddities, usual.as_ref());
+        let gain = |found: &&Found| self.gain(found, &oddities);
         let gains = self.unmarked.iter().map(gain).collect();
 
         let mut options = oddities;
         (options.iter_mut()).for_each(|one| one.weight *= ODDITY_WORTH);
         options.extend(self.least_scores());
-        options.extend(usual.map(|usual| Weighed {
-            demand: Demand::Pen(usual),
-            weight: SIZE_WORTH,
-        }));
         options.extend(self.tag());
         options.retain(|one| self.spares_the_right(one));
         self.choose(&options, gains)
@@ -160,17 +143,14 @@ impl<'a> Mistake<'a> {
     }
 
     /// What removing an unmarked find is expected to gain: from -1 if it is surely right, to 1 if surely wrong.
-    fn gain(&self, found: &Found, oddities: &[Weighed], pens: Option<&RangeInclusive<f64>>) -> f64 {
+    fn gain(&self, found: &Found, oddities: &[Weighed]) -> f64 {
         if self.is_complete {
             return 1.0;
         }
         let whole: f64 = oddities.iter().map(|one| one.weight).sum();
         let shared = (oddities.iter()).filter(|one| !self.case.meets(found, &one.demand));
         let is_kin = whole > 0.0 && shared.map(|one| one.weight).sum::<f64>() >= ALIKE * whole;
-        let is_odd = pens.is_some_and(|pens| !pens.contains(&self.case.draft.pen_at(found)));
-        let odds = self.odds(found)
-            * if is_kin { KIN_ODDS } else { 1.0 }
-            * if is_odd { SIZE_ODDS } else { 1.0 };
+        let odds = self.odds(found) * if is_kin { KIN_ODDS } else { 1.0 };
         (odds - 1.0) / (odds + 1.0)
     }
 
@@ -179,8 +159,8 @@ impl<'a> Mistake<'a> {
         let (draft, wrong) = (self.case.draft, self.case.found);
         let marked = draft.of_kind(Kind::Wrong);
         let marked = marked.filter(|(_, boxed)| boxed.class == draft.class(wrong.rule));
-        let even = draft.measured(wrong).own_score().min(EVEN_SCORE);
-        ((even - draft.measured(found).own_score()) / SCORE_STEP).exp()
+        let even = draft.measured(wrong).score().min(EVEN_SCORE);
+        ((even - draft.measured(found).score()) / SCORE_STEP).exp()
             * REPEAT_ODDS.powi(marked.count().clamp(1, MOST_REPEATS) as i32 - 1)
             / (1 + self.right.len()) as f64
     }
@@ -194,7 +174,7 @@ impl<'a> Mistake<'a> {
     }
 
     fn least_scores(&self) -> impl Iterator<Item = Weighed> {
-        let score = self.case.answer().own_score();
+        let score = self.case.answer().score();
         let just_over = rounded(score + SCORE_MARGIN, 2).min(STRICTEST);
         let option = |least: f64| Weighed {
             demand: Demand::LeastScore(least),
@@ -222,24 +202,5 @@ impl<'a> Mistake<'a> {
             is_wanted,
         };
         Some(Weighed { demand, weight })
-    }
-
-    /// The pens that go with the size of the clause's right finds, or else with that of the other classes' sure ones.
-    pub fn usual_pens(&self) -> Option<RangeInclusive<f64>> {
-        let (draft, wrong, pen) = (self.case.draft, self.case.found, self.case.pen);
-        let is_witness = |found: &&Found| {
-            found.board == wrong.board
-                && draft.class(found.rule) != draft.class(wrong.rule)
-                && draft.score(found) >= draft.rules.settings.sure_score
-        };
-        let witnesses = draft.finds.iter().filter(is_witness);
-        let mut others: Vec<f64> = witnesses.map(|found| draft.pen_at(found)).collect();
-        let mut pens: Vec<f64> = self.right.iter().map(|found| draft.pen_at(found)).collect();
-        pens.extend(quantile(&mut others, 0.5).filter(|_| self.right.is_empty()));
-        let (thinnest, widest) = (quantile(&mut pens, 0.0)?, quantile(&mut pens, 1.0)?);
-        // Other sheets have other pens, so the bounds are as wide as the wrong find allows.
-        let play = (pen / widest).max(thinnest / pen) / SIZE_MARGIN;
-        let play = play.clamp(OTHER_SIZE, OTHER_SIZE.powi(2));
-        Some(thinnest / play..=widest * play)
     }
 }

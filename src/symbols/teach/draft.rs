@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use kurbo::Rect;
 use rayon::prelude::*;
 
-use super::{Board, Boxed, Spotted};
+use super::{Board, Boxed};
 use crate::ink::geometry::polygon::overlap;
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::Span;
-use crate::symbols::Rules;
+use crate::spot::Match;
 use crate::symbols::labels::Kind;
 use crate::symbols::learn::header;
-use crate::symbols::measure::Measured;
+use crate::symbols::{Rules, Spotted};
 
 /// Nobody draws this many boxes as corrections, so they are a data set.
 const MANY_BOXES: usize = 30;
@@ -75,8 +75,11 @@ impl<'a> Draft<'a> {
         let spotted: Vec<_> = self.boards.par_iter().map(|one| one.spot(&rules)).collect();
         self.spotted = spotted.into_iter().collect::<Result<_, _>>()?;
         (self.text, self.rules) = (text, rules);
-        let winners = (self.spotted.iter().enumerate())
-            .flat_map(|(board, spotted)| spotted.winners.iter().map(move |&one| (board, one)));
+        let winners = (self.spotted.iter().enumerate()).flat_map(|(board, spotted)| {
+            spotted
+                .counted(&self.rules)
+                .map(move |(one, _)| (board, one))
+        });
         self.finds = winners
             .map(|(board, answer)| self.found(board, answer))
             .collect();
@@ -85,7 +88,7 @@ impl<'a> Draft<'a> {
 
     /// One of a board's answers, whether it won or not.
     pub fn found(&self, board: usize, answer: usize) -> Found {
-        let measured = &self.spotted[board].measured[answer];
+        let measured = &self.spotted[board].matches[answer];
         Found {
             board,
             answer,
@@ -130,12 +133,12 @@ impl<'a> Draft<'a> {
         })
     }
 
-    pub fn measured(&self, found: &Found) -> &Measured {
-        &self.spotted[found.board].measured[found.answer]
+    pub fn measured(&self, found: &Found) -> &Match {
+        &self.spotted[found.board].matches[found.answer]
     }
 
     pub fn score(&self, found: &Found) -> f64 {
-        self.measured(found).score.total()
+        self.measured(found).score()
     }
 
     /// The pen of a find's sheet, in the units of its clause. It stands for the symbol's size.

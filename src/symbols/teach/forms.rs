@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::cut::{Cut, Cutting, cuttings};
 use super::draft::Draft;
 use super::judge::Judge;
-use super::offers::{FEW_BOXES, Offer, PLAINEST, WELL_FOUND, try_out};
+use super::offers::{Offer, PLAINEST, WELL_FOUND, try_out};
 use super::paragraph::{paragraph, reference};
 use super::variety::{Variety, varieties};
 use super::{Coverage, Teacher, is_fixed_mark, pen_between};
@@ -19,10 +19,11 @@ use crate::ink::geometry::{quantile, rounded};
 use crate::ink::read::Page;
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::quote_atom;
+use crate::model::Traits;
+use crate::spot::Match;
+use crate::symbols::Rules;
 use crate::symbols::labels::Kind;
 use crate::symbols::learn::{Example, LearnError, Problem, Single};
-use crate::symbols::measure::Measured;
-use crate::symbols::{Rules, Traits};
 
 /// So many boxes of a class are learned from in one round.
 const TRIED: usize = 5;
@@ -30,8 +31,6 @@ const TRIED: usize = 5;
 pub const SIZE_PLAY: f64 = 1.4;
 /// In a data set every clause is, for its boxes show its sizes. One that is not plain gets more room.
 const RICH_SIZE_PLAY: f64 = 1.8;
-/// Up to a quarter of a class's `clutter` is free, so it is this many times the share of ink that its words have.
-const CLUTTER_PER_WORDS: f64 = 4.0;
 /// A symbol's mark is sought within so many of its sizes. On a sheet it is farther, as it must dodge other ink.
 const MARK_IN_LEGEND: f64 = 1.5;
 const MARK_ON_SHEET: f64 = 2.0;
@@ -54,8 +53,8 @@ impl<'a> Search<'a> {
             let finds = draft.finds.iter().filter(|found| found.board == board);
             let answers = finds.map(|found| draft.measured(found));
             let middling = |least: f64| {
-                let good = answers.clone().filter(|one| one.score.total() >= least);
-                quantile(&mut good.map(Measured::scale).collect::<Vec<_>>(), 0.5)
+                let good = answers.clone().filter(|one| one.score() >= least);
+                quantile(&mut good.map(Match::scale).collect::<Vec<_>>(), 0.5)
             };
             let scale = middling(draft.rules.settings.sure_score).or(middling(0.0));
             scale.map_or(draft.boards[board].page.zoom, |scale| rounded(scale, 2))
@@ -177,16 +176,9 @@ impl<'a> Search<'a> {
         let class = &draft.boxes[source].class;
         let (own, variety) = (single.traits(), self.varieties[class]);
         let is_inscribed = cutting.inscribed > 0;
-        let clutter = if draft.boxes_of(class) >= FEW_BOXES {
-            CLUTTER_PER_WORDS * cutting.inscribed as f64 / cutting.ink.count() as f64
-        } else {
-            0.0
-        };
-        let at_least = |own: Option<f64>, least: f64| own.map(|own| own.max(rounded(least, 1)));
         let traits = Traits {
-            scale_play: at_least(own.scale_play, variety.size),
-            stretch: at_least(own.stretch, variety.stretch),
-            clutter: at_least(own.clutter, clutter),
+            scale_play: Some(rounded(variety.size, 1)),
+            stretch_play: Some(rounded(variety.stretch, 1)).filter(|&play| play > 1.0),
             ..own
         };
         Offer {

@@ -35,7 +35,7 @@ const ELSEWHERE: f64 = 0.5;
 const A_CLAUSE: f64 = -0.12;
 /// Where the symbols of a class vary, a second clause that fits a box counts for this share. The first may miss its like.
 const A_SPARE: f64 = 0.3;
-/// Any clause fits the box that it came from, so that fit counts for only this share.
+/// Any clause fits the box that it came from, so that fit counts for only this share unless it fits all.
 const OWN_BOX: f64 = 0.75;
 
 /// Weighs offers against each other.
@@ -58,10 +58,7 @@ impl<'a> Judge<'a> {
             |(number, offer): (usize, &'a Offer)| offer.hits.iter().map(move |hit| (number, hit));
         let hits: Vec<_> = offers.iter().enumerate().flat_map(own).collect();
         let found = draft.of_kind(Kind::Symbol).filter_map(|(index, boxed)| {
-            Some((
-                index,
-                draft.measured(draft.own_find(boxed)?).account.explained as f64,
-            ))
+            Some((index, draft.measured(draft.own_find(boxed)?).explained))
         });
         let mut fullest: BTreeMap<usize, f64> = found.collect();
         for (&index, hit) in offers.iter().flat_map(|offer| &offer.holds) {
@@ -100,7 +97,7 @@ impl<'a> Judge<'a> {
         near.any(|found| {
             hit.is_mostly_in(found.board, found.bounds)
                 && self.draft.class(found.rule) != class
-                && self.draft.measured(found).account.explained as f64 >= AS_MUCH * hit.explained
+                && self.draft.measured(found).explained >= AS_MUCH * hit.explained
         })
     }
 
@@ -161,7 +158,12 @@ impl<'a> Judge<'a> {
     fn covering(&self, class: &str, own: &[(&'a Offer, f64)], missed: &[usize]) -> Vec<&'a Offer> {
         let fit = |offer: &Offer, index: usize| {
             offer.holds.get(&index).map_or(0.0, |hit| {
-                let weight = if index == offer.source { OWN_BOX } else { 1.0 };
+                let fits_all = missed.iter().all(|one| offer.holds.contains_key(one));
+                let weight = if index == offer.source && !fits_all {
+                    OWN_BOX
+                } else {
+                    1.0
+                };
                 weight
                     * hit.score
                     * (hit.explained / (AS_MUCH * self.fullest[&index]))
@@ -194,9 +196,11 @@ impl<'a> Judge<'a> {
                     gains.sum::<f64>() + ELSEWHERE * (elsewhere - least_harm) + A_CLAUSE,
                 )
             };
-            let fresh = own
-                .iter()
-                .filter(|(offer, _)| chosen.iter().all(|old| old.source != offer.source));
+            let is_new = |offer: &Offer, old: &Offer| {
+                old.source != offer.source && old.text(class, 0, "") != offer.text(class, 0, "")
+            };
+            let fresh =
+                (own.iter()).filter(|(offer, _)| chosen.iter().all(|old| is_new(offer, old)));
             let best = fresh
                 .map(worth)
                 .min_by(|one, other| other.1.total_cmp(&one.1));

@@ -10,10 +10,11 @@ use super::draft::Draft;
 use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::{self, overlap};
 use crate::logic::engine::LoadError;
+use crate::model::Traits;
+use crate::spot::Match;
 use crate::symbols::labels::Kind;
 use crate::symbols::learn::{Single, header};
-use crate::symbols::measure::Measured;
-use crate::symbols::{Rules, Sheet, Traits};
+use crate::symbols::{Rules, Sheet};
 
 /// A box whose find scores less still gets a clause of its own, for its like may score less again.
 pub const WELL_FOUND: f64 = 0.7;
@@ -62,18 +63,18 @@ pub struct Hit {
 
 impl Hit {
     /// An answer within `bounds` on a board that has `zoom` pixels to a unit.
-    fn new(draft: &Draft, board: usize, zoom: f64, answer: &Measured, bounds: Rect) -> Self {
+    fn new(draft: &Draft, board: usize, zoom: f64, answer: &Match, bounds: Rect) -> Self {
         let mut boxes = draft.of_kind(Kind::Symbol);
         let boxed = boxes.find(|(_, boxed)| boxed.board == board && boxed.is_about(bounds));
         Self {
             board,
             bounds,
-            score: answer.score.total(),
+            score: answer.score(),
             scale: answer.scale() / zoom,
             pen: draft.boards[board].sheet.scene.pen() / answer.scale(),
             map: answer.map,
             radius: polygon::bounds(body_of(&answer.marks())).size().max_side() / 2.0,
-            explained: answer.account.explained as f64,
+            explained: answer.explained,
             boxed: boxed.map(|(index, _)| index),
         }
     }
@@ -119,15 +120,12 @@ pub fn try_out(offers: &mut [Offer], draft: &Draft, zooms: &[f64]) -> Result<(),
     let clauses: String = offers.iter().enumerate().map(clause).collect();
     let rules = Rules::parse(draft.file, &(header() + &clauses))?;
     for (number, board) in draft.boards.iter().enumerate() {
-        let mut answers = board.answers_on(
-            board.sheet.foreground(),
-            &rules,
-            draft.rules.settings.least_score,
-        )?;
+        let mut answers = board.spot(&rules)?.matches;
+        answers.retain(|one| draft.rules.may_count(one));
         answers.sort_by(|one, other| {
             one.rule
                 .cmp(&other.rule)
-                .then(other.score.total().total_cmp(&one.score.total()))
+                .then(other.score().total_cmp(&one.score()))
         });
         for own in answers.chunk_by(|one, next| one.rule == next.rule) {
             let offer = &mut offers[own[0].rule];
@@ -146,10 +144,10 @@ pub fn try_out(offers: &mut [Offer], draft: &Draft, zooms: &[f64]) -> Result<(),
 
 /// Of one rule's `answers`, the best first, those with no better one at their place. Each has its box.
 fn best_at_each_place<'a>(
-    answers: &'a [Measured],
+    answers: &'a [Match],
     rules: &Rules,
     sheet: &Sheet,
-) -> Vec<(&'a Measured, Rect)> {
+) -> Vec<(&'a Match, Rect)> {
     let places: Vec<Rect> = (answers.iter().map(|one| rules.find(one, sheet).bounds)).collect();
     let index = BoxIndex::new(places.iter().copied());
     let is_best = |&at: &usize| {

@@ -9,7 +9,7 @@ use super::{Boxed, pen_between};
 use crate::ink::geometry::polygon::overlap;
 use crate::ink::geometry::rounded;
 use crate::logic::syntax::quote_atom;
-use crate::symbols::Traits;
+use crate::model::Traits;
 use crate::symbols::labels::Kind;
 use crate::symbols::learn::comment;
 

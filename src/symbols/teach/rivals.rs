@@ -19,7 +19,7 @@ use crate::ink::trace::touches;
 use crate::logic::engine::LoadError;
 
 /// An answer with this share of the merit of a box's best answer might win a box like it.
-const CLOSE: f64 = 0.82;
+const CLOSE: f64 = 0.72;
 /// Paper is sought up to this share of the symbol's size outside its body, at so many points along it.
 const SURROUNDINGS: f64 = 0.25;
 const STEPS: f64 = 20.0;

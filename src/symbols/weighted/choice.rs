@@ -17,8 +17,10 @@ const LOOKED_AT: usize = 24;
 /// With less squareness than the first, a legend is freehand. Up to the second it is rough, or drawn with a mouse.
 const SQUARENESS: (f64, f64) = (0.32, 0.65);
 /// Then it is printed if its usual example is this true to lines and circles, or this symmetric.
-const RULED: f64 = 0.5;
+const RULED: f64 = 0.45;
 const SYMMETRIC: f64 = 0.76;
+/// No hand draws its usual symbol with strokes so many times as long as its size, as a plotter does a tree.
+const INTRICATE: f64 = 4.0;
 /// Definitions are tried on this many classes. Each is learned from its first example, and tried on this many pictures.
 const TRIED_CLASSES: usize = 4;
 const TRIALS: usize = 4;
@@ -27,6 +29,8 @@ const ENOUGH_EXAMPLES: usize = 3;
 /// The share of the trials that they must name. Freehand they must do better, since a loose reading saves fewer of their misses.
 const LEAST_NAMED: f64 = 0.7;
 const LEAST_NAMED_FREEHAND: f64 = 0.9;
+/// A trial counts as named from this score. One that barely holds would be lost among rivals.
+const WELL_NAMED: f64 = 0.8;
 /// A redrawn example is painted this many pixels across.
 const PAINTED: f64 = 160.0;
 
@@ -130,6 +134,9 @@ fn is_freehand(examples: &[Example]) -> bool {
     // Two more that could be either keep one odd example from deciding.
     let shares = all(Sketch::squareness);
     let squareness = (shares.iter().sum::<f64>() + 1.0) / (shares.len() + 2) as f64;
+    if !lacks(|sketch| Some(sketch.length() / sketch.size()), INTRICATE) {
+        return false;
+    }
     squareness < SQUARENESS.0
         || (squareness < SQUARENESS.1
             && lacks(Sketch::ruled_share, RULED)
@@ -143,6 +150,6 @@ fn count_named(example: &Example, pictures: &[Page]) -> usize {
     else {
         return 0;
     };
-    let holds = |page: &&Page| matches!(rules.classify(&Sheet::new(page)), Ok(Some(_)));
+    let holds = |page: &&Page| matches!(rules.classify(&Sheet::new(page)), Ok(Some((_, score))) if score >= WELL_NAMED);
     pictures.par_iter().filter(holds).count()
 }

@@ -115,8 +115,7 @@ impl Rules {
 
     /// Whether the votes say more of a place than its `explanation` by the definitions does.
     pub fn is_for_votes(&self, explanation: Option<&Explanation>, label: Option<&str>) -> bool {
-        self.weighs(label)
-            && !explanation.is_some_and(|one| matches!(one.outcome, Outcome::Found(..)))
+        self.weighs(label) && !explanation.is_some_and(|one| matches!(one.outcome, Outcome::Found))
     }
 
     fn votes_in(

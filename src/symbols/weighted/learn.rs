@@ -9,7 +9,7 @@ use super::train::train;
 use super::writing;
 use crate::ink::geometry::norm;
 use crate::ink::sketch::{Glyph, Sketch, Statement, SymbolInk};
-use crate::symbols::Traits;
+use crate::model::Traits;
 use crate::symbols::learn::{Cover, Example, LearnError, Learned, Poses, Problem};
 
 /// The vote against a pose that the user has ruled out.
@@ -147,7 +147,6 @@ fn cover(label: &str, class: usize, clauses: &[Clause], trials: &[(usize, usize)
     Cover {
         label: label.to_owned(),
         literals: clauses.iter().map(|clause| clause.body.len()).sum(),
-        anchors: 0,
         positives_covered: taken(&own),
         positives: own.len(),
         negatives_covered: taken(&others),

@@ -3,9 +3,9 @@
 use super::clause::Clause;
 use crate::facts::graded::{self, VOTE};
 use crate::logic::syntax::quote_atom;
+use crate::model::FORMAT;
+use crate::model::{Settings, Traits};
 use crate::symbols::learn::{Cover, comment};
-use crate::symbols::rules::FORMAT;
-use crate::symbols::{Settings, Traits};
 
 const HEADER: &str = "\
 % Symbols for glyphlog, as weighted clauses. Edit freely: this file is the whole model.
@@ -17,12 +17,16 @@ const HEADER: &str = "\
 
 /// A region is counted when its best class has this chance. Its rivals and none share the rest.
 const LEAST_SCORE: f64 = 0.4;
+/// Votes are less sure of themselves than a fit is.
+const SURE_SCORE: f64 = 0.8;
 
 pub fn head([picture, sheet]: [f32; 2]) -> String {
     let settings = Settings {
         least_score: LEAST_SCORE,
+        sure_score: SURE_SCORE,
         ..Settings::default()
-    };
+    }
+    .thresholds();
     format!(
         "{HEADER}\nglyphlog_format({FORMAT}).\n{settings}\n% The vote that a class must beat.\nnone_of_these(picture, {picture:.2}).\nnone_of_these(sheet, {sheet:.2}).\n\n{VOTE}"
     )

@@ -144,7 +144,7 @@ fn scanned(content: &str, size: Size, random: &mut Rng) -> (Page, Affine) {
         height / 300.0,
         between(random, 2.0, 3.2),
     );
-    let mut grey = image::imageops::blur(&svg_page(&svg).unwrap().grey, 0.8);
+    let mut grey = image::imageops::blur(&*svg_page(&svg).unwrap().grey, 0.8);
     let back = map.inverse() * Affine::scale(width / f64::from(grey.width()));
     for (x, _, pixel) in grey.enumerate_pixels_mut() {
         let light = 0.95 - 0.2 * f64::from(x) / width;

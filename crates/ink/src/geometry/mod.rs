@@ -84,3 +84,9 @@ pub fn rounded(value: f64, decimals: i32) -> f64 {
     let factor = 10_f64.powi(decimals);
     (value * factor).round() / factor + 0.0
 }
+
+/// The product of two vectors as complex numbers: their lengths multiply and their angles add.
+#[inline]
+pub fn product(one: Vec2, other: Vec2) -> Vec2 {
+    one * other.x + one.turn_90() * other.y
+}

@@ -54,7 +54,7 @@ mod tests {
         let file = [&b"BM"[..], &header, &[0; 16], &[255, 255, 255, 0].repeat(4)].concat();
 
         assert_eq!(
-            first_page("a.bmp", &file).unwrap().grey.into_raw(),
+            *first_page("a.bmp", &file).unwrap().grey.as_raw(),
             [[255; 4], [0; 4]].concat()
         );
         assert!(first_page("a.bmp", &file[..80]).is_err());

@@ -1,6 +1,6 @@
 //! Files to pages of grey pixels, and grey pixels to ink.
 //!
-//! Vector files are drawn to pixels here, so that one tracer serves every format.
+//! A vector file keeps its paths, and is painted only where its pixels are asked for.
 
 mod bmp;
 mod colour;
@@ -32,6 +32,6 @@ pub use limits::MAX_PIXELS;
 pub use origins::{Origin, Origins};
 pub use page::Page;
 pub use svg::svg_page;
-pub use threshold::threshold;
+pub use threshold::{threshold, threshold_by_tone};
 pub use vec::{VEC_HEADER, VEC_TO_PIXELS, VecFile};
-pub use vector::USUAL_DPI;
+pub use vector::{Contour, Inked, Paths, USUAL_DPI};

@@ -1,16 +1,20 @@
-//! One sheet of a file, as grey pixels.
+//! One sheet of a file, as grey pixels and the paths that paint them.
+
+use std::sync::Arc;
 
 use image::GrayImage;
 use kurbo::{Affine, Point, Size};
 
-use super::{Deferred, Origins};
+use super::{Deferred, Origins, Paths};
 use crate::geometry::Text;
 
 /// One sheet, or a region of it, as a viewer shows it.
 #[derive(Clone, Debug)]
 pub struct Page {
     /// The picture, with anything transparent laid over white.
-    pub grey: GrayImage,
+    pub grey: Deferred<GrayImage>,
+    /// What a vector file paints. Its `grey` is painted from these when it is first used.
+    pub paths: Option<Arc<Paths>>,
     /// Pixels of `grey` in one of the file's units.
     pub pixels_per_unit: f64,
     /// The size of the picture in the file's units.
@@ -46,7 +50,8 @@ impl From<GrayImage> for Page {
     fn from(grey: GrayImage) -> Self {
         let size = Size::new(grey.width().into(), grey.height().into());
         Self {
-            grey,
+            grey: grey.into(),
+            paths: None,
             pixels_per_unit: 1.0,
             size,
             corner: Point::ZERO,

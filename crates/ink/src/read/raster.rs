@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use image::{
-    ColorType, DynamicImage, GrayImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader,
+    ColorType, DynamicImage, GrayImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma,
     imageops,
 };
 use kurbo::{Point, Size};
@@ -56,8 +56,10 @@ pub fn page(
     if let Some(region) = filter.region {
         let part = Fault::unless_apart(region, page.size.to_rect())?.expand();
         let (Point { x, y }, Size { width, height }) = (part.origin(), part.size());
-        page.grey = imageops::crop_imm(&page.grey, x as u32, y as u32, width as u32, height as u32)
-            .to_image();
+        page.grey =
+            imageops::crop_imm(&*page.grey, x as u32, y as u32, width as u32, height as u32)
+                .to_image()
+                .into();
         (page.corner, page.size) = (part.origin(), part.size());
     }
     let corner = page.corner;
@@ -75,13 +77,39 @@ pub fn grey(picture: DynamicImage, colours: &Choice<Colour>) -> GrayImage {
             other => levels(other, luma),
         };
     }
-    levels(picture, |rgb| {
+    let skips_grey = colours.skip.contains(&Colour::Grey);
+    let kept = levels(picture, |rgb| {
         let own = Colour::of_pixel(rgb);
-        let is_kept =
-            colours.keeps(|&named| named == own || (named, own) == (Colour::Grey, Colour::Black));
+        let stands_for = |named| !skips_grey && (named, own) == (Colour::Grey, Colour::Black);
         // The darkest channel, so that yellow is ink when it is asked for.
         let darkest = rgb.into_iter().fold(u8::MAX, u8::min);
-        if is_kept { darkest } else { u8::MAX }
+        match own {
+            _ if !colours.keeps(|&named| named == own || stands_for(named)) => u8::MAX,
+            Colour::Black | Colour::White => darkest,
+            _ if skips_grey => 0,
+            _ => darkest,
+        }
+    });
+    if skips_grey {
+        without_grey(&kept)
+    } else {
+        kept
+    }
+}
+
+/// Clears grey pixels, but for those that touch a black one and so are the blurred edge of a black stroke.
+fn without_grey(picture: &GrayImage) -> GrayImage {
+    let is_black = |pixel: &Luma<u8>| Colour::of([pixel[0]; 3]) == Colour::Black;
+    GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
+        let own = *picture.get_pixel(x, y);
+        let mut about = (0..9).filter_map(|at| {
+            picture.get_pixel_checked((x + at % 3).wrapping_sub(1), (y + at / 3).wrapping_sub(1))
+        });
+        if own[0] < u8::MAX && about.any(is_black) {
+            own
+        } else {
+            Luma([u8::MAX])
+        }
     })
 }
 
@@ -233,5 +261,14 @@ mod tests {
         assert!(jpeg_is_whole(
             &[cut_short, &b"\xFF\xD9 trailer"[..]].concat()
         ));
+    }
+
+    #[test]
+    fn skipping_grey_keeps_black_strokes_with_their_blurred_edges() {
+        let row = GrayImage::from_raw(7, 1, vec![150, 150, 255, 150, 0, 150, 255]).unwrap();
+        assert_eq!(
+            without_grey(&row).as_raw(),
+            &[255, 255, 255, 150, 0, 150, 255]
+        );
     }
 }

@@ -2,10 +2,9 @@
 
 use std::f64::consts::PI;
 
-use kurbo::Point;
 use petgraph::graph::NodeIndex;
 
-use super::{Scene, simplified};
+use super::Scene;
 use crate::geometry::{angle_at, distance};
 
 /// A stroke with this many vertices is a line of a mesh. The corners between such lines are legion, and no symbol's.
@@ -14,9 +13,6 @@ const MESH_STATIONS: usize = 14;
 const MOST_ARMS: usize = 16;
 /// Arms nearer than this to one line, in radians, make no corner.
 const FLATTEST: f64 = 0.2;
-/// A ragged fill's edge strays from its sides by this many times the flex, as a share of its width.
-const RAGGEDNESS: f64 = 0.7;
-
 /// Two straight arms from one vertex.
 #[derive(Clone, Copy, Debug)]
 pub struct Corner {
@@ -84,31 +80,5 @@ impl Scene {
             corners.sort_by_key(|corner| corner.ratio.to_bits());
             corners
         })
-    }
-
-    /// The corners of fills too ragged to be traced, in both orders. There are none unless it is loosened.
-    pub fn rough_corners(&self) -> &[[Point; 3]] {
-        self.rough_corners.get_or_init(|| self.list_rough_corners())
-    }
-
-    fn list_rough_corners(&self) -> Vec<[Point; 3]> {
-        let mut corners = Vec::new();
-        for part in self
-            .drawing()
-            .thick_parts
-            .iter()
-            .filter(|_| self.flex > 0.0)
-        {
-            let points = simplified(
-                &part.outline,
-                RAGGEDNESS * self.flex * part.bounds.size().min_side(),
-            );
-            let at = |index: usize| points[index % points.len()];
-            for index in (0..points.len()).filter(|_| points.len() >= 3) {
-                let [one, vertex, other] = [0, 1, 2].map(|next| at(index + next));
-                corners.extend([[one, vertex, other], [other, vertex, one]]);
-            }
-        }
-        corners
     }
 }

@@ -3,10 +3,8 @@
 use kurbo::{Affine, Point, Vec2};
 
 use super::Pinning;
-use crate::geometry::{distance, norm, polygon, scale_of};
+use crate::geometry::{distance, polygon, scale_of};
 
-/// Another style moves even the pins, by this share of the flex over the length of the symbol's axis.
-const FLEX_AT_THE_HUB: f64 = 0.3;
 /// Half of a base, in the symbol's units.
 const HALF_BASE: f64 = 50.0;
 
@@ -51,17 +49,6 @@ impl Frame {
     /// The frame that carries each point of the symbol to its place, if any does.
     pub fn pinned(pins: &[(Place, Point)], mirrored: bool) -> Option<Self> {
         Pinning::new(pins, mirrored)?.plain()
-    }
-
-    /// The same frame for a symbol in another style: trusted less by `flex`, and `wider` across `axis`.
-    pub fn loosened(self, flex: f64, axis: Vec2, wider: f64) -> Self {
-        let along = Affine::rotate(axis.atan2()).then_translate(self.hub.to_vec2());
-        Self {
-            map: along * Affine::scale_non_uniform(1.0, wider) * along.inverse() * self.map,
-            hub: self.hub,
-            slack: self.slack + FLEX_AT_THE_HUB * flex * norm(axis),
-            spread: self.spread + flex,
-        }
     }
 
     /// The frame whose origin is midway from `left` to `right`, 100 units apart, with `above` up.

@@ -7,6 +7,9 @@ use crate::geometry::{Arc, Curve, distance, polygon, scale_of};
 /// A disc is a solid with this many corners.
 pub const DISC_CORNERS: usize = 12;
 
+/// An arc is walked by dividing by its radius.
+const LEAST_RADIUS: f64 = 0.1;
+
 /// One testable statement about ink, in pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
@@ -32,7 +35,7 @@ impl Mark {
     }
 
     pub fn disc(centre: Point, radius: f64) -> Self {
-        let rim = Curve::Arc(Arc::circle(centre, radius));
+        let rim = Curve::Arc(Arc::circle(centre, radius.max(LEAST_RADIUS)));
         Self::Solid(rim.samples(DISC_CORNERS).map(|(point, _)| point).collect())
     }
 
@@ -157,8 +160,6 @@ pub fn repeats(from: Point, to: Point, last: Point, count: usize) -> impl Iterat
 }
 
 pub fn circle(centre: Point, rim: Point) -> Curve {
-    // An arc is walked by dividing by its radius.
-    const LEAST_RADIUS: f64 = 0.1;
     Curve::Arc(Arc::circle(centre, distance(centre, rim).max(LEAST_RADIUS)))
 }
 

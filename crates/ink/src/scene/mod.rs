@@ -1,9 +1,8 @@
 //! A traced page made ready for questions: its primitives, their index, and probes of its ink.
 
-mod account;
-mod backdrop;
 mod corners;
 pub mod direction;
+mod drawn;
 mod frame;
 mod letters;
 pub mod mark;
@@ -17,9 +16,7 @@ mod probe;
 mod refit;
 pub mod relations;
 mod tips;
-mod warp;
 
-pub use account::Account;
 pub use corners::Corner;
 pub use frame::{Frame, Place};
 pub use mark::Mark;
@@ -31,7 +28,6 @@ pub use pinning::Pinning;
 pub use primitives::runs_parallel;
 pub use probe::{Probe, Reading};
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use kurbo::{Point, Rect};
@@ -54,17 +50,9 @@ pub struct Scene {
     stroke_index: Arc<BoxIndex>,
     vertex_index: Arc<BoxIndex>,
     corners: Arc<OnceLock<Vec<Corner>>>,
-    /// These two depend on the flex.
     circles: Arc<OnceLock<Vec<[Point; 2]>>>,
-    rough_corners: Arc<OnceLock<Vec<[Point; 3]>>>,
     gaps: Arc<OnceLock<Vec<[Point; 2]>>>,
     parts: Arc<OnceLock<Parts>>,
-    /// None if it has no tiles or hatching.
-    foreground: Arc<OnceLock<Option<Self>>>,
-    /// How far a symbol's proportions may be from its rule's, as a share of its size. It is 0 unless [`Scene::loosened`].
-    pub flex: f64,
-    /// The scales at which frames are placed.
-    pub scales: Range<f64>,
     /// Pixels in one of the file's units, in which lengths are told.
     pub pixels_per_unit: f64,
     pub notes: Arc<Notes>,
@@ -88,26 +76,11 @@ impl Scene {
             vertex_index: Arc::new(BoxIndex::new(vertices)),
             corners: Arc::default(),
             circles: Arc::default(),
-            rough_corners: Arc::default(),
             gaps: Arc::default(),
             parts: Arc::default(),
-            foreground: Arc::default(),
-            flex: 0.0,
-            scales: 0.0..f64::INFINITY,
             pixels_per_unit: 1.0,
             notes: Arc::default(),
             drawing: Arc::new(drawing),
-        }
-    }
-
-    /// The same page, as seen by one who expects its symbols in another style than the rules'.
-    pub fn loosened(&self, flex: f64, scales: Range<f64>) -> Self {
-        Self {
-            flex,
-            scales,
-            circles: Arc::default(),
-            rough_corners: Arc::default(),
-            ..self.clone()
         }
     }
 

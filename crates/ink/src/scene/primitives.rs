@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use kurbo::{Point, Rect, Vec2};
 use petgraph::graph::NodeIndex;
 
-use super::{Mark, Place, Scene, mark};
+use super::{Mark, Place, Scene};
 use crate::geometry::{Arc, Curve, distance, heading, least};
 use crate::trace::Stroke;
 
@@ -17,12 +17,6 @@ pub const NEARLY_ROUND: f64 = 1.5 * PI;
 const SHORTEST_PIECE: f64 = 0.45 * PI;
 /// if this share of its circle is inked.
 const WHOLE_CIRCLE: f64 = 0.95;
-/// A ragged circle has a radius of more pens than this: within the flex, any blot passes for a smaller one.
-const SMALLEST_ROUGH_IN_PENS: f64 = 4.0;
-/// This share of its rim is inked, and less than this share lies in wide ink.
-const WHOLE_ROUGH_CIRCLE: f64 = 0.92;
-const MOST_CROWDED: f64 = 0.3;
-
 /// A gap in a line is at most this many pens long, and this many times the stroke that points across it.
 const LONGEST_GAP_IN_PENS: f64 = 120.0;
 const LONGEST_GAP_IN_LENGTHS: f64 = 12.0;
@@ -107,9 +101,7 @@ impl Scene {
                 continue;
             };
             let whole = Mark::Stroke(Curve::Arc(Arc::circle(arc.centre, arc.radius)));
-            let is_whole = || {
-                self.flex > 0.0 || self.probe().read(&whole, self.pen() / 2.0).share >= WHOLE_CIRCLE
-            };
+            let is_whole = || self.probe().read(&whole, self.pen() / 2.0).share >= WHOLE_CIRCLE;
             if arc.sweep < NEARLY_ROUND && !(arc.sweep >= SHORTEST_PIECE && is_whole()) {
                 continue;
             }
@@ -123,34 +115,7 @@ impl Scene {
             }
             circles.extend(rims.into_iter().map(|rim| [arc.centre, rim]));
         }
-        if self.flex > 0.0 {
-            circles.extend(self.rough_circles());
-        }
         circles
-    }
-
-    /// Circles too ragged to be traced, found by a stroke or a gap that spans them.
-    fn rough_circles(&self) -> impl Iterator<Item = [Point; 2]> + '_ {
-        let nodes = self.drawing().graph.node_indices();
-        let strokes = nodes.flat_map(move |from| {
-            self.reached_from(from)
-                .into_iter()
-                .map(move |to| [self.point(from), self.point(to)])
-        });
-        let spans = strokes.chain(self.gaps().iter().copied());
-        spans
-            .map(|[rim, other]| [rim.midpoint(other), rim])
-            .filter(|&[centre, rim]| {
-                let radius = distance(centre, rim);
-                let ring = Mark::Stroke(mark::circle(centre, rim));
-                let is_whole = || {
-                    let reading = self.probe().read(&ring, self.flex * radius);
-                    reading.share > WHOLE_ROUGH_CIRCLE && reading.crowded < MOST_CROWDED
-                };
-                radius > SMALLEST_ROUGH_IN_PENS * self.pen()
-                    && self.probe().holds(&ring, self.flex * radius)
-                    && is_whole()
-            })
     }
 
     /// Each arc between two of its vertices as an end, its middle and the other end, both ways round.
@@ -239,10 +204,8 @@ impl Scene {
         const STEP: f64 = 1.22;
         const FIRST_IN_PENS: f64 = 5.0;
         const LENGTHS: i32 = 7;
-        // A symbol too small to trace is too small to be known in another style.
         let ends = self
             .whole_strokes()
-            .take_while(|_| self.flex == 0.0)
             .map(|[end, other]| (end, heading(end, other)));
         ends.flat_map(move |(end, back)| {
             (0..LENGTHS).map(move |step| {

@@ -24,9 +24,10 @@ pub use morphology::{eroded, opened, skeleton, subtract};
 pub use noise::is_noise;
 pub use paint::paint;
 pub use pen::pen_width;
+pub use pieces::{is_surely_round, pieces};
 pub use section::{Section, is_inked, pixel, section, touches};
-pub use strokes::roughness;
-pub use thick::{ThickPart, least_thickness};
+pub use strokes::{chains_of, grown_strokes, roughness};
+pub use thick::{ThickPart, least_thickness, thick_parts};
 
 use kurbo::Rect;
 use petgraph::graph::NodeIndex;

@@ -1,5 +1,7 @@
 //! The centre lines of a drawing's strokes, each as long as the ink allows.
 
+use kurbo::Point;
+
 use super::chains::skeleton_chains;
 use super::grow::{WIDEST_IN_PENS, grow};
 use super::morphology::skeleton;
@@ -24,8 +26,22 @@ const JUNCTION_WIDTH_RATIO: f64 = 1.3;
 
 /// Traces `ink`. A bend that is neither surely round nor surely a corner gives both readings.
 pub fn centre_lines(ink: &Bitmap, pen: f64, longest_break: f64) -> Vec<Stroke> {
+    grown_strokes(ink, &chains_of(ink, pen), pen, longest_break)
+}
+
+/// The skeleton of all the ink that is thin enough to be strokes, in chains.
+pub fn chains_of(ink: &Bitmap, pen: f64) -> Vec<Vec<Point>> {
+    skeleton_chains(skeleton(ink, (WIDEST_IN_PENS * pen / 2.0) as usize + 2))
+}
+
+/// The strokes that the `chains` of the skeleton of `ink` lie on.
+pub fn grown_strokes(
+    ink: &Bitmap,
+    chains: &[Vec<Point>],
+    pen: f64,
+    longest_break: f64,
+) -> Vec<Stroke> {
     let tolerance = tolerance(pen);
-    let chains = skeleton_chains(skeleton(ink, (WIDEST_IN_PENS * pen / 2.0) as usize + 2));
     let mut seeds: Vec<Piece> = chains
         .iter()
         .flat_map(|chain| pieces(chain, tolerance))

@@ -36,7 +36,7 @@ pub fn nearest(figure: &Figure, index: usize, point: Point) -> usize {
     let earlier = (0..index).filter(|&other| figure.parts[other].is_body());
     earlier
         .min_by_key(|&other| {
-            (figure.parts[other].distance(point) / (AT_IN_GRAINS * figure.grain())) as i64
+            (figure.parts[other].distance(point) / (AT_IN_GRAINS * figure.grain)) as i64
         })
         .unwrap_or(0)
 }
@@ -44,7 +44,7 @@ pub fn nearest(figure: &Figure, index: usize, point: Point) -> usize {
 /// The name of the spot on an earlier part where `point` lies.
 fn spot(figure: &Figure, index: usize, point: Point) -> Option<String> {
     let owner = nearest(figure, index, point);
-    let (part, reach) = (&figure.parts[owner], AT_IN_GRAINS * figure.grain());
+    let (part, reach) = (&figure.parts[owner], AT_IN_GRAINS * figure.grain);
     let is_at = |other: Point| distance(point, other) <= reach;
     let side_of = |centre: Point| side(point - centre).to_lowercase();
     let feature = match (part.kind, &part.points[..]) {

@@ -1,6 +1,6 @@
 //! Positives made from one example: turned, mirrored, resized, re-inked, wired and marred.
 //!
-//! Each one's transform is known, so it shows which parts and which anchors survive a real sheet.
+//! Each one's transform is known, so it shows which parts survive a real sheet.
 
 mod plot;
 
@@ -12,13 +12,17 @@ use kurbo::Affine;
 
 use super::example::{Poses, Study};
 use super::figure::Figure;
+use super::part::{Kind, Part, points_along};
+use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::scale_of;
-use crate::ink::scene::Scene;
+use crate::ink::scene::Mark;
+use crate::ink::trace::is_inked;
+use crate::symbols::Sheet;
 use crate::symbols::chance::uniform;
 use plot::{Inking, Plot};
 
 /// How many positives are made of each example.
-pub const TRIALS: usize = 36;
+pub const TRIALS: usize = MISHAPS.len();
 /// A large example is tried at this length in pixels, unless its pen would then be thinner than this.
 const USUAL_LENGTH: f64 = 160.0;
 const USUAL_PEN: f64 = 2.2;
@@ -28,8 +32,8 @@ const SHRUNK_SIZES: Range<f64> = 0.62..0.8;
 /// A trial is made larger, up to this many times the usual, to keep its pen this wide. A thinner one breaks up.
 const LARGEST: f64 = 1.5;
 const THINNEST_PEN: f64 = 1.7;
-/// Each axis of a stretched trial takes this power of the class's stretch, which leaves it well within the limit.
-const STRETCH_POWER: f64 = 0.3;
+/// Each axis of a stretched trial is this many times longer or shorter.
+const STRETCH: f64 = 1.07;
 /// An upright symbol is skewed by up to this many radians, as a scan is.
 const SKEW: f64 = 0.05;
 /// The first few trials are exact. The rest are inked in these ways by turns.
@@ -38,8 +42,6 @@ const INKINGS: [Inking; 5] = {
     use Inking::*;
     [Exact, Scanned, Exact, Heavy, Exact]
 };
-/// The pens of the sheets that a pictogram is tried on, as multiples of its own.
-const PEN_GUESSES: [f64; 5] = [1.0, 1.4, 0.7, 1.2, 1.0];
 /// One trial in so many has a junction dot on each port.
 const JUNCTIONS_EVERY: usize = 8;
 
@@ -72,7 +74,8 @@ const MISHAPS: [Mishap; 13] = {
 
 /// A small sheet with the symbol on it.
 pub struct Trial {
-    pub scene: Scene,
+    ink: Bitmap,
+    pub sheet: Sheet,
     /// From the figure to the sheet.
     pub truth: Affine,
     pub mishap: Mishap,
@@ -83,6 +86,25 @@ impl Trial {
     pub fn scale(&self) -> f64 {
         scale_of(self.truth)
     }
+}
+
+/// Whether a `part` that asks for paper has it in nearly all the unmarred trials.
+pub fn is_bare(part: &Part, figure: &Figure, trials: &[Trial]) -> bool {
+    /// Strokes may cross the paper over this share of it, and more may in one trial of so many.
+    const MOST_INKED: f64 = 0.4;
+    const TRIALS_A_FAILURE: usize = 5;
+    let points = match part.kind {
+        Kind::Hollow => vec![part.centre()],
+        _ => points_along(&[Mark::Stroke(part.line())], figure.pen / 2.0),
+    };
+    let clean = || trials.iter().filter(|trial| trial.mishap == Mishap::None);
+    let fails = |trial: &&Trial| {
+        let inked = points
+            .iter()
+            .filter(|&&point| is_inked(&trial.ink, trial.truth * point));
+        inked.count() as f64 > MOST_INKED * points.len() as f64
+    };
+    TRIALS_A_FAILURE * clean().filter(fails).count() <= clean().count()
 }
 
 /// The trial with this number. The first is the example as it stands, wired.
@@ -100,7 +122,8 @@ pub fn trial(study: &Study, figure: &Figure, poses: Poses, number: usize) -> Tri
     plot.mar(mishap, random);
     Trial {
         truth: plot.truth,
-        scene: plot.traced(PEN_GUESSES[number % PEN_GUESSES.len()]),
+        sheet: Sheet::of_ink(&plot.ink),
+        ink: plot.ink,
         mishap,
     }
 }
@@ -133,8 +156,8 @@ fn pose(
         scale = usual * uniform(SHRUNK_SIZES, random);
     }
     let stretch = match mishap {
-        Mishap::Stretched if number % 4 < 2 => figure.play().stretch.powf(STRETCH_POWER),
-        Mishap::Stretched => figure.play().stretch.powf(-STRETCH_POWER),
+        Mishap::Stretched if number % 4 < 2 => STRETCH,
+        Mishap::Stretched => STRETCH.recip(),
         _ => 1.0,
     };
     let is_mirrored = number % 2 == 1 && !poses.unmirrored;

@@ -9,8 +9,8 @@ use kurbo::{Affine, Point, Vec2};
 use super::Mishap;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, heading, polygon};
-use crate::ink::scene::{Mark, Scene};
-use crate::ink::trace::{is_inked, paint, pen_width, subtract, trace_graphics, usual_break};
+use crate::ink::scene::Mark;
+use crate::ink::trace::{is_inked, paint, subtract};
 use crate::symbols::chance::uniform;
 use crate::symbols::learn::example::Study;
 use crate::symbols::learn::figure::Figure;
@@ -40,12 +40,6 @@ const WALL_IN_PENS: f64 = 6.0;
 /// A break is this many pens wide, which is enough to part a stroke.
 const BREAK_IN_PENS: f64 = 1.5;
 
-/// The pen that the tracer measures is held between these shares of the example's.
-const LIGHTEST_PEN: f64 = 0.7;
-const HEAVIEST_PEN: f64 = 2.2;
-/// Fills say nothing of the sheet's pen, nor do leads under this many pens long.
-const TELLING_LEAD_IN_PENS: f64 = 4.0;
-
 /// How the ink comes out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Inking {
@@ -71,7 +65,7 @@ pub struct Plot<'a> {
     /// From the figure to the sheet.
     pub truth: Affine,
     inking: Inking,
-    ink: Bitmap,
+    pub ink: Bitmap,
     /// The example's pen, in the sheet's pixels.
     pen: f64,
     /// A length in the figure's units that reaches off the sheet.
@@ -175,32 +169,6 @@ impl<'a> Plot<'a> {
         };
         let along = side.turn_90() * self.far;
         self.stroke(middle - along, middle + along, width);
-    }
-
-    /// A pictogram does not show its sheet's pen, which is then `guess` times its own.
-    pub fn traced(self, guess: f64) -> Scene {
-        let drawing = self.study.scene.drawing();
-        let lettering = match drawing.words.is_empty() {
-            true => Bitmap::new(self.ink.width(), self.ink.height()),
-            false => self.copy(&drawing.lettering),
-        };
-        let shows_the_pen = self.figure.marks().iter().any(|mark| {
-            let is_long = |curve: Curve| curve.length() > TELLING_LEAD_IN_PENS * self.figure.pen;
-            (mark.curve()).is_some_and(|curve| mark.is_body() || is_long(curve))
-        });
-        let heaviest = if shows_the_pen { HEAVIEST_PEN } else { 1.0 };
-        let pen = match self.figure.is_pictogram() {
-            true => guess * self.pen,
-            false => pen_width(&self.ink).clamp(LIGHTEST_PEN * self.pen, heaviest * self.pen),
-        };
-        let pen = pen.max(1.0);
-        Scene::new(trace_graphics(
-            self.ink,
-            lettering,
-            Vec::new(),
-            pen,
-            usual_break(pen),
-        ))
     }
 
     /// Pixels of the study, as they come out on the sheet.

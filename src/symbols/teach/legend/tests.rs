@@ -23,7 +23,7 @@ fn names(rows: &[(&str, &str)], pitch: u32, degrees: f64) -> Vec<String> {
     );
     let picture = svg_page(&svg).unwrap().grey;
     let zoom = f64::from(picture.width()) / 400.0;
-    let board = Board::new("table.png".to_owned(), Page::from(picture));
+    let board = Board::new("table.png".to_owned(), Page::from((*picture).clone()));
     let entries = legend(&board, board.sheet.bounds).entries;
     for (name, bounds) in &entries {
         assert!(

@@ -166,7 +166,7 @@ fn a_binary_file_gives_the_picture_of_its_text() {
         }
     }
 
-    assert!(first_page("a.dxf", binary).unwrap().grey == first_page("a.dxf", text).unwrap().grey);
+    assert!(*first_page("a.dxf", binary).unwrap().grey == *first_page("a.dxf", text).unwrap().grey);
 }
 
 #[test]

@@ -204,7 +204,7 @@ mod tests {
             })
         };
 
-        assert!(draw(1) == draw(3));
+        assert!(*draw(1) == *draw(3));
     }
 
     #[test]

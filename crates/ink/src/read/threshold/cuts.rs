@@ -15,9 +15,6 @@ const MARGIN_BESIDE_INK: f32 = 0.6;
 /// The sheet's full ink is as deep as this share of its inked tiles.
 const FULL_INK_SHARE: f64 = 0.8;
 
-/// A mark with less than this share of the full ink's depth is ringing, ruling or show-through.
-const FAINTEST_INK: f32 = 0.27;
-
 /// A broad patch at least this light, against the paper around it, is a tint or a shadow.
 const DARKEST_TINT: f32 = 0.55;
 
@@ -41,8 +38,8 @@ pub struct Cuts {
 }
 
 impl Cuts {
-    /// Cuts half way between the paper and the ink nearby, and clear of the noise.
-    pub fn choose(tiles: &Tiles, noise: u8) -> Self {
+    /// Cuts half way between the paper and the ink nearby, and clear of the noise and of the share `faintest` of full ink.
+    pub fn choose(tiles: &Tiles, noise: u8, faintest: f32) -> Self {
         let noise = noise.min(MAX_NOISE);
         let noise_depth = noise + MIN_DEPTH;
 
@@ -56,7 +53,7 @@ impl Cuts {
             .filter(|&depth| depth > noise_depth);
         let full_depth = quantile(clear_depths, FULL_INK_SHARE);
         // Shade dims ink and paper alike, so the faintest ink is a share of the paper's level.
-        let faintest = FAINTEST_INK * f32::from(full_depth) / f32::from(lightest_paper.max(1));
+        let faintest = faintest * f32::from(full_depth) / f32::from(lightest_paper.max(1));
 
         let deepest_nearby = depths.inverted().darkest_within(1).inverted();
         let faint = paper.zip(&deepest_nearby, |paper, depth| {

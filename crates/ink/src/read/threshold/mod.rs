@@ -23,10 +23,35 @@ const TILES_PER_WORD: usize = u64::BITS as usize / TILE;
 /// The cut lies half way between the paper and the ink nearby. A stroke too thin to reach it keeps
 /// its middle line. A blank page has no ink, even with noise or uneven light.
 pub fn threshold(grey: &GrayImage) -> Bitmap {
+    ink_of(grey, Pale::Faded).0
+}
+
+/// Finds the ink of every tone, each stroke cut at half its own depth. Also tells whether the ground is dark.
+pub fn threshold_by_tone(grey: &GrayImage) -> (Bitmap, bool) {
+    ink_of(grey, Pale::Ink)
+}
+
+/// What a stroke is that is much paler than the ink nearby.
+#[derive(Clone, Copy, PartialEq)]
+enum Pale {
+    /// A thin stroke of the same pen, or else a flaw of the paper.
+    Faded,
+    /// A stroke of another pen.
+    Ink,
+}
+
+impl Pale {
+    /// A mark with less than this share of the full ink's depth is ringing, ruling or show-through.
+    fn faintest(self) -> f32 {
+        if self == Self::Ink { 0.14 } else { 0.27 }
+    }
+}
+
+fn ink_of(grey: &GrayImage, pale: Pale) -> (Bitmap, bool) {
     let (width, height) = (grey.width() as usize, grey.height() as usize);
     let mut ink = Bitmap::new(width, height);
     if width == 0 || height == 0 {
-        return ink;
+        return (ink, false);
     }
     let mut tiles = Tiles::of(grey);
     let mut picture = Picture {
@@ -34,12 +59,13 @@ pub fn threshold(grey: &GrayImage) -> Bitmap {
         width,
         height,
         flip: 0,
+        pale,
     };
     if tiles.ground_is_dark(grey) {
         tiles = tiles.inverted();
         picture.flip = u8::MAX;
     }
-    let cuts = Cuts::choose(&tiles, tiles.noise(grey));
+    let cuts = Cuts::choose(&tiles, tiles.noise(grey), pale.faintest());
 
     let (stride, columns) = (ink.stride(), tiles.darkest.columns);
     let bands = ink.words_mut().par_chunks_mut(stride * TILE);
@@ -56,7 +82,7 @@ pub fn threshold(grey: &GrayImage) -> Bitmap {
             }
         }
     });
-    ink
+    (ink, picture.flip != 0)
 }
 
 /// A picture read so that its ink is dark.
@@ -66,6 +92,7 @@ struct Picture<'a> {
     height: usize,
     /// All ones to read the negative.
     flip: u8,
+    pale: Pale,
 }
 
 impl Picture<'_> {
@@ -83,10 +110,27 @@ impl Picture<'_> {
         while faint != 0 {
             let bit = faint.trailing_zeros() as usize;
             faint &= faint - 1;
-            let middle = self.is_middle_of_stroke(span.start + bit, y, cuts.paper.levels[tile]);
+            let (x, paper) = (span.start + bit, cuts.paper.levels[tile]);
+            let middle = match self.pale {
+                Pale::Faded => self.is_middle_of_stroke(x, y, paper),
+                Pale::Ink => self.is_within_stroke(x, y, paper),
+            };
             ink |= u16::from(middle) << bit;
         }
         ink
+    }
+
+    /// Whether a pixel is over half as deep as any within two of it, and so is not the fringe of a darker stroke.
+    fn is_within_stroke(&self, x: usize, y: usize, paper: u8) -> bool {
+        if x < 2 || y < 2 || x + 2 >= self.width || y + 2 >= self.height {
+            return false;
+        }
+        let index = y * self.width + x;
+        let depth = |index: usize| u16::from(paper.saturating_sub(self.pixels[index] ^ self.flip));
+        let twice = 2 * depth(index);
+        [1, self.width, 2, 2 * self.width]
+            .into_iter()
+            .all(|step| depth(index - step).max(depth(index + step)) < twice)
     }
 
     /// Whether a pixel is the darkest across a thin stroke, and not the fringe of a thick one.

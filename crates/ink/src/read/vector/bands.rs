@@ -14,6 +14,31 @@ use super::tone::Toning;
 
 const BAND_ROWS: u32 = 64;
 
+/// Paints the items over white, in a picture that is small enough to be one band.
+pub fn paint_one<'a>(
+    items: impl IntoIterator<Item = &'a Item>,
+    view: Affine,
+    size: Size,
+    toning: Toning,
+) -> GrayImage {
+    let (width, height) = (size.width as u32, size.height as u32);
+    let mut canvas = white(width, height);
+    Painter { view, toning }.items(items, &mut canvas);
+    let levels = canvas
+        .data()
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .map(|pixel| pixel[0]);
+    GrayImage::from_raw(width, height, levels.collect()).expect("each pixel gives one level")
+}
+
+fn white(width: u32, height: u32) -> Pixmap {
+    let mut canvas = Pixmap::new(width, height).expect("the size is bounded and not zero");
+    canvas.data_mut().fill(u8::MAX);
+    canvas
+}
+
 /// Paints the items over white, in a picture of `size` pixels.
 pub fn paint(items: &[Item], to_pixels: Affine, size: Size, toning: Toning) -> GrayImage {
     let [width, height] = [size.width, size.height].map(|pixels| (pixels as u32).max(1));
@@ -29,11 +54,7 @@ pub fn paint(items: &[Item], to_pixels: Affine, size: Size, toning: Toning) -> G
     }
 
     let mut grey = GrayImage::new(width, height);
-    let new_canvas = || {
-        let mut canvas = Pixmap::new(width, BAND_ROWS).expect("the width is bounded and not zero");
-        canvas.data_mut().fill(u8::MAX);
-        canvas
-    };
+    let new_canvas = || white(width, BAND_ROWS);
     let bands = grey
         .par_chunks_mut((width * BAND_ROWS) as usize)
         .zip(by_band);

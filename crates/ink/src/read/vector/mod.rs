@@ -7,6 +7,7 @@ mod index;
 mod item;
 mod lines;
 mod paint;
+mod paths;
 mod pen;
 mod picture;
 mod resolution;
@@ -15,6 +16,7 @@ mod survey;
 mod tone;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Size};
 
@@ -23,6 +25,7 @@ use crate::geometry::Text;
 pub use index::ItemIndex;
 pub use item::{Brush, Content, Group, Item, Shape, Stencil, Style, Tile};
 pub use lines::Lines;
+pub use paths::{Contour, Inked, Paths};
 pub use picture::{Picture, PixelBudget};
 use survey::Survey;
 use tone::{Role, Toning};
@@ -46,7 +49,7 @@ pub struct Artwork {
 }
 
 impl Artwork {
-    /// Paints what the filter keeps.
+    /// The page that holds what the filter keeps.
     pub fn draw(mut self, filter: &Filter) -> Result<Page, Fault> {
         let whole = self.size.to_rect();
         let region = Fault::unless_apart(filter.region.unwrap_or(whole), whole)?;
@@ -60,8 +63,15 @@ impl Artwork {
         };
         self.apply(filter, survey.toning, region);
         let to_pixels = Affine::scale(scale).then_translate(-pixels.origin().to_vec2());
-        let grey = bands::paint(&self.items, to_pixels, pixels.size(), survey.toning);
-        let (items, texts) = (self.items, self.texts);
+        let paths = Arc::new(Paths {
+            items: self.items,
+            to_pixels,
+            toning: survey.toning,
+            size: Size::new(pixels.width().max(1.0), pixels.height().max(1.0)),
+            index: Default::default(),
+        });
+        let [painted, indexed] = [(); 2].map(|()| Arc::clone(&paths));
+        let texts = self.texts;
         let shown_texts = move || {
             let inside = texts
                 .iter()
@@ -71,7 +81,11 @@ impl Artwork {
         Ok(Page {
             texts: Deferred::new(shown_texts),
             origins: Deferred::new(move || {
-                Origins::of_items(ItemIndex::new(&items, survey.toning, to_pixels.inverse()))
+                Origins::of_items(ItemIndex::new(
+                    &indexed.items,
+                    survey.toning,
+                    to_pixels.inverse(),
+                ))
             }),
             pixels_per_unit: scale,
             size: shown.size(),
@@ -79,7 +93,9 @@ impl Artwork {
             page_size: Some(self.size),
             zoom: scale / self.usual_scale,
             warnings: self.warnings.into_iter().collect(),
-            ..grey.into()
+            grey: Deferred::new(move || painted.paint(painted.size.to_rect())),
+            paths: Some(paths),
+            ..image::GrayImage::default().into()
         })
     }
 

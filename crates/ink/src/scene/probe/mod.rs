@@ -78,8 +78,7 @@ impl Probe<'_> {
             Mark::Stroke(curve) => self.runs_along(curve, slack),
             Mark::Lead(line) => self.runs_along(&self.lead_root(*line), slack),
             Mark::Thick(curve, width) => {
-                self.runs_along(curve, slack)
-                    && (self.scene.flex > 0.0 || self.thick_share(curve, *width, slack) >= 0.5)
+                self.runs_along(curve, slack) && self.thick_share(curve, *width, slack) >= 0.5
             }
             Mark::Solid(corners) => self.is_filled(corners, slack),
             // Loosely placed, a statement about paper holds if it does anywhere within the slack.

@@ -1,0 +1,136 @@
+//! A vector page as its paths, which are listed or painted only where they are asked for.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use image::GrayImage;
+use kurbo::{Affine, PathEl, Point, Rect, Size};
+
+use super::item::each_leaf;
+use super::skia::mean_scale;
+use super::tone::{Role, Toning};
+use super::{Brush, Content, Item, Shape, Style, bands};
+use crate::geometry::{BoxIndex, scale_of};
+
+/// How far, in pixels, the chords that stand for a curve may stray from it.
+const FLATNESS: f64 = 0.15;
+
+/// What a page of a vector file paints. Positions are in the page's pixels.
+pub struct Paths {
+    pub(super) items: Vec<Item>,
+    pub(super) to_pixels: Affine,
+    pub(super) toning: Toning,
+    pub size: Size,
+    pub(super) index: OnceLock<BoxIndex>,
+}
+
+/// One unbroken run of a path.
+#[derive(Clone, Debug)]
+pub struct Contour {
+    /// A closed one ends where it starts.
+    pub points: Vec<Point>,
+    /// The width of the pen that follows it. The edge of a fill has none.
+    pub pen: Option<f64>,
+}
+
+/// A shape that leaves ink.
+#[derive(Clone, Copy)]
+pub struct Inked<'a>(&'a Shape, Affine);
+
+impl Paths {
+    /// The shapes in paint order. A clip or a mask may yet hide one, which only painting shows.
+    pub fn shapes(&self) -> Vec<Inked<'_>> {
+        let mut shapes = Vec::new();
+        each_leaf(&self.items, 1.0, &mut |item, _| {
+            if let Content::Shape(shape) = &item.content
+                && !matches!(shape.brush, Brush::Colour(rgb) if self.toning.level(rgb, Role::of(&shape.style)) == u8::MAX)
+            {
+                shapes.push(Inked(shape, self.to_pixels));
+            }
+        });
+        shapes
+    }
+
+    /// The areas that pictures cover. The tiles or strips of one scan make one area.
+    pub fn pictures(&self) -> Vec<Rect> {
+        let mut areas: Vec<Rect> = Vec::new();
+        each_leaf(&self.items, 1.0, &mut |item, _| {
+            if let Content::Picture(..) = item.content {
+                let mut area = self.to_pixels.transform_rect_bbox(item.bounds).expand();
+                while let Some(at) = areas.iter().position(|other| other.overlaps(area)) {
+                    area = area.union(areas.swap_remove(at));
+                }
+                areas.push(area);
+            }
+        });
+        let shown = areas.iter().map(|area| area.intersect(self.size.to_rect()));
+        shown.filter(|area| !area.is_zero_area()).collect()
+    }
+
+    /// The pixels of an `area`, painted on every thread.
+    pub fn paint(&self, area: Rect) -> GrayImage {
+        bands::paint(&self.items, self.view(area), area.size(), self.toning)
+    }
+
+    /// The same for a small area, on this thread alone.
+    pub fn paint_tile(&self, area: Rect) -> GrayImage {
+        let index = self.index.get_or_init(|| {
+            let boxes = self.items.iter().map(|item| item.bounds);
+            BoxIndex::new(boxes.map(|bounds| self.to_pixels.transform_rect_bbox(bounds)))
+        });
+        let mut near: Vec<usize> = index.touching(area.inflate(2.0, 2.0)).collect();
+        near.sort_unstable();
+        let items = near.into_iter().map(|at| &self.items[at]);
+        bands::paint_one(items, self.view(area), area.size(), self.toning)
+    }
+
+    fn view(&self, area: Rect) -> Affine {
+        self.to_pixels.then_translate(-area.origin().to_vec2())
+    }
+}
+
+impl Inked<'_> {
+    /// Adds the shape's runs to `contours`. One that a pen draws on from the last becomes a part of that.
+    pub fn add_to(self, contours: &mut Vec<Contour>) {
+        /// Plotters round each end and width to their own grid.
+        const JOINED: f64 = 0.3;
+        let Self(shape, to_pixels) = self;
+        let pen = match &shape.style {
+            Style::Fill(_) => None,
+            Style::Stroke(pen) => {
+                Some(f64::from(pen.width * mean_scale(shape.transform)) * scale_of(to_pixels))
+            }
+        };
+        let (first, mut start) = (contours.len(), Point::ZERO);
+        let elements = shape.outline().map(|element| to_pixels * element);
+        kurbo::flatten(elements, FLATNESS, |element| {
+            let (next, last) = (element.end_point().unwrap_or(start), contours.last_mut());
+            if let PathEl::MoveTo(_) = element {
+                start = next;
+                let goes_on = last.is_some_and(|last| {
+                    let is_at = |point: &Point| point.distance_squared(next) < JOINED * JOINED;
+                    let is_closed = last.points.len() > 2 && is_at(&last.points[0]);
+                    let is_same_pen = pen
+                        .zip(last.pen)
+                        .is_some_and(|(own, other)| (own - other).abs() < JOINED);
+                    is_same_pen && !is_closed && last.points.last().is_some_and(is_at)
+                });
+                contours.extend((!goes_on).then(|| Contour {
+                    points: vec![next],
+                    pen,
+                }));
+            } else if let Some(last) = last.filter(|last| last.points.last() != Some(&next)) {
+                last.points.push(next);
+            }
+        });
+        for Contour { points, .. } in contours[first..].iter_mut().filter(|_| pen.is_none()) {
+            points.extend(Some(points[0]).filter(|start| points.last() != Some(start)));
+        }
+    }
+}
+
+impl fmt::Debug for Paths {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Paths({} items)", self.items.len())
+    }
+}

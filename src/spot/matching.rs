@@ -1,0 +1,241 @@
+//! From a rough pose to a scored match: rigid first, and bent where that nearly holds.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Point};
+
+use super::anchors::Proposal;
+use super::fit::{RIGID, SUPPLE};
+use super::measure::Measure;
+use super::reading::Reader;
+use super::{Match, Pose, Template};
+use crate::ink::bitmap::{Bitmap, Pixel, middle};
+use crate::ink::plot::Plot;
+use crate::ink::scene::{Mark, Patch};
+use crate::model::{Cost, Costs, Settings, Traits};
+
+/// A fit gives up once less than this share of the ink is there, or this if it may yet bend.
+const LEAST_THERE: f64 = 0.8;
+const LEAST_CLEAR: f64 = 0.72;
+/// Moving its parts may lessen these costs by this share.
+const MENDED: f64 = 0.7;
+const MENDABLE: [Cost; 4] = [Cost::Missing, Cost::Weakest, Cost::Misfit, Cost::Busy];
+/// A rigid match is bent unless it has the first odds, if moving its parts could gain the second and so reach the third.
+const SETTLED: f64 = 6.0;
+const WORTH_MENDING: f64 = 1.3;
+const NEARLY: f64 = 2.0;
+/// So many are bent at one place, of those that start this share of their size apart.
+const MOST_BENT: usize = 3;
+const SAME_START: f64 = 0.05;
+/// A proposal with more slack than this share of its size is of another style, and is bent though no rigid fit holds.
+const RESTYLED: f64 = 0.08;
+/// A bending fit looks for ink within this share of the way that `flex` allows, and follows it from there.
+const FLEX_REACH: f64 = 0.7;
+/// Strokes that are paler than their example's by this share are only thinner.
+const NEARLY_AS_DARK: f64 = 0.15;
+
+/// Lays one rule on one page.
+#[derive(Clone, Copy)]
+pub struct Matcher<'a> {
+    pub plot: &'a Plot,
+    pub settings: &'a Settings,
+    pub traits: &'a Traits,
+    pub rule: usize,
+}
+
+impl Matcher<'_> {
+    /// The matches that some `proposals` of one template at one place lead to, as far as `admit` lets them by.
+    ///
+    /// Each is fitted rigidly, and then the few that nearly hold are bent.
+    pub fn lay<E>(
+        &self,
+        template: &Arc<Template>,
+        proposals: &[Proposal],
+        mut admit: impl FnMut(Match) -> Result<Option<Match>, E>,
+    ) -> Result<Vec<Match>, E> {
+        let (mut matches, mut nearly) = (Vec::new(), Vec::new());
+        // What its own example lacks is no reason to give up.
+        let usual = self.traits.usual.map_or(0.0, |usual| {
+            usual[Cost::Missing] + usual[Cost::Crowding] / 2.0
+        });
+        // Many anchors lead to each symbol. Once one has given a good match, the rest can add nothing.
+        let is_open =
+            |matches: &[Match], map: Affine| !matches.iter().any(|one| self.settles(one, map));
+        for proposal in proposals {
+            if !is_open(&matches, proposal.map) {
+                continue;
+            }
+            let start = Reader::new(
+                &self.plot.shade,
+                template,
+                Pose::new(proposal.map, template.bounds),
+            );
+            let (mut reader, slack) = (Reader { ..start }, proposal.slack);
+            let least = if proposal.is_clear {
+                LEAST_CLEAR
+            } else {
+                LEAST_THERE
+            };
+            if reader.fit(RIGID, slack, least - usual).is_none() {
+                let is_restyled = proposal.is_clear && slack > RESTYLED * start.size();
+                nearly.extend(is_restyled.then_some((NEARLY, start, slack)));
+                continue;
+            }
+            let rigid = self.scored(template, &reader);
+            let mendable = rigid.charged(&MENDABLE, self.settings);
+            let is_near = mendable > WORTH_MENDING && rigid.odds + MENDED * mendable > NEARLY;
+            if proposal.is_clear && rigid.odds < SETTLED && is_near {
+                nearly.push((rigid.odds + MENDED * mendable, reader, slack));
+            }
+            matches.extend(admit(rigid)?);
+        }
+        nearly.retain(|_| self.settings.flex > 0.0);
+        nearly.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let mut starts: Vec<Affine> = Vec::new();
+        for (_, mut reader, slack) in nearly {
+            let (map, size) = (reader.pose.map(), reader.size());
+            let corners = [template.bounds.origin(), template.bounds.center()];
+            let is_same = |other: &Affine| {
+                corners
+                    .iter()
+                    .all(|&at| (map * at).distance(*other * at) < SAME_START * size)
+            };
+            if starts.len() >= MOST_BENT || starts.iter().any(is_same) || !is_open(&matches, map) {
+                continue;
+            }
+            starts.push(map);
+            let reach = slack.max(self.settings.flex * size * FLEX_REACH);
+            if reader.fit(SUPPLE, reach, LEAST_THERE - usual).is_some() {
+                matches.extend(admit(self.scored(template, &reader))?);
+            }
+        }
+        Ok(matches)
+    }
+
+    /// Whether a match is so good that a pose about the same place and size could not better it.
+    fn settles(&self, found: &Match, map: Affine) -> bool {
+        let strain = found.charged(&MENDABLE, self.settings)
+            + found.charged(&[Cost::Stretch, Cost::Bend], self.settings);
+        found.holds && strain < WORTH_MENDING && found.is_near(map)
+    }
+
+    /// The same however much of the ink is missing, to show what a miss lacks.
+    pub fn lay_anyway(&self, template: &Arc<Template>, map: Affine, slack: f64) -> Option<Match> {
+        let mut reader = Reader::new(&self.plot.shade, template, Pose::new(map, template.bounds));
+        reader.fit(RIGID, slack, 0.0)?;
+        Some(self.scored(template, &reader))
+    }
+
+    /// What is measured of each cost there, before any is forgiven.
+    pub fn amounts(&self, template: &Template, map: Affine, slack: f64) -> Option<Costs> {
+        let mut reader = Reader::new(&self.plot.shade, template, Pose::new(map, template.bounds));
+        reader.fit(RIGID, slack, 0.0)?;
+        Some(reader.measure().costs)
+    }
+
+    /// Counts the dark pixels under a match. Rivals then have the same count for the same ink, whatever their pens.
+    pub fn count_ink(&self, found: &mut Match) {
+        const SMALL_AREA: f64 = 8000.0;
+        /// Ink is under a stroke within a pixel and this share of the symbol's size.
+        const NEAR: f64 = 0.02;
+        let width = found.pen + 2.0 * (1.0 + NEAR * found.template.size * found.scale());
+        let area = found.bounds().inflate(width, width).expand();
+        let to_area = Affine::translate(-area.origin().to_vec2());
+        let mut under = Bitmap::new(area.width() as usize, area.height() as usize);
+        let mut patch = Patch::new(&under, area.with_origin(Point::ZERO));
+        for mark in found
+            .marks()
+            .iter()
+            .filter(|mark| mark.is_body() || matches!(mark, Mark::Lead(_)))
+        {
+            patch.draw_mark(&mark.mapped(to_area), width);
+        }
+        patch.stamp(&mut under);
+        // A large symbol is counted on a lattice that favours no usual direction.
+        let step = if area.area() > SMALL_AREA { 5 } else { 1 };
+        let is_dark = |&(x, y): &Pixel| {
+            (x + 2 * y) % step == 0
+                && self.plot.shade.at(middle((x, y)) + area.origin().to_vec2()) > found.least_dark
+        };
+        found.explained = under.pixels().filter(is_dark).count() as f64 * f64::from(step);
+    }
+
+    /// The places on the page that a match is charged for, each with its cost.
+    pub fn faults(&self, found: &Match) -> Vec<(Cost, Point)> {
+        self.settled(&found.template, found.pose).faults()
+    }
+
+    /// The match of a template that is not moved from its `pose`.
+    pub fn measure(&self, template: &Arc<Template>, pose: Pose) -> Match {
+        self.scored(template, &self.settled(template, pose))
+    }
+
+    /// A reader that has taken its tone from the ink, and then its pen.
+    fn settled<'a>(&'a self, template: &'a Template, pose: Pose) -> Reader<'a> {
+        let mut reader = Reader::new(&self.plot.shade, template, pose);
+        for _ in 0..2 {
+            let samples = template.samples.iter();
+            let readings: Vec<_> = samples
+                .filter_map(|one| Some((one, reader.read(one, reader.slack())?)))
+                .collect();
+            reader.learn(&readings);
+        }
+        reader
+    }
+
+    fn scored(&self, template: &Arc<Template>, reader: &Reader<'_>) -> Match {
+        let Measure {
+            mut costs,
+            shares,
+            explained,
+            holds,
+            bustle,
+        } = reader.measure();
+        // A rule that says nothing of its example is judged by its own literals alone.
+        let mut free = self.traits.usual.unwrap_or_else(|| {
+            let mut free = Costs::default();
+            for cost in [
+                Cost::Foreign,
+                Cost::Lettering,
+                Cost::RunOn,
+                Cost::Plain,
+                Cost::Roomy,
+                Cost::Pale,
+                Cost::Tilt,
+            ] {
+                free[cost] = f64::INFINITY;
+            }
+            free
+        });
+        free[Cost::Stretch] = self
+            .traits
+            .stretch_play
+            .map_or(0.0, |play| play.max(1.0).ln());
+        Cost::all().for_each(|cost| costs[cost] = (costs[cost] - free[cost]).max(0.0));
+        let strain = [
+            Cost::Stretch,
+            Cost::Bend,
+            Cost::Misfit,
+            Cost::Missing,
+            Cost::Missing,
+        ];
+        costs[Cost::Busy] = bustle * strain.iter().map(|&cost| costs[cost]).sum::<f64>() / 2.0;
+        costs[Cost::Pale] = costs[Cost::Plain] * (costs[Cost::Pale] - NEARLY_AS_DARK).max(0.0);
+        for cost in Cost::all().filter(|cost| cost.is_squared()) {
+            costs[cost] *= costs[cost];
+        }
+        Match {
+            rule: self.rule,
+            template: Arc::clone(template),
+            pose: reader.pose,
+            map: reader.pose.map(),
+            odds: self.settings.odds(&costs),
+            costs,
+            pen: reader.inking.pen,
+            least_dark: reader.inking.least_dark(),
+            shares,
+            explained,
+            holds,
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Clauses that the matcher places: the ink that their literals ask for, and the literals that are left to Prolog.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Rules;
+use super::rules::Rule;
+use super::sketch::Traced;
+use crate::logic::syntax::TermRef;
+use crate::spot::anchors::Anchors;
+use crate::spot::{Claim, Template};
+
+/// The literal that asks the matcher for frames.
+pub const PLACED: &str = "placed";
+
+/// How many more peaks or turns than its example a symbol may have in another style.
+const RECOUNTS: [f64; 3] = [-1.0, 1.0, 2.0];
+
+/// Tests of a frame alone, which need no traced page.
+const POSE_TESTS: [&str; 2] = ["upright", "unmirrored"];
+
+#[derive(Debug)]
+pub(super) struct Layout {
+    /// As the rule states them, and then with other counts of peaks or turns.
+    claims: Vec<Vec<Claim>>,
+    pen: Option<f64>,
+    may_stretch: bool,
+    /// The positions of the literals that Prolog runs with each frame. There are none if they would only name points.
+    pub rest: Vec<usize>,
+    /// The positions of those whose ink is among the claims.
+    pub claimed: Vec<usize>,
+    pub needs_scene: bool,
+    /// For pages with fills, and for those without.
+    prepared: [OnceLock<Vec<Prepared>>; 2],
+}
+
+#[derive(Debug)]
+pub(super) struct Prepared {
+    pub template: Arc<Template>,
+    pub anchors: Anchors,
+}
+
+impl Layout {
+    /// There are none if the clause asks for no ink of its own.
+    pub fn prepared(&self, fills_known: bool) -> &[Prepared] {
+        let prepare = |(number, claims): (usize, &Vec<Claim>)| {
+            let mut template = Template::new(claims.clone(), self.pen, fills_known)?;
+            template.is_recounted = number > 0;
+            Some(Prepared {
+                anchors: Anchors::of(&template, self.rest.is_empty(), self.may_stretch),
+                template: Arc::new(template),
+            })
+        };
+        self.prepared[usize::from(fills_known)]
+            .get_or_init(|| self.claims.iter().enumerate().filter_map(prepare).collect())
+    }
+}
+
+fn claims_of(steps: &[Traced]) -> Vec<Claim> {
+    let rigid = steps.iter().enumerate().filter(|(_, step)| step.is_rigid);
+    let claims = rigid.flat_map(|(literal, step)| {
+        (step.marks.iter().cloned()).map(move |(mark, is_optional)| Claim {
+            mark,
+            literal,
+            is_optional,
+        })
+    });
+    claims.collect()
+}
+
+impl Rules {
+    /// The layout of a rule whose literal at the position `placing` gives its frame.
+    pub(super) fn layout(&self, rule: &Rule, placing: usize) -> Layout {
+        let body = rule.clause.term.root().head_and_body().1;
+        let (mut rest, mut claimed, mut tests) = (Vec::new(), Vec::new(), Vec::new());
+        let steps = self.trace_out(rule, 0.0);
+        let mut claims = vec![claims_of(&steps)];
+        if self.settings.flex > 0.0 && steps.iter().any(|step| step.is_counted) {
+            let recounted = RECOUNTS.map(|more| claims_of(&self.trace_out(rule, more)));
+            claims.extend(
+                recounted
+                    .into_iter()
+                    .filter(|other| *other != claims_of(&steps)),
+            );
+        }
+        for (literal, step) in steps.iter().enumerate().filter(|&(at, _)| at != placing) {
+            if !step.is_rigid || step.names_points {
+                rest.push(literal);
+            }
+            if step.is_rigid {
+                claimed.push(literal);
+            } else {
+                tests.push(body[literal]);
+            }
+        }
+        let is_of_pose = |goal: &TermRef<'_>| {
+            goal.functor()
+                .is_some_and(|(name, _)| POSE_TESTS.contains(&name))
+        };
+        let needs_scene = !tests.iter().all(is_of_pose);
+        rest.retain(|literal| needs_scene || !claimed.contains(literal));
+        Layout {
+            claims,
+            pen: rule.traits.pen,
+            may_stretch: self.settings.flex > 0.0 || rule.traits.stretch_play > Some(1.0),
+            rest,
+            claimed,
+            needs_scene,
+            prepared: Default::default(),
+        }
+    }
+}
