@@ -10,6 +10,7 @@ pub enum Cost {
     Misfit,
     Crowding,
     Uneven,
+    Tone,
     RunOn,
     Overrun,
     Foreign,
@@ -28,26 +29,27 @@ pub enum Cost {
 
 /// Each cost's name in a rules file, what it means, and its fitted weight.
 #[rustfmt::skip]
-const TABLE: [(Cost, &str, &str, f64); 19] = [
+const TABLE: [(Cost, &str, &str, f64); 20] = [
     (Cost::Missing, "missing", "some of its ink is not there", 30.0),
-    (Cost::Weakest, "weakest", "much of one part is not there", 3.0),
-    (Cost::Misfit, "misfit", "the ink lies off its strokes", 42.0),
+    (Cost::Weakest, "weakest", "much of one part is not there", 4.0),
+    (Cost::Misfit, "misfit", "the ink lies off its strokes", 45.0),
     (Cost::Crowding, "crowding", "its strokes run into other ink", 14.0),
-    (Cost::Uneven, "uneven", "its strokes have other widths", 2.5),
-    (Cost::RunOn, "run_on", "strokes run on past its corners", 6.0),
-    (Cost::Overrun, "overrun", "strokes run on where they should stop", 6.5),
-    (Cost::Foreign, "foreign", "other ink lies inside it", 1.5),
-    (Cost::Lettering, "lettering", "it stands in a line of lettering", 4.0),
-    (Cost::Stretch, "stretch", "it is longer one way", 4.5),
-    (Cost::Bend, "bend", "its parts had to be moved to fit", 19.0),
-    (Cost::Plain, "plain", "so plain a shape may be there by chance", 10.5),
+    (Cost::Uneven, "uneven", "its strokes have other widths", 1.2),
+    (Cost::Tone, "tone", "some of its strokes are much paler than the rest", 60.0),
+    (Cost::RunOn, "run_on", "strokes run on past its corners", 5.5),
+    (Cost::Overrun, "overrun", "strokes run on where they should stop", 6.0),
+    (Cost::Foreign, "foreign", "other ink lies inside it", 2.0),
+    (Cost::Lettering, "lettering", "it stands in a line of lettering", 4.5),
+    (Cost::Stretch, "stretch", "it is longer one way", 3.5),
+    (Cost::Bend, "bend", "its parts had to be moved to fit", 17.0),
+    (Cost::Plain, "plain", "so plain a shape may be there by chance", 9.7),
     (Cost::Small, "small", "it is only a few pens across", 9.0),
-    (Cost::Tilt, "tilt", "it is plain and not square to the page", 9.0),
-    (Cost::Scale, "scale", "its size is not that of its zone", 4.6),
-    (Cost::Outsize, "outsize", "its size is far from the legend's too", 4.0),
-    (Cost::Pale, "pale", "it is plain and pale, as an underlay is", 60.0),
-    (Cost::Roomy, "roomy", "it is plain and large, as a room is", 7.5),
-    (Cost::Busy, "busy", "it fits loosely, with other ink all about it", 8.0),
+    (Cost::Tilt, "tilt", "it is plain and not square to the page", 13.0),
+    (Cost::Scale, "scale", "its size is not that of its zone", 5.0),
+    (Cost::Outsize, "outsize", "its size is far from the legend's too", 3.0),
+    (Cost::Pale, "pale", "it is plain and pale, as an underlay is", 65.0),
+    (Cost::Roomy, "roomy", "it is plain and large, as a room is", 8.5),
+    (Cost::Busy, "busy", "it fits loosely, with other ink all about it", 7.0),
 ];
 
 impl Cost {

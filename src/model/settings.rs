@@ -31,7 +31,7 @@ impl Default for Settings {
             sure_score: 0.95,
             most_shared: 0.35,
             flex: 0.15,
-            credit: 11.5,
+            credit: 11.0,
             weights: Costs::fitted_weights(),
         }
     }

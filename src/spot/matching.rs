@@ -6,7 +6,7 @@ use kurbo::{Affine, Point};
 
 use super::anchors::Proposal;
 use super::fit::{RIGID, SUPPLE};
-use super::measure::Measure;
+use super::measure::{Measure, NEARLY_AS_DARK};
 use super::reading::Reader;
 use super::{Match, Pose, Template};
 use crate::ink::bitmap::{Bitmap, Pixel, middle};
@@ -31,8 +31,11 @@ const SAME_START: f64 = 0.05;
 const RESTYLED: f64 = 0.08;
 /// A bending fit looks for ink within this share of the way that `flex` allows, and follows it from there.
 const FLEX_REACH: f64 = 0.7;
-/// Strokes that are paler than their example's by this share are only thinner.
-const NEARLY_AS_DARK: f64 = 0.15;
+/// No symbol counts as paler than this. With no darker ink near, its paleness counts for this share,
+/// and more as it has flaws, up to this much.
+const PALEST: f64 = 0.35;
+const ALL_PALE: f64 = 0.12;
+const FLAWED: f64 = 0.15;
 
 /// Lays one rule on one page.
 #[derive(Clone, Copy)]
@@ -126,6 +129,16 @@ impl Matcher<'_> {
         Some(self.scored(template, &reader))
     }
 
+    /// The same, and then bent.
+    pub fn bend_anyway(&self, template: &Arc<Template>, map: Affine, slack: f64) -> Option<Match> {
+        let mut reader = Reader::new(&self.plot.shade, template, Pose::new(map, template.bounds));
+        reader.fit(RIGID, slack, 0.0)?;
+        if self.settings.flex > 0.0 {
+            reader.fit(SUPPLE, slack * FLEX_REACH, 0.0)?;
+        }
+        Some(self.scored(template, &reader))
+    }
+
     /// What is measured of each cost there, before any is forgiven.
     pub fn amounts(&self, template: &Template, map: Affine, slack: f64) -> Option<Costs> {
         let mut reader = Reader::new(&self.plot.shade, template, Pose::new(map, template.bounds));
@@ -190,6 +203,7 @@ impl Matcher<'_> {
             explained,
             holds,
             bustle,
+            is_overshadowed,
         } = reader.measure();
         // A rule that says nothing of its example is judged by its own literals alone.
         let mut free = self.traits.usual.unwrap_or_else(|| {
@@ -220,7 +234,10 @@ impl Matcher<'_> {
             Cost::Missing,
         ];
         costs[Cost::Busy] = bustle * strain.iter().map(|&cost| costs[cost]).sum::<f64>() / 2.0;
-        costs[Cost::Pale] = costs[Cost::Plain] * (costs[Cost::Pale] - NEARLY_AS_DARK).max(0.0);
+        let paleness = (costs[Cost::Pale] - NEARLY_AS_DARK).clamp(0.0, PALEST);
+        let flaws = costs[Cost::RunOn] + costs[Cost::Overrun] + costs[Cost::Missing];
+        let doubt = ALL_PALE + f64::from(is_overshadowed) + flaws / FLAWED;
+        costs[Cost::Pale] = costs[Cost::Plain] * paleness * doubt.min(1.0);
         for cost in Cost::all().filter(|cost| cost.is_squared()) {
             costs[cost] *= costs[cost];
         }

@@ -1,11 +1,13 @@
 //! The costs of a template as it lies on the ink. Only what its rule claimed is measured, and the paper about that.
 
+use std::f64::consts::PI;
+
 use kurbo::{Line, Point, Vec2};
 
 use super::lettering::lettered_sides;
 use super::reading::{Reader, Reading};
 use super::template::{Kind, Sample, Spot};
-use crate::ink::geometry::{TINY, heading, polygon};
+use crate::ink::geometry::{TINY, heading, polygon, product};
 use crate::ink::scene::Mark;
 use crate::ink::sketch::ramp;
 use crate::model::{Cost, Costs};
@@ -32,13 +34,17 @@ const SIZE_IN_PENS: (f64, f64) = (16.0, 50.0);
 const ROOMIEST: f64 = 1.2;
 /// A letter is at most the first of these many pens across, and never the second.
 const LETTER_IN_PENS: (f64, f64) = (16.0, 26.0);
+/// Strokes that are paler than their example's by this share are only thinner.
+pub(super) const NEARLY_AS_DARK: f64 = 0.15;
+/// A stroke with this share of the depth of its symbol's darker ones has their tone.
+const SAME_TONE: f32 = 0.68;
 /// The ink about a symbol lies between these shares of its size from it. It is busy with so many strokes to that size.
 const BELT: (f64, f64) = (0.08, 0.48);
 const BUSTLING: f64 = 10.0;
 /// A symbol is square to the page up to the first sine, as on a skewed scan, and wholly tilted from the second.
 const TILT: (f64, f64) = (0.06, 0.16);
 /// With no other ink about, a tilt counts for this share.
-const IN_THE_CLEAR: f64 = 0.4;
+const IN_THE_CLEAR: f64 = 0.2;
 
 /// What the ink shows of a whole template.
 #[derive(Clone, Debug)]
@@ -52,6 +58,8 @@ pub struct Measure {
     pub holds: bool,
     /// From 0 to 1: how much other ink there is about it.
     pub bustle: f64,
+    /// Whether it is pale, and much darker ink is near.
+    pub is_overshadowed: bool,
 }
 
 /// A weighted mean.
@@ -142,6 +150,7 @@ impl Reader<'_> {
             explained,
             holds,
             bustle,
+            is_overshadowed: costs[Cost::Pale] > NEARLY_AS_DARK && self.is_overshadowed(),
         }
     }
 
@@ -198,7 +207,8 @@ impl Reader<'_> {
     /// The costs of the ink that is there.
     fn stroke_costs(&self, readings: &[(&Sample, Option<Reading>)]) -> Costs {
         let unit = MISFIT_UNIT.0 + MISFIT_UNIT.1 * self.size() + MISFIT_UNIT.2 * self.inking.pen;
-        let [mut misfit, mut crowding, mut uneven] = [Mean::default(); 3];
+        let [mut misfit, mut crowding, mut uneven, mut tone] = [Mean::default(); 4];
+        let darkest = self.inking.tone.max(self.inking.full_tone);
         for (sample, reading) in readings.iter().filter(|(sample, _)| !sample.is_spare) {
             let Some(reading) = reading else { continue };
             if let Some(offset) = reading.offset {
@@ -210,6 +220,10 @@ impl Reader<'_> {
                     sample.weight,
                 );
             }
+            tone.add(
+                (SAME_TONE - reading.depth / darkest).max(0.0),
+                sample.weight,
+            );
             crowding.sum += f64::from(reading.buried) * sample.weight;
             crowding.weight += f64::from(reading.open) * sample.weight;
         }
@@ -222,6 +236,7 @@ impl Reader<'_> {
             1.0
         };
         costs[Cost::Uneven] = uneven.get();
+        costs[Cost::Tone] = tone.get();
         costs
     }
 
@@ -280,17 +295,36 @@ impl Reader<'_> {
             .map(|(claim, share)| f64::from(claim.is_optional) * share)
             .sum();
         let plain = 2.0 / (1.0 + self.template.richness + wired);
-        let paleness = f64::from(1.0 - (self.inking.paper + self.inking.tone) / 255.0);
+        let paleness = f64::from(1.0 - (self.inking.paper + self.inking.full_tone) / 255.0);
         let [a, b, ..] = self.pose.rigid.as_coeffs();
         costs[Cost::Plain] = plain;
         let tilt = ramp(a.abs().min(b.abs()) / self.scale, TILT.0, TILT.1);
-        costs[Cost::Tilt] = plain * tilt * (IN_THE_CLEAR + bustle).min(1.0);
+        costs[Cost::Tilt] = plain * tilt * (IN_THE_CLEAR + 2.0 * bustle).min(1.0);
         costs[Cost::Pale] = paleness.max(0.0);
         costs[Cost::Roomy] = plain
             * (self.size_in_pens() / SIZE_IN_PENS.1)
                 .ln()
                 .clamp(0.0, ROOMIEST);
         costs[Cost::Small] = (SIZE_IN_PENS.0 / self.size_in_pens()).ln().max(0.0);
+    }
+
+    /// Whether a much darker stroke crosses a ring about the symbol, or one twice as wide.
+    fn is_overshadowed(&self) -> bool {
+        const MUCH_DARKER: f32 = 1.4;
+        const MOST_STEPS: f64 = 600.0;
+        let (centre, least) = (
+            self.pose.at(self.template.bounds.center()),
+            self.inking.paper + MUCH_DARKER * self.inking.full_tone,
+        );
+        [1.0, 2.0].into_iter().any(|sizes| {
+            let radius = sizes * self.size();
+            let steps = (PI * radius).min(MOST_STEPS);
+            let (mut arm, turn) = (Vec2::new(radius, 0.0), Vec2::from_angle(2.0 * PI / steps));
+            (0..steps as u32).any(|_| {
+                arm = product(arm, turn);
+                self.shade.at(centre + arm) > least
+            })
+        })
     }
 
     /// The length of the strokes in a belt about the symbol, from the share of ink there.

@@ -26,6 +26,8 @@ pub struct Inking {
     /// The darkness of its paper, and how much darker its strokes are.
     pub paper: f32,
     pub tone: f32,
+    /// The tone of the darker strokes of its body. A hairline is black only where it happens to fill its pixels.
+    pub full_tone: f32,
     /// The width of its thin strokes, in pixels.
     pub pen: f64,
 }
@@ -81,6 +83,7 @@ impl<'a> Reader<'a> {
             inking: Inking {
                 paper: quantile(&mut levels, PAPER_SHARE).unwrap_or(0.0) as f32,
                 tone: 0.0,
+                full_tone: 0.0,
                 pen: template.pen * scale,
             },
             shade,
@@ -98,6 +101,10 @@ impl<'a> Reader<'a> {
     pub fn learn(&mut self, readings: &[(&Sample, Reading)]) {
         let mut depths: Vec<f64> = readings.iter().map(|(_, one)| one.depth.into()).collect();
         self.inking.tone = quantile(&mut depths, 0.5).unwrap_or(0.0) as f32;
+        let body = (readings.iter())
+            .filter(|(sample, _)| self.template.claims[sample.claim].mark.is_body());
+        depths = body.map(|(_, one)| one.depth.into()).collect();
+        self.inking.full_tone = quantile(&mut depths, 0.7).unwrap_or(0.0) as f32;
         let thin = readings
             .iter()
             .filter(|(sample, one)| sample.kind == Kind::Thin && !sample.is_spare && one.open == 2);
@@ -119,7 +126,9 @@ impl<'a> Reader<'a> {
     /// The ink within `slack` pixels of a sample, if there is any.
     #[inline]
     pub fn read(&self, sample: &Sample, slack: f64) -> Option<Reading> {
-        let Inking { paper, tone, pen } = self.inking;
+        let Inking {
+            paper, tone, pen, ..
+        } = self.inking;
         let (width, play) = match sample.kind {
             Kind::Thick(width) => ((width - self.template.pen) * self.scale + pen, 0.0),
             Kind::End(play) => (pen, (play * self.scale).max(pen)),

@@ -284,11 +284,16 @@ impl Template {
         /// A stroke may run past its end by this share of its length.
         const PLAY: f64 = 0.12;
         let normal = heading(line.p0, line.p1);
+        // A bold stroke's own cap reaches past its end.
+        let bold = self.body().filter(|mark| mark.distance(line.p1) < self.pen);
+        let cap = bold
+            .map(|mark| mark.half_width() - self.pen / 2.0)
+            .fold(0.0, f64::max);
         self.samples.push(Sample {
             point: line.p1,
             normal,
-            kind: Kind::End(PLAY * distance(line.p0, line.p1)),
-            room: [0.0, self.room(line.p1, normal)],
+            kind: Kind::End(PLAY * distance(line.p0, line.p1) + cap),
+            room: [0.0, self.room(line.p1 + normal * cap, normal)],
             weight: self.size / SAMPLES_ACROSS,
             claim,
             is_spare: true,
@@ -315,19 +320,23 @@ impl Template {
                 |(_, mark)| matches!(mark, Mark::Stop(line) if distance(line.p1, end) < self.pen),
             )
         };
-        let is_free = |line: &Line| {
+        // A bold stroke's own cap reaches past its end.
+        let is_free = |line: &Line, cap: f64| {
             let beyond = 3.0 * self.pen.max(1.5);
-            !stops(line.p1)
-                && self
-                    .strokes
-                    .gap(line.p1 + heading(line.p0, line.p1) * beyond)
-                    > beyond / 2.0
+            let past = line.p1 + heading(line.p0, line.p1) * (cap + beyond);
+            !stops(line.p1) && self.strokes.gap(past) > beyond / 2.0
         };
-        let lines = self.body().filter_map(Mark::curve).filter(Curve::is_line);
-        let ends = lines
-            .map(|line| line.ends())
-            .flat_map(|[one, other]| [Line::new(one, other), Line::new(other, one)]);
-        self.corners = ends.filter(is_free).collect();
+        let free_ends = |mark: &Mark| {
+            let ([one, other], cap) = (
+                mark.curve().filter(Curve::is_line)?.ends(),
+                mark.half_width(),
+            );
+            let ends = [Line::new(one, other), Line::new(other, one)].into_iter();
+            let capped =
+                move |line: Line| Line::new(line.p0, line.p1 + heading(line.p0, line.p1) * cap);
+            Some(ends.filter(move |line| is_free(line, cap)).map(capped))
+        };
+        self.corners = self.body().filter_map(free_ends).flatten().collect();
     }
 }
 

@@ -27,7 +27,7 @@ const RIVAL: f64 = 0.55;
 /// One that is borne out this well is settled.
 const SETTLED: f64 = 0.5;
 /// The stated scale loses this share of its support where the symbols settle the matter.
-const OVERRULED: f64 = 0.6;
+const OVERRULED: f64 = 0.7;
 /// Where they settle nothing, an odd scale costs this share less.
 const UNKNOWN: f64 = 0.4;
 /// A scale's support reaches so far in its logarithm, and then falls by a factor of e over this much.
@@ -47,7 +47,7 @@ pub struct Zones {
     names: Vec<usize>,
     /// Those that bear out some scale.
     zones: BTreeMap<usize, Scales>,
-    /// What the whole page bears out, for zones with too few symbols to tell.
+    /// What the whole page or any zone bears out, for zones with too few symbols to tell.
     page: Scales,
     /// What holds everywhere.
     stated: f64,
@@ -91,6 +91,7 @@ impl Zones {
             .into_iter()
             .map(|(name, votes)| (name, scales(&votes)));
         zones.zones = own.filter(|(_, scales)| !scales.is_empty()).collect();
+        zones.page = zones.distinct();
         zones
     }
 
@@ -113,7 +114,7 @@ impl Zones {
 
     /// Each scale that is settled somewhere, with the box round the symbols that have it.
     pub fn settled(&self) -> impl Iterator<Item = (Rect, f64)> {
-        let settled = self.distinct().into_iter().filter(|one| one.1 > SETTLED);
+        let settled = self.page.iter().copied().filter(|one| one.1 > SETTLED);
         settled.filter_map(|(scale, _)| {
             let own = self.votes.iter().filter(|vote| is_same(vote.0, scale));
             Some((
@@ -128,7 +129,7 @@ impl Zones {
         /// Each costs one more search of the page.
         const MOST: usize = 4;
         const GUESSES: [f64; 2] = [0.63, 1.55];
-        let all = self.distinct();
+        let all = &self.page;
         let best = all.first().map_or(0.0, |best| best.1);
         let rivals =
             (all.iter()).filter(|one| one.1 >= RIVAL * best && !is_same(one.0, self.stated));
@@ -182,7 +183,7 @@ impl Zones {
                 .chain(stated)
                 .map(fit)
                 .fold(0.0, f64::max);
-        odd * (1.0 - UNKNOWN * (1.0 - known))
+        odd * (1.0 - UNKNOWN * (1.0 - known.midpoint(sureness)))
     }
 }
 

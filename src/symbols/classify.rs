@@ -1,24 +1,38 @@
 //! Naming a picture of one symbol.
 
+use kurbo::Point;
 use rustc_hash::FxHashSet;
 
-use super::learn::pictogram_pen;
+use super::matching::Verified;
 use super::{Rules, Sheet};
-use crate::ink::geometry::greatest;
+use crate::ink::bitmap::Bitmap;
 use crate::ink::read::Page;
-use crate::ink::scene::Patch;
 use crate::ink::sketch::{Glyph, Sketch, SymbolInk};
 use crate::logic::syntax::SourceError;
+use crate::model::Cost;
 use crate::spot::Match;
+use crate::spot::anchors::{Sought, hull_of};
 
-/// A rule that explains less of the picture's ink has only found a part of something else.
-const LEAST_EXPLAINED: f64 = 0.5;
-
-/// Read loosely, a rule names a picture from this likeness. Less is to be expected of one that is marred.
-const LEAST_LIKENESS: f64 = 0.6;
-const LEAST_IF_MARRED: f64 = 0.28;
-/// A loose reading cannot choose between likenesses that differ by less.
-const NEAR_EQUAL: f64 = 0.025;
+/// The costs that tell how unlike its rule a symbol is. The rest tell whether it is a symbol at all, which is known.
+const UNLIKENESS: [Cost; 5] = [
+    Cost::Missing,
+    Cost::Weakest,
+    Cost::Crowding,
+    Cost::Stretch,
+    Cost::Bend,
+];
+/// So does misfit, but for only this share, as the picture may be bent in ways that no fit follows.
+const MISFIT_SHARE: f64 = 0.25;
+/// A literal that fails outright multiplies a likeness by this. Wear or a blot may have caused it.
+const FAILED: f64 = 0.9;
+/// A definition names a picture from this likeness. Less is to be expected of one that is marred.
+const LEAST_LIKENESS: f64 = 0.55;
+const LEAST_IF_MARRED: f64 = 0.3;
+/// With this likeness a rule fills the picture, so no symbol is sought within it.
+const FILLS: f64 = 0.8;
+/// How many of the most promising poses are fitted, and how many of those may be of one rule.
+const FITTED: usize = 24;
+const FITTED_A_RULE: usize = 4;
 
 /// What a picture of one symbol may be.
 #[derive(Clone, Debug, Default)]
@@ -33,76 +47,84 @@ impl Rules {
     /// Ranks the classes for a picture.
     pub fn name(&self, page: &Page) -> Result<Naming<'_>, SourceError> {
         let SymbolInk { ink, is_marred, .. } = SymbolInk::of(&page.grey);
-        let traced = if self.ballot.is_empty() {
-            Sketch::without_edges
+        let least = if is_marred {
+            LEAST_IF_MARRED
         } else {
-            Sketch::of
+            LEAST_LIKENESS
         };
-        let sketch = traced(&ink);
-        let defined = self.name_by_definitions(page, &sketch, is_marred)?;
+        let defined = self.naming(self.likenesses(&ink)?, least);
         if defined.is_named || self.ballot.is_empty() {
             return Ok(defined);
         }
-        let Some(glyph) = Glyph::of(sketch) else {
+        let Some(glyph) = Glyph::of(Sketch::of(&ink)) else {
             return Ok(defined);
         };
         let (chances, none) = self.ballot.name(&glyph.views())?;
         Ok(self.naming(chances, none))
     }
 
-    /// A loose reading decides where it is clear. Among its near equals, a definition that holds strictly is better.
-    fn name_by_definitions(
-        &self,
-        page: &Page,
-        sketch: &Sketch,
-        is_marred: bool,
-    ) -> Result<Naming<'_>, SourceError> {
+    /// The class and the likeness of each match of a definition on the `ink` of one symbol.
+    fn likenesses(&self, ink: &Bitmap) -> Result<Vec<(usize, f64)>, SourceError> {
         if self.rules.is_empty() {
-            return Ok(Naming::default());
+            return Ok(Vec::new());
         }
-        // A pictogram's skeleton says little, so it is not read loosely unless nothing holds.
-        if !is_marred
-            && pictogram_pen(page).is_some()
-            && let Some(strict) = self.classify(&Sheet::new(page))?
-        {
-            return Ok(Naming {
-                ranking: vec![strict],
-                is_named: true,
-            });
-        }
-        let mut naming = self.naming(
-            self.likenesses(sketch),
-            if is_marred {
-                LEAST_IF_MARRED
-            } else {
-                LEAST_LIKENESS
-            },
-        );
-        let score = |rank: usize| naming.ranking.get(rank).map_or(0.0, |&(_, score)| score);
-        let best = score(0);
-        if naming.is_named && (is_marred || best - score(1) >= NEAR_EQUAL) && self.are_all_figured()
-        {
-            return Ok(naming);
-        }
-        let sheet = Sheet::new(page);
-        let strict = if sheet.plot.is_noise {
-            None
-        } else {
-            self.classify(&sheet)?
-        };
-        if let Some((label, strict)) = strict {
-            let loose = naming
-                .ranking
-                .iter()
-                .find(|own| own.0 == label)
-                .map(|own| own.1);
-            if !naming.is_named || loose.unwrap_or(strict) > best - NEAR_EQUAL {
-                naming.ranking.retain(|own| own.0 != label);
-                naming.ranking.insert(0, (label, strict.max(best)));
-                naming.is_named = true;
+        let (sheet, whole) = (Sheet::of_ink(ink), ink.count() as f64);
+        let rated = |one: &Match| (self.rules[one.rule].class, self.likeness(one, whole));
+        let mut likenesses: Vec<_> = self.whole_matches(&sheet, ink)?.iter().map(rated).collect();
+        let is_filled = likenesses.iter().any(|one| one.1 >= FILLS);
+        if !is_filled || !self.rules.iter().all(|rule| rule.is_placed()) {
+            for sought in [Sought::At(sheet.zoom), Sought::Around(sheet.zoom)] {
+                likenesses.extend(self.matches(&sheet, sought)?.iter().map(rated));
             }
         }
-        Ok(naming)
+        Ok(likenesses)
+    }
+
+    /// The matches of the placed rules whose hulls are laid on that of all the `ink`.
+    fn whole_matches(&self, sheet: &Sheet, ink: &Bitmap) -> Result<Vec<Match>, SourceError> {
+        let ends = |y: usize| {
+            let xs = ink.runs(y).flat_map(|run| [run.start, run.end]);
+            xs.map(move |x| Point::new(x as f64, y as f64 + 0.5))
+        };
+        let Some(hull) = hull_of((0..ink.height()).flat_map(ends), 0.0) else {
+            return Ok(Vec::new());
+        };
+        let (placed, mut proposals, mut matches) = (self.placed(sheet), Vec::new(), Vec::new());
+        for (at, (.., own)) in placed.iter().enumerate() {
+            let poses = own
+                .whole()
+                .into_iter()
+                .flat_map(|whole| whole.propose(at, &hull, &sheet.plot));
+            proposals.extend(poses.take(FITTED_A_RULE));
+        }
+        proposals.sort_by(|one, other| other.promise.total_cmp(&one.promise));
+        for proposal in proposals.iter().take(FITTED) {
+            let (rule, layout, own) = placed[proposal.template];
+            let matcher = self.matcher(rule, sheet);
+            if let Some(found) = matcher.bend_anyway(&own.template, proposal.map, proposal.slack)
+                && let Verified {
+                    mut found,
+                    failed: None,
+                } = self.verify(found, layout, sheet)?
+            {
+                matcher.count_ink(&mut found);
+                matches.push(found);
+            }
+        }
+        Ok(matches)
+    }
+
+    /// From 0 to 1. Of the `whole` ink, what the match leaves over weighs as much as what it misses.
+    fn likeness(&self, one: &Match, whole: f64) -> f64 {
+        let usual = self.rules[one.rule]
+            .traits
+            .usual
+            .map_or(0.0, |usual| usual[Cost::Foreign]);
+        let left = (1.0 - one.explained / whole - usual).max(0.0);
+        let charged = |costs: &[Cost]| one.charged(costs, &self.settings);
+        let unlike = (charged(&UNLIKENESS) + MISFIT_SHARE * charged(&[Cost::Misfit]))
+            / self.settings.weights[Cost::Missing].max(1.0);
+        (-unlike - left).exp() * if one.holds { 1.0 } else { FAILED }
     }
 
     /// Each class once, at its best. The first is the label if it scores more than `floor`.
@@ -117,25 +139,5 @@ impl Rules {
                 .map(|(class, score)| (self.label(class), score))
                 .collect(),
         }
-    }
-
-    /// The class whose definition holds and best explains the whole picture, and its score from 0 to 1.
-    pub fn classify(&self, sheet: &Sheet) -> Result<Option<(&str, f64)>, SourceError> {
-        let drawing = sheet.scene.drawing();
-        let graphics = (drawing.ink.count() - drawing.lettering.count()).max(1) as f64;
-        let share = |one: &Match| {
-            let mut drawn = Patch::new(&drawing.ink, one.bounds().inflate(2.0, 2.0));
-            one.marks()
-                .iter()
-                .for_each(|mark| drawn.draw_mark(mark, 1.5 * one.pen + 1.0));
-            (drawn.count_in(&drawing.ink) as f64 / graphics).min(1.0)
-        };
-        let matches = self.spotted(sheet)?.matches;
-        let whole = matches
-            .iter()
-            .filter(|one| self.may_count_at_any_scale(one) && share(one) >= LEAST_EXPLAINED);
-        let label = |one: &Match| self.label(self.rules[one.rule].class);
-        Ok(greatest(whole, |one| self.merit(one))
-            .map(|one| (label(one), self.score_at_any_scale(one) * share(one).sqrt())))
     }
 }

@@ -15,8 +15,6 @@ const NEARLY: f64 = 0.03;
 const NEARLY_WITHOUT_FILLS: f64 = 0.1;
 /// It claims this share of the winner's ink.
 const SAME_INK: f64 = 0.8;
-/// With this much of that cost, a find is doubtful however well it fits.
-const OUTSIZE: f64 = 0.1;
 /// Finds are ordered on a grid of this many pixels, so that those in one row are listed from left to right.
 const ROW_HEIGHT: f64 = 4.0;
 
@@ -127,7 +125,7 @@ impl Rules {
             score,
             twin: None,
             counted: score >= self.settings.least_score,
-            sure: score >= self.settings.sure_score && found.costs[Cost::Outsize] < OUTSIZE,
+            sure: score >= self.settings.sure_score && !has_odd_size(found),
             marks: (found
                 .marks()
                 .iter()
@@ -135,6 +133,11 @@ impl Rules {
             .collect(),
         }
     }
+}
+
+/// Whether a match is doubtful however well it fits: its zone has another scale, or nothing bears out one so far from the legend's.
+fn has_odd_size(found: &Match) -> bool {
+    found.costs[Cost::Scale] > 0.4 || found.costs[Cost::Outsize] > 0.1
 }
 
 /// The angle and hand of `map`. Of the poses that look the same, it is the least turned and not mirrored.

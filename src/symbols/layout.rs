@@ -6,7 +6,7 @@ use super::Rules;
 use super::rules::Rule;
 use super::sketch::Traced;
 use crate::logic::syntax::TermRef;
-use crate::spot::anchors::Anchors;
+use crate::spot::anchors::{Anchors, Whole};
 use crate::spot::{Claim, Template};
 
 /// The literal that asks the matcher for frames.
@@ -37,6 +37,15 @@ pub(super) struct Layout {
 pub(super) struct Prepared {
     pub template: Arc<Template>,
     pub anchors: Anchors,
+    whole: OnceLock<Option<Whole>>,
+}
+
+impl Prepared {
+    pub fn whole(&self) -> Option<&Whole> {
+        self.whole
+            .get_or_init(|| Whole::of(&self.template))
+            .as_ref()
+    }
 }
 
 impl Layout {
@@ -47,6 +56,7 @@ impl Layout {
             template.is_recounted = number > 0;
             Some(Prepared {
                 anchors: Anchors::of(&template, self.rest.is_empty(), self.may_stretch),
+                whole: OnceLock::new(),
                 template: Arc::new(template),
             })
         };

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::checks::{suspicions, undefined_goal};
 use super::layout::{Layout, PLACED};
-use super::loosely::Figure;
 use super::weighted::Ballot;
 use crate::facts::{self, Drawn};
 use crate::logic::engine::{LoadError, Machine, Program, Source, SourceClause};
@@ -32,8 +31,6 @@ pub struct Rules {
     pub files: Vec<PathBuf>,
     pub(super) rules: Vec<Rule>,
     pub(super) ballot: Ballot,
-    /// The ink of each rule, once a picture needs it.
-    pub(super) figures: OnceLock<Vec<Figure>>,
 }
 
 /// A clause with the text that it was read from.
@@ -187,7 +184,6 @@ impl Rules {
             files: Vec::new(),
             rules: Vec::new(),
             ballot: Ballot::default(),
-            figures: OnceLock::new(),
         };
         let mut definitions = facts::shapes();
         for (name, arity) in rules.program.predicates() {

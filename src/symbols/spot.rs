@@ -112,13 +112,9 @@ impl Rules {
     }
 
     /// The score that a match would have in a zone of its own scale.
-    pub(super) fn score_at_any_scale(&self, one: &Match) -> f64 {
+    fn score_at_any_scale(&self, one: &Match) -> f64 {
         let odds = one.odds + one.charged(&[Cost::Scale, Cost::Outsize], &self.settings);
         if one.holds { chance(odds) } else { 0.0 }
-    }
-
-    pub(super) fn may_count_at_any_scale(&self, one: &Match) -> bool {
-        self.score_at_any_scale(one) >= self.settings.least_score
     }
 
     pub(super) fn merit(&self, one: &Match) -> f64 {

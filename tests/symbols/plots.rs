@@ -16,8 +16,11 @@ fn spotted(rules: &Rules, page: &Page) -> Vec<Find> {
     rules.spot(&Sheet::new(page)).unwrap()
 }
 
+/// A vector page as a plotter would print it.
 fn as_picture(page: &Page) -> Page {
+    let paths = page.paths.as_ref().unwrap();
     Page {
+        grey: paths.paint_tile(paths.size.to_rect()).into(),
         paths: None,
         ..page.clone()
     }
@@ -87,7 +90,10 @@ fn distant_ink_changes_no_find() {
         let lines: String = (0..80)
             .map(|line| format!("M{} 0v{HEIGHT}", WIDTH + 400 + 7 * line))
             .collect();
-        let far = format!(r#"<path d="{lines}" stroke-width="{}"/>"#, seed - 19);
+        // Pens of one width leave the page at one resolution.
+        let tone = 70 * (seed - 20);
+        let far =
+            format!(r#"<path d="{lines}" stroke-width="1" stroke="rgb({tone},{tone},{tone})"/>"#);
         let wider = svg(WIDTH + 1000, HEIGHT, &(plot.content.clone() + &far));
         let (alone, beside) = (
             spotted(&RULES, &page(&plot.svg())),
@@ -162,4 +168,45 @@ fn a_circle_whose_chords_have_rounded_widths_is_one_contour() {
         ports: &[],
     }]);
     assert_eq!(labels(&spot(&learned.text, &[ring])), ["ring"]);
+}
+
+#[test]
+fn two_wires_across_a_third_are_no_capacitor_with_bold_plates() {
+    let bold = Symbol {
+        svg: r#"<path d="M-45 0h36M9 0h36"/><path d="M-9-24v48M9-24v48" stroke-width="6"/>"#,
+        ..CAPACITOR
+    };
+    let wires = r#"<path d="M400 300h91M509 300h91M491 100v400M509 100v400"/>"#;
+    let finds = spot(&learn(&[bold]).text, &[bold.at(200, 300), wires.to_owned()]);
+    let sure: Vec<_> = finds.iter().filter(|find| find.sure).collect();
+    assert!(
+        matches!(sure[..], [one] if one.bounds.x1 < 300.0),
+        "{finds:?}"
+    );
+}
+
+#[test]
+fn a_black_outline_that_a_grey_wall_closes_is_not_sure() {
+    let open = r#"<path d="M455 300h15M530 300h15M470 312v-24h60v24"/><path d="M300 312h400" stroke="rgb(170,170,170)"/>"#;
+    let finds = spot(
+        &learn(&[RESISTOR]).text,
+        &[RESISTOR.at(200, 100), open.to_owned()],
+    );
+    let sure = finds.iter().filter(|find| find.sure);
+    assert_eq!(sure.count(), 1, "{finds:?}");
+}
+
+#[test]
+fn a_bubble_is_found_in_a_picture_where_its_tag_touches_the_rim() {
+    let ring = Symbol {
+        name: "bubble",
+        svg: r#"<circle r="40"/>"#,
+        ports: &[],
+    };
+    let lettered = r#"<g transform="translate(200 200)"><ellipse rx="43" ry="37"/><path d="M-42-6h30v14M42 6h-30v-14"/></g>"#;
+    let picture = as_picture(&page(&svg(400, 400, lettered)));
+    assert_eq!(
+        labels(&spotted(&rules(&learn(&[ring]).text), &picture)),
+        ["bubble"]
+    );
 }

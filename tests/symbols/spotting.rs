@@ -168,10 +168,8 @@ fn a_file_without_fills_matches_solids_by_their_outlines() {
 #[test]
 fn classify_names_a_whole_picture_and_not_a_part_of_one() {
     let name = |svg: &str| {
-        RULES
-            .classify(&Sheet::new(&page(svg)))
-            .unwrap()
-            .map(|(label, _)| label)
+        let naming = RULES.name(&page(svg)).unwrap();
+        naming.is_named.then(|| naming.ranking[0].0)
     };
     for symbol in LEGEND {
         assert_eq!(name(&symbol.picture()), Some(symbol.name));

@@ -47,7 +47,7 @@ fn symbols_with_other_proportions_are_found_unless_flex_is_switched_off() {
 }
 
 #[test]
-fn a_look_alike_on_a_sheet_in_the_legends_style_is_not_found() {
+fn a_look_alike_among_symbols_in_the_legends_style_is_not_sure() {
     let text = learn(&[CAPACITOR, ZIGZAG, EARTH, OPAMP, DIODE]).text;
     let mut content: Vec<String> = [CAPACITOR, ZIGZAG, OPAMP, DIODE]
         .iter()
@@ -55,10 +55,9 @@ fn a_look_alike_on_a_sheet_in_the_legends_style_is_not_found() {
         .map(|(symbol, x)| symbol.at(x, 120))
         .collect();
     content.push(restyled().remove(2));
-    assert_eq!(
-        labels(&spot(&text, &content)),
-        ["capacitor", "zigzag", "opamp", "diode"]
-    );
+    let mut finds = spot(&text, &content);
+    finds.retain(|find| find.sure);
+    assert_eq!(labels(&finds), ["capacitor", "zigzag", "opamp", "diode"]);
 }
 
 fn bubble(name: &str, lines: &[&str]) -> String {

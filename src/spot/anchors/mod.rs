@@ -1,7 +1,10 @@
 //! Proposing poses. The page's shapes are listed once, and each is looked up among the shapes of all the templates.
 
+mod probes;
+mod rings;
 mod shapes;
 mod sieve;
+mod whole;
 
 use std::cmp::Reverse;
 use std::f64::consts::TAU;
@@ -12,14 +15,16 @@ use rayon::prelude::*;
 
 use crate::ink::geometry::{distance, norm, product, scale_of};
 use crate::ink::plot::{Loop, Plot, Span, heading_of};
+use probes::PROBES;
 pub use shapes::Anchors;
-use shapes::{Anchor, PROBES, Shape};
+use shapes::{Anchor, Shape};
 use sieve::{GUARDED, LENIENT, Posed, STRICT, Sieve};
+pub use whole::{Whole, hull_of};
 
 /// A symbol is sought at these many times its example's size,
 const SCALES: Range<f64> = 0.2..10.0;
-/// if it is then this many pixels across.
-const SMALLEST: f64 = 11.0;
+/// if it is then the first of these many pixels across. At a zone's scale the second will do.
+const SMALLEST: (f64, f64) = (16.0, 11.0);
 /// Shapes are shared out among threads in runs of this many.
 const RUN: usize = 512;
 /// The bulges of two arcs of one shape differ by less.
@@ -30,9 +35,9 @@ const OVAL: f64 = 0.07;
 /// A symbol at a zone's scale may be this many times larger or smaller, and show only this share of one of its longest lines.
 const SCALE_PLAY: f64 = 1.25;
 const LEAST_SHOWN: f64 = 0.6;
-const LONGEST_LINES: usize = 3;
-/// A shape under this share of its symbol's size tells too little of an unknown scale.
-const LEAST_TO_SCALE: f64 = 0.05;
+const LONGEST: usize = 3;
+/// Any but its longest shapes, or one under this share of its size, tells too little of an unknown scale.
+const LEAST_TO_SCALE: f64 = 0.1;
 /// The search at any scale leaves those within this share of the stated one to the search at that.
 const STATED: f64 = 0.08;
 /// A symbol in another style is sought at one in so many of a circle's turns.
@@ -54,7 +59,7 @@ pub struct Proposal {
     /// It has a zone's scale and stands clear of other ink.
     pub is_clear: bool,
     /// The share of its probes that met a stroke.
-    promise: f64,
+    pub promise: f64,
 }
 
 impl Proposal {
@@ -139,23 +144,25 @@ pub fn propose_at(anchors: &Anchors, plot: &Plot, zoom: f64, point: Point) -> Ve
 
 impl<'a> Search<'a> {
     fn new(templates: &[&'a Anchors], plot: &'a Plot, sought: Sought, lenience: usize) -> Self {
-        let scales = &match sought {
-            Sought::Around(zoom) => SCALES.start * zoom..SCALES.end * zoom,
-            Sought::At(scale) => scale / SCALE_PLAY..scale * SCALE_PLAY,
+        let (scales, smallest) = &match sought {
+            Sought::Around(zoom) => (SCALES.start * zoom..SCALES.end * zoom, SMALLEST.0),
+            Sought::At(scale) => (scale / SCALE_PLAY..scale * SCALE_PLAY, SMALLEST.1),
         };
         let entries = templates
             .iter()
             .enumerate()
             .flat_map(|(template, &anchors)| {
                 let is_sought = move |one: &&Anchor| {
-                    let tells_scale = !one.is_stretched && one.size > LEAST_TO_SCALE * anchors.size;
+                    let tells_scale = !one.is_stretched
+                        && one.size > LEAST_TO_SCALE * anchors.size
+                        && one.rank < LONGEST;
                     tells_scale || matches!(sought, Sought::At(_))
                 };
                 (anchors.list.iter().filter(is_sought)).map(move |anchor| Entry {
                     template,
                     anchor,
                     extent: anchors.size,
-                    scales: scales.start.max(SMALLEST / anchors.size)..scales.end,
+                    scales: scales.start.max(smallest / anchors.size)..scales.end,
                     bulge: if let Shape::Span(span) = anchor.shape {
                         span.bulge
                     } else {
@@ -214,7 +221,7 @@ impl<'a> Search<'a> {
             if let Sought::At(scale) = self.sought
                 && span.bulge == 0.0
                 && !entry.anchor.is_stretched
-                && entry.anchor.rank < LONGEST_LINES
+                && entry.anchor.rank < LONGEST
                 && ratio > LEAST_SHOWN * scale
                 && (ratio - scale).abs() > 0.03 * scale
             {

@@ -1,28 +1,22 @@
-//! The shapes of a template that a page may list too, each with a few probes that tell a true pose from a false one.
+//! The shapes of a template that a page may list too, and so start a pose from.
 
-use std::array::from_fn;
 use std::f64::consts::{PI, TAU};
 
-use kurbo::{Affine, Point, Rect, Vec2};
+use kurbo::{Affine, Point, Vec2};
 
-use crate::ink::bitmap::Bitmap;
+use super::probes::{BATCH, PROBES, Probes, Site, Sites, probes};
+use super::rings::{Ring, rings_of};
 use crate::ink::geometry::{Curve, distance, greatest, norm, polygon};
-use crate::ink::plot::{HARMONICS, Loop, Span, heading_of};
-use crate::ink::scene::{Mark, Patch};
-use crate::ink::trace::outlines;
+use crate::ink::plot::{HARMONICS, Loop, Span};
+use crate::ink::scene::Mark;
 use crate::spot::Template;
-use crate::spot::template::{Kind, Sample};
+use crate::spot::template::Kind;
 
 /// A shape under this share of the symbol's size fixes its pose too poorly.
 const LEAST_SPAN: f64 = 0.1;
 const LEAST_LOOP: f64 = 0.015;
 /// If all its spans are under this share, as in a row of pins, its longer leads serve too.
 const SHORT_SPAN: f64 = 0.25;
-/// A pose is tried at this many probes, so many at a time.
-pub(super) const PROBES: usize = 20;
-pub(super) const BATCH: usize = 4;
-/// A template is painted this many pixels across to find its loops.
-const PAINTED: f64 = 100.0;
 /// A weaker harmonic does not tell how its loop is turned.
 const LEAST_STEERING: f64 = 0.06;
 /// The pixel grid adds a harmonic of this many pixels.
@@ -72,42 +66,15 @@ pub(super) enum Shape {
     },
 }
 
-/// Points where strokes should run, and their headings.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Probes {
-    pub xs: [f32; BATCH],
-    pub ys: [f32; BATCH],
-    pub headings: [u8; BATCH],
-}
-
 struct Chooser<'a> {
     template: &'a Template,
     /// Whether poses that look the same are the same to the rule.
     merges: bool,
     may_stretch: bool,
-    /// The points that may be probes, each with how far it can be trusted.
-    sites: Vec<(Site, f64)>,
+    sites: Sites,
     /// That of the next anchor.
     rank: usize,
     list: Vec<Anchor>,
-}
-
-/// A point of a stroke and the way that it runs, in the template's coordinates.
-type Site = (Point, Vec2);
-
-/// The outline of some ink or, if it is a hole, of some paper.
-struct Ring {
-    corners: Vec<Point>,
-    is_hole: bool,
-    /// The loop lies this far outside the corners.
-    margin: f64,
-}
-
-impl Ring {
-    fn mapped(&self, map: Affine) -> Option<Loop> {
-        let corners: Vec<Point> = self.corners.iter().map(|&corner| map * corner).collect();
-        Loop::of(&corners)?.grown(self.margin, self.is_hole)
-    }
 }
 
 impl Anchors {
@@ -117,7 +84,7 @@ impl Anchors {
             template,
             merges,
             may_stretch,
-            sites: sites(template),
+            sites: Sites::of(template),
             rank: 0,
             list: Vec::new(),
         };
@@ -221,24 +188,13 @@ impl Chooser<'_> {
         if sites.is_empty() || self.list.iter().any(is_image) {
             return false;
         }
-        let probes = |batch: usize| {
-            let sites: [Site; BATCH] = from_fn(|at| sites[(batch * BATCH + at) % sites.len()]);
-            let places = sites.map(|(point, _)| from_template * point);
-            Probes {
-                xs: places.map(|place| place.x as f32),
-                ys: places.map(|place| place.y as f32),
-                headings: from_fn(|at| {
-                    heading_of(from_template * (sites[at].0 + sites[at].1) - places[at])
-                }),
-            }
-        };
         self.list.push(Anchor {
             shape,
             size,
             from_template,
             is_stretched,
             rank: self.rank,
-            probes: from_fn(probes),
+            probes: probes(sites, from_template),
         });
         true
     }
@@ -248,7 +204,7 @@ impl Chooser<'_> {
         let span = Span::of(curve);
         let (middle, length) = (span.ends[0].midpoint(span.ends[1]), norm(span.chord()));
         let along = span.chord() / length;
-        let sites = self.telling_sites(|(point, way)| {
+        let sites = self.sites.telling(|(point, way)| {
             along.cross(point - middle).abs()
                 + 0.3 * (along.dot(point - middle).abs() - length / 2.0).max(0.0)
                 + length * along.cross(way).abs() / 4.0
@@ -284,8 +240,9 @@ impl Chooser<'_> {
 
     /// Adds the loop of a ring, and if it is new, its stretched forms.
     fn add_ring(&mut self, one: &Loop, ring: &Ring) -> bool {
-        let sites =
-            self.telling_sites(|(point, _)| (distance(point, one.centre) - one.radius).abs());
+        let sites = self
+            .sites
+            .telling(|(point, _)| (distance(point, one.centre) - one.radius).abs());
         let is_new = self.add_loop(one, Affine::IDENTITY, &sites);
         let may_stretch = self.may_stretch;
         for stretch in stretches(self.rank).filter(|_| is_new && may_stretch) {
@@ -342,26 +299,6 @@ impl Chooser<'_> {
         }
         is_new
     }
-
-    /// The sites that lie farthest `apart` from an anchor, and from each other.
-    fn telling_sites(&self, apart: impl Fn(Site) -> f64) -> Vec<Site> {
-        let size = self.template.size;
-        let mut open: Vec<(Site, f64, f64)> = (self.sites.iter())
-            .map(|&(site, trust)| (site, apart(site) + 0.02 * size, trust))
-            .collect();
-        let mut chosen = Vec::new();
-        while chosen.len() < PROBES
-            && let Some(best) = greatest(0..open.len(), |&at| open[at].1 * open[at].2)
-        {
-            let ((point, way), ..) = open.swap_remove(best);
-            for ((other, other_way), apart, _) in &mut open {
-                *apart =
-                    apart.min(distance(*other, point) + size * way.cross(*other_way).abs() / 4.0);
-            }
-            chosen.push((point, way));
-        }
-        chosen
-    }
 }
 
 /// How the anchor with so many before it is stretched. Each keeps the area.
@@ -370,104 +307,13 @@ fn stretches(rank: usize) -> impl Iterator<Item = Affine> {
     ratios.map(|ratio| Affine::scale_non_uniform(ratio.sqrt(), ratio.sqrt().recip()))
 }
 
-fn sites(template: &Template) -> Vec<(Site, f64)> {
-    let ends: Vec<Vec<Point>> = (template.claims.iter())
-        .map(|claim| {
-            let open = curves(&claim.mark)
-                .into_iter()
-                .filter(|curve| !curve.is_circle());
-            open.flat_map(|curve| curve.ends()).collect()
-        })
-        .collect();
-    let site = |sample: &Sample| {
-        let aside = match sample.kind {
-            Kind::Thick(width) if width > 6.0 => {
-                (width / 2.0).copysign(if sample.room[0] > sample.room[1] {
-                    -1.0
-                } else {
-                    1.0
-                })
-            }
-            Kind::Rim => template.pen / 2.0,
-            _ => 0.0,
-        };
-        // Near a corner or a junction, a traced stroke has no true heading.
-        let is_clean =
-            sample.kind == Kind::Rim || sample.room.iter().all(|&room| room > 2.0 * template.pen);
-        let inward = (ends[sample.claim].iter())
-            .map(|&end| distance(end, sample.point))
-            .fold(f64::MAX, f64::min);
-        let trust =
-            (inward / (0.1 * template.size)).clamp(0.2, 1.0) * if is_clean { 1.0 } else { 0.5 };
-        (
-            (
-                sample.point + sample.normal * aside,
-                sample.normal.turn_90(),
-            ),
-            trust,
-        )
-    };
-    let needed = template.samples.iter().filter(|sample| !sample.is_spare);
-    // Ink on a page shows by its edges and its middle, which a rim that faces other ink is neither.
-    let shown =
-        needed.filter(|sample| sample.kind != Kind::Rim || sample.room[1] > 2.0 * template.pen);
-    shown.map(site).collect()
-}
-
 fn is_disc(mark: &Mark) -> bool {
     matches!(mark, Mark::Solid(corners) if Loop::of(corners).is_some_and(|one| one.harmonics.iter().all(|&one| norm(one) < LEAST_STEERING)))
 }
 
-fn curves(mark: &Mark) -> Vec<Curve> {
+pub(super) fn curves(mark: &Mark) -> Vec<Curve> {
     match mark {
         Mark::Solid(corners) => polygon::lines(corners).collect(),
         _ => mark.curve().into_iter().collect(),
     }
-}
-
-/// The loops that a page would list of the template's ink: of all of it, and of each circle and fill alone.
-fn rings_of(template: &Template) -> Vec<Ring> {
-    let alone = template.body().filter_map(|mark| {
-        if let Mark::Solid(corners) = mark {
-            return Some(Ring {
-                corners: corners.clone(),
-                is_hole: false,
-                margin: template.pen / 2.0,
-            });
-        }
-        let within = Loop::within(&mark.curve()?, template.pen.max(2.0 * mark.half_width()))?;
-        let corner = |at: usize| {
-            within.centre + Vec2::from_angle(TAU * at as f64 / TURNS as f64) * within.radius
-        };
-        Some(Ring {
-            corners: (0..TURNS).map(corner).collect(),
-            is_hole: true,
-            margin: 0.0,
-        })
-    });
-    let zoom = PAINTED / template.size;
-    let paper = Rect::new(0.0, 0.0, 1.4 * PAINTED, 1.4 * PAINTED);
-    let map = Affine::translate(-template.bounds.center().to_vec2())
-        .then_scale(zoom)
-        .then_translate(paper.center().to_vec2());
-    let mut ink = Bitmap::new(paper.width() as usize, paper.height() as usize);
-    let mut patch = Patch::new(&ink, paper);
-    for mark in template.body() {
-        let mark = match mark.mapped(map) {
-            Mark::Thick(curve, width) => Mark::Thick(curve, (width - 1.0).clamp(1.0, PAINTED)),
-            other => other,
-        };
-        // Painting swells a stroke by a pixel.
-        patch.draw_mark(&mark, (template.pen * zoom - 1.0).max(0.8));
-    }
-    patch.stamp(&mut ink);
-    let painted = outlines(&ink).into_iter().map(|outline| {
-        let corners = outline.iter().step_by(outline.len().div_ceil(TURNS));
-        Ring {
-            corners: corners.map(|&corner| map.inverse() * corner).collect(),
-            is_hole: polygon::signed_area(&outline) < 0.0,
-            margin: 0.0,
-        }
-    });
-    alone.chain(painted).collect()
 }

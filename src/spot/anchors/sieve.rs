@@ -2,7 +2,8 @@
 
 use kurbo::{Point, Vec2};
 
-use super::shapes::{Anchor, BATCH, PROBES, Probes};
+use super::probes::{BATCH, PROBES, Probes};
+use super::shapes::Anchor;
 use crate::ink::plot::{Headings, Level};
 
 /// A place is busy if this share of the probes also meet strokes across them, and clear if under this share do.

@@ -13,7 +13,7 @@ use super::judge::Judge;
 use super::offers::{Offer, PLAINEST, WELL_FOUND, try_out};
 use super::paragraph::{paragraph, reference};
 use super::variety::{Variety, varieties};
-use super::{Coverage, Teacher, is_fixed_mark, pen_between};
+use super::{Coverage, Teacher, is_fixed_mark};
 use crate::facts::tag_near;
 use crate::ink::geometry::{quantile, rounded};
 use crate::ink::read::Page;
@@ -27,10 +27,6 @@ use crate::symbols::learn::{Example, LearnError, Problem, Single};
 
 /// So many boxes of a class are learned from in one round.
 const TRIED: usize = 5;
-/// A clause that is held to the size of its boxes may be this many times larger or smaller.
-pub const SIZE_PLAY: f64 = 1.4;
-/// In a data set every clause is, for its boxes show its sizes. One that is not plain gets more room.
-const RICH_SIZE_PLAY: f64 = 1.8;
 /// A symbol's mark is sought within so many of its sizes. On a sheet it is farther, as it must dodge other ink.
 const MARK_IN_LEGEND: f64 = 1.5;
 const MARK_ON_SHEET: f64 = 2.0;
@@ -151,7 +147,7 @@ impl<'a> Search<'a> {
         (self.problems).retain(|source, _| offers.iter().all(|offer| offer.source != *source));
         for offer in offers
             .iter_mut()
-            .filter(|offer| offer.single.strokes() <= PLAINEST || draft.is_data_set())
+            .filter(|offer| offer.single.strokes() <= PLAINEST)
         {
             offer.limits = self.limits(draft, offer);
         }
@@ -188,7 +184,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// What else a symbol is known by: its size, and for the plainest in a legend the mark that is written at it.
+    /// What else a plain symbol of a legend is known by: the mark that is written at it.
     fn limits(&self, draft: &Draft, offer: &Offer) -> Vec<String> {
         let boxed = &draft.boxes[offer.source];
         let (board, zoom) = (draft.boards[boxed.board], self.zooms[boxed.board]);
@@ -207,19 +203,7 @@ impl<'a> Search<'a> {
                 quote_atom(letters)
             )
         });
-        let pen = scene.pen() / zoom;
-        let variety = self.varieties[&boxed.class];
-        let is_plain = offer.single.strokes() <= PLAINEST;
-        let play = variety.size
-            * if is_plain {
-                SIZE_PLAY * variety.stretch
-            } else {
-                RICH_SIZE_PLAY
-            };
-        [pen_between("Frame", pen / play, pen * play)]
-            .into_iter()
-            .chain(tagged.filter(|_| is_plain))
-            .collect()
+        tagged.into_iter().collect()
     }
 
     fn definition(

@@ -49,8 +49,6 @@ pub struct Hit {
     pub score: f64,
     /// Over that of the clause's example.
     pub scale: f64,
-    /// The sheet's pen, in the clause's units.
-    pub pen: f64,
     /// From the clause's frame to the board's pixels.
     pub map: Affine,
     /// Half the size of its body, in pixels.
@@ -71,7 +69,6 @@ impl Hit {
             bounds,
             score: answer.score(),
             scale: answer.scale() / zoom,
-            pen: draft.boards[board].sheet.scene.pen() / answer.scale(),
             map: answer.map,
             radius: polygon::bounds(body_of(&answer.marks())).size().max_side() / 2.0,
             explained: answer.explained,

@@ -2,10 +2,9 @@
 
 use kurbo::{Rect, Vec2};
 
+use super::Boxed;
 use super::draft::Draft;
-use super::forms::SIZE_PLAY;
 use super::offers::{FEW_BOXES, Hit, Offer, WELL_FOUND};
-use super::{Boxed, pen_between};
 use crate::ink::geometry::polygon::overlap;
 use crate::ink::geometry::rounded;
 use crate::logic::syntax::quote_atom;
@@ -13,9 +12,8 @@ use crate::model::Traits;
 use crate::symbols::labels::Kind;
 use crate::symbols::learn::comment;
 
-/// A clause is held to the size of its boxes if this many of its finds, and a quarter of them all, have other sizes.
+/// If this many of a clause's finds, and half of them all, score under this, such finds are not counted.
 const ODD_FINDS: usize = 5;
-/// If as many, and half of them all, score under this, such finds are not counted.
 const POOR: f64 = 0.8;
 /// Its own boxes must score this much more, or their like would go with the poor finds.
 const CLEAR_OF_POOR: f64 = 0.1;
@@ -59,9 +57,6 @@ pub fn paragraph(offer: &Offer, variant: usize, letters: Option<String>, draft: 
         ..offer.traits
     };
     let mut limits = offer.limits.clone();
-    if limits.is_empty() {
-        limits.extend(size_limit(offer, &hits));
-    }
     limits.extend(letters);
     let key = match (quote_atom(&boxed.class), variant) {
         (class, 0) => class.into_owned(),
@@ -98,14 +93,4 @@ fn roomy_extent(offer: &Offer, draft: &Draft) -> Option<Rect> {
     // Adding zero leaves no minus sign on a zero.
     (is_as_boxed && overlap(source.bounds, boxed.bounds) < ROOMY)
         .then(|| source.map.inverse().transform_rect_bbox(drawn).round() + Vec2::ZERO)
-}
-
-/// The literal that holds the clause to the size of its boxes, if many of its `hits` have other sizes.
-fn size_limit(offer: &Offer, hits: &[&Hit]) -> Option<String> {
-    let pens = || offer.holds.values().map(|hit| hit.pen);
-    let usual =
-        pens().fold(f64::MAX, f64::min) / SIZE_PLAY..=pens().fold(0.0, f64::max) * SIZE_PLAY;
-    let odd = hits.iter().filter(|hit| !usual.contains(&hit.pen)).count();
-    (odd >= ODD_FINDS.max(hits.len() / 4))
-        .then(|| pen_between("Frame", *usual.start(), *usual.end()))
 }

@@ -9,8 +9,8 @@ use crate::ink::geometry::quantile;
 use crate::ink::read::Page;
 use crate::ink::shape::likeness::picture;
 use crate::ink::sketch::{Glyph, Sketch, SymbolInk};
+use crate::symbols::Rules;
 use crate::symbols::learn::{self, Example};
-use crate::symbols::{Rules, Sheet};
 
 /// How many examples are looked at for signs of a free hand.
 const LOOKED_AT: usize = 24;
@@ -26,11 +26,11 @@ const TRIED_CLASSES: usize = 4;
 const TRIALS: usize = 4;
 /// A class needs this many examples to hold some out.
 const ENOUGH_EXAMPLES: usize = 3;
-/// The share of the trials that they must name. Freehand they must do better, since a loose reading saves fewer of their misses.
+/// The share of the trials that they must name. Freehand they must do better, since fewer of their misses are near ones.
 const LEAST_NAMED: f64 = 0.7;
 const LEAST_NAMED_FREEHAND: f64 = 0.9;
 /// A trial counts as named from this score. One that barely holds would be lost among rivals.
-const WELL_NAMED: f64 = 0.8;
+const WELL_NAMED: f64 = 0.9;
 /// A redrawn example is painted this many pixels across.
 const PAINTED: f64 = 160.0;
 
@@ -150,6 +150,8 @@ fn count_named(example: &Example, pictures: &[Page]) -> usize {
     else {
         return 0;
     };
-    let holds = |page: &&Page| matches!(rules.classify(&Sheet::new(page)), Ok(Some((_, score))) if score >= WELL_NAMED);
+    let holds = |page: &&Page| {
+        (rules.name(page)).is_ok_and(|naming| naming.ranking.iter().any(|one| one.1 >= WELL_NAMED))
+    };
     pictures.par_iter().filter(holds).count()
 }

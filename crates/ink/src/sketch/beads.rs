@@ -120,7 +120,7 @@ pub fn pairs(own: &[Bead], other: &[Bead]) -> [Vec<Pair>; 2] {
 
 /// The least distance from the bead at position `from` to some others, whose own least distances are kept in `back`.
 ///
-/// Most of a loose reading's time goes here. A distance is kept as its bits, with a position in the last of them,
+/// Most of the time goes here. A distance is kept as its bits, with a position in the last of them,
 /// so that finding the nearest is only taking the least integer, and compiles to vector instructions.
 #[inline(never)]
 fn nearest(

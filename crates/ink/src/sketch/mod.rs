@@ -24,12 +24,10 @@ mod traces;
 mod wires;
 mod zones;
 
-pub use beads::Beads;
 pub use clean::SymbolInk;
 pub use glyph::Glyph;
 pub use grades::{Grade, Grades};
 pub use measures::Measure;
-pub use placings::Field;
 pub use pose::Pose;
 pub use statement::{AMOUNTS, Statement};
 pub use traces::Trace;

@@ -2,8 +2,10 @@
 
 use kurbo::Point;
 
+use super::Sketch;
+use super::beads::Beads;
 use super::pieces::{Piece, Pieces};
-use super::{Beads, Field, Sketch};
+use super::placings::Field;
 use crate::geometry::{Curve, Moments};
 
 /// Strokes are judged in stretches of this share of the sketch's size.

@@ -31,7 +31,13 @@ pub struct Painter {
 
 impl Painter {
     pub fn items<'a>(self, items: impl IntoIterator<Item = &'a Item>, canvas: &mut Pixmap) {
-        for item in items {
+        // A tile shows few of a large group's items, and this is quicker than placing each.
+        let whole = Rect::new(0.0, 0.0, canvas.width().into(), canvas.height().into());
+        let shown = self
+            .view
+            .inverse()
+            .transform_rect_bbox(whole.inflate(4.0, 4.0));
+        for item in items.into_iter().filter(|item| item.bounds.overlaps(shown)) {
             self.item(item, canvas);
         }
     }
@@ -42,7 +48,7 @@ impl Painter {
             Content::Shape(shape) => self.shape(shape, item.bounds, canvas),
             Content::Group(group) => self.group(group, area, canvas),
             Content::Picture(picture, place) => {
-                let is_negative = self.toning == Toning::Negative;
+                let is_negative = self.toning.is_negative();
                 picture.paint(self.view * *place, is_negative, area, canvas);
                 Some(())
             }

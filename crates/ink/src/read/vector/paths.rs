@@ -72,7 +72,7 @@ impl Paths {
         bands::paint(&self.items, self.view(area), area.size(), self.toning)
     }
 
-    /// The same for a small area, on this thread alone.
+    /// The same for a small area, on this thread alone, and with grey lines at their own tones.
     pub fn paint_tile(&self, area: Rect) -> GrayImage {
         let index = self.index.get_or_init(|| {
             let boxes = self.items.iter().map(|item| item.bounds);
@@ -81,7 +81,7 @@ impl Paths {
         let mut near: Vec<usize> = index.touching(area.inflate(2.0, 2.0)).collect();
         near.sort_unstable();
         let items = near.into_iter().map(|at| &self.items[at]);
-        bands::paint_one(items, self.view(area), area.size(), self.toning)
+        bands::paint_one(items, self.view(area), area.size(), self.toning.shaded())
     }
 
     fn view(&self, area: Rect) -> Affine {

@@ -32,6 +32,8 @@ pub enum Toning {
     Negative,
     /// Colours keep their lightness, as a mask needs.
     Plain,
+    /// As one of the first two, but grey lines stay as pale as they are. That tells an underlay from the ink over it.
+    Shaded { is_negative: bool },
 }
 
 impl Toning {
@@ -44,22 +46,36 @@ impl Toning {
         }
     }
 
+    pub fn shaded(self) -> Self {
+        Self::Shaded {
+            is_negative: self.is_negative(),
+        }
+    }
+
+    pub fn is_negative(self) -> bool {
+        matches!(self, Self::Negative | Self::Shaded { is_negative: true })
+    }
+
     /// The grey that a pen or a fill leaves.
     pub fn level(self, colour: Rgb, role: Role) -> u8 {
-        let level = match (self, role) {
-            (Self::Plain, _) => return luma(colour),
-            (Self::Negative, _) => {
-                return Self::Positive.level(colour.map(|channel| !channel), role);
-            }
-            (Self::Positive, Role::Fill) => luma(colour),
+        if self == Self::Plain {
+            return luma(colour);
+        }
+        let colour = if self.is_negative() {
+            colour.map(|channel| !channel)
+        } else {
+            colour
+        };
+        let level = match role {
+            Role::Fill => luma(colour),
             // The darkest channel makes a yellow wire as much ink as a blue one.
-            (Self::Positive, Role::Stroke) => colour.into_iter().fold(u8::MAX, u8::min),
+            Role::Stroke => colour.into_iter().fold(u8::MAX, u8::min),
         };
         match (level, role) {
             (PALE.., _) => u8::MAX,
-            // A thin grey line would be ink or not by how it falls on the pixels.
-            (_, Role::Stroke) => level / 2,
-            (_, Role::Fill) => level,
+            // In one bit a pixel, a thin grey line would be ink or not by how it falls on them.
+            (_, Role::Stroke) if !matches!(self, Self::Shaded { .. }) => level / 2,
+            _ => level,
         }
     }
 }
