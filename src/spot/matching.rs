@@ -148,9 +148,9 @@ impl Matcher<'_> {
 
     /// Counts the dark pixels under a match. Rivals then have the same count for the same ink, whatever their pens.
     pub fn count_ink(&self, found: &mut Match) {
-        const SMALL_AREA: f64 = 8000.0;
+        const SMALL_AREA: f64 = 30_000.0;
         /// Ink is under a stroke within a pixel and this share of the symbol's size.
-        const NEAR: f64 = 0.02;
+        const NEAR: f64 = 0.008;
         let width = found.pen + 2.0 * (1.0 + NEAR * found.template.size * found.scale());
         let area = found.bounds().inflate(width, width).expand();
         let to_area = Affine::translate(-area.origin().to_vec2());

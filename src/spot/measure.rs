@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use kurbo::{Line, Point, Vec2};
 
 use super::lettering::lettered_sides;
-use super::reading::{Reader, Reading};
+use super::reading::{Inking, Reader, Reading};
 use super::template::{Kind, Sample, Spot};
 use crate::ink::geometry::{TINY, heading, polygon, product};
 use crate::ink::scene::Mark;
@@ -38,6 +38,9 @@ const LETTER_IN_PENS: (f64, f64) = (16.0, 26.0);
 pub(super) const NEARLY_AS_DARK: f64 = 0.15;
 /// A stroke with this share of the depth of its symbol's darker ones has their tone.
 const SAME_TONE: f32 = 0.68;
+/// Blur may widen a stroke this many times, to the first of these many pixels and never to the second.
+const MOST_WIDENING: f64 = 1.8;
+const BLURRED_PEN: (f64, f64) = (3.0, 4.5);
 /// The ink about a symbol lies between these shares of its size from it. It is busy with so many strokes to that size.
 const BELT: (f64, f64) = (0.08, 0.48);
 const BUSTLING: f64 = 10.0;
@@ -295,17 +298,30 @@ impl Reader<'_> {
             .map(|(claim, share)| f64::from(claim.is_optional) * share)
             .sum();
         let plain = 2.0 / (1.0 + self.template.richness + wired);
-        let paleness = f64::from(1.0 - (self.inking.paper + self.inking.full_tone) / 255.0);
         let [a, b, ..] = self.pose.rigid.as_coeffs();
         costs[Cost::Plain] = plain;
         let tilt = ramp(a.abs().min(b.abs()) / self.scale, TILT.0, TILT.1);
         costs[Cost::Tilt] = plain * tilt * (IN_THE_CLEAR + 2.0 * bustle).min(1.0);
-        costs[Cost::Pale] = paleness.max(0.0);
+        costs[Cost::Pale] = self.paleness();
         costs[Cost::Roomy] = plain
             * (self.size_in_pens() / SIZE_IN_PENS.1)
                 .ln()
                 .clamp(0.0, ROOMIEST);
         costs[Cost::Small] = (SIZE_IN_PENS.0 / self.size_in_pens()).ln().max(0.0);
+    }
+
+    /// From 0 to 1: how much paler than black its strokes were drawn. Blur makes a thin one paler as it makes it wider.
+    fn paleness(&self) -> f64 {
+        let Inking {
+            paper,
+            full_tone,
+            pen,
+            ..
+        } = self.inking;
+        let widening = (pen / (self.template.pen * self.scale)).clamp(1.0, MOST_WIDENING);
+        let blurred = 1.0 - ramp(pen, BLURRED_PEN.0, BLURRED_PEN.1);
+        let depth = f64::from(full_tone / (255.0 - paper).max(1.0));
+        (1.0 - depth * widening.powf(blurred)).max(0.0)
     }
 
     /// Whether a much darker stroke crosses a ring about the symbol, or one twice as wide.

@@ -261,3 +261,13 @@ fn a_scrap_at_the_edge_of_an_example_is_not_part_of_the_symbol() {
         ["opamp"]
     );
 }
+
+#[test]
+fn the_sharp_tip_of_a_small_triangle_is_no_port() {
+    let ground = Symbol {
+        svg: r#"<path stroke-width="1.8" d="M0-15v15h15L0 15L-15 0h15"/>"#,
+        ..GROUND
+    };
+    let text = learn(&[ground]).text;
+    assert_eq!(text.matches("lead(").count(), 1, "{text}");
+}

@@ -36,8 +36,8 @@ const OVAL: f64 = 0.07;
 const SCALE_PLAY: f64 = 1.25;
 const LEAST_SHOWN: f64 = 0.6;
 const LONGEST: usize = 3;
-/// Any but its longest shapes, or one under this share of its size, tells too little of an unknown scale.
-const LEAST_TO_SCALE: f64 = 0.1;
+/// A shape under this share of its symbol's size tells too little of an unknown scale.
+const LEAST_TO_SCALE: f64 = 0.05;
 /// The search at any scale leaves those within this share of the stated one to the search at that.
 const STATED: f64 = 0.08;
 /// A symbol in another style is sought at one in so many of a circle's turns.
@@ -153,9 +153,7 @@ impl<'a> Search<'a> {
             .enumerate()
             .flat_map(|(template, &anchors)| {
                 let is_sought = move |one: &&Anchor| {
-                    let tells_scale = !one.is_stretched
-                        && one.size > LEAST_TO_SCALE * anchors.size
-                        && one.rank < LONGEST;
+                    let tells_scale = !one.is_stretched && one.size > LEAST_TO_SCALE * anchors.size;
                     tells_scale || matches!(sought, Sought::At(_))
                 };
                 (anchors.list.iter().filter(is_sought)).map(move |anchor| Entry {

@@ -48,6 +48,8 @@ pub fn best_reading(mut studies: Vec<Study>) -> Option<(Figure, Study)> {
     parts.retain(|part| !is_part_of_a_tag(part, &plain.scene.drawing().words));
     let mut figure = Figure::of(parts, study, pen)?;
     figure.drop_blots();
+    // A sharp tip may be traced with a stub of its own, which is no wire.
+    (figure.parts).retain(|part| part.kind != Kind::Lead || part.size() > figure.pen);
     if let Some(room) = room_for_a_tag(&figure)
         && !plain.scene.drawing().words.is_empty()
     {
