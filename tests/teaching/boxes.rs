@@ -313,3 +313,17 @@ fn a_box_that_shaves_a_side_off_a_square_still_teaches_the_square() {
     assert_eq!(project.finds(), ["panel 2,1", "panel 5,3"]);
     assert!(finds[0]["box"][0].as_f64().unwrap() < 161.0, "{finds:?}");
 }
+
+#[test]
+fn a_boxed_arrow_on_a_junction_does_not_count_every_junction() {
+    let junction = |x: u32| {
+        path(&format!("M{x} 300v-30"))
+            + &format!(r#"<circle cx="{x}" cy="300" r="4.5" fill="black"/>"#)
+    };
+    let project = Project::of(&[
+        path("M100 300h700M191 285l9-15l9 15M400 270v-90M600 270v-90"),
+        [200, 400, 600].map(junction).concat(),
+    ]);
+    project.run("learn sheet.svg --box supply=188,267,212,304 -o rules.pl");
+    assert_eq!(project.finds().len(), 1);
+}

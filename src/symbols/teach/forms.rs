@@ -19,7 +19,7 @@ use crate::ink::geometry::{quantile, rounded};
 use crate::ink::read::Page;
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::quote_atom;
-use crate::model::Traits;
+use crate::model::{Cost, Traits};
 use crate::spot::Match;
 use crate::symbols::Rules;
 use crate::symbols::labels::Kind;
@@ -140,6 +140,8 @@ impl<'a> Search<'a> {
             match offer {
                 // A leaner cut that leaves next to nothing has lost the symbol.
                 Ok(offer) if offer.rank > 0 && offer.single.strokes() < PLAINEST => {}
+                // So has one that leaves only a junction dot, unless no other cut will do.
+                Ok(offer) if matches!(cut, Cut::Clean) && is_blot(&offer.traits) => {}
                 Ok(offer) => offers.push(offer),
                 Err(problem) => self.problems.extend([(source, problem)]),
             }
@@ -254,4 +256,9 @@ fn forms(rules: &Rules) -> BTreeSet<(String, usize)> {
     numbered
         .chain(rules.classes.keys().map(|class| (class.clone(), 0)))
         .collect()
+}
+
+/// Whether a symbol is under about eight pens across.
+fn is_blot(traits: &Traits) -> bool {
+    traits.usual.is_some_and(|usual| usual[Cost::Small] > 0.7)
 }
