@@ -228,7 +228,7 @@ impl Matcher<'_> {
         Cost::all().for_each(|cost| costs[cost] = (costs[cost] - free[cost]).max(0.0));
         let strain = (costs[Cost::Stretch] + costs[Cost::Bend] + costs[Cost::Misfit]) / 2.0;
         // Strokes that both cross it and run on past it are those of a grid.
-        let grid = 2.0 * costs[Cost::RunOn] * costs[Cost::Foreign];
+        let grid = costs[Cost::RunOn] * costs[Cost::Foreign];
         costs[Cost::Busy] = bustle * (strain + costs[Cost::Missing] + grid);
         let paleness = (costs[Cost::Pale] - NEARLY_AS_DARK).clamp(0.0, PALEST);
         let flaws = costs[Cost::RunOn] + costs[Cost::Overrun] + costs[Cost::Missing];
