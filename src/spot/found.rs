@@ -65,7 +65,7 @@ impl Match {
 
     /// Pixels to one of the rule's units.
     pub fn scale(&self) -> f64 {
-        self.pose.scale()
+        scale_of(self.map)
     }
 
     pub fn centre(&self) -> Point {

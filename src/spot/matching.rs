@@ -11,7 +11,7 @@ use super::reading::Reader;
 use super::{Match, Pose, Template};
 use crate::ink::bitmap::{Bitmap, Pixel, middle};
 use crate::ink::plot::Plot;
-use crate::ink::scene::{Mark, Patch};
+use crate::ink::scene::Patch;
 use crate::model::{Cost, Costs, Settings, Traits};
 
 /// A fit gives up once less than this share of the ink is there, or this if it may yet bend.
@@ -122,17 +122,21 @@ impl Matcher<'_> {
         found.holds && strain < WORTH_MENDING && found.is_near(map)
     }
 
-    /// The same however much of the ink is missing, to show what a miss lacks.
-    pub fn lay_anyway(&self, template: &Arc<Template>, map: Affine, slack: f64) -> Option<Match> {
+    /// A reader that has been fitted rigidly, however much of the ink is missing.
+    fn fitted<'a>(&'a self, template: &'a Template, map: Affine, slack: f64) -> Option<Reader<'a>> {
         let mut reader = Reader::new(&self.plot.shade, template, Pose::new(map, template.bounds));
         reader.fit(RIGID, slack, 0.0)?;
-        Some(self.scored(template, &reader))
+        Some(reader)
+    }
+
+    /// The rigid match however much of the ink is missing, to show what a miss lacks.
+    pub fn lay_anyway(&self, template: &Arc<Template>, map: Affine, slack: f64) -> Option<Match> {
+        Some(self.scored(template, &self.fitted(template, map, slack)?))
     }
 
     /// The same, and then bent.
     pub fn bend_anyway(&self, template: &Arc<Template>, map: Affine, slack: f64) -> Option<Match> {
-        let mut reader = Reader::new(&self.plot.shade, template, Pose::new(map, template.bounds));
-        reader.fit(RIGID, slack, 0.0)?;
+        let mut reader = self.fitted(template, map, slack)?;
         if self.settings.flex > 0.0 {
             reader.fit(SUPPLE, slack * FLEX_REACH, 0.0)?;
         }
@@ -141,9 +145,7 @@ impl Matcher<'_> {
 
     /// What is measured of each cost there, before any is forgiven.
     pub fn amounts(&self, template: &Template, map: Affine, slack: f64) -> Option<Costs> {
-        let mut reader = Reader::new(&self.plot.shade, template, Pose::new(map, template.bounds));
-        reader.fit(RIGID, slack, 0.0)?;
-        Some(reader.measure().costs)
+        Some(self.fitted(template, map, slack)?.measure().costs)
     }
 
     /// Counts the dark pixels under a match. Rivals then have the same count for the same ink, whatever their pens.
@@ -156,11 +158,7 @@ impl Matcher<'_> {
         let to_area = Affine::translate(-area.origin().to_vec2());
         let mut under = Bitmap::new(area.width() as usize, area.height() as usize);
         let mut patch = Patch::new(&under, area.with_origin(Point::ZERO));
-        for mark in found
-            .marks()
-            .iter()
-            .filter(|mark| mark.is_body() || matches!(mark, Mark::Lead(_)))
-        {
+        for mark in found.marks().iter().filter(|mark| mark.is_ink()) {
             patch.draw_mark(&mark.mapped(to_area), width);
         }
         patch.stamp(&mut under);

@@ -19,7 +19,7 @@ impl Strokes {
         let mut strokes = Self::default();
         for mark in marks {
             strokes.starts.push(strokes.pieces.len());
-            if !mark.is_body() && !matches!(mark, Mark::Lead(_)) {
+            if !mark.is_ink() {
                 continue;
             }
             let mut points = mark.outline();

@@ -26,7 +26,7 @@ pub struct Whole {
 impl Whole {
     pub fn of(template: &Template) -> Option<Self> {
         let marks = template.claims.iter().map(|claim| &claim.mark);
-        let inked = marks.filter(|mark| mark.is_body() || matches!(mark, Mark::Lead(_)));
+        let inked = marks.filter(|mark| mark.is_ink());
         let hull = hull_of(inked.flat_map(Mark::outline), template.pen / 2.0)?;
         let samples = template
             .samples

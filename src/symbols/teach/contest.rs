@@ -22,7 +22,7 @@ pub fn contests<'a>(draft: &Draft<'a>) -> Vec<Contest<'a>> {
     let mut contests = Vec::new();
     for (board, spotted) in draft.spotted.iter().enumerate() {
         let all: Vec<(Found, f64)> = (spotted.matches.iter().enumerate())
-            .filter(|(_, one)| one.score() >= draft.rules.settings.least_score)
+            .filter(|(_, one)| draft.rules.may_count(one))
             .map(|(answer, one)| (draft.found(board, answer), one.merit(1.0).exp()))
             .collect();
         let index = BoxIndex::new(all.iter().map(|(found, _)| found.bounds));

@@ -158,8 +158,8 @@ impl<'a> Judge<'a> {
     fn covering(&self, class: &str, own: &[(&'a Offer, f64)], missed: &[usize]) -> Vec<&'a Offer> {
         let fit = |offer: &Offer, index: usize| {
             offer.holds.get(&index).map_or(0.0, |hit| {
-                let fits_all = missed.iter().all(|one| offer.holds.contains_key(one));
-                let weight = if index == offer.source && !fits_all {
+                let fits_all = || missed.iter().all(|one| offer.holds.contains_key(one));
+                let weight = if index == offer.source && !fits_all() {
                     OWN_BOX
                 } else {
                     1.0

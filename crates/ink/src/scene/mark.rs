@@ -53,6 +53,11 @@ impl Mark {
         matches!(self, Self::Stroke(_) | Self::Thick(..) | Self::Solid(_))
     }
 
+    /// Whether it asks for ink, as a part of the body or as a lead.
+    pub fn is_ink(&self) -> bool {
+        self.is_body() || matches!(self, Self::Lead(_))
+    }
+
     /// How far its ink reaches from its centre line, beyond what any pen would.
     pub fn half_width(&self) -> f64 {
         if let Self::Thick(_, width) = self {

@@ -97,20 +97,6 @@ impl Patch {
             .sum()
     }
 
-    /// How many of the pixels are in `other` too.
-    pub fn count_shared(&self, other: &Self) -> usize {
-        let shift = self.corner() - other.corner();
-        let is_shared = |&(x, y): &(usize, usize)| {
-            other
-                .bits
-                .get(x as i32 + shift.x as i32, y as i32 + shift.y as i32)
-        };
-        (0..self.bits.height())
-            .flat_map(|y| self.bits.runs(y).flatten().map(move |x| (x, y)))
-            .filter(is_shared)
-            .count()
-    }
-
     /// The pixels that are set in `page`, or with `set` false those that are not.
     pub fn filtered(mut self, page: &Bitmap, set: bool) -> Self {
         let words: Vec<u64> = self
