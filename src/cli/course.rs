@@ -5,7 +5,6 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use kurbo::Rect;
 
 use super::selection::Selection;
@@ -14,10 +13,7 @@ use crate::logic::syntax::read_text;
 use crate::symbols::Rules;
 use crate::symbols::labels::{self, Kind, Label, seen_from};
 use crate::symbols::ledger::Ledger;
-use crate::symbols::teach::{Board, Boxed, Coverage, Tally, Teacher, legend};
-
-/// A sheet is not read for the sake of a class that has this many boxes already.
-const ENOUGH_BOXES: usize = 30;
+use crate::symbols::teach::{Board, Boxed, Tally, Teacher, legend};
 
 /// The labels file that goes with a rules file. It holds what was marked on sheets for those rules.
 pub fn labels_beside(rules: &Path) -> PathBuf {
@@ -89,8 +85,6 @@ pub fn check_own(path: &Path) -> Result<(), Error> {
 /// The sheets that have been read, and what has been learned on them.
 pub struct Course {
     pub teacher: Teacher,
-    /// The labels box every symbol of their sheets.
-    pub is_complete: bool,
     selection: Selection,
     boards: HashMap<(PathBuf, usize), Arc<Board>>,
 }
@@ -106,7 +100,6 @@ impl Course {
     pub fn new(selection: &Selection) -> Self {
         Self {
             teacher: Teacher::default(),
-            is_complete: false,
             selection: selection.clone(),
             boards: HashMap::new(),
         }
@@ -189,9 +182,8 @@ impl Course {
         source: &Path,
         labels: &[Label],
     ) -> Result<Outcome, Error> {
-        let positions = needed(labels, source);
         let (mut boards, mut boxes) = (Vec::<Arc<Board>>::new(), Vec::new());
-        for label in positions.iter().map(|&index| &labels[index]) {
+        for label in labels {
             let (board, bounds) = self.place(label)?;
             let known = boards.iter().position(|other| Arc::ptr_eq(other, &board));
             boxes.push(Boxed {
@@ -203,56 +195,13 @@ impl Course {
             boards.extend(known.is_none().then_some(board));
         }
         let boards: Vec<&Board> = boards.iter().map(|board| &**board).collect();
-        let is_corrections = !source.is_dir() && check_own(source).is_ok();
-        self.teacher.coverage = match (self.is_complete, is_corrections) {
-            (true, _) => Coverage::Complete,
-            (false, true) => Coverage::Partial,
-            (false, false) => Coverage::Unknown,
-        };
         self.teacher.poses.clone_from(&ledger.poses);
         let taught =
             (self.teacher).teach(&rules.to_string_lossy(), ledger.body(), &boards, &boxes)?;
         ledger.record(&source_name(rules, source), &taught.text);
         Ok(Outcome {
             tallies: taught.tallies,
-            unmet: (taught
-                .unmet
-                .into_iter()
-                .map(|(index, why)| (positions[index], why)))
-            .collect(),
+            unmet: taught.unmet,
         })
     }
-}
-
-/// The positions of the labels of `source`, sheet by sheet, less those on sheets that would teach nothing more.
-fn needed(labels: &[Label], source: &Path) -> Vec<usize> {
-    let mut by_sheet = IndexMap::<(&Path, usize), Vec<usize>>::new();
-    for (index, label) in labels.iter().enumerate() {
-        by_sheet
-            .entry((&label.file, label.page))
-            .or_default()
-            .push(index);
-    }
-    let (mut counts, mut positions, mut skipped) = (HashMap::<&str, usize>::new(), Vec::new(), 0);
-    for own in by_sheet.values() {
-        let mut symbols =
-            (own.iter().map(|&index| &labels[index])).filter(|label| label.kind == Kind::Symbol);
-        let is_wanted = |label: &Label| counts.get(&*label.class) < Some(&ENOUGH_BOXES);
-        let has_wrong = own.iter().any(|&index| labels[index].kind == Kind::Wrong);
-        if has_wrong || symbols.clone().any(is_wanted) {
-            symbols.for_each(|label| *counts.entry(&label.class).or_default() += 1);
-            positions.extend(own);
-        } else {
-            skipped += usize::from(symbols.next().is_some());
-        }
-    }
-    if skipped > 0 {
-        message::warning(
-            source,
-            format!(
-                "{skipped} sheets were not read: each of their classes has {ENOUGH_BOXES} boxes already"
-            ),
-        );
-    }
-    positions
 }

@@ -19,10 +19,10 @@ use crate::ink::read::Page;
 use crate::report::overlay::{self, overlay};
 use crate::report::rows::{Format, Rows, corners};
 use crate::report::tally::{Findings, Place, Split};
-use crate::symbols::labels::{self, Label};
+use crate::symbols::labels::{self, Label, Marks};
 use crate::symbols::ledger::Ledger;
 use crate::symbols::tags::Tag;
-use crate::symbols::{Find, Rules, Scaled};
+use crate::symbols::{Find, Rules, Scaled, Source};
 
 /// Finds symbols on whole sheets
 #[derive(Debug, clap::Args)]
@@ -147,7 +147,7 @@ impl Spot {
         output: Option<OutputFile>,
     ) -> Result<(Findings, Vec<Scaled>, Option<Picture>), Error> {
         let (place, sheet) = (Place::of(path, &page), drawing::sheet(path, &page)?);
-        let uncounted = labels::uncounted(labels, path, &page);
+        let marks = Marks::on(labels, path, &page);
         // Few outputs need the grey pixels again.
         let needs_picture = self.deliveries.needs_picture();
         let page = (needs_picture || output.is_some()).then_some(page);
@@ -156,7 +156,7 @@ impl Spot {
         let mut finds = rules.finds(&spotted, &sheet).map_err(fault)?;
         finds.retain(|find| find.counted || self.near_misses);
         let scales = spotted.other_scales(&sheet);
-        let findings = Findings::new(place, finds, &sheet, &uncounted);
+        let findings = Findings::new(place, finds, &sheet, &marks);
         if let Some((output, page)) = output.zip(page.as_ref()) {
             let to_picture = drawing::to_picture(page);
             let marks = findings.counted().enumerate();
@@ -222,6 +222,7 @@ struct Row<'a> {
     counted: bool,
     tag: Option<&'a str>,
     value: Option<&'a str>,
+    source: Source,
 }
 
 impl<'a> Row<'a> {
@@ -244,6 +245,7 @@ impl<'a> Row<'a> {
             sure: find.sure,
             twin: find.twin.as_deref(),
             counted: find.counted,
+            source: find.source,
             tag: tag.tag.as_deref(),
             value: tag.value.as_deref(),
         }

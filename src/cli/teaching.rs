@@ -236,7 +236,7 @@ impl Lessons<'_> {
             Vec::new(),
         );
         for (path, labels) in files {
-            course.is_complete = self.is_complete && (*path != saved || !has_named);
+            course.teacher.is_complete = self.is_complete && (*path != saved || !has_named);
             let outcome = course.teach(&mut ledger, rules, path, labels)?;
             for (index, why) in outcome.unmet {
                 message::say(&format!("warning: {}: {why}", labels[index].origin));

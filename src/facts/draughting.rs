@@ -47,6 +47,7 @@ pub static DRAUGHTING: &[Predicate] = &[
         &[Way::generator("+--", 30, nearest_text)],
     ),
     super::tagging::TAGGED,
+    super::tagging::READS,
     entry(
         "lettering(From, To, Height)",
         "a string of lettering {Height} high runs from {From} to {To}",

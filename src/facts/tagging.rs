@@ -1,10 +1,11 @@
-//! The predicate by which a rule asks for a symbol's tag.
+//! The predicates by which a rule asks what is written at a symbol.
 
 use kurbo::Point;
 
 use super::parts::entry;
 use super::predicate::{Predicate, Way};
 use super::value::Value;
+use crate::ink::geometry::{Text, TextBox};
 use crate::ink::scene::Scene;
 
 pub const TAGGED: Predicate = entry(
@@ -20,6 +21,44 @@ pub const TAGGED: Predicate = entry(
     })],
 );
 
+pub const READS: Predicate = entry(
+    "reads(Frame, Point, Reach, Word)",
+    "{Word} is written within {Reach} of {Point}",
+    "A whole word of the text, at any angle. Letters alone also stand for a tag that starts with them, as `'FD'` for `FD-12`.",
+    &[Way::test("++++", 100, |scene, mut given, answers| {
+        let (scale, point) = (given.frame()?.scale(), given.place()?.point);
+        let (reach, word) = (scale * given.number()?, given.word().unwrap_or_default());
+        answers.succeed_if(reads(&scene.notes.texts, point, reach, word));
+        Ok(())
+    })],
+);
+
+/// Whether a `word`, or a tag that starts with those letters, is written within `reach` pixels.
+pub fn reads(texts: &[Text], point: Point, reach: f64, word: &str) -> bool {
+    words_near(texts, point, reach).any(|(own, _)| own == word || letters(own) == word)
+}
+
+/// The words within `reach` pixels, each with how far it is. All the letters of a line are taken to be as wide.
+pub fn words_near(texts: &[Text], point: Point, reach: f64) -> impl Iterator<Item = (&str, f64)> {
+    let lines = texts
+        .iter()
+        .filter(move |line| line.place.gap_to(point) <= reach);
+    let words = lines.flat_map(move |Text { text, place }| {
+        let width = place.length() / text.chars().count() as f64;
+        text.split(' ').scan(0.0, move |start, word| {
+            let end = *start + word.chars().count() as f64;
+            let own = TextBox {
+                start: place.at(*start * width, 0.0),
+                end: place.at(end * width, 0.0),
+                ..*place
+            };
+            *start = end + 1.0;
+            Some((word, own.gap_to(point)))
+        })
+    });
+    words.filter(move |&(word, gap)| gap <= reach && !word.is_empty())
+}
+
 /// The letters that a tag starts with, which say what kind of thing it names: `FD` of `FD-12`.
 pub fn letters(tag: &str) -> &str {
     let end = tag.find(|letter: char| !letter.is_alphabetic());
@@ -27,7 +66,7 @@ pub fn letters(tag: &str) -> &str {
 }
 
 /// The letters and the whole of the nearest tag within `reach` pixels.
-pub fn tag_near(scene: &Scene, point: Point, reach: f64) -> Option<(&str, &str)> {
+fn tag_near(scene: &Scene, point: Point, reach: f64) -> Option<(&str, &str)> {
     let texts = scene.notes.texts.iter();
     let gaps = texts.map(|text| (text.place.gap_to(point), text.text.as_str()));
     let near = gaps.filter(|&(gap, text)| gap <= reach && !letters(text).is_empty());

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::facts::letters;
 use crate::ink::geometry::rounded;
 use crate::ink::read::Page;
-use crate::symbols::labels::{from_shares, seen_from};
+use crate::symbols::labels::{Marks, from_shares, seen_from};
 use crate::symbols::tags::{Tag, tags};
 use crate::symbols::{Find, Rules, Sheet};
 
@@ -66,13 +66,9 @@ pub struct Count<'a> {
 }
 
 impl Findings {
-    /// The finds with their tags, but for those whose middle lies in an `uncounted` box.
-    pub fn new(place: Place, mut finds: Vec<Find>, sheet: &Sheet, uncounted: &[Rect]) -> Self {
-        finds.retain(|find| {
-            !uncounted
-                .iter()
-                .any(|area| area.contains(find.bounds.center()))
-        });
+    /// The finds with their tags, as the user's `marks` settle them.
+    pub fn new(place: Place, finds: Vec<Find>, sheet: &Sheet, marks: &Marks) -> Self {
+        let finds = marks.settle(finds, sheet.bounds);
         let tags = if finds.is_empty() {
             Vec::new()
         } else {

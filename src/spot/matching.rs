@@ -129,6 +129,11 @@ impl Matcher<'_> {
         Some(reader)
     }
 
+    /// The pose that a rigid fit settles on, however much of the ink is missing.
+    pub fn aligned(&self, template: &Template, map: Affine, slack: f64) -> Option<Affine> {
+        Some(self.fitted(template, map, slack)?.pose.map())
+    }
+
     /// The rigid match however much of the ink is missing, to show what a miss lacks.
     pub fn lay_anyway(&self, template: &Arc<Template>, map: Affine, slack: f64) -> Option<Match> {
         Some(self.scored(template, &self.fitted(template, map, slack)?))

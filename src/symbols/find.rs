@@ -37,11 +37,38 @@ pub struct Find {
     pub twin: Option<String>,
     /// False for a near miss.
     pub counted: bool,
+    pub source: Source,
     /// The ink that its proof relied on.
     pub marks: Vec<Mark>,
 }
 
+/// Who says that a symbol is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Rule,
+    /// It is boxed, and no rule finds it.
+    User,
+}
+
 impl Find {
+    /// A symbol that only the user's box vouches for.
+    pub fn marked(label: &str, bounds: Rect) -> Self {
+        Self {
+            label: label.to_owned(),
+            bounds,
+            angle: 0.0,
+            mirrored: false,
+            scale: 1.0,
+            score: 1.0,
+            sure: true,
+            twin: None,
+            counted: true,
+            source: Source::User,
+            marks: Vec::new(),
+        }
+    }
+
     /// The outer end of each lead.
     pub fn ports(&self) -> impl Iterator<Item = Point> + '_ {
         self.marks.iter().filter_map(|mark| {
@@ -124,6 +151,7 @@ impl Rules {
             scale: found.scale() / sheet.zoom,
             score,
             twin: None,
+            source: Source::Rule,
             counted: score >= self.settings.least_score,
             sure: score >= self.settings.sure_score && !has_odd_size(found),
             marks: (found

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::learn::{self, Example, LearnError, Learned, Single};
+use super::learn::{self, Example, LearnError, Learned, describe};
 use super::weighted::{self, Reason};
 
 /// The kind of rules to learn.
@@ -39,9 +39,7 @@ impl Kind {
                 if self == Self::Weighted || reason.is_some() {
                     (weighted::learn(&examples, &advance), weighted::fault_of)
                 } else {
-                    (learn::learn(&examples, &advance), |one| {
-                        Single::of(one).err()
-                    })
+                    (learn::learn(&examples, &advance), |one| describe(one).err())
                 };
             let Err(first) = learned else {
                 return Outcome {

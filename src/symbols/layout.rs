@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 use super::Rules;
 use super::rules::Rule;
 use super::sketch::Traced;
-use crate::logic::syntax::TermRef;
 use crate::spot::anchors::{Anchors, Whole};
 use crate::spot::{Claim, Template};
 
@@ -15,8 +14,9 @@ pub const PLACED: &str = "placed";
 /// How many more peaks or turns than its example a symbol may have in another style.
 const RECOUNTS: [f64; 3] = [-1.0, 1.0, 2.0];
 
-/// Tests of a frame alone, which need no traced page.
+/// Tests of a frame alone, and of the page's text. Neither needs the page traced.
 const POSE_TESTS: [&str; 2] = ["upright", "unmirrored"];
+const TEXT_TESTS: [&str; 2] = ["reads", "tagged"];
 
 #[derive(Debug)]
 pub(super) struct Layout {
@@ -102,12 +102,18 @@ impl Rules {
                 tests.push(body[literal]);
             }
         }
-        let is_of_pose = |goal: &TermRef<'_>| {
-            goal.functor()
-                .is_some_and(|(name, _)| POSE_TESTS.contains(&name))
+        let all_are = |names: &[&str]| {
+            let goals = tests
+                .iter()
+                .map(|goal| goal.args_of("\\+").map_or(*goal, |[inner]| inner));
+            goals.into_iter().all(|goal| {
+                goal.functor()
+                    .is_some_and(|(name, _)| names.contains(&name))
+            })
         };
-        let needs_scene = !tests.iter().all(is_of_pose);
-        rest.retain(|literal| needs_scene || !claimed.contains(literal));
+        let needs_scene = !all_are(&[POSE_TESTS, TEXT_TESTS].concat());
+        let needs_points = !all_are(&POSE_TESTS);
+        rest.retain(|literal| needs_points || !claimed.contains(literal));
         Layout {
             claims,
             pen: rule.traits.pen,

@@ -3,16 +3,14 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use kurbo::Affine;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::candidates::{Candidate, claims_on};
 use super::layout::{Layout, Prepared};
 use super::rules::{Rule, Way};
-use super::sheet::blank;
 use super::{Rules, Sheet};
-use crate::facts::{Notation, Value};
+use crate::facts::Value;
 use crate::ink::geometry::greatest;
 use crate::ink::scene::Frame;
 use crate::logic::engine::{ForeignError, Machine};
@@ -124,10 +122,7 @@ impl Rules {
         }
         let page = match layout.needs_scene {
             true => sheet.notation(),
-            false => Notation {
-                scene: blank(),
-                to_units: Affine::IDENTITY,
-            },
+            false => sheet.text_notation(),
         };
         let (rule, frame) = (&self.rules[found.rule], frame_of(&found));
         let first = |literals: &[usize]| self.first_answer(rule, literals, frame, page, claims_on);

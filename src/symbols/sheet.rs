@@ -19,6 +19,8 @@ pub struct Sheet {
     pub plot: Deferred<Plot>,
     /// What queries, grammars and the literals that the matcher leaves to Prolog see.
     pub scene: Deferred<Scene>,
+    /// A scene with no ink, for the literals that ask only about text.
+    lettered: Scene,
     pub notes: Arc<Notes>,
     to_units: Affine,
     /// What was read of the page, in the file's coordinates.
@@ -39,7 +41,10 @@ impl Sheet {
             (scene.pixels_per_unit, scene.notes) = (traced.pixels_per_unit, noted);
             scene
         };
+        let mut lettered = blank().clone();
+        lettered.notes = Arc::clone(&notes);
         Self {
+            lettered,
             plot: Deferred::new(move || Plot::of(&plotted)),
             scene: Deferred::new(scene),
             notes,
@@ -66,6 +71,14 @@ impl Sheet {
         Notation {
             scene: &self.scene,
             to_units: self.to_units(),
+        }
+    }
+
+    /// The same for literals that ask only about frames and text.
+    pub(super) fn text_notation(&self) -> Notation<'_> {
+        Notation {
+            scene: &self.lettered,
+            to_units: Affine::IDENTITY,
         }
     }
 

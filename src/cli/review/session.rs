@@ -19,7 +19,7 @@ use crate::report::review::Pyramid;
 use crate::report::tally::{Findings, Place};
 use crate::symbols::Rules;
 use crate::symbols::Spotted;
-use crate::symbols::labels::{self, Kind, Label};
+use crate::symbols::labels::{self, Kind, Label, Marks};
 use crate::symbols::ledger::{Change, Ledger};
 use crate::symbols::teach::Board;
 use crate::symbols::weighted::Votes;
@@ -152,8 +152,8 @@ impl Session {
         }
         let spotted = board.spot(&state.rules)?;
         let finds = board.finds(&state.rules, &spotted)?;
-        let left_out = labels::uncounted(&state.labels, file, &board.page);
-        let findings = Findings::new(Place::of(file, &board.page), finds, &board.sheet, &left_out);
+        let marks = Marks::on(&state.labels, file, &board.page);
+        let findings = Findings::new(Place::of(file, &board.page), finds, &board.sheet, &marks);
         let shown = Arc::new(Shown {
             sheet,
             spotted,

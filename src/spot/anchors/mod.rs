@@ -82,6 +82,8 @@ pub enum Sought {
     Around(f64),
     /// One that a zone is drawn at. A symbol may then be in another style, or have only one end of a stroke to start from.
     At(f64),
+    /// That of the templates, which lie on the page itself.
+    Copies,
 }
 
 /// One anchor among those of all the templates.
@@ -111,6 +113,12 @@ pub fn propose(templates: &[&Anchors], plot: &Plot, sought: Sought) -> Vec<Vec<P
         Search::new(templates, plot, sought, 1).run(&plot.spans, &plot.loops),
         templates,
     )
+}
+
+/// The same for copies at the templates' own size, though a third of the ink be missing.
+pub fn propose_copies(templates: &[&Anchors], plot: &Plot) -> Vec<Vec<Proposal>> {
+    let search = Search::new(templates, plot, Sought::Copies, PROBES / 6);
+    grouped(search.run(&plot.spans, &plot.loops), templates)
 }
 
 /// The likeliest poses of one template that hold a `point`, however poor they are.
@@ -147,6 +155,7 @@ impl<'a> Search<'a> {
         let (scales, smallest) = &match sought {
             Sought::Around(zoom) => (SCALES.start * zoom..SCALES.end * zoom, SMALLEST.0),
             Sought::At(scale) => (scale / SCALE_PLAY..scale * SCALE_PLAY, SMALLEST.1),
+            Sought::Copies => (1.0 - STATED..1.0 + STATED, 0.0),
         };
         let entries = templates
             .iter()
@@ -291,7 +300,7 @@ impl<'a> Search<'a> {
         match self.sought {
             Sought::Around(_) => &STRICT,
             Sought::At(_) if may_restyle && !entry.anchor.is_stretched => &LENIENT,
-            Sought::At(_) => &GUARDED,
+            Sought::At(_) | Sought::Copies => &GUARDED,
         }
     }
 

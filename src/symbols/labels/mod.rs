@@ -1,9 +1,11 @@
 //! Boxes on sheets that users have labelled, and the files that hold them: CSV, COCO and YOLO.
 
 mod coco;
+mod marks;
 mod table;
 mod yolo;
 
+pub use marks::{Marks, is_about};
 pub use table::{is_own_table, to_table};
 pub use yolo::{CLASS_LIST, is_yolo_folder, yolo_name};
 
@@ -118,13 +120,6 @@ pub fn add(labels: &mut Vec<Label>, mut label: Label) {
         !is_replaced
     });
     labels.push(label);
-}
-
-/// The parts of a page in which nothing is counted.
-pub fn uncounted(labels: &[Label], file: &Path, page: &Page) -> Vec<Rect> {
-    let own =
-        (labels.iter()).filter(|label| label.kind.is_uncounted() && label.is_on(file, page.number));
-    own.map(|label| label.bounds_on(page)).collect()
 }
 
 /// The map from shares of a page to its file's units. Of a DXF file, the page is what it draws.

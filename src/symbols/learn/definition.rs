@@ -2,7 +2,10 @@
 
 use std::fmt::Write;
 
-use kurbo::Vec2;
+use std::sync::Arc;
+
+use crate::spot::{Claim, Template};
+use kurbo::{Affine, Rect, Vec2};
 
 use super::clause::literals;
 use super::example::Poses;
@@ -23,6 +26,9 @@ const WIDTH: usize = 100;
 pub struct Definition {
     pub figure: Figure,
     poses: Poses,
+    /// The ink that it asks for, and the map that lays that on its example.
+    pub template: Arc<Template>,
+    pub to_picture: Affine,
     /// The costs that its own example has.
     pub usual: Costs,
     /// The least and most letters inside it, where nothing else tells it from a rival.
@@ -33,9 +39,19 @@ pub struct Definition {
 
 impl Definition {
     /// `None` if the figure has no body.
-    pub fn new(figure: Figure, poses: Poses) -> Option<Self> {
+    pub fn new(figure: Figure, poses: Poses, to_picture: Affine) -> Option<Self> {
         figure.parts.first().filter(|first| first.is_body())?;
+        let claims = figure.parts.iter().flat_map(|part| {
+            let is_optional = part.kind == Kind::Lead && !figure.needs(part);
+            part.marks().into_iter().map(move |mark| Claim {
+                mark,
+                literal: 0,
+                is_optional,
+            })
+        });
         Some(Self {
+            template: Arc::new(Template::new(claims.collect(), Some(figure.pen), true)?),
+            to_picture,
             figure,
             poses,
             usual: Costs::default(),
@@ -92,14 +108,23 @@ impl Definition {
         summary(&self.figure)
     }
 
+    /// The box round all its example's ink.
+    pub fn extent(&self) -> Rect {
+        self.figure.extent
+    }
+
+    /// Its clause and its `traits`, with `remark` under the summary.
+    pub fn paragraph(&self, class: &str, variant: usize, remark: &str, traits: &Traits) -> String {
+        let (summary, clause) = (comment(&self.summary(), ""), self.clauses(class, variant));
+        format!(
+            "\n{summary}{remark}{clause}traits({}, {traits}).\n",
+            key(class, variant)
+        )
+    }
+
     /// The clause. `variant` counts the definitions of one class from 0.
     pub fn clauses(&self, class: &str, variant: usize) -> String {
-        let class = quote_atom(class);
-        let key = if variant == 0 {
-            class.to_string()
-        } else {
-            format!("form({class}, {})", variant + 1)
-        };
+        let (key, class) = (key(class, variant), quote_atom(class));
         let mut text = format!("symbol({class}, Frame) :-\n    placed({key}, Frame)");
         self.pose_literals()
             .for_each(|literal| text += &format!(",\n    {literal}"));
@@ -128,6 +153,14 @@ impl Definition {
             );
         }
         text + ".\n"
+    }
+}
+
+/// What the frames and the traits of one definition of a class are filed under.
+fn key(class: &str, variant: usize) -> String {
+    match variant {
+        0 => quote_atom(class).into_owned(),
+        _ => format!("form({}, {})", quote_atom(class), variant + 1),
     }
 }
 

@@ -47,6 +47,8 @@ pub struct Example {
     pub path: PathBuf,
     pub page: Page,
     pub poses: Poses,
+    /// All its ink is the symbol's, so none is taken for a tag or a neighbour.
+    pub is_isolated: bool,
 }
 
 /// The poses in which a symbol is to be found. By default, all.
@@ -76,6 +78,7 @@ impl Example {
             path: path.into(),
             page,
             poses: Poses::default(),
+            is_isolated: false,
         }
     }
 
@@ -93,7 +96,11 @@ impl Example {
             threshold(&self.page.grey),
             threshold_by_tone(&self.page.grey),
         );
-        let cut_off = cut_off_neighbours(&ink);
+        let cut_off = if self.is_isolated {
+            Vec::new()
+        } else {
+            cut_off_neighbours(&ink)
+        };
         cut_off
             .iter()
             .for_each(|neighbour| neighbour.paint(&mut ink, false));
@@ -137,7 +144,8 @@ impl Example {
             let pen = pen_of(&ink, bounds);
             let (mut lettering, mut words) = trace::lettering(&ink, pen, LETTERS_IN_A_TAG);
             add_loose_letters(&ink, &mut lettering, &mut words);
-            if lettering.count() as f64 > MOST_LETTERING * ink.count() as f64
+            if self.is_isolated
+                || lettering.count() as f64 > MOST_LETTERING * ink.count() as f64
                 || is_inscription(&lettering, &words, bounds)
             {
                 (lettering, words) = (Bitmap::new(ink.width(), ink.height()), Vec::new());

@@ -1,6 +1,6 @@
 //! One example with its trials and its definition, and testing that definition by running it.
 
-use kurbo::{Affine, Point};
+use kurbo::Point;
 
 use super::definition::Definition;
 use super::example::Study;
@@ -14,12 +14,13 @@ use super::tags::telling_letters;
 use super::trials::{TRIALS, Trial, is_bare, trial};
 use super::{Example, LearnError, Problem};
 use crate::ink::geometry::{distance, greatest, rounded};
+use crate::ink::plot::Plot;
 use crate::ink::read::Page;
 use crate::ink::scene::{Mark, mark};
 use crate::logic::induce::coverage::Verdict;
-use crate::model::{Cost, Costs};
-use crate::spot::Match;
+use crate::model::{Cost, Costs, Settings};
 use crate::spot::anchors::Sought;
+use crate::spot::{Match, Matcher};
 use crate::symbols::{Rules, Sheet};
 
 /// A picture with more parts than this is a drawing, not a symbol.
@@ -55,52 +56,73 @@ pub enum Rivalry {
     Twin,
 }
 
+/// The definition of one example, and the study that it was read from.
+pub fn describe(example: &Example) -> Result<(Definition, Study), LearnError> {
+    let studies = example.studies()?;
+    let silhouette = Silhouette::of(&studies[0]);
+    let traced = traced(example, studies);
+    let is_better = |silhouette: &Silhouette| match &traced {
+        Ok((definition, _)) => silhouette.beats(&definition.figure),
+        Err(_) => true,
+    };
+    let outlined = silhouette.filter(is_better).and_then(Silhouette::figure);
+    let outlined =
+        outlined.and_then(|(figure, study)| Some((defined(example, figure, &study).ok()?, study)));
+    outlined.map_or(traced, Ok)
+}
+
+fn traced(example: &Example, studies: Vec<Study>) -> Result<(Definition, Study), LearnError> {
+    let is_crowded = studies[0].scene.drawing().strokes.len() > MOST_STROKES;
+    let problem = if is_crowded {
+        Problem::TooRich
+    } else {
+        Problem::Shapeless
+    };
+    let (figure, study) = best_reading(studies).ok_or_else(|| example.fault(problem))?;
+    let mut wired = figure.clone();
+    open_pins(&mut wired.parts, wired.pen);
+    // With a wire on every end, a few loose bars have nothing left to be found by.
+    let definition =
+        defined(example, wired, &study).or_else(|_| defined(example, figure, &study))?;
+    Ok((definition, study))
+}
+
+fn defined(example: &Example, figure: Figure, study: &Study) -> Result<Definition, LearnError> {
+    if figure.parts.len() > MOST_PARTS {
+        return Err(example.fault(Problem::TooRich));
+    }
+    let shapeless = || example.fault(Problem::Shapeless);
+    let to_picture = (figure.from_study * study.from_page).inverse();
+    let mut definition =
+        Definition::new(figure, example.poses, to_picture).ok_or_else(shapeless)?;
+    definition.usual = usual_costs(&definition, &example.page).ok_or_else(shapeless)?;
+    Ok(definition)
+}
+
+/// The costs that a definition has on the picture of its symbol. Only a find's excess over them tells.
+fn usual_costs(definition: &Definition, picture: &Page) -> Option<Costs> {
+    let matcher = Matcher {
+        plot: &Plot::of(picture),
+        settings: &Settings::default(),
+        traits: &definition.traits(),
+        rule: 0,
+    };
+    let amounts = matcher.amounts(&definition.template, definition.to_picture, OWN_SLACK)?;
+    Some(Costs::from_fn(|cost| match cost {
+        Cost::Plain | Cost::Roomy | Cost::Busy | Cost::Tilt | Cost::Lettering => 0.0,
+        _ => rounded(amounts[cost], 2),
+    }))
+}
+
 impl<'a> Lesson<'a> {
     pub fn of(example: &'a Example) -> Result<Self, LearnError> {
-        let studies = example.studies()?;
-        let silhouette = Silhouette::of(&studies[0]);
-        let traced = Self::traced(example, studies);
-        let is_better = |silhouette: &Silhouette| match &traced {
-            Ok(lesson) => silhouette.beats(&lesson.definition.figure),
-            Err(_) => true,
-        };
-        let outlined = silhouette.filter(is_better).and_then(Silhouette::figure);
-        let outlined = outlined.and_then(|(figure, study)| Self::new(example, figure, &study).ok());
-        outlined.map_or(traced, Ok)
-    }
-
-    fn traced(example: &'a Example, studies: Vec<Study>) -> Result<Self, LearnError> {
-        let is_crowded = studies[0].scene.drawing().strokes.len() > MOST_STROKES;
-        let problem = if is_crowded {
-            Problem::TooRich
-        } else {
-            Problem::Shapeless
-        };
-        let (figure, study) = best_reading(studies).ok_or_else(|| example.fault(problem))?;
-        let mut wired = figure.clone();
-        open_pins(&mut wired.parts, wired.pen);
-        // With a wire on every end, a few loose bars have nothing left to be found by.
-        Self::new(example, wired, &study).or_else(|_| Self::new(example, figure, &study))
-    }
-
-    fn new(example: &'a Example, figure: Figure, study: &Study) -> Result<Self, LearnError> {
-        if figure.parts.len() > MOST_PARTS {
-            return Err(example.fault(Problem::TooRich));
-        }
-        let trials: Vec<Trial> = (0..TRIALS)
-            .map(|number| trial(study, &figure, example.poses, number))
-            .collect();
-        let definition = Definition::new(figure, example.poses)
-            .ok_or_else(|| example.fault(Problem::Shapeless))?;
-        let mut lesson = Self {
+        let (definition, study) = describe(example)?;
+        let trial = |number| trial(&study, &definition.figure, example.poses, number);
+        Ok(Self {
             example,
+            trials: (0..TRIALS).map(trial).collect(),
             definition,
-            trials,
-        };
-        let map = (lesson.definition.figure.from_study * study.from_page).inverse();
-        let usual = Tester::new(&lesson.definition).usual_costs(&example.page, map);
-        lesson.definition.usual = usual.ok_or_else(|| example.fault(Problem::Shapeless))?;
-        Ok(lesson)
+        })
     }
 
     /// The middle of the symbol's body in one of its trials.
@@ -202,20 +224,6 @@ impl Tester {
             _ => Rivalry::Within,
         };
         Some((rivalry, found))
-    }
-
-    /// The costs that it has on a picture of its symbol, which `map` lays it on. Only a find's excess over them tells.
-    fn usual_costs(&self, picture: &Page, map: Affine) -> Option<Costs> {
-        let sheet = Sheet::new(picture);
-        let template = &self.0.placed(&sheet).first()?.2.template;
-        let amounts = self
-            .0
-            .matcher(0, &sheet)
-            .amounts(template, map, OWN_SLACK)?;
-        Some(Costs::from_fn(|cost| match cost {
-            Cost::Plain | Cost::Roomy | Cost::Busy | Cost::Tilt | Cost::Lettering => 0.0,
-            _ => rounded(amounts[cost], 2),
-        }))
     }
 }
 

@@ -98,3 +98,8 @@ fn in_common(one: Traits, other: Traits) -> Traits {
         extent: one.extent.filter(|_| one.extent == other.extent),
     }
 }
+
+/// A rules file with no classes.
+pub fn header() -> String {
+    file(&[])
+}

@@ -6,16 +6,19 @@ use kurbo::Rect;
 use rayon::prelude::*;
 
 use super::{Board, Boxed};
+use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::overlap;
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::Span;
 use crate::spot::Match;
-use crate::symbols::labels::Kind;
+use crate::symbols::labels::{Kind, is_about};
 use crate::symbols::learn::header;
 use crate::symbols::{Rules, Spotted};
 
-/// Nobody draws this many boxes as corrections, so they are a data set.
-const MANY_BOXES: usize = 30;
+/// A box whose match scores less still gets a clause of its own, for its like may score less again.
+const WELL_FOUND: f64 = 0.7;
+/// A match with this much less merit than another has nearly as good a claim to the ink.
+const CLOSE: f64 = 0.1;
 
 pub struct Draft<'a> {
     pub file: &'a str,
@@ -25,6 +28,8 @@ pub struct Draft<'a> {
     pub rules: Rules,
     pub spotted: Vec<Spotted>,
     pub finds: Vec<Found>,
+    /// For each board, the matches that score enough to count, whether they win or not.
+    matches: Vec<(Vec<Found>, BoxIndex)>,
     /// How many of the clauses were there at the start.
     inherited: usize,
 }
@@ -55,6 +60,7 @@ impl<'a> Draft<'a> {
             rules: Rules::parse(file, "")?,
             spotted: Vec::new(),
             finds: Vec::new(),
+            matches: Vec::new(),
             inherited: 0,
         };
         draft.rewrite(if base.is_empty() {
@@ -83,6 +89,14 @@ impl<'a> Draft<'a> {
         self.finds = winners
             .map(|(board, answer)| self.found(board, answer))
             .collect();
+        let indexed = |(board, spotted): (usize, &Spotted)| {
+            let counting =
+                (0..spotted.matches.len()).filter(|&at| self.rules.may_count(&spotted.matches[at]));
+            let matches: Vec<Found> = counting.map(|answer| self.found(board, answer)).collect();
+            let index = BoxIndex::new(matches.iter().map(|found| found.bounds));
+            (matches, index)
+        };
+        self.matches = self.spotted.iter().enumerate().map(indexed).collect();
         Ok(())
     }
 
@@ -97,22 +111,64 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// How many symbols of a class are boxed.
-    pub fn boxes_of(&self, class: &str) -> usize {
-        let boxes = self.of_kind(Kind::Symbol);
-        boxes.filter(|(_, boxed)| boxed.class == class).count()
+    /// Whether a box's symbol may be repeated on a board as it stands: that is its own, or has boxes at its resolution.
+    pub fn is_like_board(&self, source: usize, board: usize) -> bool {
+        /// A data set may have hundreds of sheets, and a few show enough.
+        const NEIGHBOURS: usize = 2;
+        let home = self.boxes[source].board;
+        home.abs_diff(board) <= NEIGHBOURS
+            && self.boards[home].page.zoom == self.boards[board].page.zoom
     }
 
-    /// Whether the boxes are so many that they are no longer a few corrections.
-    pub fn is_data_set(&self) -> bool {
-        let boxes = self.of_kind(Kind::Symbol);
-        let mut drawn = boxes.filter(|(_, boxed)| !self.is_in_legend(boxed));
-        drawn.nth(MANY_BOXES - 1).is_some()
+    fn matches_touching(&self, board: usize, bounds: Rect) -> impl Iterator<Item = Found> {
+        let (matches, index) = &self.matches[board];
+        let mut near: Vec<usize> = index.touching(bounds).collect();
+        near.sort_unstable();
+        near.into_iter().map(|at| matches[at])
     }
 
-    pub fn is_in_legend(&self, boxed: &Boxed) -> bool {
-        let mut tables = self.of_kind(Kind::Legend);
-        tables.any(|(_, table)| table.holds_middle(boxed.board, boxed.bounds))
+    pub fn merit(&self, found: &Found) -> f64 {
+        self.rules.merit(self.measured(found))
+    }
+
+    /// Each clause's best match in a box, the best first.
+    pub fn matches_in(&self, boxed: &Boxed) -> Vec<Found> {
+        let near = self.matches_touching(boxed.board, boxed.bounds);
+        let mut matches: Vec<Found> = near.filter(|found| boxed.is_about(found.bounds)).collect();
+        matches.sort_by(|one, other| self.merit(other).total_cmp(&self.merit(one)));
+        let mut seen = BTreeSet::new();
+        matches.retain(|found| seen.insert(found.rule));
+        matches
+    }
+
+    /// The matches at the place of one, itself among them.
+    pub fn rivals_of(&self, found: &Found) -> impl Iterator<Item = Found> {
+        (self.matches_touching(found.board, found.bounds))
+            .filter(|other| is_about(found.bounds, other.bounds))
+    }
+
+    /// The matches that have their middles in the box of one.
+    pub fn matches_within(&self, found: &Found) -> impl Iterator<Item = Found> {
+        (self.matches_touching(found.board, found.bounds))
+            .filter(|other| found.bounds.contains(other.bounds.center()))
+    }
+
+    /// Whether some clause of a `class` has nearly as good a claim to a find's ink.
+    pub fn is_contested(&self, found: &Found, class: &str) -> bool {
+        (self.rivals_of(found)).any(|other| {
+            self.class(other.rule) == class && self.merit(&other) >= self.merit(found) - CLOSE
+        })
+    }
+
+    /// Whether a clause of a box's class fits it well, and about as well as any other.
+    pub fn explains(&self, boxed: &Boxed) -> bool {
+        let matches = self.matches_in(boxed);
+        let own = matches
+            .iter()
+            .find(|one| self.class(one.rule) == boxed.class);
+        own.is_some_and(|own| {
+            self.score(own) >= WELL_FOUND && self.merit(own) >= self.merit(&matches[0]) - CLOSE
+        })
     }
 
     /// Where a clause stands in the text.
@@ -139,11 +195,6 @@ impl<'a> Draft<'a> {
 
     pub fn score(&self, found: &Found) -> f64 {
         self.measured(found).score()
-    }
-
-    /// The pen of a find's sheet, in the units of its clause. It stands for the symbol's size.
-    pub fn pen_at(&self, found: &Found) -> f64 {
-        self.boards[found.board].sheet.scene.pen() / self.measured(found).scale()
     }
 
     pub fn class(&self, rule: usize) -> &str {
@@ -174,38 +225,16 @@ impl<'a> Draft<'a> {
             .any(|boxed| boxed.kind.is_uncounted() && boxed.holds_middle(board, bounds))
     }
 
-    /// Takes back each new clause that finds none of its class's boxes, or more that are marked wrong,
-    /// unless the class has no other.
-    pub fn drop_idle_forms(&mut self) -> Result<(), LoadError> {
-        let finders = self
-            .of_kind(Kind::Symbol)
-            .filter_map(|(_, boxed)| self.own_find(boxed));
-        let helps = |&rule: &usize| {
-            let [right, wrong] =
-                [Kind::Symbol, Kind::Wrong].map(|kind| self.covered_by(rule, kind));
-            wrong <= right
-        };
-        let useful: BTreeSet<usize> = (0..self.inherited)
-            .chain(finders.map(|found| found.rule).filter(helps))
-            .collect();
+    /// Takes out the paragraphs of some clauses.
+    pub fn drop_rules(&mut self, rules: &BTreeSet<usize>) -> Result<(), LoadError> {
         let mut text = self.text.clone();
-        for rule in (0..self.rules.rules.len())
-            .rev()
-            .filter(|rule| !useful.contains(rule))
-        {
-            if useful
-                .iter()
-                .any(|&other| self.class(other) == self.class(rule))
-            {
-                let span = self.span(rule);
-                let start = text[..span.start]
-                    .rfind("\n\n")
-                    .map_or(0, |blank| blank + 1);
-                let end = text[span.end..]
-                    .find("\n\n")
-                    .map_or(text.len(), |blank| span.end + blank + 1);
-                text.replace_range(start..end, "");
-            }
+        for span in rules.iter().rev().map(|&rule| self.span(rule)) {
+            let start = text[..span.start]
+                .rfind("\n\n")
+                .map_or(0, |blank| blank + 1);
+            let end =
+                (text[span.end..].find("\n\n")).map_or(text.len(), |blank| span.end + blank + 1);
+            text.replace_range(start..end, "");
         }
         self.rewrite(text)
     }

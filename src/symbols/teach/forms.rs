@@ -1,247 +1,238 @@
-//! New clauses for the boxes that the rules miss. Each is tried on the real sheets before it is kept.
+//! New clauses for the boxes that the rules miss.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
+use kurbo::{Affine, Rect, Vec2};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::cut::{Cut, Cutting, cuttings};
 use super::draft::Draft;
-use super::judge::Judge;
-use super::offers::{Offer, PLAINEST, WELL_FOUND, try_out};
-use super::paragraph::{paragraph, reference};
-use super::variety::{Variety, varieties};
-use super::{Coverage, Teacher, is_fixed_mark};
-use crate::facts::tag_near;
+use super::generalise::{Generalisation, part_twins};
+use super::isolate::Bottom;
+use super::repeats::repeats;
+use super::{Boxed, Teacher};
+use crate::ink::geometry::polygon::overlap;
 use crate::ink::geometry::{quantile, rounded};
 use crate::ink::read::Page;
 use crate::logic::engine::LoadError;
-use crate::logic::syntax::quote_atom;
 use crate::model::{Cost, Traits};
-use crate::spot::Match;
+use crate::spot::{Match, Matcher};
 use crate::symbols::Rules;
 use crate::symbols::labels::Kind;
-use crate::symbols::learn::{Example, LearnError, Problem, Single};
+use crate::symbols::learn::{Definition, Example, LearnError, Problem, comment, describe};
 
-/// So many boxes of a class are learned from in one round.
-const TRIED: usize = 5;
-/// A symbol's mark is sought within so many of its sizes. On a sheet it is farther, as it must dodge other ink.
-const MARK_IN_LEGEND: f64 = 1.5;
-const MARK_ON_SHEET: f64 = 2.0;
+/// Each round learns from twice as many boxes of a class as the last.
+const ROUNDS: u32 = 5;
+/// A box is roomy if its symbol's own box overlaps it by less than this.
+const ROOMY: f64 = 0.6;
+/// What is usual for a symbol is measured at so many of its instances, if there are this many.
+const MEASURED: usize = 9;
+const LEAST_MEASURED: usize = 3;
+/// The costs that come of where a symbol stands, and those that come of how it is plotted.
+const OF_INSTANCES: [Cost; 6] = [
+    Cost::Crowding,
+    Cost::Foreign,
+    Cost::RunOn,
+    Cost::Overrun,
+    Cost::Misfit,
+    Cost::Tone,
+];
+/// An instance lies within this many pixels of where the repeat put it.
+const SLACK: f64 = 1.5;
 
-pub struct Search<'a> {
-    teacher: &'a Teacher,
-    /// For each board, its pixels to one unit of the rules that were there at the start.
-    zooms: Vec<f64>,
-    varieties: BTreeMap<String, Variety>,
-    tried: BTreeSet<usize>,
-    /// The classes that some clause of several strokes finds in several boxes.
-    shaped: BTreeSet<String>,
-    pub problems: BTreeMap<usize, Problem>,
-}
-
-impl<'a> Search<'a> {
-    pub fn new(teacher: &'a Teacher, draft: &Draft) -> Self {
-        // All the rules of a file share a unit, or they would disagree about each sheet's scale.
-        let zoom = |board: usize| {
-            let finds = draft.finds.iter().filter(|found| found.board == board);
-            let answers = finds.map(|found| draft.measured(found));
-            let middling = |least: f64| {
-                let good = answers.clone().filter(|one| one.score() >= least);
-                quantile(&mut good.map(Match::scale).collect::<Vec<_>>(), 0.5)
-            };
-            let scale = middling(draft.rules.settings.sure_score).or(middling(0.0));
-            scale.map_or(draft.boards[board].page.zoom, |scale| rounded(scale, 2))
-        };
-        // A box whose clause is in the rules already has been edited, and must not come back as it was.
-        let edited = draft.of_kind(Kind::Symbol);
-        let edited = edited.filter(|(_, boxed)| draft.text.contains(&reference(boxed, draft)));
-        let zooms: Vec<f64> = (0..draft.boards.len()).map(zoom).collect();
-        Self {
-            teacher,
-            varieties: varieties(draft, &zooms),
-            zooms,
-            tried: edited.map(|(index, _)| index).collect(),
-            shaped: BTreeSet::new(),
-            problems: BTreeMap::new(),
-        }
-    }
-
-    /// One round. Tells whether there was any box to try.
-    pub fn add_forms(&mut self, draft: &mut Draft) -> Result<bool, LoadError> {
-        let mut missed = IndexMap::<&str, Vec<usize>>::new();
-        for (index, boxed) in draft.of_kind(Kind::Symbol) {
-            let score = |found| draft.score(found);
-            if draft.own_find(boxed).map(score) < Some(WELL_FOUND) {
-                missed.entry(&boxed.class).or_default().push(index);
-            }
-        }
-        let untried = missed.values().flat_map(|own| {
-            let untried: Vec<_> = own.iter().filter(|one| !self.tried.contains(one)).collect();
-            let count = untried.len().min(TRIED);
-            (0..count).map(move |step| *untried[step * untried.len() / count])
-        });
-        let sources: Vec<usize> = untried.collect();
+/// Gives each box that the rules miss a clause, unless an earlier box's finds it. Tells why some boxes gave none.
+pub fn add_forms(
+    teacher: &Teacher,
+    draft: &mut Draft,
+) -> Result<BTreeMap<usize, Problem>, LoadError> {
+    let zooms: Vec<f64> = (0..draft.boards.len())
+        .map(|board| zoom(draft, board))
+        .collect();
+    // A box whose clause is in the rules already has been edited, and must not come back as it was.
+    let edited = (draft.of_kind(Kind::Symbol))
+        .filter(|(_, boxed)| draft.text.contains(&reference(boxed, draft)));
+    let mut tried: BTreeSet<usize> = edited.map(|(index, _)| index).collect();
+    let mut problems = BTreeMap::new();
+    for round in 0..ROUNDS {
+        let sources = missed(draft, &tried, 1 << round);
         if sources.is_empty() {
-            return Ok(false);
+            break;
         }
-        self.tried.extend(&sources);
-        let mut offers = self.offers(draft, &sources, Cut::Clean)?;
-        let is_useless = |source: &usize| {
-            let mut own = offers.iter().filter(|offer| offer.source == *source);
-            !own.any(|offer| offer.holds.contains_key(source))
+        tried.extend(&sources);
+        let symbols = generalised(draft, &sources, &mut problems);
+        let define = |one: &Generalisation| {
+            teacher.definition(draft, one, zooms[draft.boxes[one.source].board])
         };
-        let spoilt: Vec<usize> = sources.iter().copied().filter(is_useless).collect();
-        offers.extend(self.offers(draft, &spoilt, Cut::LastResort)?);
-
+        let definitions: Vec<_> = symbols.par_iter().map(define).collect();
         let (mut text, mut forms) = (draft.text.clone(), forms(&draft.rules));
-        let judge = Judge::new(draft, &offers, self.teacher.coverage == Coverage::Complete);
-        for (class, boxes) in missed {
-            for offer in judge.chosen(class, boxes) {
-                let variant = (0..).find(|&variant| forms.insert((class.to_owned(), variant)));
-                text += &paragraph(
-                    offer,
-                    variant.unwrap_or(0),
-                    judge.telling_letters(offer),
-                    draft,
-                );
+        for (one, definition) in symbols.iter().zip(definitions) {
+            let boxed = &draft.boxes[one.source];
+            match definition {
+                Ok((definition, traits)) => {
+                    let variant =
+                        (0..).find(|&variant| forms.insert((boxed.class.clone(), variant)));
+                    let (name, reference) =
+                        (&draft.boards[boxed.board].name, reference(boxed, draft));
+                    let remark =
+                        comment(&format!("Learned from a box on {name} ({reference})."), "");
+                    text +=
+                        &definition.paragraph(&boxed.class, variant.unwrap_or(0), &remark, &traits);
+                }
+                Err(problem) => problems.extend([(one.source, problem)]),
             }
         }
         draft.rewrite(text)?;
-        Ok(true)
     }
+    Ok(problems)
+}
 
-    /// The clauses that some boxes give.
-    fn offers(
-        &mut self,
-        draft: &Draft,
-        sources: &[usize],
-        cut: Cut,
-    ) -> Result<Vec<Offer>, LoadError> {
-        let learn = |&source: &usize| {
-            let cuttings = cuttings(draft, source, cut);
-            let define = |(rank, cutting)| {
-                let single = self.definition(draft, source, cutting);
-                (
-                    source,
-                    single.map(|single| self.offer(draft, source, rank, single, cutting)),
-                )
-            };
-            cuttings
-                .par_iter()
-                .enumerate()
-                .map(define)
-                .collect::<Vec<_>>()
-        };
-        let mut offers = Vec::new();
-        for (source, offer) in sources.par_iter().flat_map(learn).collect::<Vec<_>>() {
-            match offer {
-                // A leaner cut that leaves next to nothing has lost the symbol.
-                Ok(offer) if offer.rank > 0 && offer.single.strokes() < PLAINEST => {}
-                // So has one that leaves only a junction dot, unless no other cut will do.
-                Ok(offer) if matches!(cut, Cut::Clean) && is_blot(&offer.traits) => {}
-                Ok(offer) => offers.push(offer),
-                Err(problem) => self.problems.extend([(source, problem)]),
-            }
-        }
-        (self.problems).retain(|source, _| offers.iter().all(|offer| offer.source != *source));
-        for offer in offers
-            .iter_mut()
-            .filter(|offer| offer.single.strokes() <= PLAINEST)
-        {
-            offer.limits = self.limits(draft, offer);
-        }
-        try_out(&mut offers, draft, &self.zooms)?;
-        // Where several boxes show a whole shape, one bare stroke is a cutting that has lost it.
-        let class = |offer: &Offer| &draft.boxes[offer.source].class;
-        let is_shape = |offer: &&Offer| offer.single.strokes() > PLAINEST && offer.holds.len() > 1;
-        (self.shaped).extend(offers.iter().filter(is_shape).map(class).cloned());
-        offers.retain(|offer| offer.single.strokes() > 1 || !self.shaped.contains(class(offer)));
-        Ok(offers)
-    }
+/// A board's pixels to one unit of the rules. They all share a unit, or they would disagree about each sheet's scale.
+fn zoom(draft: &Draft, board: usize) -> f64 {
+    let finds = draft.finds.iter().filter(|found| found.board == board);
+    let answers = finds.map(|found| draft.measured(found));
+    let middling = |least: f64| {
+        let good = answers.clone().filter(|one| one.score() >= least);
+        quantile(&mut good.map(Match::scale).collect::<Vec<_>>(), 0.5)
+    };
+    let scale = middling(draft.rules.settings.sure_score).or(middling(0.0));
+    scale.map_or(draft.boards[board].page.zoom, |scale| rounded(scale, 2))
+}
 
-    /// A definition, with traits that allow for what the other boxes of its class show.
-    fn offer(
-        &self,
-        draft: &Draft,
-        source: usize,
-        rank: usize,
-        single: Single,
-        cutting: &Cutting,
-    ) -> Offer {
-        let class = &draft.boxes[source].class;
-        let (own, variety) = (single.traits(), self.varieties[class]);
-        let is_inscribed = cutting.inscribed > 0;
-        let traits = Traits {
-            scale_play: Some(rounded(variety.size, 1)),
-            stretch_play: Some(rounded(variety.stretch, 1)).filter(|&play| play > 1.0),
-            ..own
-        };
-        Offer {
-            is_inscribed,
-            is_varied: !variety.is_slight(),
-            ..Offer::new(source, rank, single, traits)
+/// The first `count` boxes of each class that no clause of it explains, and that have not been `tried`.
+fn missed(draft: &Draft, tried: &BTreeSet<usize>, count: usize) -> Vec<usize> {
+    let mut missed = IndexMap::<&str, Vec<usize>>::new();
+    for (index, boxed) in draft.of_kind(Kind::Symbol) {
+        if !tried.contains(&index) && !draft.explains(boxed) {
+            missed.entry(&boxed.class).or_default().push(index);
         }
     }
+    missed
+        .into_values()
+        .flat_map(|own| own.into_iter().take(count))
+        .collect()
+}
 
-    /// What else a plain symbol of a legend is known by: the mark that is written at it.
-    fn limits(&self, draft: &Draft, offer: &Offer) -> Vec<String> {
-        let boxed = &draft.boxes[offer.source];
-        let (board, zoom) = (draft.boards[boxed.board], self.zooms[boxed.board]);
-        let (scene, area) = (&board.sheet.scene, board.to_pixels(boxed.bounds));
-
-        let tag = tag_near(
-            scene,
-            area.center(),
-            MARK_IN_LEGEND * area.size().max_side(),
+fn generalised(
+    draft: &Draft,
+    sources: &[usize],
+    problems: &mut BTreeMap<usize, Problem>,
+) -> Vec<Generalisation> {
+    let isolate = |&source: &usize| {
+        let Boxed { board, bounds, .. } = draft.boxes[source];
+        (
+            source,
+            Bottom::of(draft.boards[board], draft.boards[board].to_pixels(bounds)),
         )
-        .filter(|&tag| is_fixed_mark(tag) && draft.is_in_legend(boxed));
-        let tagged = tag.map(|(letters, _)| {
-            let reach = (MARK_ON_SHEET * area.size().max_side() / zoom).round();
-            format!(
-                "origin(Frame, Tagged),\n    tagged(Frame, Tagged, {reach}, {})",
-                quote_atom(letters)
-            )
-        });
-        tagged.into_iter().collect()
+    };
+    let mut bottoms = Vec::new();
+    for (source, bottom) in sources.par_iter().map(isolate).collect::<Vec<_>>() {
+        match bottom {
+            Ok(bottom) => bottoms.push((source, bottom)),
+            Err(problem) => problems.extend([(source, problem)]),
+        }
     }
+    let repeats = repeats(draft, &bottoms);
+    let mut all: Vec<Generalisation> = (bottoms.into_par_iter().zip(repeats))
+        .map(|((source, bottom), repeats)| Generalisation::new(draft, source, bottom, repeats))
+        .collect();
+    part_twins(draft, &mut all);
+    all
+}
 
+impl Teacher {
+    /// The definition of the symbol in a box, on a board with `zoom` pixels to a unit, and its traits.
     fn definition(
         &self,
         draft: &Draft,
-        source: usize,
-        cutting: &Cutting,
-    ) -> Result<Single, Problem> {
-        let boxed = &draft.boxes[source];
-        let page = Page {
-            zoom: self.zooms[boxed.board],
-            ..cutting.picture(draft.boards[boxed.board]).into()
-        };
-        let poses = self
-            .teacher
-            .poses
-            .get(&boxed.class)
-            .copied()
-            .unwrap_or_default();
-        let looks = (page.grey.as_raw(), page.grey.width(), page.zoom.to_bits());
+        symbol: &Generalisation,
+        zoom: f64,
+    ) -> Result<(Definition, Traits), Problem> {
+        let (picture, to_page) = symbol.bottom.picture(&symbol.kept());
+        let class = &draft.boxes[symbol.source].class;
+        if let Ok(dir) = std::env::var("DBG") {
+            symbol.dump(&dir, class);
+            let name = format!("{dir}/cut_{}.png", class.replace('/', ""));
+            if !std::path::Path::new(&name).exists() {
+                picture.save(name).unwrap();
+            }
+        } // DBG
+        let poses = self.poses.get(class).copied().unwrap_or_default();
+        let looks = (picture.as_raw(), picture.width(), zoom.to_bits());
         let key = FxBuildHasher.hash_one((looks, poses.upright, poses.unmirrored));
-        let known = || self.teacher.definitions.lock().expect("no holder panics");
-        if let Some(single) = known().get(&key) {
-            return single.clone();
-        }
-        let example = Example {
-            poses,
-            ..Example::new("", "", page)
-        };
-        let single = Single::of(&example).map_err(|error| match error {
-            LearnError::Example { problem, .. } => problem,
-            _ => Problem::Shapeless,
+        let known = || self.definitions.lock().expect("no holder panics");
+        let remembered = known().get(&key).cloned();
+        let definition = remembered.unwrap_or_else(|| {
+            let example = Example {
+                poses,
+                is_isolated: true,
+                ..Example::new(
+                    "",
+                    "",
+                    Page {
+                        zoom,
+                        ..picture.into()
+                    },
+                )
+            };
+            describe(&example)
+                .map(|(definition, _)| definition)
+                .map_err(|error| match error {
+                    LearnError::Example { problem, .. } => problem,
+                    LearnError::NoExamples => Problem::Blank,
+                })
         });
-        known().insert(key, single.clone());
-        single
+        known().insert(key, definition.clone());
+        let definition = definition?;
+        let traits = traits(draft, symbol, &definition, to_page * definition.to_picture);
+        Ok((definition, traits))
     }
+}
+
+/// The traits of a definition that `map` lays on its box, with the tolerances that its instances show.
+fn traits(draft: &Draft, symbol: &Generalisation, definition: &Definition, map: Affine) -> Traits {
+    let mut traits = definition.traits();
+    let home = (draft.boxes[symbol.source].board, Affine::IDENTITY);
+    let instances: Vec<_> = symbol.instances().map(|one| (one.board, one.map)).collect();
+    let spread = instances
+        .iter()
+        .step_by(instances.len().div_ceil(MEASURED).max(1));
+    let amounts = |&(board, moved): &(usize, Affine)| {
+        let matcher = Matcher {
+            plot: &draft.boards[board].sheet.plot,
+            settings: &draft.rules.settings,
+            traits: &traits,
+            rule: 0,
+        };
+        matcher.amounts(&definition.template, moved * map, SLACK)
+    };
+    let amounts: Vec<_> = spread.chain([&home]).filter_map(amounts).collect();
+    for cost in OF_INSTANCES
+        .into_iter()
+        .filter(|_| amounts.len() >= LEAST_MEASURED)
+    {
+        let usual = quantile(
+            &mut amounts.iter().map(|one| one[cost]).collect::<Vec<_>>(),
+            0.5,
+        );
+        let own = &mut traits.usual_mut()[cost];
+        *own = own.max(rounded(usual.unwrap_or(0.0), 2));
+    }
+    let drawn: Rect = map.inverse().transform_rect_bbox(symbol.bottom.area);
+    if overlap(definition.extent(), drawn) < ROOMY {
+        // Adding zero leaves no minus sign on a zero.
+        traits.extent = Some(drawn.round() + Vec2::ZERO);
+    }
+    traits
+}
+
+/// Names a box in a comment, without saying where it lies.
+fn reference(boxed: &Boxed, draft: &Draft) -> String {
+    let board = draft.boards[boxed.board];
+    let (page, place) = (board.page.number, board.to_pixels(boxed.bounds).round());
+    let identity = format!("{} {page} {} {place}", board.name, boxed.class);
+    format!("#{:08x}", crc32fast::hash(identity.as_bytes()))
 }
 
 /// The forms that are taken, as classes with numbers from 0. A class that is there at all has its first.
@@ -256,9 +247,4 @@ fn forms(rules: &Rules) -> BTreeSet<(String, usize)> {
     numbered
         .chain(rules.classes.keys().map(|class| (class.clone(), 0)))
         .collect()
-}
-
-/// Whether a symbol is under about eight pens across.
-fn is_blot(traits: &Traits) -> bool {
-    traits.usual.is_some_and(|usual| usual[Cost::Small] > 0.7)
 }

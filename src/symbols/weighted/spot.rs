@@ -108,6 +108,7 @@ impl Rules {
             score,
             sure: score >= self.settings.sure_score,
             twin: None,
+            source: crate::symbols::Source::Rule,
             counted: score >= self.settings.least_score,
             marks: marks
                 .iter()

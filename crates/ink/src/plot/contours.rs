@@ -68,15 +68,8 @@ impl Shapes {
             self.loops.extend(outline.grown(-width / 2.0, true));
             self.loops.extend(outline.grown(width / 2.0, false));
         }
-        let is_corner = |at: usize| {
-            at + 1 == points.len()
-                || heading(points[at - 1], points[at]).dot(heading(points[at], points[at + 1]))
-                    < CORNER
-        };
-        let mut start = 0;
-        for end in (1..points.len()).filter(|&at| is_corner(at)) {
-            self.add_smooth(&points[start..=end], width);
-            start = end;
+        for run in smooth_runs(points) {
+            self.add_smooth(run, width);
         }
     }
 
@@ -99,35 +92,65 @@ impl Shapes {
 
     /// Lists a run without corners by its own sides, and by the fewest lines and arcs that follow it.
     fn add_smooth(&mut self, points: &[Point], width: f64) {
-        let sides = || points.windows(2).map(|side| Curve::line(side[0], side[1]));
-        let length: f64 = sides().map(|side| side.length()).sum();
-        let is_plain = points.len() == 2 || !(SHORTEST_SPAN..LONGEST_FITTED).contains(&length);
+        let length: f64 = sides(points).map(|side| side.length()).sum();
+        let is_plain = is_plain(points, length);
         // The chords of a curve are about equal, so a side that is much longer was drawn straight.
         let chord = length / (points.len() - 1) as f64;
-        for side in sides().filter(|side| is_plain || side.length() > 2.0 * chord) {
+        for side in sides(points).filter(|side| is_plain || side.length() > 2.0 * chord) {
             self.add_curve(&side, width);
         }
-        if is_plain {
-            return;
-        }
-        let mut dense = vec![points[0]];
-        for side in points.windows(2) {
-            let steps = (distance(side[0], side[1]) / SPACING).ceil();
-            dense.extend(
-                (1..=steps as u32).map(|step| side[0].lerp(side[1], f64::from(step) / steps)),
-            );
-        }
-        let mut round: &[Point] = &[];
-        for piece in pieces(&dense, TOLERANCE) {
-            if round.as_ptr_range().contains(&piece.points.as_ptr()) {
-                continue;
-            }
-            if matches!(piece.curve, Curve::Arc(arc) if is_surely_round(&arc, TOLERANCE)) {
-                round = &piece.points[..piece.points.len() - 1];
-            }
-            if !piece.curve.is_circle() {
-                self.add_curve(&piece.curve, width);
-            }
+        if !is_plain {
+            let fitted = fitted(points)
+                .into_iter()
+                .filter(|curve| !curve.is_circle());
+            fitted.for_each(|curve| self.add_curve(&curve, width));
         }
     }
+}
+
+fn sides(points: &[Point]) -> impl Iterator<Item = Curve> {
+    points.windows(2).map(|side| Curve::line(side[0], side[1]))
+}
+
+fn is_plain(points: &[Point], length: f64) -> bool {
+    points.len() == 2 || !(SHORTEST_SPAN..LONGEST_FITTED).contains(&length)
+}
+
+/// The stretches of a contour between its corners.
+pub fn smooth_runs(points: &[Point]) -> impl Iterator<Item = &[Point]> {
+    let is_corner = |&at: &usize| {
+        at + 1 == points.len()
+            || heading(points[at - 1], points[at]).dot(heading(points[at], points[at + 1])) < CORNER
+    };
+    let ends = (1..points.len()).filter(is_corner);
+    ends.scan(0, |start, end| {
+        Some(&points[std::mem::replace(start, end)..=end])
+    })
+}
+
+/// The fewest lines and arcs that follow such a stretch.
+pub fn curves_of(points: &[Point]) -> Vec<Curve> {
+    match is_plain(points, sides(points).map(|side| side.length()).sum()) {
+        true => sides(points).collect(),
+        false => fitted(points),
+    }
+}
+
+fn fitted(points: &[Point]) -> Vec<Curve> {
+    let mut dense = vec![points[0]];
+    for side in points.windows(2) {
+        let steps = (distance(side[0], side[1]) / SPACING).ceil();
+        dense.extend((1..=steps as u32).map(|step| side[0].lerp(side[1], f64::from(step) / steps)));
+    }
+    let (mut curves, mut round): (Vec<Curve>, &[Point]) = (Vec::new(), &[]);
+    for piece in pieces(&dense, TOLERANCE) {
+        if round.as_ptr_range().contains(&piece.points.as_ptr()) {
+            continue;
+        }
+        if matches!(piece.curve, Curve::Arc(arc) if is_surely_round(&arc, TOLERANCE)) {
+            round = &piece.points[..piece.points.len() - 1];
+        }
+        curves.push(piece.curve);
+    }
+    curves
 }

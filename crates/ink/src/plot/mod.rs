@@ -9,6 +9,7 @@ mod loops;
 mod shade;
 mod traced;
 
+pub use contours::{curves_of, smooth_runs};
 pub use headings::{Headings, Level, heading_of};
 pub use loops::{HARMONICS, Loop};
 pub use shade::{Cut, Shade};

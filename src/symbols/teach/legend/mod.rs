@@ -9,11 +9,11 @@ use indexmap::IndexMap;
 use kurbo::{Affine, Rect, Size, Vec2};
 use petgraph::unionfind::UnionFind;
 
-use super::cut::{Cutting, LETTER_IN_PENS, window};
-use super::{Board, MOST_TAG_LETTERS};
+use super::window::Window;
+use super::{Board, MOST_MARK_LETTERS};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{BoxIndex, Text, quantile};
-use crate::ink::trace::{Stroke, components, paint, subtract};
+use crate::ink::trace::{Stroke, components, paint, pen_width, subtract};
 use reading::read;
 use rulings::{is_parted, rulings};
 
@@ -28,6 +28,17 @@ pub struct Legend {
     pub warnings: Vec<String>,
 }
 
+/// The ink of a table, in its own pixels.
+struct Table {
+    /// Where it lies on the page.
+    area: Rect,
+    ink: Bitmap,
+    pen: f64,
+}
+
+/// Where no letters show their height, it is taken for this many pens.
+const LETTER_IN_PENS: f64 = 8.0;
+
 /// Lines of text that stand one under another.
 struct Block {
     text: String,
@@ -41,9 +52,16 @@ const RULING_MARGIN: f64 = 3.0;
 /// The symbols of the table in `region`. Where the file holds no text, the names are read by OCR.
 pub fn legend(board: &Board, region: Rect) -> Legend {
     let region = region.intersect(board.sheet.bounds);
-    let (mut legend, mut table) = (Legend::default(), Cutting::whole(board, region));
+    let window = Window::of(&board.sheet.plot, board.to_pixels(region));
+    let ink = window.ink();
+    let mut table = Table {
+        area: window.area,
+        pen: pen_width(&ink),
+        ink,
+    };
+    let mut legend = Legend::default();
     let to_table = Affine::translate(-table.area.origin().to_vec2());
-    let rulings = rulings(board, &table);
+    let rulings = rulings(&table);
     let mut ruled = Bitmap::new(table.ink.width(), table.ink.height());
     (rulings.iter()).for_each(|one| {
         paint(
@@ -136,7 +154,7 @@ fn fills_its_box(ink: &Bitmap, bounds: Rect) -> bool {
     });
     corners
         .map(|corner| Rect::from_origin_size(corner, cell).expand())
-        .all(|cell| window(ink, cell).count() > 0)
+        .all(|cell| ink.cropped(cell).count() > 0)
 }
 
 /// Sets of boxes that lie within `reach` of each other and may join, each with the box round it.
@@ -176,7 +194,7 @@ const SMALLEST: f64 = 0.8;
 const TOGETHER_UPRIGHT: f64 = 0.5 * TOGETHER;
 
 /// The boxes of the ink that is not lettering or dust.
-fn figures(table: &Cutting, texts: &[Text], height: f64, rulings: &[Stroke]) -> Vec<Rect> {
+fn figures(table: &Table, texts: &[Text], height: f64, rulings: &[Stroke]) -> Vec<Rect> {
     let margin = |text: &Text| TEXT_MARGIN * text.place.height;
     let lines: Vec<Rect> = (texts
         .iter()
@@ -284,7 +302,7 @@ fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMa
         // A short text right at the symbol is a sample of its tag, if a name follows.
         let is_tag = |&(number, other): &(usize, Rect)| {
             other.x0 < own.x1 + height
-                && blocks[number].text.matches(char::is_alphabetic).count() <= MOST_TAG_LETTERS
+                && blocks[number].text.matches(char::is_alphabetic).count() <= MOST_MARK_LETTERS
         };
         if let Some(&(number, _)) = beside.iter().find(|one| !is_tag(one)).or(beside.first()) {
             let bounds = named.entry(number).or_insert(figure);

@@ -1,12 +1,10 @@
 //! The frame and the grid of a legend table.
 
-use kurbo::{Affine, Rect, Vec2};
+use kurbo::{Rect, Vec2};
 
-use super::groups;
+use super::{Table, groups};
 use crate::ink::geometry::Curve;
-use crate::ink::trace::Stroke;
-use crate::symbols::teach::Board;
-use crate::symbols::teach::cut::Cutting;
+use crate::ink::trace::{Stroke, trace_with_pen};
 
 /// A piece of ruling has less slope than this, which allows for a crooked scan, and is this many pens long.
 const RULING_SLOPE: f64 = 0.08;
@@ -18,23 +16,15 @@ const RULING_MEETS: usize = 3;
 const JOG: f64 = 2.0;
 
 /// The table's frame and grid, in its own pixels.
-pub fn rulings(board: &Board, table: &Cutting) -> Vec<Stroke> {
-    let (size, shift) = (
-        table.area.size(),
-        Affine::translate(-table.area.origin().to_vec2()),
-    );
+pub fn rulings(table: &Table) -> Vec<Stroke> {
+    let size = table.area.size();
     let is_level = |curve: &Curve| curve.bounds().width() > curve.bounds().height();
-    let strokes = board.sheet.scene.strokes_near(table.area).filter(|stroke| {
+    let mut lines = trace_with_pen(table.ink.clone(), table.pen).strokes;
+    lines.retain(|stroke| {
         let own = stroke.curve.bounds().size();
         own.min_side() < RULING_SLOPE * own.max_side()
             && own.max_side() > RULING_IN_PENS * table.pen
     });
-    let lines: Vec<Stroke> = strokes
-        .map(|one| Stroke {
-            curve: one.curve.mapped(shift),
-            ..*one
-        })
-        .collect();
     // A scanner's jogs cut a ruling in pieces, so each is measured with those that carry it on.
     let reach = |stroke: &Stroke| {
         stroke

@@ -41,14 +41,33 @@ impl Paths {
     /// The shapes in paint order. A clip or a mask may yet hide one, which only painting shows.
     pub fn shapes(&self) -> Vec<Inked<'_>> {
         let mut shapes = Vec::new();
+        self.each_shape(|shape, _| shapes.push(shape));
+        shapes
+    }
+
+    /// The contours of the shapes that touch an `area`, in paint order, each with how many shapes elsewhere come before it.
+    pub fn contours_near(&self, area: Rect) -> Vec<(usize, Contour)> {
+        let area = self.to_pixels.inverse().transform_rect_bbox(area);
+        let (mut contours, mut orders, mut skipped) = (Vec::new(), Vec::new(), 0);
+        self.each_shape(|shape, bounds| {
+            if bounds.overlaps(area) {
+                shape.add_to(&mut contours);
+                orders.resize(contours.len(), skipped);
+            } else {
+                skipped += 1;
+            }
+        });
+        orders.into_iter().zip(contours).collect()
+    }
+
+    fn each_shape<'a>(&'a self, mut visit: impl FnMut(Inked<'a>, Rect)) {
         each_leaf(&self.items, 1.0, &mut |item, _| {
             if let Content::Shape(shape) = &item.content
                 && !matches!(shape.brush, Brush::Colour(rgb) if self.toning.level(rgb, Role::of(&shape.style)) == u8::MAX)
             {
-                shapes.push(Inked(shape, self.to_pixels));
+                visit(Inked(shape, self.to_pixels), item.bounds);
             }
         });
-        shapes
     }
 
     /// The areas that pictures cover. The tiles or strips of one scan make one area.

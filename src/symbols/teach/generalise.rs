@@ -1,0 +1,179 @@
+//! What a box has in common with its repeats: their least general generalisation.
+//!
+//! Wires, walls and circuit numbers differ between instances, and fall away. But the commonest subset is a bare
+//! circle, so frequency cannot decide alone. What repeats is weighed against how likely the dropped ink was to be
+//! the symbol's, and the rest must fill the box.
+
+use fixedbitset::FixedBitSet;
+
+use super::draft::Draft;
+use super::isolate::{Bottom, Standing};
+use super::repeats::Repeat;
+use crate::ink::geometry::greatest;
+
+/// A repeat has a piece if this share of that is there.
+const THERE: f64 = 0.8;
+/// A piece is kept if one of these shares of the repeats have it.
+const QUORUMS: [f64; 2] = [0.5, 0.85];
+/// An unlikely piece needs the second, of this many repeats at least.
+const LEAST_WITNESSES: usize = 3;
+/// A symbol may fall short of its box by this share. Each share more costs this much.
+const ROOM: f64 = 0.15;
+const SHORTFALL_COST: f64 = 4.0;
+/// What it is worth to hold in an earlier box of the class too.
+const ANOTHER_BOX: f64 = 0.6;
+/// No more merit than this is given up to tell a symbol from its twin.
+const MOST_GIVEN_UP: f64 = 1.0;
+
+/// One box with its repeats, and the subsets of its pieces that may be the symbol.
+pub struct Generalisation {
+    /// The position of the box.
+    pub source: usize,
+    pub bottom: Bottom,
+    repeats: Vec<Repeat>,
+    /// Each with its merit, the best first. There is one at least.
+    subsets: Vec<(FixedBitSet, f64)>,
+}
+
+impl Generalisation {
+    pub fn new(draft: &Draft, source: usize, bottom: Bottom, repeats: Vec<Repeat>) -> Self {
+        let is_earlier = |one: &&Repeat| {
+            (one.boxed)
+                .is_some_and(|at| at < source && draft.boxes[at].class == draft.boxes[source].class)
+        };
+        let earlier: Vec<&Repeat> = repeats.iter().filter(is_earlier).collect();
+        let all: Vec<&Repeat> = repeats.iter().collect();
+        let counts = (0..)
+            .map(|power| 1 << power)
+            .take_while(|&count| count < 2 * all.len());
+        let voters = (counts.map(|count| &all[..count.min(all.len())]))
+            .chain(earlier.chunks(1))
+            .chain([&[][..]]);
+        let mut subsets: Vec<FixedBitSet> = voters
+            .flat_map(|voters| {
+                QUORUMS.map(|quorum| voted(&bottom, voters, quorum, Standing::is_presumed))
+            })
+            .filter(|kept| !kept.is_clear())
+            .collect();
+        subsets.sort_unstable();
+        subsets.dedup();
+        let with_merit = |kept: FixedBitSet| {
+            let count = repeats.iter().filter(|one| one.has(&bottom, &kept)).count();
+            let is_shared = earlier.iter().any(|one| one.has(&bottom, &kept));
+            let merit = merit(&bottom, &kept, count) + ANOTHER_BOX * f64::from(is_shared);
+            (kept, merit)
+        };
+        let mut subsets: Vec<_> = subsets.into_iter().map(with_merit).collect();
+        subsets.sort_by(|one, other| other.1.total_cmp(&one.1));
+        Self {
+            source,
+            bottom,
+            repeats,
+            subsets,
+        }
+    }
+
+    /// The repeats that have the symbol.
+    pub fn instances(&self) -> impl Iterator<Item = &Repeat> {
+        (self.repeats.iter()).filter(|one| one.has(&self.bottom, &self.subsets[0].0))
+    }
+
+    /// The pieces of the symbol.
+    pub fn kept(&self) -> FixedBitSet {
+        let instances: Vec<&Repeat> = self.instances().collect();
+        let is_asked =
+            |standing| standing == Standing::Unlikely && instances.len() >= LEAST_WITNESSES;
+        &self.subsets[0].0 | &voted(&self.bottom, &instances, QUORUMS[1], is_asked)
+    }
+
+    fn holds_in(&self, kept: &FixedBitSet, boxed: usize) -> bool {
+        (self.repeats.iter()).any(|one| one.boxed == Some(boxed) && one.has(&self.bottom, kept))
+    }
+
+    /// How much merit it would cost not to hold in a box.
+    fn cost_of_leaving(&self, boxed: usize) -> f64 {
+        let other = (self.subsets.iter()).find(|(kept, _)| !self.holds_in(kept, boxed));
+        other.map_or(f64::INFINITY, |(_, merit)| self.subsets[0].1 - merit)
+    }
+
+    fn leave(&mut self, boxed: usize) {
+        let mut subsets = std::mem::take(&mut self.subsets);
+        subsets.retain(|(kept, _)| !self.holds_in(kept, boxed));
+        self.subsets = subsets;
+    }
+}
+
+/// The pieces of some standing that the share `quorum` of the `voters` have.
+fn voted(
+    bottom: &Bottom,
+    voters: &[&Repeat],
+    quorum: f64,
+    is_asked: impl Fn(Standing) -> bool,
+) -> FixedBitSet {
+    let mut kept = FixedBitSet::with_capacity(bottom.pieces.len());
+    for (at, piece) in bottom.pieces.iter().enumerate() {
+        let least = if piece.word.is_some() {
+            (1.0 + THERE) / 2.0
+        } else {
+            THERE
+        };
+        let votes = voters.iter().filter(|one| one.shares[at] >= least).count();
+        kept.set(
+            at,
+            is_asked(piece.standing) && votes as f64 >= quorum * voters.len() as f64,
+        );
+    }
+    kept
+}
+
+/// The merit of taking some pieces for the symbol, if `count` repeats have them.
+fn merit(bottom: &Bottom, kept: &FixedBitSet, count: usize) -> f64 {
+    let presumed = bottom
+        .pieces
+        .iter()
+        .filter(|piece| piece.standing.is_presumed());
+    let whole: f64 = presumed.map(|piece| piece.length()).sum();
+    let dropped = kept.zeroes().map(|at| &bottom.pieces[at]);
+    let dropped: f64 = dropped
+        .map(|piece| piece.standing.weight().powi(2) * piece.length() / whole)
+        .sum();
+    let shortfall = bottom.shortfall(kept.ones().map(|at| &bottom.pieces[at]));
+    // A few repeats show that ink belongs together, and many more show little more.
+    -(1.0 + count as f64).sqrt().recip()
+        - dropped.sqrt()
+        - SHORTFALL_COST * (shortfall - ROOM).max(0.0)
+}
+
+/// Where boxes of two classes have come to the same symbol, one takes back the ink that tells them apart.
+pub fn part_twins(draft: &Draft, all: &mut [Generalisation]) {
+    let pairs = |count: usize| (0..count).flat_map(|one| (0..one).map(move |other| [one, other]));
+    let mut is_parted = true;
+    while std::mem::take(&mut is_parted) {
+        for pair in pairs(all.len()) {
+            let sides = [pair, [pair[1], pair[0]]].map(|[one, other]| (one, all[other].source));
+            let are_twins = draft.boxes[sides[0].1].class != draft.boxes[sides[1].1].class
+                && (sides.iter())
+                    .all(|&(one, boxed)| all[one].holds_in(&all[one].subsets[0].0, boxed));
+            let cost = |&(one, boxed): &(usize, usize)| all[one].cost_of_leaving(boxed);
+            let cheaper = greatest(sides.into_iter().filter(|_| are_twins), |side| -cost(side));
+            if let Some((one, boxed)) = cheaper.filter(|side| cost(side) < MOST_GIVEN_UP) {
+                all[one].leave(boxed);
+                is_parted = true;
+            }
+        }
+    }
+}
+impl Generalisation {
+    pub fn dump(&self, dir: &str, class: &str) {
+        use std::io::Write;
+        let mut f = std::fs::OpenOptions::new()
+            .create(true)
+            .append(true)
+            .open(format!("{dir}/dump.jsonl"))
+            .unwrap();
+        let kept = self.kept();
+        let a = self.bottom.area;
+        let v = serde_json::json!({"class": class, "area": [a.x0,a.y0,a.x1,a.y1], "like": self.repeats.iter().map(|r| (r.likeness*100.0) as i32).collect::<Vec<_>>(), "subsets": self.subsets.iter().map(|(k,m)| (k.count_ones(..), (m*100.0) as i32, self.repeats.iter().filter(|r| r.has(&self.bottom,k)).count())).collect::<Vec<_>>(), "pieces": self.bottom.pieces.iter().enumerate().map(|(i,p)| serde_json::json!([p.standing as u8, kept[i], p.curves.iter().map(|c| c.outline().map(|q| [q.x,q.y]).collect::<Vec<_>>()).collect::<Vec<_>>()])).collect::<Vec<_>>()});
+        f.write_all(format!("{v}\n").as_bytes()).unwrap();
+    }
+} // DBG

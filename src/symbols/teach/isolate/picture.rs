@@ -1,0 +1,83 @@
+//! A clean picture of the pieces that are kept.
+
+use fixedbitset::FixedBitSet;
+use image::{GrayImage, Luma};
+use kurbo::{Affine, Rect};
+
+use super::piece::Piece;
+use super::{Bottom, bounds_of, middling};
+use crate::ink::bitmap::Bitmap;
+use crate::ink::geometry::polygon;
+use crate::ink::scene::Patch;
+
+/// The grey edge of a stroke reaches this many pixels past it. Beside other ink, only the first is surely its own.
+const FRINGE: f64 = 2.0;
+const OWN_FRINGE: f64 = 0.3;
+/// A picture has this many pens of paper round it, so that no ink looks cut by its edge.
+const MARGIN_IN_PENS: f64 = 3.0;
+/// Where darker ink crosses the symbol, it is made no darker than this many times the symbol's own.
+const DARKEST: f64 = 1.25;
+
+impl Bottom {
+    /// The `kept` pieces on white paper, and the map from that picture to the page.
+    pub fn picture(&self, kept: &FixedBitSet) -> (GrayImage, Affine) {
+        let own: Vec<&Piece> = kept.ones().map(|at| &self.pieces[at]).collect();
+        let other: Vec<&Piece> = kept.zeroes().map(|at| &self.pieces[at]).collect();
+        let widest = own.iter().map(|piece| piece.width).fold(0.0, f64::max);
+        let margin =
+            widest / 2.0 + FRINGE + MARGIN_IN_PENS * middling(own.iter().copied(), |one| one.width);
+        let area: Rect = bounds_of(own.iter().copied())
+            .inflate(margin, margin)
+            .expand();
+        let [core, near] = [OWN_FRINGE, FRINGE].map(|fringe| self.painted(&own, fringe));
+        let foreign = self.painted(&other, FRINGE);
+
+        let (window, paper) = (&self.window, f64::from(self.window.paper));
+        let darkest = DARKEST * own.iter().map(|piece| piece.tone()).fold(0.0, f64::max);
+        let corner = area.origin() - window.area.origin();
+        let level = |x: u32, y: u32| {
+            let (x, y) = (x as i32 + corner.x as i32, y as i32 + corner.y as i32);
+            let is_own = core.get(x, y) || (near.get(x, y) && !foreign.get(x, y));
+            let depth = match is_own {
+                true => f64::from(u8::MAX - window.grey[(x as u32, y as u32)][0]) - paper,
+                false => 0.0,
+            };
+            Luma([u8::MAX - (depth.min(darkest) * 255.0 / (255.0 - paper)) as u8])
+        };
+        (
+            GrayImage::from_fn(area.width() as u32, area.height() as u32, level),
+            Affine::translate(area.origin().to_vec2()),
+        )
+    }
+
+    /// The pixels of the window within `fringe` of some pieces.
+    fn painted(&self, pieces: &[&Piece], fringe: f64) -> Bitmap {
+        let (mut ink, map) = (self.window.blank(), self.window.to_page().inverse());
+        let (frame, size) = (
+            self.window.area.size().to_rect(),
+            self.window.area.size().max_side(),
+        );
+        let mut patch = Patch::new(&ink, frame);
+        for piece in pieces {
+            for curve in piece.curves.iter().map(|curve| curve.mapped(map)) {
+                let near = if curve.is_line() {
+                    curve.about(curve.nearest(frame.center()), size)
+                } else {
+                    curve
+                };
+                patch.draw(&near, piece.width + 2.0 * fringe);
+            }
+            for corners in &piece.fills {
+                let corners: Vec<_> = corners.iter().map(|&corner| map * corner).collect();
+                // What covers the whole box lies under the symbol, and is its paper.
+                if !polygon::bounds(corners.iter().copied())
+                    .contains_rect(map.transform_rect_bbox(self.area))
+                {
+                    patch.fill(&corners);
+                }
+            }
+        }
+        patch.stamp(&mut ink);
+        ink
+    }
+}

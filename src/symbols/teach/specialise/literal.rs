@@ -1,0 +1,225 @@
+//! The literals that a clause may be given, what each costs, and testing one on a find.
+
+use kurbo::Point;
+
+use super::examples::{Examples, Negative, Why};
+use super::surroundings::Shape;
+use crate::facts::{letters, reads, words_near};
+use crate::ink::geometry::{Curve, rounded};
+use crate::ink::scene::Mark;
+use crate::spot::Claim;
+use crate::symbols::teach::draft::Found;
+use crate::symbols::teach::is_mark;
+
+// What each kind of literal costs, where excluding a negative gains 1. The plainer says more, and costs less.
+const A_WORD: f64 = 0.15;
+const A_STROKE: f64 = 0.25;
+const A_STOP: f64 = 0.35;
+const A_COUNT: f64 = 0.75;
+const A_LEAST_SCORE: f64 = 1.2;
+/// A word costs this much more for each size of the symbol that it stands off, and this much if it is no short mark.
+const A_SIZE_OFF: f64 = 0.5;
+const A_TAG: f64 = 0.25;
+/// Asking that a word is not there says less than asking for one, by this factor.
+const NEGATED: f64 = 1.3;
+/// Words are sought within this many sizes of the middle, and asked for within this many times their own distance.
+const FARTHEST_WORD: f64 = 1.7;
+const WORD_PLAY: f64 = 1.5;
+/// A least score is set this far over the wrong find's, which is more than rounding it takes back.
+const SCORE_MARGIN: f64 = 0.02;
+
+/// Something that can be asked of a clause's finds. Points are in the clause's frame.
+#[derive(Clone, Debug)]
+pub enum Literal {
+    /// The same mark of paper in each of the symbol's symmetric poses.
+    Paper(Vec<Mark>),
+    /// That a word stands within `reach` of the middle, or that it does not.
+    Reads {
+        word: String,
+        reach: f64,
+        is_wanted: bool,
+    },
+    /// How many letters stand within a radius of the origin.
+    Letters {
+        radius: f64,
+        least: usize,
+        most: usize,
+    },
+    LeastScore(f64),
+}
+
+impl Literal {
+    pub fn is_of_paper(&self) -> bool {
+        matches!(self, Self::Paper(_))
+    }
+}
+
+impl Shape<'_> {
+    pub fn meets(&self, found: &Found, literal: &Literal) -> bool {
+        let (measured, sheet) = (
+            self.draft.measured(found),
+            &self.draft.boards[found.board].sheet,
+        );
+        match literal {
+            Literal::Paper(marks) => {
+                let claim = |mark: &Mark| Claim {
+                    mark: mark.clone(),
+                    literal: 0,
+                    is_optional: false,
+                };
+                let is_bare = |mark: &Mark| matches!(mark, Mark::Clear(line) if self.inked(found, line) == 0.0);
+                marks.iter().all(is_bare) || {
+                    let rules = &self.draft.rules;
+                    let mut amended =
+                        rules.with_claims(measured, marks.iter().map(claim).collect(), sheet);
+                    rules.judge_scale(&mut amended, &self.draft.spotted[found.board].zones);
+                    rules.may_count(&amended)
+                }
+            }
+            Literal::Reads {
+                word,
+                reach,
+                is_wanted,
+            } => {
+                reads(
+                    &sheet.notes.texts,
+                    measured.map * self.centre,
+                    reach * measured.scale(),
+                    word,
+                ) == *is_wanted
+            }
+            Literal::Letters {
+                radius,
+                least,
+                most,
+            } => (*least..=*most).contains(&self.letters(found, *radius)),
+            Literal::LeastScore(least) => measured.score() >= *least,
+        }
+    }
+
+    /// The literals that a `negative` suggests, each with its cost. They need not exclude it, nor keep the positives.
+    pub fn literals_against(
+        &self,
+        negative: &Negative,
+        examples: &Examples,
+    ) -> Vec<(Literal, f64)> {
+        let (found, positives) = (&negative.found, &examples.positives);
+        let paper = |mark: Mark| Literal::Paper(self.images(&mark));
+        let strays = self.strays(found).into_iter();
+        let mut all: Vec<_> = strays
+            .map(|(line, weight)| (paper(Mark::Clear(Curve::Line(line))), A_STROKE / weight))
+            .collect();
+        match negative.why {
+            Why::Richer => {}
+            Why::Wrong => {
+                all.extend(
+                    self.free_ends()
+                        .map(|line| (paper(Mark::Stop(line)), A_STOP)),
+                );
+                let least = rounded(self.draft.score(found) + SCORE_MARGIN, 2);
+                all.extend(
+                    (least < self.draft.rules.settings.sure_score)
+                        .then_some((Literal::LeastScore(least), A_LEAST_SCORE)),
+                );
+                // Text near a find that is no symbol is there by chance, unless several such finds have it.
+                all.extend(
+                    self.words(found, false)
+                        .map(|(literal, cost)| (literal, 1.0 + cost)),
+                );
+            }
+            Why::Rival(_) => {
+                all.extend(self.words(found, false));
+                all.extend(
+                    positives
+                        .iter()
+                        .take(1)
+                        .flat_map(|own| self.words(own, true)),
+                );
+                let keeps =
+                    |literal: &Literal| positives.iter().all(|one| self.meets(one, literal));
+                // Counting letters traces the whole sheet, so it is the last resort.
+                if !all.iter().any(|(literal, cost)| {
+                    *cost < A_COUNT && !self.meets(found, literal) && keeps(literal)
+                }) {
+                    all.extend(
+                        self.telling_count(positives, found)
+                            .map(|literal| (literal, A_COUNT)),
+                    );
+                }
+            }
+        }
+        all
+    }
+
+    /// For each word at a find, that it is there or that it is not: as a whole, and by the letters that it starts with.
+    fn words(&self, found: &Found, is_wanted: bool) -> impl Iterator<Item = (Literal, f64)> {
+        let (measured, sheet) = (
+            self.draft.measured(found),
+            &self.draft.boards[found.board].sheet,
+        );
+        let (scale, size) = (measured.scale(), self.size);
+        let near = words_near(
+            &sheet.notes.texts,
+            measured.map * self.centre,
+            FARTHEST_WORD * size * scale,
+        );
+        near.flat_map(move |(whole, gap)| {
+            let off = (gap / scale / size - 0.5).max(0.0);
+            let literal = move |word: &str| {
+                let cost = A_WORD + A_SIZE_OFF * off + A_TAG * f64::from(!is_mark(word));
+                let literal = Literal::Reads {
+                    word: word.to_owned(),
+                    reach: (WORD_PLAY * (gap / scale).max(size / 2.0)).ceil(),
+                    is_wanted,
+                };
+                (literal, cost * if is_wanted { 1.0 } else { NEGATED })
+            };
+            [letters(whole), whole]
+                .into_iter()
+                .filter(|word| !word.is_empty())
+                .map(literal)
+        })
+    }
+
+    fn letters(&self, found: &Found, radius: f64) -> usize {
+        let (measured, sheet) = (
+            self.draft.measured(found),
+            &self.draft.boards[found.board].sheet,
+        );
+        sheet
+            .scene
+            .letters_within(measured.map * Point::ZERO, radius * measured.scale())
+    }
+
+    /// The counts of letters inside the symbol that the `positives` have and a `rival` clearly has not.
+    fn telling_count(&self, positives: &[Found], rival: &Found) -> Option<Literal> {
+        /// A count may be out by one, so classes must differ by this many.
+        const TELLING: usize = 2;
+        let radius = (self.size / 2.0).round();
+        if !positives
+            .iter()
+            .chain([rival])
+            .any(|one| self.is_inscribed(one))
+        {
+            return None;
+        }
+        let counts: Vec<usize> = positives
+            .iter()
+            .map(|one| self.letters(one, radius))
+            .collect();
+        let (fewest, fullest) = (*counts.iter().min()?, *counts.iter().max()?);
+        let theirs = self.letters(rival, radius);
+        // Counts err in proportion to their size.
+        let between = |own: usize| (own * theirs).isqrt();
+        let (least, most) = match theirs {
+            _ if theirs + TELLING <= fewest => (between(fewest) + 1, 2 * fullest + 1),
+            _ if theirs >= fullest + TELLING => (fewest.min(1), between(fullest)),
+            _ => return None,
+        };
+        Some(Literal::Letters {
+            radius,
+            least,
+            most,
+        })
+    }
+}

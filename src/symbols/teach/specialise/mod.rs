@@ -1,0 +1,119 @@
+//! Adding to each clause the fewest literals that exclude its negatives and keep its positives.
+//!
+//! Negatives are the boxes of other classes that it takes or nearly takes, the finds that are marked wrong, and those
+//! that carry a regular extra part. If no literals will do, the clause is left alone and the marks stand as exceptions.
+
+mod examples;
+mod literal;
+mod surroundings;
+mod writing;
+
+use std::collections::BTreeMap;
+
+use fixedbitset::FixedBitSet;
+use rayon::prelude::*;
+
+use super::draft::Draft;
+use crate::logic::engine::LoadError;
+use crate::logic::induce::theory::{Offer, choose};
+use examples::{Examples, Negative, Why};
+use literal::Literal;
+use surroundings::Shape;
+
+/// Excluding a find may bring out another that lay under it, so there are a few rounds.
+const ROUNDS: usize = 4;
+/// Literals are drawn from so many negatives of a clause in one round.
+const MOST_CASES: usize = 8;
+/// What it costs to lose a find that nothing speaks against, where a negative gains 1.
+const A_FIND_LOST: f64 = 0.6;
+/// A find is of a wrong one's kind if it fails this share of the literals that the wrong one's ink gave.
+const KIN: f64 = 0.6;
+
+/// If the boxes are complete, any find outside them is a negative.
+pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError> {
+    for round in 0..ROUNDS {
+        let examples = Examples::of_each_rule(draft, is_complete, round == 0);
+        let amendment = |examples: &Examples| {
+            let shape = Shape::of(
+                draft,
+                examples
+                    .positives
+                    .first()
+                    .or(examples.unmarked.first())
+                    .unwrap_or(&examples.negatives[0].found),
+            );
+            let literals = fewest_literals(&shape, examples);
+            (!literals.is_empty()).then(|| (examples.rule, shape.amendment(&literals)))
+        };
+        let amendments: BTreeMap<_, _> = examples.par_iter().filter_map(amendment).collect();
+        if amendments.is_empty() {
+            break;
+        }
+        writing::amend(draft, &amendments)?;
+    }
+    Ok(())
+}
+
+/// The literals to add, each with why the negative that it came from is one.
+fn fewest_literals<'a>(shape: &Shape, examples: &'a Examples) -> Vec<(Literal, &'a Why)> {
+    let (mut literals, mut offers) = (Vec::new(), Vec::new());
+    for negative in examples.negatives.iter().take(MOST_CASES) {
+        let mut own = shape.literals_against(negative, examples);
+        own.retain(|(literal, _)| {
+            !shape.meets(&negative.found, literal)
+                && examples
+                    .positives
+                    .iter()
+                    .all(|one| shape.meets(one, literal))
+        });
+        let failing = |literal: &Literal| -> FixedBitSet {
+            (0..examples.unmarked.len())
+                .filter(|&at| !shape.meets(&examples.unmarked[at], literal))
+                .collect()
+        };
+        let lost: Vec<FixedBitSet> = own.iter().map(|(literal, _)| failing(literal)).collect();
+        let kin = kin(shape, examples, negative, &own, &lost);
+        for ((literal, cost), lost) in own.into_iter().zip(lost) {
+            let excludes = |at: &usize| !shape.meets(&examples.negatives[*at].found, &literal);
+            offers.push(Offer {
+                covers: (0..examples.negatives.len()).filter(excludes).collect(),
+                cost: cost + A_FIND_LOST * lost.difference_count(&kin) as f64,
+            });
+            literals.push((literal, &negative.why));
+        }
+    }
+    let chosen = choose(&offers, offers.len());
+    chosen.into_iter().map(|at| literals[at].clone()).collect()
+}
+
+/// The unmarked finds that are likely to be wrong as a `negative` is, given which of them each of its `literals` loses.
+fn kin(
+    shape: &Shape,
+    examples: &Examples,
+    negative: &Negative,
+    literals: &[(Literal, f64)],
+    lost: &[FixedBitSet],
+) -> FixedBitSet {
+    let draft = shape.draft;
+    let of_ink = literals
+        .iter()
+        .zip(lost)
+        .filter(|((literal, _), _)| literal.is_of_paper());
+    let whole: f64 = of_ink.clone().map(|((_, cost), _)| cost.recip()).sum();
+    let is_kin = |&at: &usize| {
+        let found = &examples.unmarked[at];
+        let failed = of_ink.clone().filter(|(_, lost)| lost.contains(at));
+        let shared: f64 = failed.map(|((_, cost), _)| cost.recip()).sum();
+        let is_alike = whole > 0.0 && shared >= KIN * whole;
+        match &negative.why {
+            Why::Rival(class) => draft.is_contested(found, class),
+            Why::Richer => is_alike,
+            Why::Wrong => {
+                let (own, wrong) = (draft.measured(found), draft.measured(&negative.found));
+                let is_doubtful = own.score() < draft.rules.settings.sure_score;
+                (is_alike && own.odds < wrong.odds + 2.0) || (is_doubtful && own.odds <= wrong.odds)
+            }
+        }
+    };
+    (0..examples.unmarked.len()).filter(is_kin).collect()
+}
