@@ -20,7 +20,7 @@ use crate::report::rows::{Format, Rows};
 use crate::symbols::Rules;
 use crate::symbols::kind::Kind;
 use crate::symbols::labels::seen_from;
-use crate::symbols::learn::{Cover, Example, Learned, Poses};
+use crate::symbols::learn::{Background, Cover, Example, Learned, Poses};
 use crate::symbols::ledger::{self, picture_source};
 use crate::symbols::teach::Tally;
 
@@ -115,7 +115,11 @@ impl Learn {
         for class in &self.unmirrored {
             lessons.earlier.poses_of(class).unmirrored = true;
         }
-        let (learned, status) = self.learn_pictures(&pictures, &lessons.earlier.poses);
+        let background = Background::of(&Rules::parse(
+            &self.output.to_string_lossy(),
+            lessons.earlier.body(),
+        )?);
+        let (learned, status) = self.learn_pictures(&pictures, &lessons.earlier.poses, &background);
         if learned.is_none() && !pictures.is_empty() && !lessons.has_boxes() {
             let rules = self.output.display();
             return Err(
@@ -182,6 +186,7 @@ impl Learn {
         &self,
         pictures: &[(String, PathBuf)],
         poses: &BTreeMap<String, Poses>,
+        background: &Background,
     ) -> (Option<Learned>, Status) {
         let read = |(class, path): &(String, PathBuf)| {
             let page = self.selection.page(path)?;
@@ -193,7 +198,7 @@ impl Learn {
         };
         let (examples, status) = batch::sound(pictures.par_iter().map(read).collect());
         let progress = Progress::start("learning", 2 * examples.len());
-        let outcome = self.kind.learn(examples, || progress.advance());
+        let outcome = self.kind.learn(examples, background, || progress.advance());
         outcome.left_out.iter().for_each(message::error);
         if let Some(reason) = outcome.reason {
             message::say(&format!("learned weighted clauses, because {reason}"));

@@ -65,7 +65,7 @@ impl Rules {
                 Err(error) => left_out.push(error),
             }
         }
-        let outcome = Kind::Auto.learn(examples, || {});
+        let outcome = Kind::Auto.learn(examples, &Default::default(), || {});
         left_out.extend(outcome.left_out.into_iter().map(Error::new));
         match outcome.learned {
             Some(learned) => Ok(Self {

@@ -125,6 +125,20 @@ pub static CONSTRUCTORS: &[Predicate] = &[
         marks: None,
     },
     Predicate {
+        call: "wedge(Frame, Tip, Direction, Length, Width, Base, One, Other)",
+        phrase: "{Tip} lies {Length} from {Base}, going {Direction}, and {One} and {Other} lie {Width} apart across {Base}",
+        doc: "The corners of an isosceles triangle, or the ends and the crest of an arc.",
+        ways: &[Way::function("+++++---", |_, mut given, answers| {
+            let (frame, tip, way) = (given.frame()?, given.place()?, given.direction()?);
+            let (back, across) = (way * -given.number()?, way.turn_90() * given.number()?);
+            name(
+                answers,
+                [0.0, -0.5, 0.5].map(|share| frame.moved(tip, back + across * share)),
+            )
+        })],
+        marks: None,
+    },
+    Predicate {
         call: "box(Frame, Centre, Width, Height, TopLeft, TopRight, BottomRight, BottomLeft)",
         phrase: "a box {Width} wide and {Height} tall about {Centre} has the corners {TopLeft}, {TopRight}, {BottomRight} and {BottomLeft}",
         doc: "",

@@ -56,7 +56,7 @@ impl<'a> Notation<'a> {
     ) -> Result<Vec<Value>, TermRef<'t>> {
         let (mut values, mut pending) = (Vec::new(), terms.rev().collect::<Vec<_>>());
         while let Some(term) = pending.pop() {
-            match self.value(term) {
+            match self.value(term).or_else(|| Value::word(term)) {
                 Some(value) => values.push(value),
                 None if term.args().len() > 0 || term.as_atom() == Some(NIL) => {
                     pending.extend(term.args().rev());

@@ -200,6 +200,100 @@ pub static COMPOUNDS: &[Predicate] = &[
     ),
 ];
 
+/// Those of `grammar/parts.pl`.
+pub static PLACED_PARTS: &[Predicate] = &[
+    compound(
+        "circle_about(Frame, Centre, Radius)",
+        "a circle of radius {Radius} is drawn about {Centre}",
+        "",
+    ),
+    compound(
+        "dot(Frame, Centre, Radius)",
+        "a filled circle of radius {Radius} lies about {Centre}",
+        "",
+    ),
+    compound(
+        "oblong(Frame, Centre, Width, Height, A, B, C, D)",
+        "a rectangle {Width} wide and {Height} tall about {Centre} has the corners {A}, {B}, {C} and {D}",
+        "Clockwise from the top left.",
+    ),
+    compound(
+        "oblong(Frame, Centre, Width, Height)",
+        "a rectangle {Width} wide and {Height} tall is drawn about {Centre}",
+        "",
+    ),
+    compound(
+        "square(Frame, Centre, Side)",
+        "a square with sides of {Side} is drawn about {Centre}",
+        "",
+    ),
+    compound(
+        "solid_block(Frame, Centre, Width, Height)",
+        "a filled rectangle {Width} wide and {Height} tall lies about {Centre}",
+        "",
+    ),
+    compound(
+        "triangle_pointing(Frame, Tip, Direction, Length, Width, Base, A, B)",
+        "a triangle {Length} long and {Width} wide points {Direction} to {Tip}, from a base that runs from {A} through {Base} to {B}",
+        "",
+    ),
+    compound(
+        "triangle_pointing(Frame, Tip, Direction, Length, Width, Base)",
+        "a triangle {Length} long and {Width} wide points {Direction} from {Base} to {Tip}",
+        "`Base` is the middle of its base.",
+    ),
+    compound(
+        "solid_arrow(Frame, Tip, Direction, Length, Width, Base)",
+        "a filled triangle {Length} long and {Width} wide points {Direction} from {Base} to {Tip}",
+        "",
+    ),
+    compound(
+        "open_arrow(Frame, Tip, Direction, Length, Width)",
+        "an open arrowhead {Length} long and {Width} wide points {Direction} to {Tip}",
+        "",
+    ),
+    compound(
+        "bow(Frame, Crest, Direction, Rise, Width, From, To)",
+        "an arc {Width} wide from {From} to {To} bulges {Rise}, going {Direction}, to {Crest}",
+        "",
+    ),
+    compound(
+        "crossbar(Frame, Middle, Direction, Length, From, To)",
+        "a bar {Length} long runs {Direction} from {From} through {Middle} to {To}, and no farther",
+        "",
+    ),
+    compound(
+        "crossbar(Frame, Middle, Direction, Length)",
+        "a bar {Length} long runs {Direction} through {Middle}, and no farther",
+        "",
+    ),
+    compound(
+        "stroke_through(Frame, Middle, Direction, Length, From, To)",
+        "a stroke {Length} long runs {Direction} from {From} through {Middle} to {To}",
+        "",
+    ),
+    compound(
+        "blank_through(Frame, Middle, Direction, Length)",
+        "no stroke {Length} long runs {Direction} through {Middle}",
+        "Strokes and lettering may cross.",
+    ),
+    compound(
+        "stem(Frame, From, Direction, Length, To)",
+        "a stroke {Length} long runs from {From}, going {Direction}, to {To}",
+        "",
+    ),
+    compound(
+        "tail(Frame, From, Direction, Length, End)",
+        "a stroke {Length} long runs from {From}, going {Direction}, and ends at {End}",
+        "",
+    ),
+    compound(
+        "lead_beyond(Frame, From, Direction, Gap, Length)",
+        "a lead {Length} long starts {Gap} from {From}, going {Direction}",
+        "",
+    ),
+];
+
 const fn compound(call: &'static str, phrase: &'static str, doc: &'static str) -> Predicate {
     Predicate {
         call,

@@ -60,6 +60,13 @@ impl Value {
         Self::of_atom(atom)
     }
 
+    /// An atom as a word of the drawing, unless it may be a part's name or an empty list.
+    pub fn word(term: TermRef<'_>) -> Option<Self> {
+        let is_word =
+            |atom: &&str| atom.starts_with(char::is_uppercase) || !atom.contains(['_', '[']);
+        term.as_atom().filter(is_word).map(Self::named)
+    }
+
     /// A word that a drawing supplies, such as a text or the name of a layer.
     pub fn named(name: &str) -> Self {
         // Values are copied by the million, so each name is kept once and for good.

@@ -141,13 +141,23 @@ impl Rules {
                 body[position].to_term(),
             ]
         });
-        let bind = |frame| {
-            Term::compound(
-                "=",
-                [head.args().at(1).to_term(), page.term(&Value::Frame(frame))],
-            )
+        let bind = |frame: Frame| {
+            let own = (head.args().at(1).to_term(), Value::Frame(frame));
+            let named = match &rule.way {
+                Way::Placed(layout) => &layout.named[..],
+                _ => &[],
+            };
+            let named = named.iter().map(move |(name, value)| match value {
+                Value::Place(place) => (
+                    Term::variable(name),
+                    Value::Place(frame.trusted(frame.map * place.point)),
+                ),
+                other => (Term::variable(name), *other),
+            });
+            let unify = move |(variable, value)| Term::compound("=", [variable, page.term(&value)]);
+            named.chain([own]).map(unify)
         };
-        let goals = given.map(bind).into_iter().chain(marked);
+        let goals = given.into_iter().flat_map(bind).chain(marked);
         let clause = Term::clause(Term::atom("rule"), goals.chain([Term::atom("true")]));
         let frame = head
             .args()

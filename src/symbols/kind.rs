@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::learn::{self, Example, LearnError, Learned, describe};
+use super::learn::{self, Background, Example, LearnError, Learned, describe};
 use super::weighted::{self, Reason};
 
 /// The kind of rules to learn.
@@ -29,7 +29,12 @@ pub struct Outcome {
 
 impl Kind {
     /// Learns what the usable examples alone would give. `advance` is called about twice for each.
-    pub fn learn(self, mut examples: Vec<Example>, advance: impl Fn() + Sync) -> Outcome {
+    pub fn learn(
+        self,
+        mut examples: Vec<Example>,
+        background: &Background,
+        advance: impl Fn() + Sync,
+    ) -> Outcome {
         let mut outcome = Outcome::default();
         // A bad example has a say in the choice, so that is made again without it.
         while !examples.is_empty() {
@@ -39,7 +44,9 @@ impl Kind {
                 if self == Self::Weighted || reason.is_some() {
                     (weighted::learn(&examples, &advance), weighted::fault_of)
                 } else {
-                    (learn::learn(&examples, &advance), |one| describe(one).err())
+                    (learn::learn(&examples, background, &advance), |one| {
+                        describe(one, &Background::default()).err()
+                    })
                 };
             let Err(first) = learned else {
                 return Outcome {

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::Rules;
 use super::rules::Rule;
 use super::sketch::Traced;
+use crate::facts::Value;
 use crate::spot::anchors::{Anchors, Whole};
 use crate::spot::{Claim, Template};
 
@@ -24,10 +25,10 @@ pub(super) struct Layout {
     claims: Vec<Vec<Claim>>,
     pen: Option<f64>,
     may_stretch: bool,
-    /// The positions of the literals that Prolog runs with each frame. There are none if they would only name points.
+    /// The positions of the literals that Prolog runs with each frame.
     pub rest: Vec<usize>,
-    /// The positions of those whose ink is among the claims.
-    pub claimed: Vec<usize>,
+    /// The variables that the other literals bind, with points in the frame's coordinates.
+    pub named: Vec<(String, Value)>,
     pub needs_scene: bool,
     /// For pages with fills, and for those without.
     prepared: [OnceLock<Vec<Prepared>>; 2],
@@ -81,7 +82,7 @@ impl Rules {
     /// The layout of a rule whose literal at the position `placing` gives its frame.
     pub(super) fn layout(&self, rule: &Rule, placing: usize) -> Layout {
         let body = rule.clause.term.root().head_and_body().1;
-        let (mut rest, mut claimed, mut tests) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut rest, mut named, mut tests) = (Vec::new(), Vec::new(), Vec::new());
         let steps = self.trace_out(rule, 0.0);
         let mut claims = vec![claims_of(&steps)];
         if self.settings.flex > 0.0 && steps.iter().any(|step| step.is_counted) {
@@ -93,12 +94,10 @@ impl Rules {
             );
         }
         for (literal, step) in steps.iter().enumerate().filter(|&(at, _)| at != placing) {
-            if !step.is_rigid || step.names_points {
-                rest.push(literal);
-            }
             if step.is_rigid {
-                claimed.push(literal);
+                named.extend(step.named.iter().cloned());
             } else {
+                rest.push(literal);
                 tests.push(body[literal]);
             }
         }
@@ -112,14 +111,12 @@ impl Rules {
             })
         };
         let needs_scene = !all_are(&[POSE_TESTS, TEXT_TESTS].concat());
-        let needs_points = !all_are(&POSE_TESTS);
-        rest.retain(|literal| needs_points || !claimed.contains(literal));
         Layout {
             claims,
             pen: rule.traits.pen,
             may_stretch: self.settings.flex > 0.0 || rule.traits.stretch_play > Some(1.0),
             rest,
-            claimed,
+            named,
             needs_scene,
             prepared: Default::default(),
         }

@@ -126,14 +126,13 @@ impl Rules {
         };
         let (rule, frame) = (&self.rules[found.rule], frame_of(&found));
         let first = |literals: &[usize]| self.first_answer(rule, literals, frame, page, claims_on);
-        let Some(mut claims) = first(&layout.rest)? else {
+        let Some(claims) = first(&layout.rest)? else {
             let fails = |&length: &usize| matches!(first(&layout.rest[..length]), Ok(None));
             let failed = (1..=layout.rest.len())
                 .find(fails)
                 .map(|length| layout.rest[length - 1]);
             return Ok(Verified { found, failed });
         };
-        claims.retain(|(claim, _)| !layout.claimed.contains(&claim.literal));
         let more: Vec<Claim> = claims
             .iter()
             .map(|(claim, _)| claim.mapped(found.map.inverse()))

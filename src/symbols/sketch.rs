@@ -76,7 +76,8 @@ pub(super) struct Traced {
     pub marks: Vec<(Mark, bool)>,
     /// It only builds points from the frame and tests the ink between them, so its marks say all that it does.
     pub is_rigid: bool,
-    pub names_points: bool,
+    /// The variables that it binds.
+    pub named: Vec<(String, Value)>,
     /// It counts peaks or turns, of which a symbol in another style may have more or fewer.
     pub is_counted: bool,
 }
@@ -106,9 +107,10 @@ impl Rules {
             let known = bindings.len();
             sketcher.traced.is_rigid = is_fixed;
             sketcher.run(goal, &mut bindings, 0);
-            sketcher.traced.names_points = bindings.len() > known;
+            let named = bindings[known..].iter();
+            sketcher.traced.named = named.map(|(name, value)| (name.clone(), *value)).collect();
             // Points that are only guessed here fix nothing that is built on them.
-            is_fixed &= sketcher.traced.is_rigid || !sketcher.traced.names_points;
+            is_fixed &= sketcher.traced.is_rigid || sketcher.traced.named.is_empty();
             std::mem::take(&mut sketcher.traced)
         };
         let steps = body.iter().map(&mut step).collect();

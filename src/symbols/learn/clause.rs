@@ -2,32 +2,38 @@
 
 use kurbo::{Point, Vec2};
 
-use super::construct::{Draft, Known, direction, rounded};
+use super::construct::{Construction, Known, direction, rounded};
 use super::figure::Figure;
+use super::fold::Goal;
 use super::part::{Kind, Part};
-use crate::ink::geometry::{distance, least, polygon};
+use super::terms::{frame, goal, number};
+use crate::ink::geometry::{distance, polygon};
+use crate::logic::syntax::Term;
 
 /// A wire only has to start along a lead, so its direction and its length are rounded by this many grains.
 const LEAD_ASIDE: f64 = 2.0;
 const LEAD_ALONG: f64 = 3.0;
 
-/// The literals of each part of `figure`. Those of the first begin by naming the origin.
-pub fn literals(figure: &Figure) -> Vec<Vec<String>> {
+/// The literals of `figure`, which begin by naming the origin, and the points that they name.
+pub fn literals(figure: &Figure) -> (Vec<Goal>, Construction) {
     let origin = match (figure.parts[0].kind, figure.parts[0].points.len()) {
-        (Kind::Triangle | Kind::Solid, 3) => "Base",
-        (Kind::Arrowhead, _) => "Tip",
+        (Kind::Triangle | Kind::Solid | Kind::Arrowhead, 3) => "Tip",
+        (Kind::Arc, _) => "Crest",
         _ if figure.parts[0].is_straight() => "Middle",
         _ => "Centre",
     };
     let mut writer = Writer {
-        draft: Draft::new(origin, figure.grain),
+        points: Construction::new(origin, figure.grain),
         figure,
     };
-    let written = (0..figure.parts.len()).map(|index| {
+    let mut goals: Vec<Goal> = (writer.points.literals.drain(..))
+        .map(|term| Goal::new(term, None))
+        .collect();
+    for index in 0..figure.parts.len() {
         writer.part(index);
-        std::mem::take(&mut writer.draft.literals)
-    });
-    written.collect()
+        goals.extend((writer.points.literals.drain(..)).map(|term| Goal::new(term, Some(index))));
+    }
+    (goals, writer.points)
 }
 
 /// The side towards which `way` points most.
@@ -41,21 +47,19 @@ pub fn side(way: Vec2) -> &'static str {
 }
 
 struct Writer<'a> {
-    draft: Draft,
+    points: Construction,
     figure: &'a Figure,
 }
 
 impl Writer<'_> {
     fn part(&mut self, index: usize) {
-        let part = &self.figure.parts[index];
-        let grain = self.figure.grain;
-        let prefix = if index == 0 { "" } else { noun(part) };
-        let known = self.points(part, prefix);
-        let names = known
-            .iter()
-            .map(|&known| self.draft.name(known))
-            .collect::<Vec<_>>()
-            .join(", ");
+        let (part, grain) = (&self.figure.parts[index], self.figure.grain);
+        let known = self.points(part, if index == 0 { "" } else { noun(part) });
+        let points: Vec<Term> = known.iter().map(|&one| self.points.variable(one)).collect();
+        let framed =
+            |name, more: Vec<Term>| goal(name, [vec![frame()], points.clone(), more].concat());
+        let counted =
+            |name, count: usize| goal(name, [points.clone(), vec![number(count as f64)]].concat());
         let literal = match part.kind {
             kind if let Some(width) = part.width => {
                 let name = match kind {
@@ -64,44 +68,42 @@ impl Writer<'_> {
                     Kind::Bar => "plate",
                     _ => "thick",
                 };
-                format!("{name}(Frame, {names}, {})", rounded(width, grain))
+                framed(name, vec![number(rounded(width, grain))])
             }
-            Kind::Triangle => format!("triangle({names})"),
-            Kind::Rectangle => format!("rectangle({names})"),
-            Kind::Parallelogram => format!("parallelogram({names})"),
-            Kind::Circle => format!("circle({names})"),
-            Kind::Disc => format!("disc({names})"),
-            Kind::Solid => format!("solid([{names}])"),
-            Kind::Hollow => format!("hollow([{names}])"),
-            Kind::Arc => format!("arc({names})"),
-            Kind::Zigzag(peaks) => format!("zigzag({names}, {peaks})"),
-            Kind::Coil(turns) => format!("coil({names}, {turns})"),
-            Kind::Row(count) => format!("row_of_strokes({names}, {count})"),
-            Kind::Arrowhead => format!("arrowhead({names})"),
-            Kind::Stroke => format!("stroke({names})"),
-            Kind::Spur => format!("spur({names})"),
-            Kind::Bar => format!("bar({names})"),
-            Kind::Clear => format!("clear({names})"),
+            Kind::Triangle => goal("triangle", points),
+            Kind::Rectangle => goal("rectangle", points),
+            Kind::Parallelogram => goal("parallelogram", points),
+            Kind::Circle => goal("circle", points),
+            Kind::Disc => goal("disc", points),
+            Kind::Solid => goal("solid", [Term::list(points)]),
+            Kind::Arc => goal("arc", points),
+            Kind::Zigzag(peaks) => counted("zigzag", peaks),
+            Kind::Coil(turns) => counted("coil", turns),
+            Kind::Row(count) => counted("row_of_strokes", count),
+            Kind::Arrowhead => goal("arrowhead", points),
+            Kind::Stroke => goal("stroke", points),
+            Kind::Spur => goal("spur", points),
+            Kind::Bar => goal("bar", points),
             Kind::Lead => {
                 let (word, unit) = direction(part.points[1] - part.points[0], LEAD_ASIDE * grain);
-                let length = rounded(
-                    (part.points[1] - self.draft.point(known[0])).dot(unit),
-                    LEAD_ALONG * grain,
-                );
+                let length = (part.points[1] - self.points.point(known[0])).dot(unit);
                 let name = if self.figure.needs(part) {
                     "lead"
                 } else {
                     "port"
                 };
-                format!("{name}(Frame, {names}, {word}, {length})")
+                framed(
+                    name,
+                    vec![word, number(rounded(length, LEAD_ALONG * grain))],
+                )
             }
         };
-        self.draft.literals.push(literal);
+        self.points.literals.push(literal);
         if part.is_polygon() || part.kind == Kind::Solid {
             (0..known.len())
-                .for_each(|at| self.draft.join(known[at], known[(at + 1) % known.len()]));
+                .for_each(|at| self.points.join(known[at], known[(at + 1) % known.len()]));
         } else if part.is_straight() {
-            self.draft.join(known[0], known[1]);
+            self.points.join(known[0], known[1]);
         }
     }
 
@@ -110,81 +112,80 @@ impl Writer<'_> {
         let name = |own: &str| format!("{prefix}{own}");
         match (part.kind, &part.points[..]) {
             (Kind::Lead, &[root, end]) => {
-                vec![
-                    self.draft
-                        .place(root, &format!("{}Root", side(end - root)), &[]),
-                ]
+                let name = format!("{}Root", side(end - root));
+                vec![self.points.place(root, &name, &[])]
             }
             (Kind::Circle | Kind::Disc, &[centre, rim]) => {
-                let rim = self.rim(centre, distance(centre, rim)).unwrap_or(rim);
-                let known = self.draft.place(centre, &name("Centre"), &[]);
-                vec![known, self.draft.place(rim, &name("Rim"), &[known])]
+                let known = self.points.place(centre, &name("Centre"), &[]);
+                vec![
+                    known,
+                    self.points.rim(known, distance(centre, rim), &name("Rim")),
+                ]
             }
-            (Kind::Arrowhead, &[barb, tip, other]) => {
-                let tip = self.draft.place(tip, "Tip", &[]);
-                let [barb, other] = self.ends([barb, other], "Barb", "Back");
-                vec![barb, tip, other]
+            (Kind::Arrowhead | Kind::Arc, &[from, via, to]) => {
+                let own = if part.kind == Kind::Arc {
+                    "Crest"
+                } else {
+                    "Tip"
+                };
+                let [from, to, via] = self.wedge([from, to, via], prefix, own);
+                vec![from, via, to]
             }
-            (Kind::Arc, &[from, via, to]) => {
-                let [from, to] = self.ends([from, to], prefix, &name("Middle"));
-                vec![from, self.draft.place(via, &name("Crest"), &[from]), to]
+            (Kind::Triangle | Kind::Solid, &[one, other, tip]) => {
+                self.wedge([one, other, tip], prefix, "Tip").to_vec()
             }
             (kind, &[from, to, third]) => {
                 let own = match kind {
                     Kind::Zigzag(_) => "Peak",
                     Kind::Coil(_) => "Crest",
-                    Kind::Row(_) => "Last",
-                    _ => "Tip",
+                    _ => "Last",
                 };
-                let [from, to] = self.ends(
-                    [from, to],
-                    prefix,
-                    &name(if own == "Tip" { "Base" } else { "Middle" }),
-                );
-                vec![from, to, self.draft.place(third, &name(own), &[from])]
+                let [from, to] = self.ends([from, to], prefix);
+                vec![from, to, self.points.place(third, &name(own), &[from])]
             }
-            (_, &[from, to]) => self.ends([from, to], prefix, &name("Middle")).to_vec(),
-            (_, corners) => self
-                .draft
-                .place_box(corners, prefix)
-                .map(Vec::from)
-                .unwrap_or_else(|| {
-                    let (centre, mut known) = (polygon::centre(corners), Vec::new());
-                    for &corner in corners {
-                        let next = self
-                            .draft
-                            .place(corner, &name(side(corner - centre)), &known);
-                        known.push(next);
-                    }
-                    // A silhouette's corners within the grain are one point.
-                    let mut distinct = known.clone();
-                    distinct.dedup();
-                    if distinct.len() > 4 { distinct } else { known }
-                }),
+            (_, &[from, to]) => self.ends([from, to], prefix).to_vec(),
+            (_, corners) => match self.points.place_box(corners, prefix) {
+                Some(corners) => corners.to_vec(),
+                None => self.corners(corners, prefix),
+            },
         }
     }
 
-    fn ends(&mut self, ends: [Point; 2], prefix: &str, middle: &str) -> [Known; 2] {
-        let names =
-            [ends[0] - ends[1], ends[1] - ends[0]].map(|way| format!("{prefix}{}", side(way)));
-        self.draft.place_ends(ends, [&names[0], &names[1]], middle)
+    fn corners(&mut self, corners: &[Point], prefix: &str) -> Vec<Known> {
+        let (centre, mut known) = (polygon::centre(corners), Vec::new());
+        for &corner in corners {
+            let name = format!("{prefix}{}", side(corner - centre));
+            known.push(self.points.place(corner, &name, &known));
+        }
+        // A silhouette's corners within the grain are one point.
+        let mut distinct = known.clone();
+        distinct.dedup();
+        if distinct.len() > 4 { distinct } else { known }
     }
 
-    /// A point of a circle where another part starts, best one straight beside its centre.
-    fn rim(&self, centre: Point, radius: f64) -> Option<Point> {
-        let others = self
-            .figure
-            .parts
-            .iter()
-            .filter(|part| part.is_straight() || part.kind == Kind::Lead);
-        let points = others.flat_map(|part| part.points.iter().copied());
-        let slant = |point: &Point| (point.x - centre.x).abs().min((point.y - centre.y).abs());
-        let on_rim =
-            points.filter(|&point| (distance(point, centre) - radius).abs() <= self.figure.grain);
-        let best = least(on_rim, slant)?;
-        Some(centre + (best - centre).normalize() * radius)
+    /// Two ends, and the point between them that is called `own`.
+    fn wedge(&mut self, [one, other, tip]: [Point; 3], prefix: &str, own: &str) -> [Known; 3] {
+        let across = (tip - one.midpoint(other)).turn_90();
+        let names =
+            [own, "Base", side(-across), side(across)].map(|name| format!("{prefix}{name}"));
+        let placed =
+            (self.points).place_wedge([one, other, tip], names.each_ref().map(String::as_str));
+        placed.unwrap_or_else(|| {
+            let [one, other] = self.ends([one, other], prefix);
+            [one, other, self.points.place(tip, &names[0], &[one])]
+        })
+    }
+
+    fn ends(&mut self, ends: [Point; 2], prefix: &str) -> [Known; 2] {
+        let names = [ends[0] - ends[1], ends[1] - ends[0]].map(|way| match prefix {
+            STROKE => format!("{}End", side(way)),
+            _ => format!("{prefix}{}", side(way)),
+        });
+        (self.points).place_ends(ends, [&names[0], &names[1]], &format!("{prefix}Middle"))
     }
 }
+
+const STROKE: &str = "Stroke";
 
 /// What the variables of a part begin with.
 fn noun(part: &Part) -> &'static str {
@@ -193,15 +194,14 @@ fn noun(part: &Part) -> &'static str {
         Kind::Rectangle | Kind::Parallelogram => "Box",
         Kind::Circle => "Ring",
         Kind::Disc => "Dot",
-        Kind::Solid if part.points.len() == 3 => "Head",
+        Kind::Arrowhead => "Arrow",
+        Kind::Solid if part.points.len() == 3 => "Arrow",
         Kind::Solid => "Block",
         Kind::Arc => "Arc",
         Kind::Zigzag(_) => "Zigzag",
         Kind::Coil(_) => "Coil",
         Kind::Row(_) => "Row",
-        Kind::Stroke | Kind::Arrowhead | Kind::Lead => "Line",
-        Kind::Spur => "Spur",
+        Kind::Stroke | Kind::Spur | Kind::Lead => STROKE,
         Kind::Bar => "Bar",
-        Kind::Clear | Kind::Hollow => "Paper",
     }
 }

@@ -6,6 +6,7 @@ use kurbo::Point;
 
 use super::part::{Kind, Part};
 use super::saturate::Lister;
+use crate::facts;
 use crate::ink::geometry::{Arc, Curve, distance, polygon};
 use crate::ink::scene::{Mark, Scene};
 use crate::ink::trace::Stroke;
@@ -38,10 +39,12 @@ pub fn closed_shapes(scene: &Scene) -> Vec<Part> {
 /// Each polygon once, although it is listed in several orders, and a rectangle as a parallelogram too.
 fn polygons(scene: &Scene) -> Vec<Part> {
     static COMPOUNDS: LazyLock<[(Kind, Lister); 3]> = LazyLock::new(|| {
+        let lister =
+            |name, arity| Lister::new(name, arity, &facts::shapes()).expect("it is a generator");
         [
-            (Kind::Triangle, Lister::new("triangle", 3)),
-            (Kind::Rectangle, Lister::new("rectangle", 4)),
-            (Kind::Parallelogram, Lister::new("parallelogram", 4)),
+            (Kind::Triangle, lister("triangle", 3)),
+            (Kind::Rectangle, lister("rectangle", 4)),
+            (Kind::Parallelogram, lister("parallelogram", 4)),
         ]
     });
     let mut shapes = Vec::<Part>::new();

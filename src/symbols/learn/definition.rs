@@ -1,45 +1,57 @@
 //! A figure as one clause of `symbol/2`, and the text that it is written as.
 
-use std::fmt::Write;
-
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::spot::{Claim, Template};
 use kurbo::{Affine, Rect, Vec2};
 
+use super::background::{Answer, Background};
 use super::clause::literals;
 use super::example::Poses;
 use super::figure::Figure;
-use super::part::{Kind, Part};
+use super::fold::{Goal, absorb, fold};
+use super::invent::{Invention, invent};
+use super::part::Kind;
 use super::sentence::{phrase, summary};
 use super::symmetry::Symmetry;
-use super::tags::room_for_a_tag;
+use super::terms::{frame, goal, number, substituted, variables, written};
 use crate::ink::scene::mark;
-use crate::logic::syntax::quote_atom;
+use crate::logic::syntax::{Term, Variable};
 use crate::model::{Costs, Traits};
+use crate::spot::{Claim, Template};
 
 /// Where the rule's ink fills less than this share of the example's box, that box is written down too.
 const MOST_OF_THE_BOX: f64 = 0.8;
 /// Comments wrap at this column.
 const WIDTH: usize = 100;
+
 #[derive(Clone, Debug)]
 pub struct Definition {
-    pub figure: Figure,
+    pub(super) figure: Figure,
     poses: Poses,
     /// The ink that it asks for, and the map that lays that on its example.
     pub template: Arc<Template>,
     pub to_picture: Affine,
     /// The costs that its own example has.
     pub usual: Costs,
-    /// The least and most letters inside it, where nothing else tells it from a rival.
-    pub letters: Option<(usize, usize)>,
-    /// The class that each of the figure's last parts tells it from.
-    rivals: Vec<String>,
+    /// What the user's compounds hold of.
+    pub(super) answers: Vec<Answer>,
+}
+
+/// One way in which a class is drawn.
+pub struct Form {
+    pub class: String,
+    /// It counts the forms of one class from 0.
+    pub number: usize,
+    pub definition: Definition,
+    pub traits: Traits,
+    /// Comment lines for under its summary.
+    pub remark: String,
 }
 
 impl Definition {
     /// `None` if the figure has no body.
-    pub fn new(figure: Figure, poses: Poses, to_picture: Affine) -> Option<Self> {
+    pub(super) fn new(figure: Figure, poses: Poses, to_picture: Affine) -> Option<Self> {
         figure.parts.first().filter(|first| first.is_body())?;
         let claims = figure.parts.iter().flat_map(|part| {
             let is_optional = part.kind == Kind::Lead && !figure.needs(part);
@@ -55,32 +67,8 @@ impl Definition {
             figure,
             poses,
             usual: Costs::default(),
-            letters: None,
-            rivals: Vec::new(),
+            answers: Vec::new(),
         })
-    }
-
-    /// Adds a literal that `rival` fails.
-    pub fn add_difference(&mut self, part: Part, rival: &str) {
-        self.figure.parts.push(part);
-        self.rivals.push(rival.to_owned());
-    }
-
-    /// The literals that say which frames will do.
-    fn pose_literals(&self) -> impl Iterator<Item = String> {
-        let literals = [
-            (self.poses.upright, "upright(Frame)"),
-            (self.poses.unmirrored, "unmirrored(Frame)"),
-        ];
-        let wanted = literals.into_iter().filter(|(is_wanted, _)| *is_wanted);
-        wanted.map(|(_, literal)| literal.to_owned())
-    }
-
-    /// How many literals the clause has.
-    pub fn length(&self) -> usize {
-        1 + self.pose_literals().count()
-            + usize::from(self.letters.is_some())
-            + literals(&self.figure).iter().map(Vec::len).sum::<usize>()
     }
 
     pub fn traits(&self) -> Traits {
@@ -104,64 +92,126 @@ impl Definition {
         }
     }
 
-    pub fn summary(&self) -> String {
-        summary(&self.figure)
-    }
-
     /// The box round all its example's ink.
     pub fn extent(&self) -> Rect {
         self.figure.extent
     }
 
-    /// Its clause and its `traits`, with `remark` under the summary.
-    pub fn paragraph(&self, class: &str, variant: usize, remark: &str, traits: &Traits) -> String {
-        let (summary, clause) = (comment(&self.summary(), ""), self.clauses(class, variant));
-        format!(
-            "\n{summary}{remark}{clause}traits({}, {traits}).\n",
-            key(class, variant)
-        )
-    }
-
-    /// The clause. `variant` counts the definitions of one class from 0.
-    pub fn clauses(&self, class: &str, variant: usize) -> String {
-        let (key, class) = (key(class, variant), quote_atom(class));
-        let mut text = format!("symbol({class}, Frame) :-\n    placed({key}, Frame)");
-        self.pose_literals()
-            .for_each(|literal| text += &format!(",\n    {literal}"));
-        for (index, literals) in literals(&self.figure).into_iter().enumerate() {
-            let is_more_leads = index > 0
-                && self.figure.parts[index - 1..=index]
-                    .iter()
-                    .all(|part| part.kind == Kind::Lead);
-            let heading = match self.figure.parts[index].kind {
-                _ if is_more_leads => String::new(),
-                Kind::Lead => "    % leads\n".to_owned(),
-                Kind::Clear | Kind::Hollow => {
-                    let rival = &self.rivals[index + self.rivals.len() - self.figure.parts.len()];
-                    comment(
-                        &format!("unlike {rival}, {}", phrase(&self.figure, index)),
-                        "    ",
-                    )
-                }
-                _ => comment(&phrase(&self.figure, index), "    "),
-            };
-            write!(text, ",\n{heading}    {}", literals.join(",\n    ")).ok();
+    /// Its literals, as few as the background and the `inventions` allow.
+    fn body(&self, background: &Background, inventions: &[Invention]) -> Vec<Goal> {
+        let ((mut body, points), grain) = (literals(&self.figure), self.figure.grain);
+        for Answer {
+            definition,
+            points: own,
+        } in &self.answers
+        {
+            let own = own
+                .iter()
+                .map(|&point| Some(points.variable(points.find(point)?)));
+            let (name, _) = (definition.root().head_and_body().0.functor()).unwrap_or_default();
+            if let Some(own) = own.collect::<Option<Vec<_>>>() {
+                absorb(&mut body, definition, &goal(name, own));
+            }
         }
-        if let Some(((least, most), room)) = self.letters.zip(room_for_a_tag(&self.figure)) {
-            text += &format!(
-                ",\n    % only its lettering tells it from another class\n    letters_within(Frame, {room}, {least}, {most})"
-            );
-        }
-        text + ".\n"
+        let compounds = background
+            .compounds()
+            .chain(inventions.iter().map(|one| &one.definition));
+        compounds.for_each(|compound| fold(&mut body, compound, &[], grain));
+        background
+            .parts()
+            .for_each(|part| fold(&mut body, part, &[], 0.0));
+        body
     }
 }
 
-/// What the frames and the traits of one definition of a class are filed under.
-fn key(class: &str, variant: usize) -> String {
-    match variant {
-        0 => quote_atom(class).into_owned(),
-        _ => format!("form({}, {})", quote_atom(class), variant + 1),
+impl Form {
+    /// What its frames and its traits are filed under.
+    fn key(&self) -> Term {
+        match self.number {
+            0 => Term::atom(&self.class),
+            earlier => goal(
+                "form",
+                [Term::atom(&self.class), number(earlier as f64 + 1.0)],
+            ),
+        }
     }
+
+    fn paragraph(&self, body: Vec<Goal>) -> String {
+        let Definition { figure, poses, .. } = &self.definition;
+        let poses = [(poses.upright, "upright"), (poses.unmirrored, "unmirrored")];
+        let poses = poses
+            .into_iter()
+            .filter(|(is_wanted, _)| *is_wanted)
+            .map(|(_, name)| goal(name, [frame()]));
+        let first = [goal("placed", [self.key(), frame()])]
+            .into_iter()
+            .chain(poses);
+        let body: Vec<Goal> = first
+            .map(|term| Goal::new(term, None))
+            .chain(body)
+            .collect();
+        let clause = clause_text(
+            &goal("symbol", [Term::atom(&self.class), frame()]),
+            &body,
+            figure,
+        );
+        let (said, key) = (comment(&summary(figure), ""), written(&self.key()));
+        format!(
+            "\n{said}{}{clause}traits({key}, {}).\n",
+            self.remark, self.traits
+        )
+    }
+}
+
+/// The paragraph of each form. That of a part which some of them share stands before the first of those.
+pub fn paragraphs(forms: &mut [Form], background: &Background) -> Vec<String> {
+    let inventions = invent(forms, background);
+    let mut unwritten: Vec<&Invention> = inventions.iter().collect();
+    let paragraph = |form: &Form| {
+        let body = form.definition.body(background, &inventions);
+        let is_called = |one: &mut &Invention| {
+            let head = one.definition.root().head_and_body().0;
+            body.iter()
+                .any(|goal| goal.term.root().functor() == head.functor())
+        };
+        let shared: String = (unwritten
+            .extract_if(.., is_called)
+            .map(|one| &*one.paragraph))
+        .collect();
+        shared + &form.paragraph(body)
+    };
+    forms.iter().map(paragraph).collect()
+}
+
+/// A clause, with a comment over the literals of each part of its `figure`.
+pub(super) fn clause_text(head: &Term, body: &[Goal], figure: &Figure) -> String {
+    let mut uses = BTreeMap::<&str, usize>::new();
+    let terms = [head].into_iter().chain(body.iter().map(|goal| &goal.term));
+    terms
+        .flat_map(variables)
+        .for_each(|name| *uses.entry(name).or_default() += 1);
+    let shown = |one: Variable<'_>| Term::variable(if uses[one.name] > 1 { one.name } else { "_" });
+    let mut last = String::new();
+    let line = |goal: &Goal| {
+        let said = match goal.parts[..] {
+            [only] if figure.parts[only].kind == Kind::Lead => "leads".to_owned(),
+            [only] => phrase(figure, only),
+            // A compound's name says what it is.
+            _ => String::new(),
+        };
+        let is_new = std::mem::replace(&mut last, said.clone()) != said;
+        let heading = if is_new {
+            comment(&said, "    ")
+        } else {
+            String::new()
+        };
+        format!(
+            "\n{heading}    {}",
+            written(&substituted(goal.term.root(), &shown))
+        )
+    };
+    let lines: Vec<String> = body.iter().map(line).collect();
+    format!("{} :-{}.\n", written(head), lines.join(","))
 }
 
 /// `text` as comment lines. Whatever it holds, it cannot end the comment.

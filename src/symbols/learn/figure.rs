@@ -45,8 +45,6 @@ pub struct Figure {
     pub extent: Rect,
     /// From the pixels of the example's study to the figure.
     pub from_study: Affine,
-    /// How many letters stand inside it.
-    pub letters: usize,
 }
 
 impl Figure {
@@ -72,7 +70,6 @@ impl Figure {
             pen: pen * study.unit(),
             extent: from_study.transform_rect_bbox(study.bounds),
             from_study,
-            letters: 0,
         })
     }
 
@@ -194,8 +191,8 @@ fn put_tip_last(part: &mut Part) {
 fn natural_origin(part: &Part) -> Point {
     match (part.kind, &part.points[..]) {
         (Kind::Circle | Kind::Disc, _) => part.points[0],
-        (Kind::Arrowhead, _) => part.points[1],
-        (Kind::Arc, &[from, _, to]) => from.midpoint(to),
+        (Kind::Arrowhead | Kind::Arc, _) => part.points[1],
+        (Kind::Triangle | Kind::Solid, &[_, _, tip]) => tip,
         (_, [_, _, _, _, ..]) => polygon::centre(&part.points),
         _ => part.line().middle(),
     }

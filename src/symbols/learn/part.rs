@@ -34,10 +34,6 @@ pub enum Kind {
     Bar,
     /// Its root and its outer end.
     Lead,
-    /// Where a rival has a stroke.
-    Clear,
-    /// Where a rival is filled.
-    Hollow,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -121,8 +117,6 @@ impl Part {
             Kind::Spur => vec![Mark::Stroke(self.line()), stop(0, 1)],
             Kind::Bar => vec![drawn(self.line()), stop(0, 1), stop(1, 0)],
             Kind::Lead => vec![Mark::Lead(Line::new(points[0], points[1]))],
-            Kind::Clear => vec![Mark::Clear(self.line())],
-            Kind::Hollow => vec![Mark::Hollow(points.to_vec())],
         }
     }
 
@@ -180,9 +174,9 @@ impl Part {
         matches!(self.kind, Kind::Stroke | Kind::Spur | Kind::Bar)
     }
 
-    /// Whether it is ink of the symbol's own, not a lead or paper.
+    /// Whether it is ink of the symbol's own, not a lead.
     pub fn is_body(&self) -> bool {
-        !matches!(self.kind, Kind::Lead | Kind::Clear | Kind::Hollow)
+        self.kind != Kind::Lead
     }
 }
 

@@ -1,6 +1,6 @@
 //! Choosing how to read an example: by one of its tracings, or by a fair copy.
 
-use kurbo::{Point, Rect};
+use kurbo::Rect;
 
 use super::decompose::decompose;
 use super::ends::join_rounded_corners;
@@ -10,7 +10,7 @@ use super::figure::Figure;
 use super::part::{Kind, Part};
 use super::remainder::complete;
 use super::stubs::stubs;
-use super::tags::{is_part_of_a_tag, room_for_a_tag};
+use super::tags::is_part_of_a_tag;
 use crate::ink::geometry::{least, quantile};
 use crate::ink::scene::{Patch, Probe};
 use crate::ink::trace::{opened, subtract};
@@ -50,12 +50,6 @@ pub fn best_reading(mut studies: Vec<Study>) -> Option<(Figure, Study)> {
     figure.drop_blots();
     // A sharp tip may be traced with a stub of its own, which is no wire.
     (figure.parts).retain(|part| part.kind != Kind::Lead || part.size() > figure.pen);
-    if let Some(room) = room_for_a_tag(&figure)
-        && !plain.scene.drawing().words.is_empty()
-    {
-        let origin = figure.from_study.inverse() * Point::ZERO;
-        figure.letters = plain.scene.letters_within(origin, room / plain.unit());
-    }
     Some((figure, copy.unwrap_or_else(|| studies.swap_remove(rank))))
 }
 

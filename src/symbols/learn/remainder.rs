@@ -2,7 +2,7 @@
 
 use kurbo::Point;
 
-use super::lesson::MOST_PARTS;
+use super::describe::MOST_PARTS;
 use super::part::{Kind, Part};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, distance};

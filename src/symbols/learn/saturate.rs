@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use kurbo::Point;
 
-use crate::facts::{self, Drawn, Value};
+use super::terms::goal;
+use crate::facts::{Drawn, Value};
 use crate::ink::scene::Scene;
-use crate::logic::plan::{Plan, Proof, Tables};
-use crate::logic::syntax::parse_term;
+use crate::logic::plan::{Definitions, Plan, Proof, Tables};
+use crate::logic::syntax::Term;
 
 /// An example that takes more steps than this to list is no single symbol; what was listed will do.
 pub const STEPS: u64 = 1_000_000;
@@ -19,17 +20,12 @@ pub struct Lister {
 }
 
 impl Lister {
-    pub fn new(name: &'static str, arity: usize) -> Self {
-        let points = (0..arity)
-            .map(|index| format!("P{index}"))
-            .collect::<Vec<_>>()
-            .join(", ");
-        let clause = parse_term(&format!("found({points}) :- {name}({points})"))
-            .expect("the clause is well formed");
-        Self {
-            arity,
-            plan: Plan::compile(&clause, &facts::shapes()).expect("the name is a generator's"),
-        }
+    /// `None` if the predicate cannot list its answers.
+    pub fn new(name: &str, arity: usize, definitions: &Definitions) -> Option<Self> {
+        let points = || (0..arity).map(|index| Term::variable(&format!("P{index}")));
+        let clause = Term::clause(goal("found", points()), [goal(name, points())]);
+        let plan = Plan::compile(&clause, definitions).ok()?;
+        Some(Self { arity, plan })
     }
 
     /// The points of each answer.

@@ -135,7 +135,6 @@ impl Silhouette {
             pen: pen * study.unit(),
             extent: from_study.transform_rect_bbox(study.bounds),
             from_study,
-            letters: 0,
         };
         Some((figure, study))
     }

@@ -1,11 +1,9 @@
 //! The lettering of an example, which is taken for a tag that varies.
 
-use kurbo::{Affine, Rect};
+use kurbo::Rect;
 
-use super::figure::Figure;
-use super::part::{Kind, Part, distance_to, points_along};
+use super::part::Part;
 use crate::ink::bitmap::Bitmap;
-use crate::ink::scene::Mark;
 use crate::ink::trace::{Component, components, subtract};
 
 // These are in heights of a word.
@@ -16,12 +14,6 @@ const OFF_THE_LINE: f64 = 0.15;
 const TALLEST: f64 = 1.25;
 const WIDEST: f64 = 2.0;
 const NEXT_LINE: f64 = 1.2;
-
-/// Two bodies are the same if points this share of their radius apart lie within this share of the other.
-const SPACING: f64 = 0.2;
-const SAME_BODY: f64 = 0.12;
-/// A count of letters may be out by one, so classes must differ by this many.
-const TELLING_LETTERS: usize = 2;
 
 /// Whether `part` stands in line with a word and is no taller: a dash, or a letter that touches the symbol.
 pub fn is_part_of_a_tag(part: &Part, words: &[Rect]) -> bool {
@@ -75,48 +67,4 @@ pub fn add_loose_letters(ink: &Bitmap, lettering: &mut Bitmap, words: &mut Vec<R
         .iter()
         .for_each(|letter| letter.paint(lettering, true));
     words.extend(letters.iter().map(|letter| letter.bounds));
-}
-
-/// How far from its origin a tag may stand inside `figure`, if that is in the middle of an outline.
-pub fn room_for_a_tag(figure: &Figure) -> Option<f64> {
-    let outline = figure
-        .parts
-        .first()
-        .filter(|first| matches!(first.kind, Kind::Circle | Kind::Rectangle))?;
-    Some((outline.bounds().size().max_side() / 2.0).round())
-}
-
-/// The least and most letters that tell `own` from those `rivals` that have the same body.
-pub fn telling_letters<'a>(
-    own: &Figure,
-    rivals: impl Iterator<Item = &'a Figure>,
-) -> Option<(usize, usize)> {
-    let room = room_for_a_tag(own)?;
-    let is_alike = |rival: &&Figure| {
-        let Some(theirs) = room_for_a_tag(rival) else {
-            return false;
-        };
-        let resized = |mark: &Mark| mark.mapped(Affine::scale(room / theirs));
-        let bodies = [own.body(), rival.body().iter().map(resized).collect()];
-        (0..2).all(|one| {
-            let points = points_along(&bodies[one], SPACING * room);
-            points
-                .iter()
-                .all(|&point| distance_to(&bodies[1 - one], point) <= SAME_BODY * room)
-        })
-    };
-    let counts = rivals
-        .filter(|rival| rival.letters.abs_diff(own.letters) >= TELLING_LETTERS)
-        .filter(is_alike)
-        .map(|rival| rival.letters);
-    let (fewer, more): (Vec<usize>, Vec<usize>) = counts.partition(|&count| count < own.letters);
-    let between = |count: &usize| (count * own.letters).isqrt();
-    let least = fewer.iter().max().map(|count| between(count) + 1);
-    let most = more.iter().min().map(between);
-    least.or(most).map(|_| {
-        (
-            least.unwrap_or(own.letters / 2),
-            most.unwrap_or(2 * own.letters),
-        )
-    })
 }

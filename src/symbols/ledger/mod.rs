@@ -24,6 +24,8 @@ const UPRIGHT: &str = "% learned with --upright ";
 const UNMIRRORED: &str = "% learned with --unmirrored ";
 /// Starts the literals that a counter-example adds to the end of a clause.
 pub(super) const CORRECTION: &str = ",\n    % unlike a find that was marked wrong";
+/// Stands over a predicate that was invented. That stays for as long as anything calls it.
+pub(super) const SHARED_PART: &str = "% Several classes share this.";
 
 /// A rules file, and where its learned parts came from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -96,18 +98,18 @@ impl Ledger {
     }
 
     pub fn defines_symbols(&self) -> bool {
-        paragraphs(&self.body)
+        self.paragraphs()
             .iter()
             .any(|paragraph| paragraph.clauses > 0)
     }
 
     pub fn has_class(&self, class: &str) -> bool {
-        (paragraphs(&self.body).iter()).any(|paragraph| paragraph.classes.contains(class))
+        (self.paragraphs().iter()).any(|paragraph| paragraph.classes.contains(class))
     }
 
     /// The pictures and labels files that taught symbols, as seen from the rules file.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
-        let mut head = paragraphs(&self.body);
+        let mut head = self.paragraphs();
         head.retain(|one| one.classes.is_empty());
         let head: BTreeSet<u32> = head.iter().map(|one| self.sum_of(one)).collect();
         let teaching = self
@@ -133,11 +135,35 @@ impl Ledger {
     fn sum_of(&self, paragraph: &Paragraph) -> u32 {
         let is_listed = |sum| self.entries.iter().any(|(_, sums)| sums.contains(&sum));
         checksum(&without_corrections(&paragraph.text, is_listed))
+            ^ u32::from(paragraph.calls_an_edit)
+    }
+
+    fn paragraphs(&self) -> Vec<Paragraph> {
+        let (mut all, learned) = (paragraphs(&self.body), self.sums(|_| true));
+        let edited =
+            (all.iter()).filter(|one| one.is_part() && !learned.contains(&checksum(&one.text)));
+        let edited: BTreeSet<String> = edited.flat_map(|one| one.subjects.clone()).collect();
+        (all.iter_mut()).for_each(|one| one.calls_an_edit = !one.calls.is_disjoint(&edited));
+        all
+    }
+
+    /// Takes out the invented predicates that nothing calls, unless they were edited.
+    fn drop_idle_parts(&mut self) {
+        let (all, learned) = (self.paragraphs(), self.sums(|_| true));
+        let (idle, kept): (Vec<_>, Vec<_>) = all.iter().partition(|one| {
+            one.is_part()
+                && learned.contains(&checksum(&one.text))
+                && all
+                    .iter()
+                    .all(|other| other.calls.is_disjoint(&one.subjects))
+        });
+        self.set_body(&kept.iter().map(|one| &*one.text).collect::<String>());
+        self.retain_sums(|_, sum| idle.iter().all(|one| checksum(&one.text) != sum));
     }
 
     /// The classes that have text of the user's.
     pub fn edited(&self) -> BTreeSet<String> {
-        let (learned, paragraphs) = (self.sums(|_| true), paragraphs(&self.body));
+        let (learned, paragraphs) = (self.sums(|_| true), self.paragraphs());
         (paragraphs.into_iter())
             .filter(|paragraph| !learned.contains(&self.sum_of(paragraph)))
             .flat_map(|paragraph| paragraph.classes)
@@ -147,15 +173,18 @@ impl Ledger {
     /// Takes out what was learned from some sources, and has not been edited since.
     pub fn forget(&mut self, is_meant: impl Fn(&str) -> bool) {
         let sums = self.sums(&is_meant);
-        let mut kept = paragraphs(&self.body);
+        let mut kept = self.paragraphs();
         let is_theirs = |one: &Paragraph| sums.contains(&self.sum_of(one));
         // The head of the file serves every class, whichever source wrote it.
         let keeps_head = (kept.iter()).any(|one| !one.classes.is_empty() && !is_theirs(one));
-        kept.retain(|one| !is_theirs(one) || (keeps_head && one.classes.is_empty()));
+        kept.retain(|one| {
+            !is_theirs(one) || one.is_part() || (keeps_head && one.classes.is_empty())
+        });
         let left: BTreeSet<u32> = kept.iter().map(|one| self.sum_of(one)).collect();
         let kept: String = kept.iter().map(|paragraph| &*paragraph.text).collect();
         self.set_body(&without_corrections(&kept, |sum| sums.contains(&sum)));
         self.retain_sums(|source, sum| !is_meant(source) || left.contains(&sum));
+        self.drop_idle_parts();
     }
 
     fn retain_sums(&mut self, is_kept: impl Fn(&str, u32) -> bool) {
@@ -183,6 +212,7 @@ impl Ledger {
         let added = &sums(body) - &sums(&self.body);
         self.set_body(body);
         self.add_entry(source, added);
+        self.drop_idle_parts();
     }
 
     fn add_entry(&mut self, source: &str, sums: BTreeSet<u32>) {

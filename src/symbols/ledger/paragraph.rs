@@ -12,6 +12,10 @@ pub struct Paragraph {
     pub classes: BTreeSet<String>,
     /// What else it defines or declares: anchors, votes, settings and predicates.
     pub subjects: BTreeSet<String>,
+    /// The predicates that its clauses call, named as subjects are.
+    pub calls: BTreeSet<String>,
+    /// It calls a shared part that the user has edited, which makes it the user's too.
+    pub calls_an_edit: bool,
     pub clauses: usize,
     pub literals: usize,
 }
@@ -41,6 +45,11 @@ pub fn paragraphs(text: &str) -> Vec<Paragraph> {
 impl Paragraph {
     fn note(&mut self, clause: TermRef<'_>) {
         let (head, body) = clause.head_and_body();
+        let called = body
+            .iter()
+            .flat_map(|goal| goal.subterms())
+            .filter_map(TermRef::functor);
+        (self.calls).extend(called.map(|own| format!("{own:?}")));
         let name = |class: TermRef<'_>| class.as_atom().map_or(class.to_string(), str::to_owned);
         match head.functor() {
             Some(("symbol", 2)) => self.note_clause(name(head.args().at(0)), body.len()),
@@ -73,6 +82,11 @@ impl Paragraph {
         self.classes.insert(class);
         self.clauses += 1;
         self.literals += literals;
+    }
+
+    /// Whether it defines what several classes share.
+    pub fn is_part(&self) -> bool {
+        self.classes.is_empty() && self.text.contains(super::SHARED_PART)
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {

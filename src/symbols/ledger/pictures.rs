@@ -37,7 +37,7 @@ impl Ledger {
     /// The `held` classes, whose pictures could not be used, keep what they have.
     pub fn relearn(&mut self, sources: &Sources, learned: &str, held: &BTreeSet<String>) {
         let is_given = |source: &str| sources.contains_key(source) && source != LIST;
-        let (old, mut new) = (paragraphs(&self.body), paragraphs(learned));
+        let (old, mut new) = (self.paragraphs(), paragraphs(learned));
         let (stale, listed) = (self.stale(&old, &new, is_given, held), self.sums(|_| true));
         let fresh: BTreeSet<u32> = new.iter().map(|one| checksum(&one.text)).collect();
         let is_replaced = |one: &Paragraph| {
@@ -96,6 +96,7 @@ impl Ledger {
             !is_pictures(source) || staying.get(&sum).is_some_and(is_listed)
         });
         (sources.keys().zip(sums)).for_each(|(source, sums)| self.add_entry(source, sums));
+        self.drop_idle_parts();
         self.entries.sort_by_key(|(source, _)| {
             (
                 !is_pictures(source),
@@ -130,9 +131,11 @@ impl Ledger {
             };
             staying.is_empty() || (new.iter().any(is_like) && !(is_shared && is_foreign(one)))
         };
-        let stale = stale
-            .into_iter()
-            .chain(head.into_iter().filter(is_needless));
+        let stale = stale.into_iter().chain(
+            head.into_iter()
+                .filter(|one| !one.is_part())
+                .filter(is_needless),
+        );
         let sums = stale.map(|one| self.sum_of(one));
         sums.filter(|sum| pictured.contains(sum)).collect()
     }

@@ -1,7 +1,7 @@
 //! A sheet that is taught from. It remembers each rule's answers, so only new rules are run.
 
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use kurbo::{Point, Rect};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -20,7 +20,9 @@ pub struct Board {
     pub name: String,
     pub page: Page,
     pub sheet: Sheet,
-    /// By the signature of the rule.
+    /// It is the picture of one symbol, which is sought only at the size that the picture has.
+    pub(super) is_example: bool,
+    /// By the signature of the rule and of the scales.
     answers: Mutex<FxHashMap<u64, Vec<Match>>>,
 }
 
@@ -30,6 +32,7 @@ impl Board {
             name,
             sheet: Sheet::new(&page),
             page,
+            is_example: false,
             answers: Mutex::default(),
         }
     }
@@ -39,15 +42,19 @@ impl Board {
     }
 
     /// As [`Rules::matches`].
-    pub(super) fn answers(&self, rules: &Rules, sought: Sought) -> Result<Vec<Match>, SourceError> {
-        let signatures = signatures(rules, sought);
+    fn answers(&self, signed: &Signed, sought: Sought) -> Result<Vec<Match>, SourceError> {
+        if self.is_example && !matches!(sought, Sought::At(scale) if scale == self.sheet.zoom) {
+            return Ok(Vec::new());
+        }
+        let scales = FxBuildHasher.hash_one(format!("{sought:?}"));
+        let signatures: Vec<u64> = (signed.signatures.iter().map(|own| own ^ scales)).collect();
         let known = || self.answers.lock().expect("no holder panics");
         let new: Vec<usize> = (0..signatures.len())
             .filter(|&rule| !known().contains_key(&signatures[rule]))
             .collect();
         if !new.is_empty() {
             let mut answers = vec![Vec::new(); new.len()];
-            for one in rules.only(&new)?.matches(&self.sheet, sought)? {
+            for one in signed.only(&new)?.matches(&self.sheet, sought)? {
                 answers[one.rule].push(one);
             }
             known().extend(new.iter().map(|&rule| signatures[rule]).zip(answers));
@@ -63,7 +70,11 @@ impl Board {
     }
 
     pub fn spot(&self, rules: &Rules) -> Result<Spotted, SourceError> {
-        rules.spotted_by(&self.sheet, |sought| self.answers(rules, sought))
+        self.spot_signed(&Signed::new(rules))
+    }
+
+    pub(super) fn spot_signed(&self, signed: &Signed) -> Result<Spotted, SourceError> {
+        (signed.rules).spotted_by(&self.sheet, |sought| self.answers(signed, sought))
     }
 
     /// As [`Rules::spot`] gives them.
@@ -93,10 +104,36 @@ impl Board {
     }
 }
 
+/// Rules that are to be run on many boards, which mostly lack the answers of the same ones.
+pub(super) struct Signed<'a> {
+    rules: &'a Rules,
+    signatures: Vec<u64>,
+    subsets: Mutex<FxHashMap<Vec<usize>, Arc<Rules>>>,
+}
+
+impl<'a> Signed<'a> {
+    pub fn new(rules: &'a Rules) -> Self {
+        Self {
+            rules,
+            signatures: signatures(rules),
+            subsets: Mutex::default(),
+        }
+    }
+
+    fn only(&self, kept: &[usize]) -> Result<Arc<Rules>, SourceError> {
+        let subsets = || self.subsets.lock().expect("no holder panics");
+        if let Some(known) = subsets().get(kept) {
+            return Ok(Arc::clone(known));
+        }
+        // Compiling uses other threads, so it must not hold the lock.
+        let rules = Arc::new(self.rules.only(kept)?);
+        Ok(Arc::clone(subsets().entry(kept.to_vec()).or_insert(rules)))
+    }
+}
+
 /// For each rule, a hash of all that its answers depend on. The name of its class is no part of that.
-fn signatures(rules: &Rules, sought: Sought) -> Vec<u64> {
+fn signatures(rules: &Rules) -> Vec<u64> {
     let mut shared = FxBuildHasher.build_hasher();
-    format!("{sought:?}").hash(&mut shared);
     for (name, arity) in rules.program.predicates() {
         if !matches!((name, arity), ("symbol" | "anchor" | "traits", 2)) {
             let clauses = rules.program.clauses(name, arity);

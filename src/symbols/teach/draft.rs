@@ -1,10 +1,12 @@
 //! Rules in the making, with what they find on each board.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use kurbo::Rect;
 use rayon::prelude::*;
 
+use super::board::Signed;
 use super::{Board, Boxed};
 use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::overlap;
@@ -19,6 +21,8 @@ use crate::symbols::{Rules, Spotted};
 const WELL_FOUND: f64 = 0.7;
 /// A match with this much less merit than another has nearly as good a claim to the ink.
 const CLOSE: f64 = 0.1;
+/// With only this much less, which of the two wins is a matter of chance.
+const TIED: f64 = 0.04;
 
 pub struct Draft<'a> {
     pub file: &'a str,
@@ -78,7 +82,9 @@ impl<'a> Draft<'a> {
             return Ok(());
         }
         let rules = Rules::parse(self.file, &text)?;
-        let spotted: Vec<_> = self.boards.par_iter().map(|one| one.spot(&rules)).collect();
+        let signed = Signed::new(&rules);
+        let spotted: Vec<_> =
+            (self.boards.par_iter().map(|one| one.spot_signed(&signed))).collect();
         self.spotted = spotted.into_iter().collect::<Result<_, _>>()?;
         (self.text, self.rules) = (text, rules);
         let winners = (self.spotted.iter().enumerate()).flat_map(|(board, spotted)| {
@@ -120,7 +126,7 @@ impl<'a> Draft<'a> {
             && self.boards[home].page.zoom == self.boards[board].page.zoom
     }
 
-    fn matches_touching(&self, board: usize, bounds: Rect) -> impl Iterator<Item = Found> {
+    pub fn matches_touching(&self, board: usize, bounds: Rect) -> impl Iterator<Item = Found> {
         let (matches, index) = &self.matches[board];
         let mut near: Vec<usize> = index.touching(bounds).collect();
         near.sort_unstable();
@@ -158,6 +164,15 @@ impl<'a> Draft<'a> {
         (self.rivals_of(found)).any(|other| {
             self.class(other.rule) == class && self.merit(&other) >= self.merit(found) - CLOSE
         })
+    }
+
+    /// Whether a match in a box of another class has as good a claim to it as that class has.
+    pub fn is_twin(&self, found: &Found, boxed: &Boxed) -> bool {
+        let matches = self.matches_in(boxed);
+        let rightful = matches
+            .iter()
+            .find(|one| self.class(one.rule) == boxed.class);
+        rightful.is_none_or(|own| self.merit(found) > self.merit(own) - TIED)
     }
 
     /// Whether a clause of a box's class fits it well, and about as well as any other.
@@ -225,17 +240,28 @@ impl<'a> Draft<'a> {
             .any(|boxed| boxed.kind.is_uncounted() && boxed.holds_middle(board, bounds))
     }
 
+    /// Where the paragraph of a clause stands in the text, from the blank line before it.
+    pub fn paragraph(&self, rule: usize) -> Range<usize> {
+        let (text, span) = (&self.text, self.span(rule));
+        let start = text[..span.start]
+            .rfind("\n\n")
+            .map_or(0, |blank| blank + 1);
+        start..(text[span.end..].find("\n\n")).map_or(text.len(), |blank| span.end + blank + 1)
+    }
+
     /// Takes out the paragraphs of some clauses.
     pub fn drop_rules(&mut self, rules: &BTreeSet<usize>) -> Result<(), LoadError> {
         let mut text = self.text.clone();
-        for span in rules.iter().rev().map(|&rule| self.span(rule)) {
-            let start = text[..span.start]
-                .rfind("\n\n")
-                .map_or(0, |blank| blank + 1);
-            let end =
-                (text[span.end..].find("\n\n")).map_or(text.len(), |blank| span.end + blank + 1);
-            text.replace_range(start..end, "");
-        }
+        (rules.iter().rev()).for_each(|&rule| text.replace_range(self.paragraph(rule), ""));
         self.rewrite(text)
+    }
+
+    /// The text, with the comment lines that `remark` gives over each new clause.
+    pub fn annotated(&self, remark: impl Fn(usize) -> String) -> String {
+        let mut text = self.text.clone();
+        for rule in (self.inherited..self.rules.rules.len()).rev() {
+            text.insert_str(self.span(rule).start, &remark(rule));
+        }
+        text
     }
 }

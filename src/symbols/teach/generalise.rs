@@ -53,6 +53,10 @@ impl Generalisation {
             .flat_map(|voters| {
                 QUORUMS.map(|quorum| voted(&bottom, voters, quorum, Standing::is_presumed))
             })
+            .chain(
+                [Standing::Likely, Standing::Certain]
+                    .map(|least| voted(&bottom, &[], 0.0, |own| own >= least)),
+            )
             .filter(|kept| !kept.is_clear())
             .collect();
         subsets.sort_unstable();

@@ -50,22 +50,22 @@ impl Draft<'_> {
             };
             Some((
                 index,
-                format!("{} is not found here: {reason}", boxed.class),
+                format!("{} is counted here only by its box: {reason}", boxed.class),
             ))
         });
         let kept = self.of_kind(Kind::Wrong).filter_map(|(index, boxed)| {
             let class = self.class(self.own_find(boxed)?.rule);
             Some((
                 index,
-                format!("{class} is still found here: nothing tells it from the right ones"),
+                format!("{class} is left out here only by its mark: nothing tells it from the right ones"),
             ))
         });
         let unknown = said(Kind::Wrong)
             .filter(|(_, boxed)| !self.rules.classes.contains_key(&boxed.class))
             .map(|(index, boxed)| (index, format!("the rules have no class {}", boxed.class)));
         let outvoted = voted.iter().map(|(&index, class)| {
-            let advice = "edit its weights, add examples, or leave the place uncounted";
-            (index, format!("{class} is still found here: weighted clauses learn nothing from a wrong find, so {advice}"))
+            let advice = "edit its weights or add examples";
+            (index, format!("{class} is left out here only by its mark: weighted clauses learn nothing from a wrong find, so {advice}"))
         });
         let tally = |class| {
             let mut tally = self.tally(class);
@@ -78,7 +78,7 @@ impl Draft<'_> {
         Ok(Taught {
             tallies: classes.into_iter().map(tally).collect(),
             unmet: missed.chain(kept).chain(unknown).chain(outvoted).collect(),
-            text: self.with_covers(),
+            text: self.annotated(|rule| self.covers(rule)),
         })
     }
 
@@ -133,27 +133,14 @@ impl Draft<'_> {
         finders.iter().filter(|&&one| one == rule).count()
     }
 
-    /// The text, with a line over each new clause that says what it covers.
-    fn with_covers(&self) -> String {
-        let mut text = self.text.clone();
-        for rule in (0..self.rules.rules.len())
-            .rev()
-            .filter(|&rule| self.is_new(rule))
-        {
-            let [(own, boxes), (wrong, marked)] = [Kind::Symbol, Kind::Wrong].map(|kind| {
-                (
-                    self.covered_by(rule, kind),
-                    self.cover(self.class(rule), kind).0,
-                )
-            });
-
-            text.insert_str(
-                self.span(rule).start,
-                &format!(
-                    "% Covers {own} of {boxes} boxes and {wrong} of {marked} finds marked wrong.\n"
-                ),
-            );
-        }
-        text
+    /// The line that stands over a new clause.
+    fn covers(&self, rule: usize) -> String {
+        let [(own, boxes), (wrong, marked)] = [Kind::Symbol, Kind::Wrong].map(|kind| {
+            (
+                self.covered_by(rule, kind),
+                self.cover(self.class(rule), kind).0,
+            )
+        });
+        format!("% Covers {own} of {boxes} boxes and {wrong} of {marked} finds marked wrong.\n")
     }
 }

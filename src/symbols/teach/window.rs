@@ -1,5 +1,6 @@
 //! A small part of a page, as pixels. Learning looks only at such parts, and never traces a whole sheet.
 
+use image::imageops::interpolate_bilinear;
 use image::{GrayImage, Luma};
 use kurbo::{Affine, Point, Rect};
 
@@ -44,6 +45,14 @@ impl Window {
     /// The ink of every tone.
     pub fn ink(&self) -> Bitmap {
         threshold_by_tone(&self.grey).0
+    }
+
+    /// How much darker than the paper it is at a point of its own pixels.
+    pub fn depth(&self, point: Point) -> f64 {
+        let level = interpolate_bilinear(&self.grey, point.x as f32 - 0.5, point.y as f32 - 0.5);
+        level.map_or(0.0, |level| {
+            f64::from(u8::MAX - level[0]) - f64::from(self.paper)
+        })
     }
 
     pub fn blank(&self) -> Bitmap {

@@ -9,7 +9,7 @@ use super::figure::Figure;
 use super::part::{Kind, Part};
 use crate::ink::geometry::{distance, polygon, rounded};
 use crate::symbols::wording::listed;
-use places::{definite, nearest, relation, root, target};
+use places::{definite, relation, root, target};
 
 /// The summary describes this many parts besides the main one, and only counts the rest.
 const PARTS_IN_SUMMARY: usize = 4;
@@ -114,13 +114,6 @@ pub fn phrase(figure: &Figure, index: usize) -> String {
     };
     let detail = match (part.kind, &part.points[..]) {
         (Kind::Lead, _) => return format!("a lead from {}", root(figure, index)),
-        (Kind::Clear, _) => return format!("there is no stroke{}", relation(figure, index)),
-        (Kind::Hollow, _) => {
-            return format!(
-                "{} is not filled",
-                definite(figure, nearest(figure, index, part.points[0]))
-            );
-        }
         (Kind::Solid, &[one, other, tip])
             if let Some(target) = target(figure, index, one.midpoint(other), tip) =>
         {
@@ -176,7 +169,7 @@ fn noun(part: &Part) -> &'static str {
         (Kind::Coil(_), _) => "coil",
         (Kind::Row(_), _) => "row",
         (Kind::Arrowhead, _) => "open arrowhead",
-        (Kind::Stroke | Kind::Spur | Kind::Clear | Kind::Hollow, _) => "stroke",
+        (Kind::Stroke | Kind::Spur, _) => "stroke",
         (Kind::Bar, _) => "bar",
         (Kind::Lead, _) => "lead",
     }

@@ -129,7 +129,7 @@ fn touching(figure: &Figure, index: usize) -> Option<String> {
         (Kind::Arc, &[from, _, to]) | (Kind::Zigzag(_) | Kind::Coil(_), &[from, to, _]) => {
             Some((from, to))
         }
-        (_, &[from, to]) if part.is_straight() || part.kind == Kind::Clear => Some((from, to)),
+        (_, &[from, to]) if part.is_straight() => Some((from, to)),
         _ => None,
     };
     let ends = ends.map(|(from, to)| (at(from), at(to)));

@@ -26,6 +26,8 @@ pub struct Bottom {
     pub area: Rect,
     pub pieces: Vec<Piece>,
     window: Window,
+    /// Its pieces are a file's own paths, and were not traced.
+    is_drawn: bool,
 }
 
 impl Bottom {
@@ -53,6 +55,7 @@ impl Bottom {
             area,
             pieces,
             window,
+            is_drawn: is_ordered,
         })
     }
 

@@ -126,6 +126,23 @@ impl Piece {
         self.curves.iter().map(Curve::length).sum()
     }
 
+    pub fn is_one_line(&self) -> bool {
+        matches!(self.curves[..], [Curve::Line(_)])
+    }
+
+    /// Whether it is a small fill with a deep bay, as a letter is that a file has as an outline.
+    pub fn is_letter(&self, area: Rect) -> bool {
+        const TALLEST: f64 = 0.45;
+        const FULLEST: f64 = 0.85;
+        let is_bayed = |corners: &Vec<Point>| {
+            let [own, hull] = [corners, &polygon::hull(corners.clone())]
+                .map(|all| polygon::signed_area(all).abs());
+            own < FULLEST * hull
+        };
+        self.bounds.size().max_side() < TALLEST * area.size().max_side()
+            && self.fills.iter().any(is_bayed)
+    }
+
     pub fn outline(&self) -> impl Iterator<Item = Point> {
         self.curves.iter().flat_map(Curve::outline)
     }

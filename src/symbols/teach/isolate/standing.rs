@@ -20,6 +20,10 @@ const IN_LINE: f64 = 0.15;
 /// Ink of another pen is this many times paler or wider.
 const OTHER_TONE: f64 = 1.6;
 const OTHER_WIDTH: f64 = 2.5;
+/// Strokes have one pen if their widths are in such a ratio.
+const SAME_PEN: std::ops::Range<f64> = 0.8..1.25;
+/// So many letters in a symbol may name its kind. More are a tag.
+const MOST_NAMING_LETTERS: usize = 3;
 /// A lead runs along the page's axes within the angle that has this sine.
 const ASKEW: f64 = 0.1;
 
@@ -135,14 +139,26 @@ impl Body {
         };
         let (pale, main): (Vec<_>, Vec<_>) =
             (main.into_iter()).partition(|one| !is_ordered && body.is_paler(one));
-        body.add(
-            main,
-            if is_ordered {
-                Standing::Certain
-            } else {
-                Standing::Likely
-            },
-        );
+        let letters: Vec<Rect> = (main
+            .iter()
+            .filter(|one| is_ordered && one.is_letter(area))
+            .map(|one| one.bounds))
+        .collect();
+        let is_tag = |piece: &Piece| {
+            let mut near = letters
+                .iter()
+                .filter(|_| letters.len() > MOST_NAMING_LETTERS);
+            piece.width == 0.0 && near.any(|letter| letter.contains_rect(piece.bounds))
+        };
+        for piece in main {
+            let standing = match piece.width / width {
+                _ if is_tag(&piece) => Standing::Doubtful,
+                ratio if is_ordered && SAME_PEN.contains(&ratio) => Standing::Certain,
+                _ => Standing::Likely,
+            };
+            body.pieces.push(Piece { standing, ..piece });
+        }
+        body.hull = polygon::hull(body.pieces.iter().flat_map(Piece::outline).collect());
         let unlikely = |piece| Piece {
             standing: Standing::Unlikely,
             ..piece
@@ -214,7 +230,13 @@ impl Body {
                 Some(Word::Mark) if is_inside => Standing::Likely,
                 Some(_) => Standing::Unlikely,
                 None if is_whole && self.is_paler(piece) => Standing::Unlikely,
-                None if piece.outline().all(|point| self.holds(point)) => Standing::Likely,
+                None if piece.outline().all(|point| self.holds(point)) => {
+                    match is_whole && piece.is_one_line() {
+                        true => Standing::Doubtful,
+                        false => Standing::Likely,
+                    }
+                }
+                None if is_whole && !is_inside => Standing::Foreign,
                 None if !is_whole && piece.ends().iter().any(|&end| self.touches(end)) => {
                     Standing::Doubtful
                 }
@@ -234,7 +256,7 @@ impl Body {
         let &[line @ Curve::Line(_)] = &piece.curves[..] else {
             return Vec::new();
         };
-        if is_wall || piece.width == 0.0 || self.is_paler(piece) {
+        if is_whole || is_wall || piece.width == 0.0 || self.is_paler(piece) {
             return Vec::new();
         }
         let (area, way) = (self.area, line.at(0.0).1);
@@ -246,7 +268,7 @@ impl Body {
             area.contains(end) && (self.touches(end) || area.inset(-margin).contains(end))
         };
         let is_lead = is_in_line || line.ends().iter().any(is_own_end);
-        let standing = |is_plausible: bool| match (is_plausible && !is_whole, self.is_filling()) {
+        let standing = |is_plausible: bool| match (is_plausible, self.is_filling()) {
             (true, false) => Standing::Likely,
             (true, true) => Standing::Doubtful,
             (false, _) => Standing::Unlikely,

@@ -27,6 +27,8 @@ pub struct Negative {
 pub enum Why {
     /// It lies in a box of this other class.
     Rival(String),
+    /// The same, and no clause of that class explains the ink there better.
+    Twin(String),
     /// It is marked wrong, or complete labels leave it out.
     Wrong,
     /// It has a part that the boxes lack, as some other finds do.
@@ -63,7 +65,11 @@ impl Examples {
                 // A clause that was there before is changed only for a box that it takes.
                 let is_taken = draft.finds.contains(&found);
                 if is_taken || (draft.is_new(found.rule) && rightful.is_some_and(is_near)) {
-                    let why = Why::Rival(boxed.class.clone());
+                    let why = if draft.is_twin(&found, boxed) {
+                        Why::Twin
+                    } else {
+                        Why::Rival
+                    }(boxed.class.clone());
                     all[found.rule].negatives.push(Negative { found, why });
                 }
             }

@@ -12,16 +12,16 @@ use crate::symbols::teach::draft::Found;
 use crate::symbols::teach::is_mark;
 
 // What each kind of literal costs, where excluding a negative gains 1. The plainer says more, and costs less.
-const A_WORD: f64 = 0.15;
 const A_STROKE: f64 = 0.25;
 const A_STOP: f64 = 0.35;
-const A_COUNT: f64 = 0.75;
+const A_WORD: f64 = 0.4;
+const A_COUNT: f64 = 0.96;
 const A_LEAST_SCORE: f64 = 1.2;
 /// A word costs this much more for each size of the symbol that it stands off, and this much if it is no short mark.
-const A_SIZE_OFF: f64 = 0.5;
-const A_TAG: f64 = 0.25;
+const A_SIZE_OFF: f64 = 0.2;
+const A_TAG: f64 = 0.15;
 /// Asking that a word is not there says less than asking for one, by this factor.
-const NEGATED: f64 = 1.3;
+const NEGATED: f64 = 1.2;
 /// Words are sought within this many sizes of the middle, and asked for within this many times their own distance.
 const FARTHEST_WORD: f64 = 1.7;
 const WORD_PLAY: f64 = 1.5;
@@ -105,12 +105,12 @@ impl Shape<'_> {
     ) -> Vec<(Literal, f64)> {
         let (found, positives) = (&negative.found, &examples.positives);
         let paper = |mark: Mark| Literal::Paper(self.images(&mark));
-        let strays = self.strays(found).into_iter();
+        let strays = self.strays(found).into_iter().chain(self.filled(found));
         let mut all: Vec<_> = strays
             .map(|(line, weight)| (paper(Mark::Clear(Curve::Line(line))), A_STROKE / weight))
             .collect();
         match negative.why {
-            Why::Richer => {}
+            Why::Richer | Why::Rival(_) => {}
             Why::Wrong => {
                 all.extend(
                     self.free_ends()
@@ -127,7 +127,8 @@ impl Shape<'_> {
                         .map(|(literal, cost)| (literal, 1.0 + cost)),
                 );
             }
-            Why::Rival(_) => {
+            // Text is lost in a picture, so it is asked for only where ink decides nothing.
+            Why::Twin(_) => {
                 all.extend(self.words(found, false));
                 all.extend(
                     positives

@@ -106,7 +106,7 @@ fn kin(
         let shared: f64 = failed.map(|((_, cost), _)| cost.recip()).sum();
         let is_alike = whole > 0.0 && shared >= KIN * whole;
         match &negative.why {
-            Why::Rival(class) => draft.is_contested(found, class),
+            Why::Rival(class) | Why::Twin(class) => draft.is_contested(found, class),
             Why::Richer => is_alike,
             Why::Wrong => {
                 let (own, wrong) = (draft.measured(found), draft.measured(&negative.found));

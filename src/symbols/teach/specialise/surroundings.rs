@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use kurbo::{Affine, Line, Point, Vec2};
 
-use crate::ink::geometry::{Curve, distance, heading, polygon};
+use crate::ink::geometry::{Curve, Text, distance, greatest, heading, polygon};
 use crate::ink::scene::Mark;
 use crate::ink::trace::trace_with_pen;
 use crate::model::Cost;
@@ -184,10 +184,21 @@ impl<'a> Shape<'a> {
                 .transform_rect_bbox(area.inflate(reach / 2.0, reach / 2.0)),
         );
         let to_frame = measured.map.inverse() * window.to_page();
+        let near = |text: &&Text| text.place.bounds().overlaps(window.area);
+        let texts: Vec<&Text> = (self.draft.boards[found.board]
+            .sheet
+            .notes
+            .texts
+            .iter()
+            .filter(near))
+        .collect();
         let is_foreign = |&point: &Point| {
             area.contains(point)
                 && self.gap(point) > OWN_IN_PENS * self.pen
                 && !self.is_on_wire(point)
+                && !texts
+                    .iter()
+                    .any(|text| text.place.gap_to(measured.map * point) < measured.pen)
         };
         let mut strays = Vec::new();
         for stroke in trace_with_pen(window.ink(), measured.pen.max(1.0)).strokes {
@@ -215,6 +226,39 @@ impl<'a> Shape<'a> {
         strays.sort_by(|one, other| other.1.total_cmp(&one.1));
         strays.truncate(MOST_STRAYS);
         strays
+    }
+
+    /// The longest line across a fill that a find has inside the body, and the clause has not, with its weight.
+    pub fn filled(&self, found: &Found) -> Option<(Line, f64)> {
+        const STEPS: u32 = 24;
+        let (measured, plot) = (
+            self.draft.measured(found),
+            &self.draft.boards[found.board].sheet.plot,
+        );
+        let is_dark = |point: Point| plot.shade.at(measured.map * point) > measured.least_dark;
+        let is_filled = |&point: &Point| {
+            let mut about = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)].into_iter();
+            about.all(|way| is_dark(point + Vec2::from(way) * self.pen))
+                && polygon::contains(&self.hull, point)
+                && self.gap(point) > OWN_IN_PENS * self.pen
+        };
+        let at = |step: u32| (f64::from(step) / f64::from(STEPS) - 0.5) * self.size;
+        let rows = (0..=STEPS).flat_map(|row| {
+            let points = || (0..=STEPS).map(move |step| Vec2::new(at(step), at(row)));
+            [
+                points().collect(),
+                points().map(Vec2::turn_90).collect::<Vec<_>>(),
+            ]
+        });
+        let longest = |row: Vec<Vec2>| {
+            let row: Vec<Point> = row.into_iter().map(|way| self.centre + way).collect();
+            let run = row
+                .split(|point| !is_filled(point))
+                .max_by_key(|run| run.len())?;
+            Some(Line::new(*run.first()?, *run.last()?))
+        };
+        let line = greatest(rows.filter_map(longest), |line| line.length())?;
+        (line.length() >= SHORTEST_IN_PENS * self.pen).then_some((line, 1.0))
     }
 
     /// The `unmarked` finds that have the same long strokes inside them as another does, where the `positives` have none.

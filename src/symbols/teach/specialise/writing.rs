@@ -11,7 +11,7 @@ use crate::ink::geometry::{distance, norm, rounded};
 use crate::ink::scene::Mark;
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::Term;
-use crate::symbols::learn::{comment, goal, number, written};
+use crate::symbols::learn::{bearing, comment, goal, number, written};
 use crate::symbols::ledger::CORRECTION;
 use crate::symbols::teach::draft::Draft;
 
@@ -78,15 +78,11 @@ impl Shape<'_> {
                     format!("it has from {least} to {most} letters in it")
                 }
                 Literal::Paper(marks) => {
-                    let (name, said) = match marks[0] {
-                        Mark::Stop(_) => ("stops", "its strokes do not run on"),
-                        _ => ("clear", "it has no stroke here"),
-                    };
-                    for mark in marks {
-                        let ends = ends_of(mark).map(|end| namer.name(end));
-                        namer.goals.push(goal(name, ends));
+                    marks.iter().for_each(|mark| namer.ask_for(mark));
+                    match marks[0] {
+                        Mark::Stop(_) => "its strokes do not run on".to_owned(),
+                        _ => "it has no ink here".to_owned(),
                     }
-                    said.to_owned()
                 }
             };
             let unlike = |other: &str| {
@@ -97,7 +93,9 @@ impl Shape<'_> {
             };
             // The ledger knows by its heading what was added to a clause that came from elsewhere.
             amendment.goals += &match why {
-                Why::Rival(class) if self.draft.is_new(self.rule) => unlike(class),
+                Why::Rival(class) | Why::Twin(class) if self.draft.is_new(self.rule) => {
+                    unlike(class)
+                }
                 Why::Richer => unlike("a richer symbol on the sheet"),
                 _ => format!("{CORRECTION}, {said}"),
             };
@@ -150,6 +148,30 @@ impl Namer {
         }
     }
 
+    /// Adds the goals for a mark of paper.
+    fn ask_for(&mut self, mark: &Mark) {
+        let [from, to] = ends_of(mark);
+        let literal = if let Mark::Stop(_) = mark {
+            goal("stops", [from, to].map(|end| self.name(end)))
+        } else {
+            let (middle, (way, _)) = (self.name(from.midpoint(to)), bearing(to - from, self.grain));
+            goal(
+                "blank_through",
+                [
+                    self.frame.clone(),
+                    middle,
+                    way,
+                    self.length(distance(from, to)),
+                ],
+            )
+        };
+        self.goals.push(literal);
+    }
+
+    fn length(&self, length: f64) -> Term {
+        number(rounded(length, i32::from(self.grain < FINE_GRAIN)))
+    }
+
     fn known(&self, point: Point, reach: f64) -> Option<Term> {
         let known = self
             .known
@@ -171,8 +193,7 @@ impl Namer {
         if norm(point.to_vec2()) <= self.grain {
             return origin;
         }
-        let [x, y] = [point.x, point.y]
-            .map(|length| number(rounded(length, i32::from(self.grain < FINE_GRAIN))));
+        let [x, y] = [point.x, point.y].map(|length| self.length(length));
         let name = self.fresh("Spot", point);
         self.goals.push(goal(
             "offset",
