@@ -49,6 +49,10 @@ crossbar(Frame, Middle, Direction, Length, From, To) :-
 crossbar(Frame, Middle, Direction, Length) :-
     crossbar(Frame, Middle, Direction, Length, _, _).
 
+bar_from(Frame, From, Direction, Length) :-
+    step(Frame, From, Direction, Length, To),
+    bar(From, To).
+
 stroke_through(Frame, Middle, Direction, Length, From, To) :-
     span(Frame, Middle, Direction, Length, From, To),
     stroke(From, To).

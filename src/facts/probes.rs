@@ -268,6 +268,11 @@ pub static PLACED_PARTS: &[Predicate] = &[
         "",
     ),
     compound(
+        "bar_from(Frame, From, Direction, Length)",
+        "a bar {Length} long runs from {From}, going {Direction}, and no farther either way",
+        "",
+    ),
+    compound(
         "stroke_through(Frame, Middle, Direction, Length, From, To)",
         "a stroke {Length} long runs {Direction} from {From} through {Middle} to {To}",
         "",

@@ -113,7 +113,7 @@ impl Writer<'_> {
         match (part.kind, &part.points[..]) {
             (Kind::Lead, &[root, end]) => {
                 let name = format!("{}Root", side(end - root));
-                vec![self.points.place(root, &name, &[])]
+                vec![self.points.place_root(root, end - root, &name)]
             }
             (Kind::Circle | Kind::Disc, &[centre, rim]) => {
                 let known = self.points.place(centre, &name("Centre"), &[]);
@@ -177,15 +177,11 @@ impl Writer<'_> {
     }
 
     fn ends(&mut self, ends: [Point; 2], prefix: &str) -> [Known; 2] {
-        let names = [ends[0] - ends[1], ends[1] - ends[0]].map(|way| match prefix {
-            STROKE => format!("{}End", side(way)),
-            _ => format!("{prefix}{}", side(way)),
-        });
+        let names =
+            [ends[0] - ends[1], ends[1] - ends[0]].map(|way| format!("{prefix}{}", side(way)));
         (self.points).place_ends(ends, [&names[0], &names[1]], &format!("{prefix}Middle"))
     }
 }
-
-const STROKE: &str = "Stroke";
 
 /// What the variables of a part begin with.
 fn noun(part: &Part) -> &'static str {
@@ -201,7 +197,7 @@ fn noun(part: &Part) -> &'static str {
         Kind::Zigzag(_) => "Zigzag",
         Kind::Coil(_) => "Coil",
         Kind::Row(_) => "Row",
-        Kind::Stroke | Kind::Spur | Kind::Lead => STROKE,
+        Kind::Stroke | Kind::Spur | Kind::Lead => "Stroke",
         Kind::Bar => "Bar",
     }
 }

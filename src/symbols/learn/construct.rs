@@ -118,21 +118,23 @@ impl Construction {
         least(self.open(), apart).filter(|known| apart(known) <= SAME_POINT * self.grain)
     }
 
-    /// A name that is taken gets a word for where this point lies from the other, and failing that a number.
+    /// A name that is taken gets a word for where this point lies from the other, and as a last resort a number.
     fn add(&mut self, wanted: &str, point: Point) -> Known {
         let taken = |name: &str| self.known.iter().find(|(own, _)| own == name);
         let way = taken(wanted).map_or(Vec2::ZERO, |(_, other)| point - *other);
-        let mut places = [(way.y, "Upper", "Lower"), (way.x, "Left", "Right")];
+        let mut places = [(way.y, ["Upper", "Lower"]), (way.x, ["Left", "Right"])];
         places.sort_by(|one, other| other.0.abs().total_cmp(&one.0.abs()));
-        let places = places
-            .into_iter()
-            .filter(|(off, ..)| off.abs() > self.grain);
-        let placed = places
-            .map(|(off, less, more)| format!("{}{wanted}", if off < 0.0 { less } else { more }));
+        let places = (places.into_iter())
+            .filter(|(off, words)| {
+                off.abs() > self.grain && !words.iter().any(|word| wanted.contains(word))
+            })
+            .map(|(off, words)| format!("{}{wanted}", words[usize::from(off > 0.0)]));
+        let others = ["Next", "Other"].map(|word| format!("{word}{wanted}"));
         let numbered = (2..).map(|number| format!("{wanted}{number}"));
         let mut names = [wanted.to_owned()]
             .into_iter()
-            .chain(placed)
+            .chain(places)
+            .chain(others)
             .chain(numbered);
         let name = names.find(|name| taken(name).is_none()).unwrap_or_default();
         self.known.push((name, point));
@@ -169,6 +171,23 @@ impl Construction {
                 name,
             )
         })
+    }
+
+    /// Names the root of a lead that goes some `way`, best from a point behind it.
+    pub fn place_root(&mut self, root: Point, way: Vec2, name: &str) -> Known {
+        let is_behind = |step: &(Known, Constructor)| {
+            let own = root - self.point(step.0);
+            own.dot(way) > own.cross(way).abs() && distance(step.1.point, root) <= self.grain
+        };
+        let mut steps = self
+            .open()
+            .filter_map(|from| Some((from, self.step(from, root)?)));
+        let step = steps.find(is_behind).filter(|_| self.find(root).is_none());
+        drop(steps);
+        match step {
+            Some((_, step)) => self.define(step, name),
+            None => self.place(root, name, &[]),
+        }
     }
 
     /// Names the far end of a stroke, by its direction and its length.
@@ -316,8 +335,8 @@ impl Construction {
             ((_, is_end_tied), (_, is_tied)) => is_square && (is_tied || !is_end_tied),
         };
         if !is_centred {
-            let one = self.place(ends[first], names[first], &[]);
-            let mut known = [one, self.reach(one, ends[1 - first], names[1 - first])];
+            let one = self.place(ends[first], "Foot", &[]);
+            let mut known = [one, self.reach(one, ends[1 - first], "End")];
             known.rotate_left(first);
             return known;
         }

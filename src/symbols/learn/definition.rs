@@ -191,7 +191,7 @@ pub(super) fn clause_text(head: &Term, body: &[Goal], figure: &Figure) -> String
         .flat_map(variables)
         .for_each(|name| *uses.entry(name).or_default() += 1);
     let shown = |one: Variable<'_>| Term::variable(if uses[one.name] > 1 { one.name } else { "_" });
-    let mut last = String::new();
+    let mut last = Vec::new();
     let line = |goal: &Goal| {
         let said = match goal.parts[..] {
             [only] if figure.parts[only].kind == Kind::Lead => "leads".to_owned(),
@@ -199,7 +199,9 @@ pub(super) fn clause_text(head: &Term, body: &[Goal], figure: &Figure) -> String
             // A compound's name says what it is.
             _ => String::new(),
         };
-        let is_new = std::mem::replace(&mut last, said.clone()) != said;
+        let is_lead = |parts: &[usize]| parts.iter().any(|&at| figure.parts[at].kind == Kind::Lead);
+        let is_new = goal.parts != last && !(is_lead(&goal.parts) && is_lead(&last));
+        last.clone_from(&goal.parts);
         let heading = if is_new {
             comment(&said, "    ")
         } else {

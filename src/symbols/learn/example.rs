@@ -132,7 +132,7 @@ impl Example {
             trace::components(&threshold(grey)).len()
         });
         let fine = blurred
-            .filter(|blurred| pieces(blurred) + 1 < pieces(&fine))
+            .filter(|blurred| self.is_isolated || pieces(blurred) + 1 < pieces(&fine))
             .unwrap_or(fine);
         let smooth = imageops::fast_blur(&fine, (SMOOTHING * pen * zoom) as f32);
 

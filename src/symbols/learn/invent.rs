@@ -47,7 +47,9 @@ pub fn invent(forms: &mut [Form], background: &Background) -> Vec<Invention> {
         members
             .iter()
             .for_each(|&at| lead_with(&mut forms[at].definition.figure, &body));
-        let stem = name_for(members.iter().map(|&at| &*forms[at].class).collect());
+        let mut classes: Vec<&Form> = members.iter().map(|&at| &forms[at]).collect();
+        classes.sort_by_key(|form| form.definition.figure.parts.len());
+        let stem = name_for(classes.iter().map(|form| &*form.class).collect());
         let numbered = (2..).map(|number| format!("{stem}{number}"));
         let name = ([stem.clone()].into_iter().chain(numbered))
             .find(|name| !background.is_taken(name) && names.insert(name.clone()));
@@ -150,7 +152,7 @@ fn lead_with(figure: &mut Figure, body: &Figure) {
     figure.grain = body.grain;
 }
 
-/// A word that all the `classes` have, or else the shortest of them.
+/// A word that all the `classes` have, or else the first of them, which is the plainest.
 fn name_for(classes: Vec<&str>) -> String {
     let words = |class: &str| -> Vec<String> {
         let words = class.split(|letter: char| !letter.is_ascii_alphanumeric());
@@ -163,12 +165,7 @@ fn name_for(classes: Vec<&str>) -> String {
     let is_common =
         |word: &&String| word.len() >= SHORTEST_WORD && all.iter().all(|own| own.contains(word));
     let common: Vec<String> = all[0].iter().filter(is_common).cloned().collect();
-    let shortest = all.iter().min_by_key(|own| own.concat().len());
-    let words = if common.is_empty() {
-        shortest.unwrap_or(&common)
-    } else {
-        &common
-    };
+    let words = if common.is_empty() { &all[0] } else { &common };
     let words = words
         .iter()
         .skip_while(|word| !word.starts_with(char::is_alphabetic));

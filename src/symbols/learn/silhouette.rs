@@ -67,12 +67,12 @@ impl Silhouette {
         let has_fills = (traced.parts.iter()).any(|part| part.is_filled() || part.width.is_some());
         let has_wires = traced.leads().any(|lead| self.is_wire(lead, traced));
         match (has_wires, has_fills) {
-            // Bold strokes on a wire are strokes, though they be bolder than the pen.
-            (true, false) => self.share_along(traced) < TRUE_WIRED_TRACING,
+            // Bold strokes are strokes, though they be bolder than the pen.
+            (_, false) => self.share_along(traced) < TRUE_WIRED_TRACING,
             (true, true) => self.likeness(traced) < TRUE_WIRED_TRACING,
-            (false, _) => {
+            (false, true) => {
                 self.likeness(traced) < TRUE_TRACING
-                    || (self.heavy_share >= ALL_HEAVY && has_fills && traced.parts.len() > 1)
+                    || (self.heavy_share >= ALL_HEAVY && traced.parts.len() > 1)
             }
         }
     }

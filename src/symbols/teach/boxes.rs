@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use kurbo::{Affine, Rect, Vec2};
+use kurbo::{Affine, Point, Rect, Vec2};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
@@ -10,12 +10,12 @@ use super::draft::Draft;
 use super::forms::Described;
 use super::generalise::{Generalisation, part_twins};
 use super::isolate::Bottom;
-use super::repeats::repeats;
+use super::repeats::{Repeat, repeats};
 use super::{Boxed, Teacher};
 use crate::ink::geometry::polygon::overlap;
 use crate::ink::geometry::{quantile, rounded, scale_of};
 use crate::ink::read::Page;
-use crate::model::{Cost, Traits};
+use crate::model::{Cost, Costs, Traits};
 use crate::spot::{Match, Matcher};
 use crate::symbols::learn::{Background, Definition, Example, LearnError, Problem, describe};
 
@@ -72,7 +72,9 @@ impl Teacher {
         symbol: &Generalisation,
         background: &Background,
     ) -> Result<(Definition, Traits), Problem> {
-        let (picture, to_page) = symbol.bottom.picture(&symbol.kept());
+        let (picture, to_page) = symbol
+            .bottom
+            .picture(&symbol.kept(), usual_darkness(draft, symbol));
         let Boxed { class, board, .. } = &draft.boxes[symbol.source];
         if let Ok(dir) = std::env::var("DBG") {
             symbol.dump(&dir, class);
@@ -115,6 +117,32 @@ impl Teacher {
     }
 }
 
+/// A few of a symbol's instances, from the likest to the least like.
+fn measured(symbol: &Generalisation) -> Vec<&Repeat> {
+    let all: Vec<&Repeat> = symbol.instances().collect();
+    let step = all.len().div_ceil(MEASURED).max(1);
+    all.into_iter().step_by(step).collect()
+}
+
+/// How dark most instances are at a point of the box's page. With too few, any darkness is usual.
+fn usual_darkness(draft: &Draft, symbol: &Generalisation) -> impl Fn(Point) -> f64 {
+    /// An instance may lie so many pixels off.
+    const ABOUT: [(f64, f64); 5] = [(0.0, 0.0), (0.7, 0.0), (0.0, 0.7), (-0.7, 0.0), (0.0, -0.7)];
+    let mut instances = measured(symbol);
+    let are_enough = instances.len() >= LEAST_MEASURED;
+    instances.retain(|_| are_enough);
+    move |point| {
+        let darkest = |one: &&Repeat| {
+            let shade = &draft.boards[one.board].sheet.plot.shade;
+            (ABOUT
+                .iter()
+                .map(|&way| f64::from(shade.at(one.map * (point + way)))))
+            .fold(0.0, f64::max)
+        };
+        quantile(&mut instances.iter().map(darkest).collect::<Vec<_>>(), 0.5).unwrap_or(f64::MAX)
+    }
+}
+
 /// A board's pixels to one unit of the rules. They all share a unit, or they would disagree about each sheet's scale.
 fn zoom(draft: &Draft, board: usize) -> f64 {
     let finds = draft.finds.iter().filter(|found| found.board == board);
@@ -127,12 +155,7 @@ fn zoom(draft: &Draft, board: usize) -> f64 {
 /// The traits of a definition that `map` lays on its box, with the tolerances that its instances show.
 fn traits(draft: &Draft, symbol: &Generalisation, definition: &Definition, map: Affine) -> Traits {
     let mut traits = definition.traits();
-    let home = (draft.boxes[symbol.source].board, Affine::IDENTITY);
-    let instances: Vec<_> = symbol.instances().map(|one| (one.board, one.map)).collect();
-    let spread = instances
-        .iter()
-        .step_by(instances.len().div_ceil(MEASURED).max(1));
-    let amounts = |&(board, moved): &(usize, Affine)| {
+    let amounts = |board: usize, moved: Affine| {
         let matcher = Matcher {
             plot: &draft.boards[board].sheet.plot,
             settings: &draft.rules.settings,
@@ -141,18 +164,23 @@ fn traits(draft: &Draft, symbol: &Generalisation, definition: &Definition, map: 
         };
         matcher.amounts(&definition.template, moved * map, SLACK)
     };
-    let amounts: Vec<_> = spread.chain([&home]).filter_map(amounts).collect();
+    let home = amounts(draft.boxes[symbol.source].board, Affine::IDENTITY).unwrap_or_default();
+    let others: Vec<Costs> = (measured(symbol)
+        .iter()
+        .filter_map(|one| amounts(one.board, one.map)))
+    .collect();
     let of_standing = OF_STANDING
         .into_iter()
-        .filter(|_| amounts.len() >= LEAST_MEASURED);
+        .filter(|_| others.len() >= LEAST_MEASURED);
     for cost in OF_PLOTTING.into_iter().chain(of_standing) {
-        // Of two, the lesser.
+        // The box may be untidy, and the repeats may be other things, so a cost is usual only as far as both have it.
         let usual = quantile(
-            &mut amounts.iter().map(|one| one[cost]).collect::<Vec<_>>(),
-            0.49,
+            &mut others.iter().map(|one| one[cost]).collect::<Vec<_>>(),
+            0.5,
         );
+        let usual = home[cost].min(usual.unwrap_or(f64::MAX));
         let own = &mut traits.usual_mut()[cost];
-        *own = own.max(rounded(usual.unwrap_or(0.0), 2));
+        *own = own.max(rounded(usual, 2));
     }
     let drawn: Rect = map.inverse().transform_rect_bbox(symbol.bottom.area);
     if overlap(definition.extent(), drawn) < ROOMY {

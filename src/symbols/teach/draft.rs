@@ -12,6 +12,7 @@ use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::overlap;
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::Span;
+use crate::model::Cost;
 use crate::spot::Match;
 use crate::symbols::labels::{Kind, is_about};
 use crate::symbols::learn::header;
@@ -23,6 +24,8 @@ const WELL_FOUND: f64 = 0.7;
 const CLOSE: f64 = 0.1;
 /// With only this much less, which of the two wins is a matter of chance.
 const TIED: f64 = 0.04;
+/// Two tracings of one symbol may differ by this share of its ink.
+const SPECK: f64 = 0.01;
 
 pub struct Draft<'a> {
     pub file: &'a str,
@@ -172,7 +175,13 @@ impl<'a> Draft<'a> {
         let rightful = matches
             .iter()
             .find(|one| self.class(one.rule) == boxed.class);
-        rightful.is_none_or(|own| self.merit(found) > self.merit(own) - TIED)
+        rightful.is_none_or(|own| {
+            let [theirs, ours] = [found, own].map(|one| self.measured(one));
+            let is_same_ink = theirs.explained > (1.0 - TIED) * ours.explained
+                && theirs.costs[Cost::Missing] < ours.costs[Cost::Missing] + SPECK
+                && theirs.score() >= self.rules.settings.sure_score;
+            is_same_ink || self.merit(found) > self.merit(own) - TIED
+        })
     }
 
     /// Whether a clause of a box's class fits it well, and about as well as any other.

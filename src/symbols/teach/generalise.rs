@@ -22,6 +22,8 @@ const ROOM: f64 = 0.15;
 const SHORTFALL_COST: f64 = 4.0;
 /// What it is worth to hold in an earlier box of the class too.
 const ANOTHER_BOX: f64 = 0.6;
+/// What it costs to hold in a box of another class, whose instances are then among the repeats.
+const A_RIVALS_BOX: f64 = 0.25;
 /// No more merit than this is given up to tell a symbol from its twin.
 const MOST_GIVEN_UP: f64 = 1.0;
 
@@ -59,12 +61,33 @@ impl Generalisation {
             )
             .filter(|kept| !kept.is_clear())
             .collect();
+        // A scrap that one repeat has by chance is not there in the others that have the rest.
+        for kept in &mut subsets {
+            let instances: Vec<&Repeat> = repeats.iter().filter(|one| one.has(&bottom, kept)).collect();
+            let common = &*kept & &voted(&bottom, &instances, QUORUMS[0], |_| true);
+            if instances.len() > 1 && !common.is_clear() {
+                *kept = common;
+            }
+        }
         subsets.sort_unstable();
         subsets.dedup();
+        let weights: Vec<f64> = (bottom
+            .pieces
+            .iter()
+            .map(|one| one.weight(&bottom.pieces, bottom.size())))
+        .collect();
+        let is_rival = |one: &&Repeat| {
+            (one.boxed).is_some_and(|at| draft.boxes[at].class != draft.boxes[source].class)
+        };
         let with_merit = |kept: FixedBitSet| {
             let count = repeats.iter().filter(|one| one.has(&bottom, &kept)).count();
             let is_shared = earlier.iter().any(|one| one.has(&bottom, &kept));
-            let merit = merit(&bottom, &kept, count) + ANOTHER_BOX * f64::from(is_shared);
+            let is_in_rival = repeats
+                .iter()
+                .filter(is_rival)
+                .any(|one| one.has(&bottom, &kept));
+            let merit = merit(&bottom, &weights, &kept, count) + ANOTHER_BOX * f64::from(is_shared)
+                - A_RIVALS_BOX * f64::from(is_in_rival);
             (kept, merit)
         };
         let mut subsets: Vec<_> = subsets.into_iter().map(with_merit).collect();
@@ -85,8 +108,13 @@ impl Generalisation {
     /// The pieces of the symbol.
     pub fn kept(&self) -> FixedBitSet {
         let instances: Vec<&Repeat> = self.instances().collect();
-        let is_asked =
-            |standing| standing == Standing::Unlikely && instances.len() >= LEAST_WITNESSES;
+        let wires = (self.bottom.pieces.iter()).filter(|piece| piece.standing == Standing::Wire);
+        let (is_witnessed, is_in_line) = (instances.len() >= LEAST_WITNESSES, wires.count() > 1);
+        let is_asked = |standing| match standing {
+            Standing::Unlikely => is_witnessed,
+            Standing::Wire => is_witnessed || is_in_line,
+            _ => false,
+        };
         &self.subsets[0].0 | &voted(&self.bottom, &instances, QUORUMS[1], is_asked)
     }
 
@@ -131,15 +159,15 @@ fn voted(
 }
 
 /// The merit of taking some pieces for the symbol, if `count` repeats have them.
-fn merit(bottom: &Bottom, kept: &FixedBitSet, count: usize) -> f64 {
+fn merit(bottom: &Bottom, weights: &[f64], kept: &FixedBitSet, count: usize) -> f64 {
     let presumed = bottom
         .pieces
         .iter()
         .filter(|piece| piece.standing.is_presumed());
     let whole: f64 = presumed.map(|piece| piece.length()).sum();
-    let dropped = kept.zeroes().map(|at| &bottom.pieces[at]);
+    let dropped = kept.zeroes().map(|at| (&bottom.pieces[at], weights[at]));
     let dropped: f64 = dropped
-        .map(|piece| piece.standing.weight().powi(2) * piece.length() / whole)
+        .map(|(piece, weight)| weight.powi(2) * piece.length() / whole)
         .sum();
     let shortfall = bottom.shortfall(kept.ones().map(|at| &bottom.pieces[at]));
     // A few repeats show that ink belongs together, and many more show little more.

@@ -27,6 +27,8 @@ const SAME_PLACE: f64 = 0.25;
 /// A stroke is there within this many pixels or this share of the size, and at this share of its depth.
 const SLACK: (f64, f64) = (1.0, 0.02);
 const LEAST_DEPTH: f32 = 0.5;
+/// A place is another thing if more than this share of what is bare in the box has ink there.
+const MOST_INKED: f64 = 0.3;
 /// A stroke of this many pens is a thick one.
 const THICK: f64 = 2.0;
 
@@ -69,25 +71,20 @@ impl Repeat {
 
 /// The repeats of each of some boxes, the likest first. Each is given by its position, with its ink.
 pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
-    let sought: Vec<Option<(Template, Anchors)>> = (sources.par_iter())
-        .map(|(_, bottom)| template(bottom).map(|one| (Anchors::of(&one, false, false), one)))
-        .map(|prepared| prepared.map(|(anchors, template)| (template, anchors)))
-        .collect();
+    let prepare = |(at, (_, bottom)): (usize, &(usize, Bottom))| {
+        templates(bottom).into_iter().map(move |one| (at, Anchors::of(&one, false, false), one))
+    };
+    let sought: Vec<(usize, Anchors, Template)> = sources.par_iter().enumerate().flat_map_iter(prepare).collect();
     let mut repeats = vec![Vec::new(); sources.len()];
     for (number, board) in draft.boards.iter().enumerate() {
-        let own: Vec<usize> = (0..sources.len())
-            .filter(|&at| sought[at].is_some() && draft.is_like_board(sources[at].0, number))
-            .collect();
-        let anchors: Vec<&Anchors> = own
-            .iter()
-            .filter_map(|&at| Some(&sought[at].as_ref()?.1))
-            .collect();
+        let own: Vec<_> = (sought.iter().filter(|(at, ..)| draft.is_like_board(sources[*at].0, number))).collect();
+        let anchors: Vec<&Anchors> = own.iter().map(|(_, anchors, _)| anchors).collect();
         let mut places = vec![Vec::new(); own.len()];
         for alike in propose_copies(&anchors, &board.sheet.plot) {
             places[alike[0].template].push(alike);
         }
-        let compare = |(&at, places): (&usize, Vec<Vec<Proposal>>)| {
-            let ((source, bottom), (template, _)) = (&sources[at], sought[at].as_ref()?);
+        let compare = |(&(at, _, template), places): (&&(usize, Anchors, Template), Vec<Vec<Proposal>>)| {
+            let (source, bottom) = &sources[*at];
             let comparison = Comparison {
                 draft,
                 board: number,
@@ -95,27 +92,42 @@ pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
                 bottom,
                 template,
             };
-            Some(comparison.repeats(places))
+            comparison.repeats(places)
         };
         let found: Vec<_> = own.par_iter().zip(places).map(compare).collect();
-        for (&at, found) in own.iter().zip(found) {
-            repeats[at].extend(found.into_iter().flatten());
+        (own.iter().zip(found)).for_each(|((at, ..), found)| repeats[*at].extend(found));
+    }
+    let distinct = |(mut all, (_, bottom)): (Vec<Repeat>, &(usize, Bottom))| {
+        all.sort_by(|one, other| other.likeness.total_cmp(&one.likeness));
+        let (middle, mut best) = (bottom.area.center(), Vec::<Repeat>::new());
+        for one in all {
+            let is_same = |other: &Repeat| {
+                other.board == one.board && distance(other.map * middle, one.map * middle) < SAME_PLACE * bottom.size()
+            };
+            best.extend((!best.iter().any(is_same)).then_some(one));
         }
-    }
-    for own in &mut repeats {
-        own.sort_by(|one: &Repeat, other| other.likeness.total_cmp(&one.likeness));
-    }
-    repeats
+        best
+    };
+    repeats.into_iter().zip(sources).map(distinct).collect()
 }
 
-/// The longest strokes of the pieces that are presumed to be the symbol's. It lies where the box does.
-fn template(bottom: &Bottom) -> Option<Template> {
-    let presumed = || {
-        bottom
-            .pieces
-            .iter()
-            .filter(|one| one.standing.is_presumed())
-    };
+/// One of all the pieces that are presumed to be the symbol's, and one of its outline if that is much less.
+///
+/// A grid or a wall in the box would otherwise lead the search to its own repeats.
+fn templates(bottom: &Bottom) -> Vec<Template> {
+    /// Less than the first share of the ink is too little to go by, and more than the second is the same search.
+    const SHARES: std::ops::Range<f64> = 0.25..0.85;
+    let presumed: Vec<&Piece> = (bottom.pieces.iter().filter(|one| one.standing.is_presumed())).collect();
+    let mut outline = presumed.clone();
+    outline.retain(|one| one.weight(&bottom.pieces, bottom.size()) > 1.0);
+    let [part, whole] = [&outline, &presumed].map(|all| all.iter().map(|one| one.length()).sum::<f64>());
+    let all = [presumed].into_iter().chain(SHARES.contains(&(part / whole)).then_some(outline));
+    all.filter_map(|pieces| template(&pieces)).collect()
+}
+
+/// The longest strokes of some pieces. It lies where the box does.
+fn template(pieces: &[&Piece]) -> Option<Template> {
+    let presumed = || pieces.iter().copied();
     let pen = middling(presumed(), |piece| piece.width).max(1.0);
     let mut strokes: Vec<_> = presumed()
         .flat_map(|piece| piece.curves.iter().map(move |curve| (piece, curve)))
@@ -151,7 +163,7 @@ impl Comparison<'_> {
     /// The box of the symbols that a pose lies in.
     fn box_at(&self, map: Affine) -> Option<usize> {
         let to_units = self.draft.boards[self.board].sheet.to_units();
-        let bounds: Rect = (to_units * map).transform_rect_bbox(self.template.bounds);
+        let bounds: Rect = (to_units * map).transform_rect_bbox(self.bottom.area);
         let mut boxes = self.draft.of_kind(Kind::Symbol);
         let found =
             boxes.find(|(_, boxed)| boxed.board == self.board && is_about(boxed.bounds, bounds));
@@ -209,11 +221,26 @@ impl Comparison<'_> {
         };
         let fitted = matcher.aligned(self.template, proposal.map, proposal.slack)?;
         let slack = SLACK.0.max(SLACK.1 * bottom.size());
+        let home = &self.draft.boards[self.draft.boxes[self.source].board]
+            .sheet
+            .plot
+            .shade;
+        let least = f64::from(bottom.paper())
+            + f64::from(LEAST_DEPTH) * middling(&bottom.pieces, Piece::tone);
+        let inked =
+            (bottom.bare.iter()).filter(|&&point| f64::from(plot.shade.at(fitted * point)) > least);
+        if inked.count() as f64 > 1.0 + MOST_INKED * bottom.bare.len() as f64 {
+            return None;
+        }
         let compare = |map: Affine| {
             let share = |piece: &Piece| {
                 let there = piece.probes.iter().filter(|probe| {
+                    // Black ink has every stroke, unless the box's own lies in as much.
+                    let flank =
+                        |shade, map| probe.flank(shade, map, piece.width / 2.0 + 2.0 * slack);
+                    let ground = (flank(&plot.shade, map) - flank(home, Affine::IDENTITY)).max(0.0);
                     probe.darkest(&plot.shade, map, slack)
-                        > bottom.paper() + LEAST_DEPTH * probe.depth
+                        > bottom.paper() + ground + LEAST_DEPTH * probe.depth
                 });
                 there.count() as f64 / piece.probes.len().max(1) as f64
             };

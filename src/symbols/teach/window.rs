@@ -1,13 +1,14 @@
 //! A small part of a page, as pixels. Learning looks only at such parts, and never traces a whole sheet.
 
-use image::imageops::interpolate_bilinear;
+use image::imageops::{FilterType, blur, interpolate_bilinear, resize};
 use image::{GrayImage, Luma};
 use kurbo::{Affine, Point, Rect};
 
 use crate::ink::bitmap::{Bitmap, middle};
 use crate::ink::geometry::quantile;
 use crate::ink::plot::Plot;
-use crate::ink::read::threshold_by_tone;
+use crate::ink::read::{threshold, threshold_by_tone};
+use crate::symbols::learn::levelled;
 
 /// This share of a window is paper at least.
 const PAPER_SHARE: f64 = 0.2;
@@ -45,6 +46,33 @@ impl Window {
     /// The ink of every tone.
     pub fn ink(&self) -> Bitmap {
         threshold_by_tone(&self.grey).0
+    }
+
+    /// The ink of every tone, enlarged so that strokes of a `pen` can be traced, and the map from that to the page.
+    pub fn fine_ink(&self, pen: f64) -> (Bitmap, Affine) {
+        /// In pixels. The edge of a stroke is blurred over about so many of the page's.
+        const FINE_PEN: f64 = 4.0;
+        const FINE_LENGTH: f64 = 700.0;
+        const BLUR: f64 = 1.6;
+        const HAIRLINE_BLUR: f32 = 0.45;
+        let zoom = (FINE_PEN / pen).clamp(2.0, 3.0).min(FINE_LENGTH / self.area.size().max_side());
+        let zoom = zoom.round().max(1.0) as u32;
+        let fine = resize(
+            &self.grey,
+            zoom * self.grey.width(),
+            zoom * self.grey.height(),
+            FilterType::CatmullRom,
+        );
+        // A slanted hairline is a row of beads until it is blurred.
+        let fine = blur(&fine, HAIRLINE_BLUR * zoom as f32);
+        let (paper, reach) = (
+            u8::MAX - self.paper as u8,
+            (BLUR * f64::from(zoom)).ceil() as usize,
+        );
+        (
+            threshold(&levelled(&fine, paper, false, reach)),
+            self.to_page().pre_scale(f64::from(zoom).recip()),
+        )
     }
 
     /// How much darker than the paper it is at a point of its own pixels.

@@ -1,85 +1,125 @@
 //! Saying in English what a figure is.
 
+mod looks;
 mod places;
 
-use kurbo::Point;
+use indexmap::IndexMap;
 
-use super::construct::square_direction;
 use super::figure::Figure;
 use super::part::{Kind, Part};
-use crate::ink::geometry::{distance, polygon, rounded};
+use crate::ink::geometry::distance;
+use crate::ink::scene::mark;
 use crate::symbols::wording::listed;
-use places::{definite, relation, root, target};
+use looks::{heading, indefinite, lie, noun, proportions};
+use places::{definite, relation, target};
 
 /// The summary describes this many parts besides the main one, and only counts the rest.
-const PARTS_IN_SUMMARY: usize = 4;
+const PARTS_IN_SUMMARY: usize = 5;
 const NUMBERS: [&str; 11] = [
     "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
 ];
-/// A triangle points along an axis if it is off it by less than this slope.
-const POINTING_SLOPE: f64 = 0.15;
-/// The ratios of sides at which a reader sees a square, and a diamond.
-const SQUARE: std::ops::Range<f64> = 0.93..1.07;
-const DIAMOND: std::ops::Range<f64> = 0.9..1.1;
+/// Two tips are at one place within this many pens.
+const TIP_TO_TIP: f64 = 2.5;
 
 /// The sentences that stand over a clause.
 pub fn summary(figure: &Figure) -> String {
-    let of = |wanted: fn(&Part) -> bool| {
-        (0..figure.parts.len()).filter(move |&index| wanted(&figure.parts[index]))
-    };
-    let body: Vec<usize> = of(Part::is_body).collect();
+    let body: Vec<usize> = (0..figure.parts.len())
+        .filter(|&index| figure.parts[index].is_body())
+        .collect();
     let mut sentences = vec![parallel_bars(figure, &body).unwrap_or_else(|| shapes(figure, &body))];
-    let leads: Vec<usize> = of(|part| part.kind == Kind::Lead).collect();
-    if !leads.is_empty() {
-        let mut roots: Vec<String> = leads.iter().map(|&index| root(figure, index)).collect();
-        roots.dedup();
-        let subject = if leads.len() == 1 {
-            "a lead leaves".to_owned()
-        } else {
-            format!("{} leads leave", number(leads.len()))
-        };
-        sentences.push(format!("{subject} {}", listed(&roots)));
-    }
-    sentences
-        .iter()
-        .map(|sentence| sentence[..1].to_uppercase() + &sentence[1..] + ".")
-        .collect::<Vec<_>>()
-        .join(" ")
+    sentences.extend(proportions(mark::bounds(&figure.body())));
+    let ways = tally(figure.leads().map(|lead| heading(lead.way())));
+    sentences.extend(match figure.leads().count() {
+        0 => None,
+        1 => Some(format!("a lead goes {}", ways.concat())),
+        _ => Some(format!("leads go {}", listed(&ways))),
+    });
+    let sentences =
+        (sentences.iter()).map(|sentence| sentence[..1].to_uppercase() + &sentence[1..] + ".");
+    sentences.collect::<Vec<_>>().join(" ")
+}
+
+/// Each of some phrases once, with how often it stands.
+fn tally(phrases: impl Iterator<Item = String>) -> Vec<String> {
+    let said = |(phrase, count)| match count {
+        1 => phrase,
+        _ => format!("{phrase} ({} of them)", number(count)),
+    };
+    counted(phrases).into_iter().map(said).collect()
+}
+
+fn counted(phrases: impl Iterator<Item = String>) -> IndexMap<String, usize> {
+    let mut counts = IndexMap::new();
+    phrases.for_each(|phrase| *counts.entry(phrase).or_default() += 1);
+    counts
 }
 
 /// The main shape, with the rest of the `body` after it.
 fn shapes(figure: &Figure, body: &[usize]) -> String {
-    let is_plain = |&&index: &&usize| matches!(noun(&figure.parts[index]), "stroke");
-    let strokes = body[1..].iter().filter(is_plain).count();
-    // The shapes tell one symbol from another. Many strokes between them are only counted.
-    let counts_strokes = strokes >= 2 && body.len() > PARTS_IN_SUMMARY;
-    let mut told: Vec<usize> = body[1..]
-        .iter()
-        .filter(|index| !counts_strokes || !is_plain(index))
-        .copied()
-        .collect();
-    let others = told.len().saturating_sub(PARTS_IN_SUMMARY);
-    told.truncate(PARTS_IN_SUMMARY);
-    let phrases: Vec<String> = told.iter().map(|&index| phrase(figure, index)).collect();
-    let times = |same: &[String]| {
-        if same.len() > 1 {
-            format!("{} ({} of them)", same[0], number(same.len()))
-        } else {
-            same[0].clone()
-        }
+    let (main, mut told) = match bow_tie(figure, body) {
+        Some((main, twin)) => (
+            main,
+            body[1..]
+                .iter()
+                .copied()
+                .filter(|&index| index != twin)
+                .collect(),
+        ),
+        None => (phrase(figure, body[0]), body[1..].to_vec()),
     };
-    let mut details: Vec<String> = phrases
-        .chunk_by(|one, other| one == other)
-        .map(times)
-        .collect();
-    details.extend((others > 0).then(|| format!("{} more", number(others))));
-    details.extend(counts_strokes.then(|| format!("{} strokes", number(strokes))));
-    let main = phrase(figure, body[0]);
-    if details.is_empty() {
-        main
-    } else {
-        format!("{main}, with {}", listed(&details))
+    // The shapes tell one symbol from another. Many strokes between them are only counted.
+    let is_long = told.len() > PARTS_IN_SUMMARY;
+    let mut rest: Vec<usize> = (told.extract_if(.., |index| {
+        is_long && noun(&figure.parts[*index]) == "stroke"
+    }))
+    .collect();
+    rest.extend(told.split_off(PARTS_IN_SUMMARY.min(told.len())));
+    let kind = |&index: &usize| match &figure.parts[index] {
+        part if part.is_straight() => format!("{} {}", lie(part), noun(part)),
+        part => noun(part).to_owned(),
+    };
+    let mut details = tally(told.iter().map(|&index| phrase(figure, index)));
+    details.extend(
+        (counted(rest.iter().map(kind)).into_iter()).map(|(kind, count)| {
+            format!(
+                "{} {kind}{}",
+                number(count),
+                if count > 1 { "s" } else { "" }
+            )
+        }),
+    );
+    match &details[..] {
+        [] => main,
+        _ => format!("{main}, with {}", listed(&details)),
     }
+}
+
+/// The main triangle together with another that it meets tip to tip, and the position of that.
+fn bow_tie(figure: &Figure, body: &[usize]) -> Option<(String, usize)> {
+    let axis = |index: usize| match (figure.parts[index].kind, &figure.parts[index].points[..]) {
+        (Kind::Triangle | Kind::Solid, &[one, other, tip]) => {
+            Some((tip, (tip - one.midpoint(other)).normalize()))
+        }
+        _ => None,
+    };
+    let (tip, way) = axis(body[0])?;
+    let is_twin = |index: &usize| {
+        axis(*index).is_some_and(|own| {
+            distance(own.0, tip) < TIP_TO_TIP * figure.pen && own.1.dot(way) < -0.9
+        })
+    };
+    let twin = body.iter().copied().find(is_twin)?;
+    let lying = if way.x.abs() > way.y.abs() {
+        "side by side"
+    } else {
+        "one above the other"
+    };
+    let pair = match [body[0], twin].map(|index| figure.parts[index].is_filled()) {
+        [false, false] => "two hollow triangles",
+        [true, true] => "two solid triangles",
+        _ => "a solid and a hollow triangle",
+    };
+    Some((format!("{pair} tip to tip, {lying}"), twin))
 }
 
 /// A `body` of nothing but parallel bars, as in a capacitor, a battery or an earth.
@@ -101,77 +141,25 @@ fn parallel_bars(figure: &Figure, body: &[usize]) -> Option<String> {
             listed(&lengths.iter().map(f64::to_string).collect::<Vec<_>>())
         ),
     };
-    Some(format!("{} parallel {name}s{how_long}", number(bars.len())))
+    Some(format!(
+        "{} {} {name}s{how_long}",
+        number(bars.len()),
+        lie(first)
+    ))
 }
 
 /// One part, and how it lies to those before it.
 pub fn phrase(figure: &Figure, index: usize) -> String {
     let part = &figure.parts[index];
-    let pointing = |from: Point, to: Point| {
-        square_direction(to - from, POINTING_SLOPE * distance(from, to))
-            .map(|(word, _)| format!(" pointing {word}"))
-            .unwrap_or_default()
-    };
-    let detail = match (part.kind, &part.points[..]) {
-        (Kind::Lead, _) => return format!("a lead from {}", root(figure, index)),
-        (Kind::Solid, &[one, other, tip])
-            if let Some(target) = target(figure, index, one.midpoint(other), tip) =>
-        {
-            return format!("a solid triangle pointing at {}", definite(figure, target));
+    let aimed_at = match (part.kind, &part.points[..]) {
+        (Kind::Solid, &[one, other, tip]) | (Kind::Arrowhead, &[one, tip, other]) => {
+            target(figure, index, one.midpoint(other), tip)
         }
-        (Kind::Triangle | Kind::Solid, &[one, other, tip]) => pointing(one.midpoint(other), tip),
-        (Kind::Arrowhead, &[one, tip, other]) => pointing(one.midpoint(other), tip),
-        (Kind::Rectangle, &[a, b, c, _]) if noun(part) == "rectangle" => {
-            let (one, other) = (distance(a, b), distance(b, c));
-            format!(
-                " {} times as long as it is wide",
-                rounded(one.max(other) / one.min(other), 1)
-            )
-        }
-        (Kind::Zigzag(peaks), _) => format!(" with {} peaks", number(peaks)),
-        (Kind::Coil(turns), _) => format!(" of {} turns", number(turns)),
-        (Kind::Row(count), _) => format!(" of {} strokes", number(count)),
-        _ => String::new(),
+        _ => None,
     };
-    let article = if noun(part).starts_with(['a', 'o']) {
-        "an"
-    } else {
-        "a"
-    };
-    format!(
-        "{article} {}{detail}{}",
-        noun(part),
-        relation(figure, index)
-    )
-}
-
-fn noun(part: &Part) -> &'static str {
-    let sides: Vec<f64> = polygon::sides(&part.points)
-        .map(|(from, to)| distance(from, to))
-        .collect();
-    match (part.kind, sides.len()) {
-        (Kind::Circle, _) if part.width.is_some() => "thick ring",
-        (Kind::Arc, _) if part.width.is_some() => "thick arc",
-        (Kind::Bar, _) if part.width.is_some() => "thick bar",
-        (Kind::Stroke, _) if part.width.is_some() => "thick stroke",
-        (Kind::Triangle, _) => "triangle",
-        (Kind::Rectangle, _) if SQUARE.contains(&(sides[0] / sides[1])) => "square",
-        (Kind::Rectangle, _) => "rectangle",
-        (Kind::Parallelogram, _) if DIAMOND.contains(&(sides[0] / sides[1])) => "diamond",
-        (Kind::Parallelogram, _) => "parallelogram",
-        (Kind::Circle, _) => "circle",
-        (Kind::Disc, _) => "dot",
-        (Kind::Solid, 3) => "solid triangle",
-        (Kind::Solid, 4) => "solid block",
-        (Kind::Solid, _) => "solid shape",
-        (Kind::Arc, _) => "arc",
-        (Kind::Zigzag(_), _) => "zigzag",
-        (Kind::Coil(_), _) => "coil",
-        (Kind::Row(_), _) => "row",
-        (Kind::Arrowhead, _) => "open arrowhead",
-        (Kind::Stroke | Kind::Spur, _) => "stroke",
-        (Kind::Bar, _) => "bar",
-        (Kind::Lead, _) => "lead",
+    match aimed_at {
+        Some(target) => format!("{} at {}", indefinite(part), definite(figure, target)),
+        None => format!("{}{}", indefinite(part), relation(figure, index)),
     }
 }
 

@@ -32,7 +32,7 @@ pub fn definite(figure: &Figure, index: usize) -> String {
 }
 
 /// The part of the body before `index` that is nearest to `point`; of several that touch it, the first.
-pub fn nearest(figure: &Figure, index: usize, point: Point) -> usize {
+fn nearest(figure: &Figure, index: usize, point: Point) -> usize {
     let earlier = (0..index).filter(|&other| figure.parts[other].is_body());
     earlier
         .min_by_key(|&other| {
@@ -102,16 +102,12 @@ pub fn target(figure: &Figure, index: usize, base: Point, tip: Point) -> Option<
     let mut ahead =
         (0..STEPS_AHEAD).map(|step| base.lerp(tip, 1.0 + f64::from(step) / f64::from(STEPS_AHEAD)));
     let is_across = |other: usize, point: Point| {
-        figure.parts[other].distance(point) <= figure.pen
+        !figure.parts[other].is_plain(Kind::Stroke)
+            && !figure.parts[other].is_plain(Kind::Spur)
+            && figure.parts[other].distance(point) <= figure.pen
             && figure.parts[other].distance(base) > figure.pen
     };
     ahead.find_map(|point| (0..index).find(|&other| is_across(other, point)))
-}
-
-pub fn root(figure: &Figure, index: usize) -> String {
-    let lead = &figure.parts[index].points;
-    spot(figure, index, lead[0])
-        .unwrap_or_else(|| format!("the {}", side(lead[1] - lead[0]).to_lowercase()))
 }
 
 /// How a part lies to those before it, with a space in front.
@@ -150,9 +146,20 @@ fn inside(figure: &Figure, index: usize) -> Option<String> {
     let part = &figure.parts[index];
     let holds = |outer: &Part| encloses(outer, part.centre()) && outer.size() > part.size();
     Some(match figure.parts[..index].iter().rposition(holds)? {
-        0 => "inside it".to_owned(),
+        0 => format!("inside it{}", quarter(figure, part)),
         outer => format!("inside {}", definite(figure, outer)),
     })
+}
+
+/// Where a part lies within the main one, with a space in front.
+fn quarter(figure: &Figure, part: &Part) -> String {
+    /// It is in the middle within this share of the main part's size.
+    const MIDDLE: f64 = 0.1;
+    let way = part.centre() - figure.parts[0].centre();
+    match way.hypot() < MIDDLE * figure.parts[0].size() {
+        true => " in the middle".to_owned(),
+        false => format!(" towards the {}", side(way).to_lowercase()),
+    }
 }
 
 fn beside(figure: &Figure, index: usize) -> String {

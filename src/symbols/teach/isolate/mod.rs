@@ -8,7 +8,7 @@ mod standing;
 
 pub use piece::{Piece, Standing};
 
-use kurbo::Rect;
+use kurbo::{Point, Rect};
 
 use super::Board;
 use super::window::Window;
@@ -16,7 +16,7 @@ use crate::ink::geometry::{polygon, quantile};
 use crate::symbols::learn::Problem;
 
 /// The ink about a box is looked at up to this share of its size from it, to see what runs on.
-const SURROUNDINGS: f64 = 0.5;
+const SURROUNDINGS: f64 = 0.35;
 /// No symbol has a box with more pixels than this, nor more pieces.
 const LARGEST_BOX: f64 = 16e6;
 const MOST_PIECES: usize = 5000;
@@ -25,6 +25,8 @@ const MOST_PIECES: usize = 5000;
 pub struct Bottom {
     pub area: Rect,
     pub pieces: Vec<Piece>,
+    /// Places within the symbol that have no ink.
+    pub bare: Vec<Point>,
     window: Window,
     /// Its pieces are a file's own paths, and were not traced.
     is_drawn: bool,
@@ -53,6 +55,7 @@ impl Bottom {
         }
         Ok(Self {
             area,
+            bare: bare_places(&pieces, &window),
             pieces,
             window,
             is_drawn: is_ordered,
@@ -82,6 +85,28 @@ fn bounds_of<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> Rect {
         ]
     };
     polygon::bounds(pieces.into_iter().flat_map(corners))
+}
+
+fn bare_places(pieces: &[Piece], window: &Window) -> Vec<Point> {
+    /// They lie on a grid with so many steps each way, and so many pixels from any ink.
+    const STEPS: u32 = 9;
+    const ROOM: f64 = 1.5;
+    let own = pieces.iter().filter(|piece| piece.standing.is_presumed());
+    let hull = polygon::hull(own.flat_map(Piece::outline).collect());
+    let (bounds, map) = (
+        polygon::bounds(hull.iter().copied()),
+        window.to_page().inverse(),
+    );
+    let shares = || (1..STEPS).map(|step| f64::from(step) / f64::from(STEPS));
+    let grid = shares().flat_map(|x| {
+        shares().map(move |y| bounds.origin() + (x * bounds.width(), y * bounds.height()))
+    });
+    let is_bare = |&point: &Point| {
+        let mut about = [(ROOM, 0.0), (0.0, ROOM), (-ROOM, 0.0), (0.0, -ROOM)].into_iter();
+        polygon::contains(&hull, point)
+            && about.all(|way| window.depth(map * (point + way)) < piece::FAINTEST.into())
+    };
+    grid.filter(is_bare).collect()
 }
 
 fn shortfall(bounds: Rect, area: Rect) -> f64 {

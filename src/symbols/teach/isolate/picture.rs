@@ -2,12 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 use image::{GrayImage, Luma};
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Point, Rect};
 
 use super::piece::Piece;
 use super::{Bottom, bounds_of, middling};
 use crate::ink::bitmap::{Bitmap, middle};
-use crate::ink::geometry::polygon;
 use crate::ink::scene::Patch;
 
 /// The grey edge of a stroke reaches this many pixels past it. Beside other ink, only the first is surely its own.
@@ -27,7 +26,9 @@ const BLACK: f64 = 0.6;
 
 impl Bottom {
     /// The `kept` pieces on white paper, and the map from that picture to the page.
-    pub fn picture(&self, kept: &FixedBitSet) -> (GrayImage, Affine) {
+    ///
+    /// `usual` gives the most darkness that the symbol's instances have at a point of the page.
+    pub fn picture(&self, kept: &FixedBitSet, usual: impl Fn(Point) -> f64) -> (GrayImage, Affine) {
         let own: Vec<&Piece> = kept.ones().map(|at| &self.pieces[at]).collect();
         let widest = own.iter().map(|piece| piece.width).fold(0.0, f64::max);
         let pen = middling(own.iter().copied().filter(|one| one.width > 0.0), |one| {
@@ -35,14 +36,13 @@ impl Bottom {
         })
         .max(1.0);
         let margin = widest / 2.0 + FRINGE + MARGIN_IN_PENS * pen;
-        let area = bounds_of(own.iter().copied())
-            .inflate(margin, margin)
-            .expand();
+        let bounds = bounds_of(own.iter().copied());
+        let area = if self.is_drawn { bounds } else { bounds.union(self.area) }.inflate(margin, margin).expand();
         if self.is_drawn {
             let zoom = (FINE_PEN / pen).min(FINE_LENGTH / area.size().max_side());
             self.redrawn(&own, area, zoom.max(1.0))
         } else {
-            self.cut_out(&own, kept, area)
+            self.cut_out(&own, kept, area, usual)
         }
     }
 
@@ -87,20 +87,28 @@ impl Bottom {
         )
     }
 
-    /// The pixels of a picture that lie under its `own` pieces.
-    fn cut_out(&self, own: &[&Piece], kept: &FixedBitSet, area: Rect) -> (GrayImage, Affine) {
+    /// The pixels of a picture that lie under its `own` pieces, or in the box and under no other.
+    fn cut_out(
+        &self,
+        own: &[&Piece],
+        kept: &FixedBitSet,
+        area: Rect,
+        usual: impl Fn(Point) -> f64,
+    ) -> (GrayImage, Affine) {
         let other: Vec<&Piece> = kept.zeroes().map(|at| &self.pieces[at]).collect();
         let [core, near] = [OWN_FRINGE, FRINGE].map(|fringe| self.painted(own, fringe));
         let foreign = self.painted(&other, FRINGE);
+
 
         let (window, paper) = (&self.window, f64::from(self.window.paper));
         let darkest = DARKEST * own.iter().map(|piece| piece.tone()).fold(0.0, f64::max);
         let corner = area.origin() - window.area.origin();
         let level = |x: u32, y: u32| {
             let (x, y) = (x as i32 + corner.x as i32, y as i32 + corner.y as i32);
-            let is_own = core.get(x, y) || (near.get(x, y) && !foreign.get(x, y));
-            let depth = match is_own {
-                true => f64::from(u8::MAX - window.grey[(x as u32, y as u32)][0]) - paper,
+            let point = window.to_page() * middle((x, y));
+            let is_between = || near.get(x, y) || self.area.contains(point);
+            let depth = match core.get(x, y) || (!foreign.get(x, y) && is_between()) {
+                true => window.depth(middle((x, y))).min(usual(point) - paper),
                 false => 0.0,
             };
             Luma([u8::MAX - (depth.min(darkest) * 255.0 / (255.0 - paper)) as u8])
@@ -129,13 +137,7 @@ impl Bottom {
                 patch.draw(&near, piece.width + 2.0 * fringe);
             }
             for corners in &piece.fills {
-                let corners: Vec<_> = corners.iter().map(|&corner| map * corner).collect();
-                // What covers the whole box lies under the symbol, and is its paper.
-                if !polygon::bounds(corners.iter().copied())
-                    .contains_rect(map.transform_rect_bbox(self.area))
-                {
-                    patch.fill(&corners);
-                }
+                patch.fill(&corners.iter().map(|&corner| map * corner).collect::<Vec<_>>());
             }
         }
         patch.stamp(&mut ink);

@@ -2,14 +2,14 @@
 
 use kurbo::{Affine, Point, Rect, Vec2};
 
-use crate::ink::geometry::{Curve, polygon, quantile};
+use crate::ink::geometry::{Curve, distance, polygon, quantile};
 use crate::ink::plot::Shade;
 
 /// A piece is probed so many times along the size of its box, and no more often than this.
 const PROBES_ACROSS: f64 = 24.0;
 const MOST_PROBES: f64 = 96.0;
 /// Ink is darker than its paper by this many levels.
-const FAINTEST: f32 = 18.0;
+pub const FAINTEST: f32 = 18.0;
 /// A mask or a clip hides a piece of which less than this share shows. A dashed line shows more.
 const LEAST_SHOWN: f64 = 0.3;
 
@@ -20,6 +20,8 @@ pub enum Standing {
     Foreign,
     /// It is the symbol's only if nearly every repeat has it too.
     Unlikely,
+    /// The stub of a wire that the symbol sits in. It is kept likewise, and also where there are too few repeats to tell.
+    Wire,
     /// It may as well be a wire or a letter that touches the symbol.
     Doubtful,
     Likely,
@@ -37,6 +39,7 @@ impl Standing {
     pub fn weight(self) -> f64 {
         match self {
             Self::Foreign | Self::Unlikely => 0.0,
+            Self::Wire => 0.1,
             Self::Doubtful => 0.3,
             Self::Likely => 1.0,
             Self::Certain => 4.0,
@@ -85,6 +88,13 @@ impl Probe {
         let across = (-steps as i32..=steps as i32).map(|at| point + step * f64::from(at));
         across.map(|point| shade.at(point)).fold(0.0, f32::max)
     }
+
+    /// The lesser darkness at a `distance` to either side, where `map` lays it.
+    pub fn flank(&self, shade: &Shade, map: Affine, distance: f64) -> f32 {
+        let [one, other] =
+            [distance, -distance].map(|aside| shade.at(map * (self.point + self.normal * aside)));
+        one.min(other)
+    }
 }
 
 impl Piece {
@@ -124,6 +134,32 @@ impl Piece {
 
     pub fn length(&self) -> f64 {
         self.curves.iter().map(Curve::length).sum()
+    }
+
+    /// How much it takes to drop it from among `all` the pieces of a box of some `size`.
+    ///
+    /// An outline is made of long strokes that meet others at both ends. Letters and leaders are short or end freely.
+    pub fn weight(&self, all: &[Self], size: f64) -> f64 {
+        const LONG: f64 = 0.3;
+        const SHORT: f64 = 0.45;
+        const OUTLINE: f64 = 1.8;
+        const LOOSE: f64 = 0.7;
+        if self.standing != Standing::Likely {
+            return self.standing.weight();
+        }
+        let is_met = |end: Point| {
+            let mut others = (all.iter())
+                .filter(|other| other.standing.is_presumed() && !std::ptr::eq(*other, self));
+            others.any(|other| other.distance(end) < 1.5 + self.width.max(other.width))
+        };
+        let [first, last] = self.ends();
+        let is_outline =
+            self.width == 0.0 || distance(first, last) < 1.0 || (is_met(first) && is_met(last));
+        match is_outline {
+            _ if self.length() < LONG * size => SHORT,
+            true => OUTLINE,
+            false => LOOSE,
+        }
     }
 
     pub fn is_one_line(&self) -> bool {

@@ -17,6 +17,11 @@ const FILLING: f64 = 0.2;
 const NEEDED: f64 = 0.1;
 /// A wire is in line with the symbol if it passes this near to the middle.
 const IN_LINE: f64 = 0.15;
+/// A wider line is a wall, if it has another pen too.
+const THICKEST_PIPE: f64 = 0.22;
+/// A wire is kept for so many pens, each of which is at least so many pixels.
+const STUB_IN_PENS: f64 = 3.0;
+const BLURRED_PEN: f64 = 1.5;
 /// Ink of another pen is this many times paler or wider.
 const OTHER_TONE: f64 = 1.6;
 const OTHER_WIDTH: f64 = 2.5;
@@ -89,7 +94,23 @@ pub fn ranked(pieces: Vec<Piece>, area: Rect, is_ordered: bool) -> Vec<Piece> {
             .collect();
     };
     let mut body = Body::new(groups.swap_remove(main), area, is_ordered);
-    let mut loose = body.take_in(groups, is_ordered);
+    // In a picture, it is likelier that a box is large for a symbol's wires than for its pins' numbers.
+    let wires = outer
+        .iter()
+        .filter(|_| !is_ordered)
+        .flat_map(|piece| body.stretches(piece, false));
+    let (leads, mut loose): (Vec<_>, Vec<_>) =
+        wires.partition(|one| one.standing == Standing::Likely);
+    let is_scattered = !is_ordered && !body.is_filling() && leads.is_empty();
+    body.add(leads, Standing::Likely);
+    let mut rest = body.take_in(groups, &outer, is_ordered);
+    for piece in rest
+        .iter_mut()
+        .filter(|one| is_scattered && one.word.is_none())
+    {
+        piece.standing = piece.standing.max(Standing::Doubtful);
+    }
+    loose.extend(rest);
     // A side that the box has shaved off still closes two corners.
     let shaved = SHAVED * area.size().max_side();
     let sides = outer.extract_if(.., |piece| {
@@ -98,8 +119,7 @@ pub fn ranked(pieces: Vec<Piece>, area: Rect, is_ordered: bool) -> Vec<Piece> {
     let sides = sides.collect();
     body.add(sides, Standing::Likely);
     let is_whole = is_ordered && body.is_filling();
-    let stretches = outer
-        .iter()
+    let stretches = (outer.iter().filter(|_| is_ordered))
         .flat_map(|piece| body.stretches(piece, is_whole));
     loose.extend(stretches.collect::<Vec<_>>());
     body.pieces.into_iter().chain(loose).chain(outer).collect()
@@ -153,17 +173,24 @@ impl Body {
         for piece in main {
             let standing = match piece.width / width {
                 _ if is_tag(&piece) => Standing::Doubtful,
+                // People leave room round a symbol, so a line that reaches the edge of the box is seldom its own.
+                _ if !is_ordered
+                    && piece.is_one_line()
+                    && !area.inset(-0.5).contains_rect(piece.bounds) =>
+                {
+                    Standing::Doubtful
+                }
                 ratio if is_ordered && SAME_PEN.contains(&ratio) => Standing::Certain,
                 _ => Standing::Likely,
             };
             body.pieces.push(Piece { standing, ..piece });
         }
         body.hull = polygon::hull(body.pieces.iter().flat_map(Piece::outline).collect());
-        let unlikely = |piece| Piece {
-            standing: Standing::Unlikely,
+        let doubtful = |piece| Piece {
+            standing: Standing::Doubtful,
             ..piece
         };
-        body.pieces.extend(pale.into_iter().map(unlikely));
+        body.pieces.extend(pale.into_iter().map(doubtful));
         body
     }
 
@@ -179,6 +206,17 @@ impl Body {
 
     fn is_filling(&self) -> bool {
         shortfall(bounds_of(self.own()), self.area) <= FILLING
+    }
+
+    fn is_plain(&self) -> bool {
+        /// It has fewer strokes than this that are longer than this share of the box.
+        const RICH: usize = 4;
+        const TELLING: f64 = 0.25;
+        let curves = self.own().flat_map(|piece| &piece.curves);
+        curves
+            .filter(|one| one.length() > TELLING * self.area.size().max_side())
+            .count()
+            < RICH
     }
 
     fn holds(&self, point: Point) -> bool {
@@ -205,8 +243,26 @@ impl Body {
         distance(ends[0], ends[1]) > 3.0 * self.reach && ends.into_iter().all(is_corner)
     }
 
-    /// Adds the other `groups` in the box that seem to belong to it, and gives back the rest.
-    fn take_in(&mut self, mut groups: Vec<Vec<Piece>>, is_ordered: bool) -> Vec<Piece> {
+    /// Whether a line lies beside the body, or is a stretch of one of the `outer` lines that the symbol has cut.
+    fn is_astray(&self, line: &Piece, outer: &[Piece]) -> bool {
+        let is_carried_on = |other: &Piece| {
+            other.is_one_line()
+                && line
+                    .ends()
+                    .iter()
+                    .all(|&end| other.curves[0].aside(end) < 0.5)
+        };
+        polygon::depth(&self.hull, line.bounds.center()) < -self.width / 2.0
+            || outer.iter().any(is_carried_on)
+    }
+
+    /// Adds the other `groups` in the box that seem to belong to it, and gives back the rest. The `outer` pieces leave it.
+    fn take_in(
+        &mut self,
+        mut groups: Vec<Vec<Piece>>,
+        outer: &[Piece],
+        is_ordered: bool,
+    ) -> Vec<Piece> {
         let size = self.area.size().max_side();
         loop {
             let bounds = bounds_of(self.own()).intersect(self.area);
@@ -230,12 +286,10 @@ impl Body {
                 Some(Word::Mark) if is_inside => Standing::Likely,
                 Some(_) => Standing::Unlikely,
                 None if is_whole && self.is_paler(piece) => Standing::Unlikely,
-                None if piece.outline().all(|point| self.holds(point)) => {
-                    match is_whole && piece.is_one_line() {
-                        true => Standing::Doubtful,
-                        false => Standing::Likely,
-                    }
+                None if is_whole && piece.is_one_line() && self.is_astray(piece, outer) => {
+                    Standing::Foreign
                 }
+                None if piece.outline().all(|point| self.holds(point)) => Standing::Likely,
                 None if is_whole && !is_inside => Standing::Foreign,
                 None if !is_whole && piece.ends().iter().any(|&end| self.touches(end)) => {
                     Standing::Doubtful
@@ -252,42 +306,65 @@ impl Body {
 
     /// The stretches of a piece that leaves the box which may be leads or sides. The body `is_whole` if it needs neither.
     fn stretches(&self, piece: &Piece, is_whole: bool) -> Vec<Piece> {
-        let is_wall = piece.width > OTHER_WIDTH * self.width.max(1.0);
+        let (area, pen) = (self.area, self.width.max(1.0));
+        let is_wall = piece.width > (OTHER_WIDTH * pen).max(THICKEST_PIPE * area.size().max_side());
         let &[line @ Curve::Line(_)] = &piece.curves[..] else {
             return Vec::new();
         };
-        if is_whole || is_wall || piece.width == 0.0 || self.is_paler(piece) {
+        if is_wall || piece.width == 0.0 || self.is_paler(piece) {
             return Vec::new();
         }
-        let (area, way) = (self.area, line.at(0.0).1);
+        let way = line.at(0.0).1;
         let is_square = way.x.abs().min(way.y.abs()) < ASKEW;
         let breadth = area.size().to_vec2().dot((way.y.abs(), way.x.abs()).into());
-        let is_in_line = line.aside(area.center()) < IN_LINE * breadth;
+        let is_in_line = is_square && line.aside(area.center()) < IN_LINE * breadth;
         let margin = FILLING * area.size().min_side();
         let is_own_end = |&end: &Point| {
             area.contains(end) && (self.touches(end) || area.inset(-margin).contains(end))
         };
-        let is_lead = is_in_line || line.ends().iter().any(is_own_end);
-        let standing = |is_plausible: bool| match (is_plausible, self.is_filling()) {
-            (true, false) => Standing::Likely,
-            (true, true) => Standing::Doubtful,
-            (false, _) => Standing::Unlikely,
-        };
-        let is_inside = |point: Point| polygon::depth(&self.hull, point) > -self.reach / 2.0;
-        let inner = stretches_where(&line, area, is_inside).into_iter();
+        let has_own_end = line.ends().iter().any(is_own_end);
+        let is_needed = !self.is_filling() && is_square && (is_in_line || has_own_end);
+
+        let depth = |point: Point| polygon::depth(&self.hull, point);
+        let is_inside = |point: Point| depth(point) > -self.reach / 2.0;
+        let inner = stretches_where(&line, area, |point| !is_whole && is_inside(point)).into_iter();
         let inner = inner
             .filter(|one| one.length() > 2.0 * self.reach)
             .map(|one| {
-                let is_own = (is_lead && is_square) || self.is_closed_by(one.ends());
-                piece.stretch(one, standing(is_own))
+                let standing = match () {
+                () if is_needed => Standing::Likely,
+                () if self.is_closed_by(one.ends()) || (is_in_line && has_own_end) => Standing::Doubtful,
+                () if is_in_line => Standing::Wire,
+                () => Standing::Unlikely,
+            };
+            piece.stretch(one, standing)
             });
-        let is_outside =
-            |point: Point| is_lead && polygon::depth(&self.hull, point) < self.reach / 2.0;
-        let outer = stretches_where(&line, area, is_outside).into_iter();
-        let outer = outer.filter(|one| !one.ends().into_iter().all(is_inside));
-        (outer
-            .map(|one| piece.stretch(one, standing(is_square)))
-            .chain(inner))
-        .collect()
+        let stub = STUB_IN_PENS * pen.max(BLURRED_PEN);
+        let (outer, standing) = if is_needed {
+            (
+                stretches_where(&line, area, |point| depth(point) < self.reach / 2.0),
+                Standing::Likely,
+            )
+        } else {
+            let is_stub = |point: Point| (-stub..self.reach / 2.0).contains(&depth(point));
+            let is_asked = is_in_line || (has_own_end && !is_whole);
+            let stubs = stretches_where(&line, area.inflate(stub, stub), |point| {
+                is_asked && is_stub(point)
+            });
+            let standing = match is_in_line {
+                // Without its wires, a plain symbol would be found in any lettering.
+                true if has_own_end && self.is_plain() => Standing::Doubtful,
+                true => Standing::Wire,
+                false => Standing::Unlikely,
+            };
+            (stubs, standing)
+        };
+        let outer = (outer.into_iter()).filter(|one| !one.ends().into_iter().all(is_inside));
+        // The next symbol may sit in a pipe of another weight.
+        let thinned = |one| Piece {
+            width: piece.width.min(pen.max(BLURRED_PEN)),
+            ..piece.stretch(one, standing)
+        };
+        outer.map(thinned).chain(inner).collect()
     }
 }

@@ -15,6 +15,7 @@ use crate::symbols::teach::is_mark;
 const A_STROKE: f64 = 0.25;
 const A_STOP: f64 = 0.35;
 const A_WORD: f64 = 0.4;
+const A_BADGE: f64 = 0.9;
 const A_COUNT: f64 = 0.96;
 const A_LEAST_SCORE: f64 = 1.2;
 /// A word costs this much more for each size of the symbol that it stands off, and this much if it is no short mark.
@@ -25,6 +26,8 @@ const NEGATED: f64 = 1.2;
 /// Words are sought within this many sizes of the middle, and asked for within this many times their own distance.
 const FARTHEST_WORD: f64 = 1.7;
 const WORD_PLAY: f64 = 1.5;
+/// A find has a badge if this share of that is there.
+const BADGE_THERE: f64 = 0.55;
 /// A least score is set this far over the wrong find's, which is more than rounding it takes back.
 const SCORE_MARGIN: f64 = 0.02;
 
@@ -33,6 +36,8 @@ const SCORE_MARGIN: f64 = 0.02;
 pub enum Literal {
     /// The same mark of paper in each of the symbol's symmetric poses.
     Paper(Vec<Mark>),
+    /// The strokes of a letter or a sign that stands by itself near the symbol.
+    Badge(Vec<Curve>),
     /// That a word stands within `reach` of the middle, or that it does not.
     Reads {
         word: String,
@@ -76,6 +81,13 @@ impl Shape<'_> {
                     rules.may_count(&amended)
                 }
             }
+            Literal::Badge(strokes) => {
+                let whole: f64 = strokes.iter().map(Curve::length).sum();
+                let there = strokes
+                    .iter()
+                    .map(|one| self.inked(found, one) * one.length());
+                there.sum::<f64>() > BADGE_THERE * whole
+            }
             Literal::Reads {
                 word,
                 reach,
@@ -106,6 +118,9 @@ impl Shape<'_> {
         let (found, positives) = (&negative.found, &examples.positives);
         let paper = |mark: Mark| Literal::Paper(self.images(&mark));
         let strays = self.strays(found).into_iter().chain(self.filled(found));
+        // What stands apart from another class's symbol is as likely its label.
+        let strays =
+            strays.filter(|(line, _)| negative.why == Why::Wrong || self.is_attached(*line));
         let mut all: Vec<_> = strays
             .map(|(line, weight)| (paper(Mark::Clear(Curve::Line(line))), A_STROKE / weight))
             .collect();
@@ -136,6 +151,8 @@ impl Shape<'_> {
                         .take(1)
                         .flat_map(|own| self.words(own, true)),
                 );
+                let badge = positives.first().and_then(|own| self.badge(own));
+                all.extend(badge.map(|strokes| (Literal::Badge(strokes), A_BADGE)));
                 let keeps =
                     |literal: &Literal| positives.iter().all(|one| self.meets(one, literal));
                 // Counting letters traces the whole sheet, so it is the last resort.

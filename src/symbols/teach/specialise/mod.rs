@@ -21,7 +21,7 @@ use literal::Literal;
 use surroundings::Shape;
 
 /// Excluding a find may bring out another that lay under it, so there are a few rounds.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 6;
 /// Literals are drawn from so many negatives of a clause in one round.
 const MOST_CASES: usize = 8;
 /// What it costs to lose a find that nothing speaks against, where a negative gains 1.
@@ -33,7 +33,8 @@ const KIN: f64 = 0.6;
 pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError> {
     for round in 0..ROUNDS {
         let examples = Examples::of_each_rule(draft, is_complete, round == 0);
-        let amendment = |examples: &Examples| {
+        let amendment = |examples| {
+            let examples: &Examples = examples;
             let shape = Shape::of(
                 draft,
                 examples
@@ -42,10 +43,22 @@ pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError>
                     .or(examples.unmarked.first())
                     .unwrap_or(&examples.negatives[0].found),
             );
-            let literals = fewest_literals(&shape, examples);
-            (!literals.is_empty()).then(|| (examples.rule, shape.amendment(&literals)))
+            let (literals, cost) = fewest_literals(&shape, examples);
+            (!literals.is_empty()).then(|| (examples, cost, shape.amendment(&literals)))
         };
-        let amendments: BTreeMap<_, _> = examples.par_iter().filter_map(amendment).collect();
+        let mut offers: Vec<_> = examples.par_iter().filter_map(amendment).collect();
+        offers.sort_by(|one, other| one.1.total_cmp(&other.1));
+        let mut amendments = BTreeMap::new();
+        for (examples, _, amendment) in offers {
+            // Each of two twins would leave its doubtful finds to the other, so the second waits for the next round.
+            let is_twin = |&rule: &usize| {
+                let twin = Why::Twin(draft.class(rule).to_owned());
+                examples.negatives.iter().any(|one| one.why == twin)
+            };
+            if !amendments.keys().any(is_twin) {
+                amendments.insert(examples.rule, amendment);
+            }
+        }
         if amendments.is_empty() {
             break;
         }
@@ -54,8 +67,8 @@ pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError>
     Ok(())
 }
 
-/// The literals to add, each with why the negative that it came from is one.
-fn fewest_literals<'a>(shape: &Shape, examples: &'a Examples) -> Vec<(Literal, &'a Why)> {
+/// The literals to add, each with why the negative that it came from is one, and their cost.
+fn fewest_literals<'a>(shape: &Shape, examples: &'a Examples) -> (Vec<(Literal, &'a Why)>, f64) {
     let (mut literals, mut offers) = (Vec::new(), Vec::new());
     for negative in examples.negatives.iter().take(MOST_CASES) {
         let mut own = shape.literals_against(negative, examples);
@@ -83,7 +96,11 @@ fn fewest_literals<'a>(shape: &Shape, examples: &'a Examples) -> Vec<(Literal, &
         }
     }
     let chosen = choose(&offers, offers.len());
-    chosen.into_iter().map(|at| literals[at].clone()).collect()
+    let cost = chosen.iter().map(|&at| offers[at].cost).sum();
+    (
+        chosen.into_iter().map(|at| literals[at].clone()).collect(),
+        cost,
+    )
 }
 
 /// The unmarked finds that are likely to be wrong as a `negative` is, given which of them each of its `literals` loses.

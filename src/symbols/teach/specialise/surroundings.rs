@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use kurbo::{Affine, Line, Point, Vec2};
 
-use crate::ink::geometry::{Curve, Text, distance, greatest, heading, polygon};
+use crate::ink::geometry::{Curve, Text, distance, greatest, heading, polygon, scale_of};
 use crate::ink::scene::Mark;
-use crate::ink::trace::trace_with_pen;
+use crate::ink::trace::{Component, components, pen_width, trace_with_pen};
 use crate::model::Cost;
 use crate::symbols::teach::draft::{Draft, Found};
 use crate::symbols::teach::window::Window;
@@ -110,6 +110,12 @@ impl<'a> Shape<'a> {
             lead.distance(point) < reach
                 || (lead.along(point) > lead.length() - reach && lead.aside(point) < self.size)
         })
+    }
+
+    /// Whether a line lies within the body, or starts at its ink.
+    pub fn is_attached(&self, line: Line) -> bool {
+        polygon::contains(&self.hull, line.midpoint())
+            || self.gap(line.p0).min(self.gap(line.p1)) < BEYOND_IN_PENS * self.pen
     }
 
     /// The body's lines, each towards an end past which the clause has no ink.
@@ -226,6 +232,45 @@ impl<'a> Shape<'a> {
         strays.sort_by(|one, other| other.1.total_cmp(&one.1));
         strays.truncate(MOST_STRAYS);
         strays
+    }
+
+    /// The strokes of the nearest small piece of ink at a find that touches nothing, and stands in no word.
+    pub fn badge(&self, found: &Found) -> Option<Vec<Curve>> {
+        /// In sizes of the symbol: how large it is, and how far off its middle may be.
+        const SIZES: std::ops::Range<f64> = 0.12..0.7;
+        const FARTHEST: f64 = 0.6;
+        let (measured, plot) = (
+            self.draft.measured(found),
+            &self.draft.boards[found.board].sheet.plot,
+        );
+        let area = polygon::bounds(self.hull.iter().copied()).inflate(self.size, self.size);
+        let (mut ink, to_page) =
+            Window::of(plot, measured.map.transform_rect_bbox(area)).fine_ink(measured.pen);
+        let (to_frame, blobs) = (measured.map.inverse() * to_page, components(&ink));
+        let size = |blob: &Component| blob.bounds.size().max_side();
+        let depth = |blob: &&Component| polygon::depth(&self.hull, to_frame * blob.bounds.center());
+        let letters = || {
+            (blobs.iter())
+                .filter(|blob| SIZES.contains(&(size(blob) * scale_of(to_frame) / self.size)))
+        };
+        let is_badge = |blob: &&Component| {
+            let about = blob.bounds.inflate(size(blob) / 2.0, size(blob) / 2.0);
+            (-FARTHEST * self.size..-self.pen).contains(&depth(blob))
+                && letters()
+                    .filter(|other| other.bounds.overlaps(about))
+                    .count()
+                    == 1
+        };
+        let badge = greatest(letters().filter(is_badge), depth)?;
+        (blobs.iter().filter(|other| other.bounds != badge.bounds))
+            .for_each(|other| other.paint(&mut ink, false));
+        let pen = pen_width(&ink);
+        let strokes = trace_with_pen(ink, pen)
+            .strokes
+            .into_iter()
+            .filter(|one| !one.is_edge);
+        Some(strokes.map(|one| one.curve.mapped(to_frame)).collect())
+            .filter(|all: &Vec<_>| !all.is_empty())
     }
 
     /// The longest line across a fill that a find has inside the body, and the clause has not, with its weight.

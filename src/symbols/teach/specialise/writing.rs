@@ -7,7 +7,7 @@ use kurbo::Point;
 use super::examples::Why;
 use super::literal::Literal;
 use super::surroundings::{Shape, ends_of};
-use crate::ink::geometry::{distance, norm, rounded};
+use crate::ink::geometry::{Curve, distance, norm, rounded};
 use crate::ink::scene::Mark;
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::Term;
@@ -76,6 +76,10 @@ impl Shape<'_> {
                         [namer.frame.clone()].into_iter().chain(numbers),
                     ));
                     format!("it has from {least} to {most} letters in it")
+                }
+                Literal::Badge(strokes) => {
+                    strokes.iter().for_each(|stroke| namer.draw(stroke));
+                    "it has a letter or a sign beside it".to_owned()
                 }
                 Literal::Paper(marks) => {
                     marks.iter().for_each(|mark| namer.ask_for(mark));
@@ -164,6 +168,22 @@ impl Namer {
                     self.length(distance(from, to)),
                 ],
             )
+        };
+        self.goals.push(literal);
+    }
+
+    /// Adds the goals for a stroke.
+    fn draw(&mut self, curve: &Curve) {
+        let [from, to] = curve.ends();
+        let literal = match curve {
+            Curve::Line(_) => goal("stroke", [from, to].map(|end| self.name(end))),
+            Curve::Arc(arc) if arc.is_circle() => {
+                goal("circle", [arc.centre, from].map(|point| self.name(point)))
+            }
+            Curve::Arc(_) => goal(
+                "arc",
+                [from, curve.middle(), to].map(|point| self.name(point)),
+            ),
         };
         self.goals.push(literal);
     }
