@@ -124,14 +124,12 @@ fn measured(symbol: &Generalisation) -> Vec<&Repeat> {
     all.into_iter().step_by(step).collect()
 }
 
-/// How dark most instances are at a point of the box's page. With too few, any darkness is usual.
-fn usual_darkness(draft: &Draft, symbol: &Generalisation) -> impl Fn(Point) -> f64 {
+/// How dark most instances are at a point of the box's page. `None` if there are too few.
+fn usual_darkness(draft: &Draft, symbol: &Generalisation) -> Option<impl Fn(Point) -> f64> {
     /// An instance may lie so many pixels off.
     const ABOUT: [(f64, f64); 5] = [(0.0, 0.0), (0.7, 0.0), (0.0, 0.7), (-0.7, 0.0), (0.0, -0.7)];
-    let mut instances = measured(symbol);
-    let are_enough = instances.len() >= LEAST_MEASURED;
-    instances.retain(|_| are_enough);
-    move |point| {
+    let instances = Some(measured(symbol)).filter(|all| all.len() >= LEAST_MEASURED)?;
+    Some(move |point: Point| {
         let darkest = |one: &&Repeat| {
             let shade = &draft.boards[one.board].sheet.plot.shade;
             (ABOUT
@@ -140,7 +138,7 @@ fn usual_darkness(draft: &Draft, symbol: &Generalisation) -> impl Fn(Point) -> f
             .fold(0.0, f64::max)
         };
         quantile(&mut instances.iter().map(darkest).collect::<Vec<_>>(), 0.5).unwrap_or(f64::MAX)
-    }
+    })
 }
 
 /// A board's pixels to one unit of the rules. They all share a unit, or they would disagree about each sheet's scale.

@@ -22,10 +22,9 @@ use crate::symbols::{Rules, Spotted};
 const WELL_FOUND: f64 = 0.7;
 /// A match with this much less merit than another has nearly as good a claim to the ink.
 const CLOSE: f64 = 0.1;
-/// With only this much less, which of the two wins is a matter of chance.
-const TIED: f64 = 0.04;
-/// Two tracings of one symbol may differ by this share of its ink.
-const SPECK: f64 = 0.01;
+/// Two tracings of one symbol may each lack this share of the other's ink, and explain only this share of it.
+const SPECK: f64 = 0.025;
+const AS_MUCH: f64 = 0.85;
 
 pub struct Draft<'a> {
     pub file: &'a str,
@@ -162,26 +161,47 @@ impl<'a> Draft<'a> {
             .filter(|other| found.bounds.contains(other.bounds.center()))
     }
 
-    /// Whether some clause of a `class` has nearly as good a claim to a find's ink.
+    /// Whether some clause of a `class` would take a find's ink if the find gave way.
     pub fn is_contested(&self, found: &Found, class: &str) -> bool {
+        let least = AS_MUCH * self.measured(found).explained;
         (self.rivals_of(found)).any(|other| {
-            self.class(other.rule) == class && self.merit(&other) >= self.merit(found) - CLOSE
+            self.class(other.rule) == class && self.measured(&other).explained >= least
         })
     }
 
-    /// Whether a match in a box of another class has as good a claim to it as that class has.
+    /// Whether a match in a box of another class asks for the same ink as that class does.
     pub fn is_twin(&self, found: &Found, boxed: &Boxed) -> bool {
-        let matches = self.matches_in(boxed);
-        let rightful = matches
-            .iter()
-            .find(|one| self.class(one.rule) == boxed.class);
-        rightful.is_none_or(|own| {
-            let [theirs, ours] = [found, own].map(|one| self.measured(one));
-            let is_same_ink = theirs.explained > (1.0 - TIED) * ours.explained
-                && theirs.costs[Cost::Missing] < ours.costs[Cost::Missing] + SPECK
-                && theirs.score() >= self.rules.settings.sure_score;
-            is_same_ink || self.merit(found) > self.merit(own) - TIED
-        })
+        let best = |boxed: &Boxed, class: &str| {
+            self.matches_in(boxed)
+                .into_iter()
+                .find(|one| self.class(one.rule) == class)
+        };
+        let fits_as_well = |other: &Found, own: &Found| {
+            let [other, own] = [other, own].map(|one| self.measured(one));
+            other.explained > AS_MUCH * own.explained
+                && other.costs[Cost::Missing] < own.costs[Cost::Missing] + SPECK
+                && other.score() >= self.rules.settings.sure_score.min(own.score())
+        };
+        let Some(rightful) = best(boxed, &boxed.class) else {
+            return true;
+        };
+        let class = self.class(found.rule);
+        let mut own = self
+            .of_kind(Kind::Symbol)
+            .filter(|(_, own)| own.class == class);
+        let is_mutual = |(_, own): (usize, &Boxed)| {
+            (best(own, &boxed.class).zip(best(own, class)))
+                .is_none_or(|(other, own)| fits_as_well(&other, &own))
+        };
+        let is_refused = |own: &Boxed| best(own, &boxed.class).is_none();
+        fits_as_well(found, &rightful)
+            && own.any(|one| is_mutual(one) && (!is_refused(one.1) || self.reads(rightful.rule)))
+    }
+
+    /// Whether a clause asks what is written at its symbol.
+    fn reads(&self, rule: usize) -> bool {
+        let mut parts = self.rules.rules[rule].clause.term.root().subterms();
+        parts.any(|part| part.functor() == Some(("reads", 4)))
     }
 
     /// Whether a clause of a box's class fits it well, and about as well as any other.

@@ -61,14 +61,17 @@ impl Generalisation {
             )
             .filter(|kept| !kept.is_clear())
             .collect();
-        // A scrap that one repeat has by chance is not there in the others that have the rest.
-        for kept in &mut subsets {
-            let instances: Vec<&Repeat> = repeats.iter().filter(|one| one.has(&bottom, kept)).collect();
-            let common = &*kept & &voted(&bottom, &instances, QUORUMS[0], |_| true);
-            if instances.len() > 1 && !common.is_clear() {
-                *kept = common;
-            }
-        }
+        // What a few repeats have by chance is not there in the others that have the rest.
+        let common = |kept: &FixedBitSet| {
+            let instances: Vec<&Repeat> = repeats
+                .iter()
+                .filter(|one| one.has(&bottom, kept))
+                .collect();
+            kept & &voted(&bottom, &instances, QUORUMS[0], |_| true)
+        };
+        subsets.extend(Vec::from_iter(
+            subsets.iter().map(common).filter(|kept| !kept.is_clear()),
+        ));
         subsets.sort_unstable();
         subsets.dedup();
         let weights: Vec<f64> = (bottom

@@ -52,7 +52,7 @@ impl Repeat {
         /// Shares of all the ink and of each piece that must be there, and of the size under which a piece is a scrap.
         const ALL: f64 = 0.9;
         const EACH: f64 = 0.7;
-        const SCRAP: f64 = 0.15;
+        const SCRAP: f64 = 0.08;
         let (mut there, mut whole) = (0.0, 0.0);
         for at in kept.ones() {
             let (piece, share) = (&bottom.pieces[at], self.shares[at]);
@@ -72,28 +72,38 @@ impl Repeat {
 /// The repeats of each of some boxes, the likest first. Each is given by its position, with its ink.
 pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
     let prepare = |(at, (_, bottom)): (usize, &(usize, Bottom))| {
-        templates(bottom).into_iter().map(move |one| (at, Anchors::of(&one, false, false), one))
+        templates(bottom)
+            .into_iter()
+            .map(move |one| (at, Anchors::of(&one, false, false), one))
     };
-    let sought: Vec<(usize, Anchors, Template)> = sources.par_iter().enumerate().flat_map_iter(prepare).collect();
+    let sought: Vec<(usize, Anchors, Template)> = sources
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(prepare)
+        .collect();
     let mut repeats = vec![Vec::new(); sources.len()];
     for (number, board) in draft.boards.iter().enumerate() {
-        let own: Vec<_> = (sought.iter().filter(|(at, ..)| draft.is_like_board(sources[*at].0, number))).collect();
+        let own: Vec<_> = (sought
+            .iter()
+            .filter(|(at, ..)| draft.is_like_board(sources[*at].0, number)))
+        .collect();
         let anchors: Vec<&Anchors> = own.iter().map(|(_, anchors, _)| anchors).collect();
         let mut places = vec![Vec::new(); own.len()];
         for alike in propose_copies(&anchors, &board.sheet.plot) {
             places[alike[0].template].push(alike);
         }
-        let compare = |(&(at, _, template), places): (&&(usize, Anchors, Template), Vec<Vec<Proposal>>)| {
-            let (source, bottom) = &sources[*at];
-            let comparison = Comparison {
-                draft,
-                board: number,
-                source: *source,
-                bottom,
-                template,
+        let compare =
+            |(&(at, _, template), places): (&&(usize, Anchors, Template), Vec<Vec<Proposal>>)| {
+                let (source, bottom) = &sources[*at];
+                let comparison = Comparison {
+                    draft,
+                    board: number,
+                    source: *source,
+                    bottom,
+                    template,
+                };
+                comparison.repeats(places)
             };
-            comparison.repeats(places)
-        };
         let found: Vec<_> = own.par_iter().zip(places).map(compare).collect();
         (own.iter().zip(found)).for_each(|((at, ..), found)| repeats[*at].extend(found));
     }
@@ -102,7 +112,8 @@ pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
         let (middle, mut best) = (bottom.area.center(), Vec::<Repeat>::new());
         for one in all {
             let is_same = |other: &Repeat| {
-                other.board == one.board && distance(other.map * middle, one.map * middle) < SAME_PLACE * bottom.size()
+                other.board == one.board
+                    && distance(other.map * middle, one.map * middle) < SAME_PLACE * bottom.size()
             };
             best.extend((!best.iter().any(is_same)).then_some(one));
         }
@@ -117,11 +128,18 @@ pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
 fn templates(bottom: &Bottom) -> Vec<Template> {
     /// Less than the first share of the ink is too little to go by, and more than the second is the same search.
     const SHARES: std::ops::Range<f64> = 0.25..0.85;
-    let presumed: Vec<&Piece> = (bottom.pieces.iter().filter(|one| one.standing.is_presumed())).collect();
+    let presumed: Vec<&Piece> = (bottom
+        .pieces
+        .iter()
+        .filter(|one| one.standing.is_presumed()))
+    .collect();
     let mut outline = presumed.clone();
     outline.retain(|one| one.weight(&bottom.pieces, bottom.size()) > 1.0);
-    let [part, whole] = [&outline, &presumed].map(|all| all.iter().map(|one| one.length()).sum::<f64>());
-    let all = [presumed].into_iter().chain(SHARES.contains(&(part / whole)).then_some(outline));
+    let [part, whole] =
+        [&outline, &presumed].map(|all| all.iter().map(|one| one.length()).sum::<f64>());
+    let all = [presumed]
+        .into_iter()
+        .chain(SHARES.contains(&(part / whole)).then_some(outline));
     all.filter_map(|pieces| template(&pieces)).collect()
 }
 

@@ -55,7 +55,9 @@ impl Window {
         const FINE_LENGTH: f64 = 700.0;
         const BLUR: f64 = 1.6;
         const HAIRLINE_BLUR: f32 = 0.45;
-        let zoom = (FINE_PEN / pen).clamp(2.0, 3.0).min(FINE_LENGTH / self.area.size().max_side());
+        let zoom = (FINE_PEN / pen)
+            .clamp(2.0, 3.0)
+            .min(FINE_LENGTH / self.area.size().max_side());
         let zoom = zoom.round().max(1.0) as u32;
         let fine = resize(
             &self.grey,

@@ -11,8 +11,6 @@ use crate::ink::plot::{curves_of, smooth_runs};
 use crate::ink::read::{Contour, Paths};
 use crate::symbols::teach::is_mark;
 
-/// The shapes of one symbol are at most this many apart in paint order. Its hidden parts may lie between.
-const LONGEST_PAUSE: usize = 3;
 /// A glyph lies within this many heights of its word's box, which holds only the capitals.
 const GLYPH_MARGIN: f64 = 0.45;
 /// No stroke is painted thinner than this many pixels.
@@ -38,7 +36,7 @@ pub fn pieces(paths: &Paths, texts: &[Text], area: Rect) -> Option<Vec<Piece>> {
         } else if let Some(whole) =
             piece(&contour, &contour.points).filter(|one| is_within(one, area))
         {
-            group += usize::from(last.is_none_or(|last| order > last + LONGEST_PAUSE));
+            group += usize::from(last != Some(order));
             pieces.push(Piece { group, ..whole });
             last = Some(order);
         } else {

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use image::{GrayImage, Luma};
 use kurbo::{Affine, Point, Rect};
 
-use super::piece::Piece;
+use super::piece::{Piece, Standing};
 use super::{Bottom, bounds_of, middling};
 use crate::ink::bitmap::{Bitmap, middle};
 use crate::ink::scene::Patch;
@@ -27,8 +27,12 @@ const BLACK: f64 = 0.6;
 impl Bottom {
     /// The `kept` pieces on white paper, and the map from that picture to the page.
     ///
-    /// `usual` gives the most darkness that the symbol's instances have at a point of the page.
-    pub fn picture(&self, kept: &FixedBitSet, usual: impl Fn(Point) -> f64) -> (GrayImage, Affine) {
+    /// `usual` gives the most darkness that the symbol's instances have at a point of the page, if there are enough to tell.
+    pub fn picture(
+        &self,
+        kept: &FixedBitSet,
+        usual: Option<impl Fn(Point) -> f64>,
+    ) -> (GrayImage, Affine) {
         let own: Vec<&Piece> = kept.ones().map(|at| &self.pieces[at]).collect();
         let widest = own.iter().map(|piece| piece.width).fold(0.0, f64::max);
         let pen = middling(own.iter().copied().filter(|one| one.width > 0.0), |one| {
@@ -37,7 +41,13 @@ impl Bottom {
         .max(1.0);
         let margin = widest / 2.0 + FRINGE + MARGIN_IN_PENS * pen;
         let bounds = bounds_of(own.iter().copied());
-        let area = if self.is_drawn { bounds } else { bounds.union(self.area) }.inflate(margin, margin).expand();
+        let area = if self.is_drawn {
+            bounds
+        } else {
+            bounds.union(self.area)
+        }
+        .inflate(margin, margin)
+        .expand();
         if self.is_drawn {
             let zoom = (FINE_PEN / pen).min(FINE_LENGTH / area.size().max_side());
             self.redrawn(&own, area, zoom.max(1.0))
@@ -93,12 +103,13 @@ impl Bottom {
         own: &[&Piece],
         kept: &FixedBitSet,
         area: Rect,
-        usual: impl Fn(Point) -> f64,
+        usual: Option<impl Fn(Point) -> f64>,
     ) -> (GrayImage, Affine) {
-        let other: Vec<&Piece> = kept.zeroes().map(|at| &self.pieces[at]).collect();
+        // Instances tell better than a tracing which pixels of the box are the symbol's.
+        let mut other: Vec<&Piece> = kept.zeroes().map(|at| &self.pieces[at]).collect();
+        other.retain(|piece| usual.is_none() || piece.standing < Standing::Likely);
         let [core, near] = [OWN_FRINGE, FRINGE].map(|fringe| self.painted(own, fringe));
         let foreign = self.painted(&other, FRINGE);
-
 
         let (window, paper) = (&self.window, f64::from(self.window.paper));
         let darkest = DARKEST * own.iter().map(|piece| piece.tone()).fold(0.0, f64::max);
@@ -107,10 +118,14 @@ impl Bottom {
             let (x, y) = (x as i32 + corner.x as i32, y as i32 + corner.y as i32);
             let point = window.to_page() * middle((x, y));
             let is_between = || near.get(x, y) || self.area.contains(point);
-            let depth = match core.get(x, y) || (!foreign.get(x, y) && is_between()) {
-                true => window.depth(middle((x, y))).min(usual(point) - paper),
-                false => 0.0,
+            let most = match core.get(x, y) {
+                true => f64::MAX,
+                false if foreign.get(x, y) || !is_between() => 0.0,
+                false => usual
+                    .as_ref()
+                    .map_or(f64::MAX, |usual| usual(point) - paper),
             };
+            let depth = window.depth(middle((x, y))).min(most);
             Luma([u8::MAX - (depth.min(darkest) * 255.0 / (255.0 - paper)) as u8])
         };
         (
@@ -137,7 +152,12 @@ impl Bottom {
                 patch.draw(&near, piece.width + 2.0 * fringe);
             }
             for corners in &piece.fills {
-                patch.fill(&corners.iter().map(|&corner| map * corner).collect::<Vec<_>>());
+                patch.fill(
+                    &corners
+                        .iter()
+                        .map(|&corner| map * corner)
+                        .collect::<Vec<_>>(),
+                );
             }
         }
         patch.stamp(&mut ink);

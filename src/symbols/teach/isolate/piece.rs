@@ -157,8 +157,8 @@ impl Piece {
             self.width == 0.0 || distance(first, last) < 1.0 || (is_met(first) && is_met(last));
         match is_outline {
             _ if self.length() < LONG * size => SHORT,
-            true => OUTLINE,
-            false => LOOSE,
+            true if self.word.is_none() => OUTLINE,
+            _ => LOOSE,
         }
     }
 

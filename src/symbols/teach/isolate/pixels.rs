@@ -40,13 +40,17 @@ pub fn pieces(window: &Window, area: Rect) -> Vec<Piece> {
     let heavy = opened(&ink, radius as usize);
     let fill = |edge: Vec<Point>| {
         let corners = simplified(&edge, 1.0);
-        let curves: Vec<Curve> = polygon::lines(&corners).chain(chords(&heavy, polygon::bounds(edge))).collect();
+        let curves: Vec<Curve> = polygon::lines(&corners)
+            .chain(chords(&heavy, polygon::bounds(edge)))
+            .collect();
         Some(Piece {
             group: blob_at(&blobs, curves.first()?.middle()),
             ..Piece::new(curves, 0.0, vec![corners])
         })
     };
-    let edges = outlines(&heavy).into_iter().filter(|edge| polygon::signed_area(edge) > 0.0);
+    let edges = outlines(&heavy)
+        .into_iter()
+        .filter(|edge| polygon::signed_area(edge) > 0.0);
     let fills: Vec<Piece> = edges.filter_map(fill).collect();
     let strokes = trace::trace_with_pen(ink, pen).strokes.into_iter();
     let pieces = strokes
@@ -76,8 +80,12 @@ pub fn pieces(window: &Window, area: Rect) -> Vec<Piece> {
 fn chords(heavy: &Bitmap, bounds: Rect) -> Vec<Curve> {
     let of_row = |share: f64| {
         let y = bounds.y0 + share * bounds.height();
-        let row: Vec<Point> = (bounds.x0 as i32..bounds.x1 as i32).map(|x| middle((x, y as i32))).collect();
-        let runs = row.split(|&point| !is_inked(heavy, point)).filter(|run| run.len() > 4);
+        let row: Vec<Point> = (bounds.x0 as i32..bounds.x1 as i32)
+            .map(|x| middle((x, y as i32)))
+            .collect();
+        let runs = row
+            .split(|&point| !is_inked(heavy, point))
+            .filter(|run| run.len() > 4);
         Vec::from_iter(runs.map(|run| Curve::line(run[1], run[run.len() - 2])))
     };
     [0.2, 0.4, 0.6, 0.8].into_iter().flat_map(of_row).collect()
@@ -116,8 +124,9 @@ fn with_words(pieces: Vec<Piece>, blobs: &[Component], words: Vec<Rect>, area: R
         let blob = blobs[piece.group].bounds;
         let holds = |&(tag, height): &(Rect, f64)| {
             let reach = LINE_GAP * height;
-            let is_loose = area.contains_rect(blob) &&
-                blob.height() < reach && tag.inflate(reach, reach).contains(blob.center());
+            let is_loose = area.contains_rect(blob)
+                && blob.height() < reach
+                && tag.inflate(reach, reach).contains(blob.center());
             tag.inflate(1.0, 1.0).contains_rect(blob)
                 || (is_loose && tag.size().max_side() > 2.0 * height && area.contains_rect(tag))
         };
@@ -130,7 +139,7 @@ fn with_words(pieces: Vec<Piece>, blobs: &[Component], words: Vec<Rect>, area: R
         let mut word = Piece::word(letters, Word::Tag);
         let (size, height) = (word.bounds.size(), tags[tag].1);
         if size.min_side() < LINE_GAP * height
-            && size.max_side() < (MOST_MARK_LETTERS - 1) as f64 * LINE_GAP * height
+            && size.max_side() < MOST_MARK_LETTERS as f64 * height
         {
             word.word = Some(Word::Mark);
         }

@@ -119,8 +119,8 @@ pub fn ranked(pieces: Vec<Piece>, area: Rect, is_ordered: bool) -> Vec<Piece> {
     let sides = sides.collect();
     body.add(sides, Standing::Likely);
     let is_whole = is_ordered && body.is_filling();
-    let stretches = (outer.iter().filter(|_| is_ordered))
-        .flat_map(|piece| body.stretches(piece, is_whole));
+    let stretches =
+        (outer.iter().filter(|_| is_ordered)).flat_map(|piece| body.stretches(piece, is_whole));
     loose.extend(stretches.collect::<Vec<_>>());
     body.pieces.into_iter().chain(loose).chain(outer).collect()
 }
@@ -279,6 +279,16 @@ impl Body {
             self.add(groups.swap_remove(needed), Standing::Likely);
         }
         let is_whole = is_ordered && self.is_filling();
+        let heads: Vec<usize> = (groups.iter())
+            .filter(|group| {
+                outer
+                    .iter()
+                    .flat_map(Piece::ends)
+                    .any(|end| bounds_of(*group).inflate(1.0, 1.0).contains(end))
+            })
+            .map(|group| group[0].group)
+            .collect();
+        let is_a_leaders = |piece: &Piece| heads.contains(&piece.group);
         let standing = |piece: &Piece| {
             let is_inside = self.holds(piece.bounds.center());
             match piece.word {
@@ -286,6 +296,7 @@ impl Body {
                 Some(Word::Mark) if is_inside => Standing::Likely,
                 Some(_) => Standing::Unlikely,
                 None if is_whole && self.is_paler(piece) => Standing::Unlikely,
+                None if is_whole && is_a_leaders(piece) => Standing::Unlikely,
                 None if is_whole && piece.is_one_line() && self.is_astray(piece, outer) => {
                     Standing::Foreign
                 }
@@ -332,12 +343,14 @@ impl Body {
             .filter(|one| one.length() > 2.0 * self.reach)
             .map(|one| {
                 let standing = match () {
-                () if is_needed => Standing::Likely,
-                () if self.is_closed_by(one.ends()) || (is_in_line && has_own_end) => Standing::Doubtful,
-                () if is_in_line => Standing::Wire,
-                () => Standing::Unlikely,
-            };
-            piece.stretch(one, standing)
+                    () if is_needed => Standing::Likely,
+                    () if self.is_closed_by(one.ends()) || (is_in_line && has_own_end) => {
+                        Standing::Doubtful
+                    }
+                    () if is_in_line => Standing::Wire,
+                    () => Standing::Unlikely,
+                };
+                piece.stretch(one, standing)
             });
         let stub = STUB_IN_PENS * pen.max(BLURRED_PEN);
         let (outer, standing) = if is_needed {

@@ -35,6 +35,24 @@ pub enum Why {
     Richer,
 }
 
+impl Negative {
+    /// What stays the same from round to round: its rule, its board, and about where it lies.
+    pub fn place(&self) -> (usize, usize, [i64; 2]) {
+        let Found {
+            rule,
+            board,
+            bounds,
+            ..
+        } = self.found;
+        let grain = bounds.size().max_side().log2().round().exp2();
+        (
+            rule,
+            board,
+            [bounds.center().x, bounds.center().y].map(|at| (at / grain) as i64),
+        )
+    }
+}
+
 impl Examples {
     /// Those of the clauses that have negatives and may be edited. With `seeks_richer`, new clauses' finds are searched for some.
     pub fn of_each_rule(draft: &Draft, is_complete: bool, seeks_richer: bool) -> Vec<Self> {

@@ -194,7 +194,8 @@ impl Shape<'_> {
             };
             [letters(whole), whole]
                 .into_iter()
-                .filter(|word| !word.is_empty())
+                // A tag names one symbol, so its absence says nothing of the others.
+                .filter(move |word| !word.is_empty() && (is_wanted || is_mark(word)))
                 .map(literal)
         })
     }

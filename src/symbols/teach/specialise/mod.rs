@@ -22,6 +22,8 @@ use surroundings::Shape;
 
 /// Excluding a find may bring out another that lay under it, so there are a few rounds.
 const ROUNDS: usize = 6;
+/// A negative that is still found after so many sets of literals is slipping past them in other poses.
+const MOST_TRIES: usize = 2;
 /// Literals are drawn from so many negatives of a clause in one round.
 const MOST_CASES: usize = 8;
 /// What it costs to lose a find that nothing speaks against, where a negative gains 1.
@@ -31,8 +33,13 @@ const KIN: f64 = 0.6;
 
 /// If the boxes are complete, any find outside them is a negative.
 pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError> {
+    let mut tried = BTreeMap::<_, usize>::new();
     for round in 0..ROUNDS {
-        let examples = Examples::of_each_rule(draft, is_complete, round == 0);
+        let mut examples = Examples::of_each_rule(draft, is_complete, round == 0);
+        for own in &mut examples {
+            (own.negatives).retain(|one| tried.get(&one.place()) < Some(&MOST_TRIES));
+        }
+        examples.retain(|own| !own.negatives.is_empty());
         let amendment = |examples| {
             let examples: &Examples = examples;
             let shape = Shape::of(
@@ -57,6 +64,8 @@ pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError>
             };
             if !amendments.keys().any(is_twin) {
                 amendments.insert(examples.rule, amendment);
+                (examples.negatives.iter().take(MOST_CASES))
+                    .for_each(|one| *tried.entry(one.place()).or_default() += 1);
             }
         }
         if amendments.is_empty() {
