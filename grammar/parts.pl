@@ -72,3 +72,11 @@ tail(Frame, From, Direction, Length, End) :-
 lead_beyond(Frame, From, Direction, Gap, Length) :-
     step(Frame, From, Direction, Gap, Root),
     lead(Frame, Root, Direction, Length).
+
+leads_left_and_right(Frame, Left, Right, Length) :-
+    lead(Frame, Left, left, Length),
+    lead(Frame, Right, right, Length).
+
+leads_up_and_down(Frame, Top, Bottom, Length) :-
+    lead(Frame, Top, up, Length),
+    lead(Frame, Bottom, down, Length).

@@ -297,6 +297,16 @@ pub static PLACED_PARTS: &[Predicate] = &[
         "a lead {Length} long starts {Gap} from {From}, going {Direction}",
         "",
     ),
+    compound(
+        "leads_left_and_right(Frame, Left, Right, Length)",
+        "leads {Length} long go left from {Left} and right from {Right}",
+        "",
+    ),
+    compound(
+        "leads_up_and_down(Frame, Top, Bottom, Length)",
+        "leads {Length} long go up from {Top} and down from {Bottom}",
+        "",
+    ),
 ];
 
 const fn compound(call: &'static str, phrase: &'static str, doc: &'static str) -> Predicate {

@@ -64,7 +64,7 @@ fn sorted_labels(finds: &[Find]) -> Vec<&str> {
 #[test]
 fn solid_pictograms_are_found_by_their_outlines_and_have_no_leads() {
     let examples = PICTOGRAMS.iter().map(Symbol::example).collect();
-    let outcome = Kind::Auto.learn(examples, || {});
+    let outcome = Kind::Auto.learn(examples, &Default::default(), || {});
     assert_eq!(outcome.reason, None);
     let text = outcome.learned.unwrap().text;
     assert!(!text.contains("lead("), "{text}");

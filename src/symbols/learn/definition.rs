@@ -194,8 +194,8 @@ pub(super) fn clause_text(head: &Term, body: &[Goal], figure: &Figure) -> String
     let mut last = Vec::new();
     let line = |goal: &Goal| {
         let said = match goal.parts[..] {
-            [only] if figure.parts[only].kind == Kind::Lead => "leads".to_owned(),
-            [only] => phrase(figure, only),
+            [only] if figure.parts[only].is_body() => phrase(figure, only),
+            [first, ..] if figure.parts[first].kind == Kind::Lead => "leads".to_owned(),
             // A compound's name says what it is.
             _ => String::new(),
         };

@@ -50,6 +50,7 @@ pub struct Figure {
 impl Figure {
     /// The figure of the `parts` of `study`, or `None` if it has no body.
     pub fn of(mut parts: Vec<Part>, study: &Study, pen: f64) -> Option<Self> {
+        parts.iter_mut().for_each(|part| close_circle(part, pen));
         gather_patterns(&mut parts, pen);
         let named = name_ends(&parts, pen);
         let mut parts = in_reading_order(
@@ -171,6 +172,15 @@ fn in_reading_order(mut parts: Vec<Part>, pen: f64) -> Vec<Part> {
         ordered.push(parts.remove(next));
     }
     ordered
+}
+
+/// An arc whose ends meet is a circle.
+fn close_circle(part: &mut Part, pen: f64) {
+    if let (Kind::Arc, &[from, via, to]) = (part.kind, &part.points[..])
+        && distance(from, to) < pen.min(distance(from, via) / 4.0)
+    {
+        (part.kind, part.points) = (Kind::Circle, vec![from.midpoint(to).midpoint(via), via]);
+    }
 }
 
 /// Turns a triangle's corners so that the last is the one between its most equal sides.

@@ -23,8 +23,8 @@ const WELL_FOUND: f64 = 0.7;
 /// A match with this much less merit than another has nearly as good a claim to the ink.
 const CLOSE: f64 = 0.1;
 /// Two tracings of one symbol may each lack this share of the other's ink, and explain only this share of it.
-const SPECK: f64 = 0.025;
-const AS_MUCH: f64 = 0.85;
+const SPECK: f64 = 0.04;
+const AS_MUCH: f64 = 0.8;
 
 pub struct Draft<'a> {
     pub file: &'a str,

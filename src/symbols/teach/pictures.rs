@@ -14,10 +14,13 @@ use crate::symbols::learn::{
 
 const FILE: &str = "the learned rules";
 
-/// Learns rules from `examples`. They may call the `background`, but do not hold it.
-///
-/// `advance` is called twice for each example, from any thread.
-pub fn learn(
+/// Learns rules from `examples`. `advance` is called twice for each, from any thread.
+pub fn learn(examples: &[Example], advance: impl Fn() + Sync) -> Result<Learned, LearnError> {
+    learn_with(examples, &Background::default(), advance)
+}
+
+/// The same, with clauses that may call a `background`. The text does not hold that.
+pub fn learn_with(
     examples: &[Example],
     background: &Background,
     advance: impl Fn() + Sync,

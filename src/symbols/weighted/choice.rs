@@ -145,12 +145,7 @@ fn is_freehand(examples: &[Example]) -> bool {
 
 /// How many of some pictures the definition of `example` holds of.
 fn count_named(example: &Example, pictures: &[Page]) -> usize {
-    let learned = learn::learn(
-        std::slice::from_ref(example),
-        &learn::Background::default(),
-        || (),
-    )
-    .ok();
+    let learned = learn::learn(std::slice::from_ref(example), || ()).ok();
     let Some(rules) = learned.and_then(|learned| Rules::parse("rules.pl", &learned.text).ok())
     else {
         return 0;

@@ -178,8 +178,8 @@ fn place(way: Vec2) -> &'static str {
     match side(way) {
         "Top" => "above",
         "Bottom" => "below",
-        "Left" => "left of",
-        _ => "right of",
+        "Left" => "to the left of",
+        _ => "to the right of",
     }
 }
 

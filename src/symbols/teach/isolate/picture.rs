@@ -64,7 +64,8 @@ impl Bottom {
         let [mut strokes, mut fills] = [(); 2].map(|()| Patch::new(&inks[0], size.to_rect()));
         for piece in own {
             let curves = piece.curves.iter().filter(|_| piece.width > 0.0);
-            curves.for_each(|curve| strokes.draw(&curve.mapped(map), piece.width * zoom));
+            // Every pixel that a pen touches is set, which adds one to its width.
+            curves.for_each(|curve| strokes.draw(&curve.mapped(map), piece.width * zoom - 1.0));
             for corners in &piece.fills {
                 fills.fill(
                     &corners

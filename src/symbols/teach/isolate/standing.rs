@@ -68,6 +68,9 @@ struct Body {
 pub fn ranked(pieces: Vec<Piece>, area: Rect, is_ordered: bool) -> Vec<Piece> {
     let (within, mut outer): (Vec<_>, Vec<_>) =
         pieces.into_iter().partition(|one| is_within(one, area));
+    let heads = leaders_heads(&within, &outer, area);
+    let (heads, within): (Vec<_>, Vec<_>) = (within.into_iter())
+        .partition(|one| heads.iter().any(|head| head.contains_rect(one.bounds)));
     let mut groups = BTreeMap::<(usize, bool), Vec<Piece>>::new();
     for piece in within {
         groups
@@ -122,7 +125,35 @@ pub fn ranked(pieces: Vec<Piece>, area: Rect, is_ordered: bool) -> Vec<Piece> {
     let stretches =
         (outer.iter().filter(|_| is_ordered)).flat_map(|piece| body.stretches(piece, is_whole));
     loose.extend(stretches.collect::<Vec<_>>());
-    body.pieces.into_iter().chain(loose).chain(outer).collect()
+    body.pieces
+        .into_iter()
+        .chain(loose)
+        .chain(outer)
+        .chain(heads)
+        .collect()
+}
+
+/// The boxes of the small fills that a slanting line from outside ends at. Wires are square to the page.
+fn leaders_heads(within: &[Piece], outer: &[Piece], area: Rect) -> Vec<Rect> {
+    const LARGEST: f64 = 0.4;
+    let mut ends = Vec::new();
+    for curve in outer
+        .iter()
+        .filter(|one| one.width > 0.0)
+        .flat_map(|one| &one.curves)
+    {
+        let own = [0.0, curve.length()].map(|along| curve.at(along));
+        ends.extend(
+            own.into_iter()
+                .filter(|(_, way)| way.x.abs().min(way.y.abs()) > ASKEW),
+        );
+    }
+    let fills = (within.iter()).filter(|one| one.word.is_none() && !one.fills.is_empty());
+    let boxes = fills.map(|fill| fill.bounds.inflate(1.0, 1.0));
+    let small = boxes.filter(|bounds| bounds.size().max_side() < LARGEST * area.size().max_side());
+    small
+        .filter(|bounds| ends.iter().any(|(end, _)| bounds.contains(*end)))
+        .collect()
 }
 
 /// What lies within the box of a piece that leaves it. With nothing else there, that is the symbol.
@@ -173,9 +204,8 @@ impl Body {
         for piece in main {
             let standing = match piece.width / width {
                 _ if is_tag(&piece) => Standing::Doubtful,
-                // People leave room round a symbol, so a line that reaches the edge of the box is seldom its own.
-                _ if !is_ordered
-                    && piece.is_one_line()
+                // People leave room round a symbol, so what reaches the edge of the box is seldom its own.
+                _ if (is_ordered || piece.is_one_line())
                     && !area.inset(-0.5).contains_rect(piece.bounds) =>
                 {
                     Standing::Doubtful

@@ -1,6 +1,8 @@
 //! Cutting a legend table into its symbols, and naming each from the text beside it.
 
+mod leaders;
 mod reading;
+mod rows;
 mod rulings;
 #[cfg(test)]
 mod tests;
@@ -12,7 +14,7 @@ use petgraph::unionfind::UnionFind;
 use super::window::Window;
 use super::{Board, MOST_MARK_LETTERS};
 use crate::ink::bitmap::Bitmap;
-use crate::ink::geometry::{BoxIndex, Text, quantile};
+use crate::ink::geometry::{BoxIndex, Text, least, quantile};
 use crate::ink::trace::{Stroke, components, paint, pen_width, subtract};
 use reading::read;
 use rulings::{is_parted, rulings};
@@ -71,21 +73,25 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
         )
     });
     subtract(&mut table.ink, &ruled);
+    leaders::erase(&mut table);
 
     let own = board
         .page
         .texts
         .iter()
         .filter(|text| table.area.contains(text.place.centre()));
-    let mut texts: Vec<Text> = own.map(|text| text.mapped(to_table)).collect();
+    let mut texts: Vec<Text> = own
+        .map(|text| leaders::untyped(text.mapped(to_table)))
+        .collect();
     if texts.is_empty() {
         texts = read(&table.ink, &rulings, &mut legend.warnings);
     }
     let mut heights: Vec<f64> = texts.iter().map(|text| text.place.height).collect();
     let height = quantile(&mut heights, 0.5).unwrap_or(LETTER_IN_PENS * table.pen);
 
-    let figures = figures(&table, &texts, height, &rulings);
-    let blocks = blocks(&texts, height, &rulings);
+    let mut blocks = blocks(&texts, height, &rulings);
+    blocks.sort_by(|one, other| one.bounds.y0.total_cmp(&other.bounds.y0));
+    let figures = figures(&table, &texts, &blocks, height, &rulings);
 
     let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0)].map(Vec2::from);
     let mut sizeable = figures.clone();
@@ -97,18 +103,45 @@ pub fn legend(board: &Board, region: Rect) -> Legend {
         .max_by_key(IndexMap::len)
         .unwrap_or_default();
     add_loose_parts(&mut named, &figures, height, &rulings);
-    for (number, (&block, &bounds)) in (1..).zip(&named) {
-        let name = match blocks[block].text.trim() {
-            "" => format!("symbol {number}"),
-            name => name.replace(char::is_control, " "),
+    for block in
+        rows::without_symbols(&blocks, &named, height).filter(|block| !block.text.is_empty())
+    {
+        (legend.warnings).push(format!(
+            "no symbol is drawn beside {}, so it is not learned",
+            rows::name(&block.text)
+        ));
+    }
+    let (to_units, mut names) = (
+        board.sheet.to_units() * to_table.inverse(),
+        IndexMap::<_, usize>::new(),
+    );
+    for (number, (&block, figures)) in (1..).zip(&named) {
+        let name = Some(rows::name(&blocks[block].text)).filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| format!("symbol {number}"));
+        let whole = figures
+            .iter()
+            .fold(figures[0], |whole, figure| whole.union(*figure));
+        let sample = if figures.len() > LEAST_SWATCHES {
+            whole
+        } else {
+            figures[0]
         };
-        if let Some(what) = style_shown(bounds, named.values(), &table.ink, height) {
+        if let Some(what) = style_shown(sample, named.values().flatten(), &table.ink, height) {
             (legend.warnings).push(format!("{name} is a style of {what}, so it is not learned"));
             continue;
         }
-        let to_units = board.sheet.to_units() * to_table.inverse();
-        let bounds = to_units.transform_rect_bbox(bounds.inflate(table.pen, table.pen));
-        legend.entries.push((name, bounds));
+        for bounds in rows::symbols(figures) {
+            (legend.entries).push((
+                name.clone(),
+                to_units.transform_rect_bbox(bounds.inflate(table.pen, table.pen)),
+            ));
+        }
+        *names.entry(name).or_default() += 1;
+    }
+    for (name, count) in names.into_iter().filter(|&(_, count)| count > 1) {
+        (legend.warnings).push(format!(
+            "{count} rows are named {name}, so they are one class"
+        ));
     }
     legend
 }
@@ -193,8 +226,18 @@ const SMALLEST: f64 = 0.8;
 /// Pieces one above another join only within this many letter heights, for the next row is near.
 const TOGETHER_UPRIGHT: f64 = 0.5 * TOGETHER;
 
+/// In letter heights: a name is this long, and a piece within this much of its level is in its row.
+const SHORTEST_NAME: f64 = 2.5;
+const ROW_REACH: f64 = 1.6;
+
 /// The boxes of the ink that is not lettering or dust.
-fn figures(table: &Table, texts: &[Text], height: f64, rulings: &[Stroke]) -> Vec<Rect> {
+fn figures(
+    table: &Table,
+    texts: &[Text],
+    blocks: &[Block],
+    height: f64,
+    rulings: &[Stroke],
+) -> Vec<Rect> {
     let margin = |text: &Text| TEXT_MARGIN * text.place.height;
     let lines: Vec<Rect> = (texts
         .iter()
@@ -209,7 +252,24 @@ fn figures(table: &Table, texts: &[Text], height: f64, rulings: &[Stroke]) -> Ve
     });
     let boxes: Vec<Rect> = pieces.iter().map(|piece| piece.bounds).collect();
     let reach = Vec2::new(TOGETHER, TOGETHER_UPRIGHT) * height;
+    // Of the texts to its right that are long enough for names, the most nearly level.
+    let row = |piece: &Rect| {
+        let off = |&at: &usize| (blocks[at].bounds.center().y - piece.center().y).abs();
+        let is_name = |&at: &usize| {
+            blocks[at].bounds.x0 > piece.x1 && blocks[at].bounds.width() > SHORTEST_NAME * height
+        };
+        least((0..blocks.len()).filter(is_name), off)
+            .filter(|at| off(at) < ROW_REACH * height)
+            .map(|at| blocks[at].bounds.center().y)
+    };
+    let rows: Vec<Option<f64>> = boxes.iter().map(row).collect();
     let groups = groups(&boxes, reach, |one, other| {
+        if rows[one]
+            .zip(rows[other])
+            .is_some_and(|(one, other)| (one - other).abs() > ROW_REACH * height)
+        {
+            return false;
+        }
         let [one, other] = [boxes[one], boxes[other]];
         // Two whole symbols may be as near. If they are one, their name joins them.
         let is_stacked = one.y1.min(other.y1) <= one.y0.max(other.y0)
@@ -221,17 +281,21 @@ fn figures(table: &Table, texts: &[Text], height: f64, rulings: &[Stroke]) -> Ve
 
 /// Gives each figure that has no name to a symbol that it is close to, as the lowest bars of an earth are.
 fn add_loose_parts(
-    named: &mut IndexMap<usize, Rect>,
+    named: &mut IndexMap<usize, Vec<Rect>>,
     figures: &[Rect],
     height: f64,
     rulings: &[Stroke],
 ) {
     for &figure in figures {
-        if named.values().any(|symbol| symbol.contains_rect(figure)) {
+        if named
+            .values()
+            .flatten()
+            .any(|symbol| symbol.contains_rect(figure))
+        {
             continue;
         }
         let gap = |symbol: &Rect| (symbol.y0 - figure.y1).max(figure.y0 - symbol.y1);
-        let near = named.values_mut().filter(|symbol| {
+        let near = named.values_mut().flatten().filter(|symbol| {
             (symbol.x0..symbol.x1).contains(&figure.center().x)
                 && gap(symbol) < TOGETHER * height
                 && !is_parted(**symbol, figure, rulings)
@@ -278,11 +342,16 @@ const BESIDE: f64 = 0.15;
 /// A figure this many letter heights farther on starts the next column, where the search for a name ends.
 const NEXT_COLUMN: f64 = 3.0;
 
-/// For each block that names a symbol from one `side`, the box of that symbol.
-fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMap<usize, Rect> {
+/// For each block that names some figures from one `side`, their boxes.
+fn named(
+    figures: &[Rect],
+    blocks: &[Block],
+    side: Vec2,
+    height: f64,
+) -> IndexMap<usize, Vec<Rect>> {
     // Turned so that names are always sought to the right.
     let turned = |bounds: Rect| Affine::rotate(-side.atan2()).transform_rect_bbox(bounds);
-    let mut named = IndexMap::<usize, Rect>::new();
+    let mut named = IndexMap::<usize, Vec<Rect>>::new();
     for &figure in figures {
         let own = turned(figure);
         let is_beside = |other: Rect| {
@@ -291,8 +360,16 @@ fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMa
                 && other.y1 > own.y0 - BESIDE * height
         };
         let next = figures.iter().map(|&other| turned(other));
-        let next =
-            next.filter(|&other| is_beside(other) && other.x0 > own.x1 + NEXT_COLUMN * height);
+        // Symbols with no name between them share the one that follows.
+        let first = (blocks
+            .iter()
+            .map(|block| turned(block.bounds))
+            .filter(|&other| is_beside(other)))
+        .map(|other| other.x0)
+        .fold(f64::MAX, f64::min);
+        let next = next.filter(|&other| {
+            is_beside(other) && other.x0 > first.max(own.x1 + NEXT_COLUMN * height)
+        });
         let end = next.map(|other| other.x0).fold(f64::MAX, f64::min);
         let beside = (blocks.iter().enumerate())
             .map(|(number, block)| (number, turned(block.bounds)))
@@ -305,8 +382,7 @@ fn named(figures: &[Rect], blocks: &[Block], side: Vec2, height: f64) -> IndexMa
                 && blocks[number].text.matches(char::is_alphabetic).count() <= MOST_MARK_LETTERS
         };
         if let Some(&(number, _)) = beside.iter().find(|one| !is_tag(one)).or(beside.first()) {
-            let bounds = named.entry(number).or_insert(figure);
-            *bounds = bounds.union(figure);
+            named.entry(number).or_default().push(figure);
         }
     }
     named

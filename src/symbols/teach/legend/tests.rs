@@ -76,3 +76,95 @@ fn a_name_may_have_wide_spaces_or_letters_that_run_together() {
 
     assert_eq!((&*names[2], names.len()), ("HORN - LOUD", 4));
 }
+
+/// The legend of a table whose text is real, with each entry's name and its width in the table's units.
+fn entries(body: &str) -> (Vec<(String, i32)>, Vec<String>) {
+    let svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="900" height="400"><g fill="none" stroke="black" stroke-width="2" font-size="20">{body}</g></svg>"#
+    );
+    let board = Board::new("table.svg".to_owned(), svg_page(&svg).unwrap());
+    let Legend { entries, warnings } = legend(&board, board.sheet.bounds);
+    let tens = |(name, bounds): (String, Rect)| (name, (bounds.width() / 10.0) as i32 * 10);
+    (entries.into_iter().map(tens).collect(), warnings)
+}
+
+fn drawn(symbol: &str, x: u32, y: u32) -> String {
+    format!(r#"<g transform="translate({x} {y})">{symbol}</g>"#)
+}
+
+fn written(name: &str, y: u32) -> String {
+    format!(
+        r#"<text x="260" y="{}" fill="black" stroke="none">{name}</text>"#,
+        y + 7
+    )
+}
+
+#[test]
+fn a_dashed_leader_is_no_part_of_its_symbol() {
+    let row = |symbol, name, y| {
+        drawn(symbol, 60, y)
+            + &format!(r#"<path d="M88 {y}H250" stroke-dasharray="8 5"/>"#)
+            + &written(name, y)
+    };
+    let (entries, warnings) =
+        entries(&(row(LAMP, "Ceiling light", 60) + &row(VALVE, "Gate valve", 120)));
+
+    assert_eq!(
+        entries,
+        [("Ceiling light".into(), 40), ("Gate valve".into(), 40)]
+    );
+    assert_eq!(warnings, [""; 0]);
+}
+
+#[test]
+fn symbols_side_by_side_in_a_row_are_forms_of_one_class() {
+    let body = [
+        drawn(LAMP, 60, 60),
+        drawn(VALVE, 170, 60),
+        written("Either kind", 60),
+        drawn(VALVE, 60, 140),
+        written("Gate valve", 140),
+    ];
+
+    assert_eq!(
+        entries(&body.concat()).0,
+        [
+            ("Either kind".into(), 40),
+            ("Either kind".into(), 40),
+            ("Gate valve".into(), 40)
+        ]
+    );
+}
+
+#[test]
+fn a_paragraph_names_its_class_by_its_first_sentence() {
+    let body = [
+        drawn(LAMP, 60, 72),
+        written("Ceiling light. Mount it as the room's schedule says,", 60),
+        written(
+            "and wire it to the nearest panel unless noted otherwise.",
+            84,
+        ),
+    ];
+
+    assert_eq!(entries(&body.concat()).0, [("Ceiling light".into(), 40)]);
+}
+
+#[test]
+fn a_row_that_is_lost_or_merged_is_reported() {
+    let body = [
+        drawn(LAMP, 60, 60),
+        written("Ceiling light", 60),
+        written("Weatherproof", 140),
+        drawn(VALVE, 60, 220),
+        written("Ceiling light", 220),
+    ];
+
+    assert_eq!(
+        entries(&body.concat()).1,
+        [
+            "no symbol is drawn beside Weatherproof, so it is not learned",
+            "2 rows are named Ceiling light, so they are one class"
+        ]
+    );
+}

@@ -33,6 +33,8 @@ pub enum Why {
     Wrong,
     /// It has a part that the boxes lack, as some other finds do.
     Richer,
+    /// It is any such shape, where a legend has a plain symbol with a mark.
+    Unmarked,
 }
 
 impl Negative {

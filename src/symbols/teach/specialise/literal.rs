@@ -5,7 +5,7 @@ use kurbo::Point;
 use super::examples::{Examples, Negative, Why};
 use super::surroundings::Shape;
 use crate::facts::{letters, reads, words_near};
-use crate::ink::geometry::{Curve, rounded};
+use crate::ink::geometry::{Curve, least, rounded};
 use crate::ink::scene::Mark;
 use crate::spot::Claim;
 use crate::symbols::teach::draft::Found;
@@ -125,7 +125,7 @@ impl Shape<'_> {
             .map(|(line, weight)| (paper(Mark::Clear(Curve::Line(line))), A_STROKE / weight))
             .collect();
         match negative.why {
-            Why::Richer | Why::Rival(_) => {}
+            Why::Richer | Why::Unmarked | Why::Rival(_) => {}
             Why::Wrong => {
                 all.extend(
                     self.free_ends()
@@ -167,6 +167,12 @@ impl Shape<'_> {
             }
         }
         all
+    }
+
+    /// That the nearest mark is written at a find, if one is close to it.
+    pub fn mark(&self, found: &Found) -> Option<Literal> {
+        let (literal, cost) = least(self.words(found, true), |(_, cost)| *cost)?;
+        (cost < A_WORD + A_TAG).then_some(literal)
     }
 
     /// For each word at a find, that it is there or that it is not: as a whole, and by the letters that it starts with.
@@ -228,6 +234,9 @@ impl Shape<'_> {
             .collect();
         let (fewest, fullest) = (*counts.iter().min()?, *counts.iter().max()?);
         let theirs = self.letters(rival, radius);
+        if std::env::var("DBG").is_ok() {
+            eprintln!("letters {counts:?} {theirs}");
+        } // DBG
         // Counts err in proportion to their size.
         let between = |own: usize| (own * theirs).isqrt();
         let (least, most) = match theirs {

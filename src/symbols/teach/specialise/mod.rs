@@ -16,6 +16,8 @@ use rayon::prelude::*;
 use super::draft::Draft;
 use crate::logic::engine::LoadError;
 use crate::logic::induce::theory::{Offer, choose};
+use crate::model::Cost;
+use crate::symbols::labels::Kind;
 use examples::{Examples, Negative, Why};
 use literal::Literal;
 use surroundings::Shape;
@@ -33,6 +35,7 @@ const KIN: f64 = 0.6;
 
 /// If the boxes are complete, any find outside them is a negative.
 pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError> {
+    ask_for_marks(draft)?;
     let mut tried = BTreeMap::<_, usize>::new();
     for round in 0..ROUNDS {
         let mut examples = Examples::of_each_rule(draft, is_complete, round == 0);
@@ -74,6 +77,27 @@ pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError>
         writing::amend(draft, &amendments)?;
     }
     Ok(())
+}
+
+/// A legend that writes a few letters at a plain shape means them, for the shape alone is everywhere.
+fn ask_for_marks(draft: &mut Draft) -> Result<(), LoadError> {
+    /// A corner or a lone circle has so much of this cost.
+    const PLAIN: f64 = 0.5;
+    let entries = (draft.of_kind(Kind::Symbol))
+        .filter(|(_, boxed)| draft.is_uncounted(boxed.board, boxed.bounds));
+    let finds = entries.filter_map(|(_, boxed)| draft.own_find(boxed));
+    let plain = finds.filter(|found| {
+        draft.is_new(found.rule) && draft.measured(found).costs[Cost::Plain] > PLAIN
+    });
+    let amendment = |found| {
+        let shape = Shape::of(draft, found);
+        Some((
+            found.rule,
+            shape.amendment(&[(shape.mark(found)?, &Why::Unmarked)]),
+        ))
+    };
+    let amendments = plain.filter_map(amendment).collect();
+    writing::amend(draft, &amendments)
 }
 
 /// The literals to add, each with why the negative that it came from is one, and their cost.
@@ -133,7 +157,7 @@ fn kin(
         let is_alike = whole > 0.0 && shared >= KIN * whole;
         match &negative.why {
             Why::Rival(class) | Why::Twin(class) => draft.is_contested(found, class),
-            Why::Richer => is_alike,
+            Why::Richer | Why::Unmarked => is_alike,
             Why::Wrong => {
                 let (own, wrong) = (draft.measured(found), draft.measured(&negative.found));
                 let is_doubtful = own.score() < draft.rules.settings.sure_score;

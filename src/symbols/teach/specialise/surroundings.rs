@@ -6,7 +6,7 @@ use kurbo::{Affine, Line, Point, Vec2};
 
 use crate::ink::geometry::{Curve, Text, distance, greatest, heading, polygon, scale_of};
 use crate::ink::scene::Mark;
-use crate::ink::trace::{Component, components, pen_width, trace_with_pen};
+use crate::ink::trace::{Component, components, lettering, pen_width, subtract, trace_with_pen};
 use crate::model::Cost;
 use crate::symbols::teach::draft::{Draft, Found};
 use crate::symbols::teach::window::Window;
@@ -23,6 +23,8 @@ const LONG: f64 = 0.25;
 /// What a stretch weighs if its stroke reaches far, as a wire or a wall does, and if it lies outside, where a label may.
 const PASSING: f64 = 0.4;
 const OUTSIDE: f64 = 0.6;
+/// One word shows what the other letters of a tag look like.
+const LETTERS_IN_A_TAG: usize = 3;
 /// So many of a find's stretches are weighed, and so many finds are searched for a regular extra part.
 const MOST_STRAYS: usize = 12;
 const MOST_SEARCHED: usize = 6;
@@ -207,7 +209,11 @@ impl<'a> Shape<'a> {
                     .any(|text| text.place.gap_to(measured.map * point) < measured.pen)
         };
         let mut strays = Vec::new();
-        for stroke in trace_with_pen(window.ink(), measured.pen.max(1.0)).strokes {
+        // A tag is another at each symbol.
+        let (mut ink, pen) = (window.ink(), measured.pen.max(1.0));
+        let (tags, _) = lettering(&ink, pen, LETTERS_IN_A_TAG);
+        subtract(&mut ink, &tags);
+        for stroke in trace_with_pen(ink, pen).strokes {
             let curve = stroke.curve.mapped(to_frame);
             let samples = curve.samples(2 + (2.0 * curve.length() / self.pen) as usize);
             let points: Vec<Point> = samples.map(|(point, _)| point).collect();

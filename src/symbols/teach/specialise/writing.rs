@@ -100,6 +100,7 @@ impl Shape<'_> {
                 Why::Rival(class) | Why::Twin(class) if self.draft.is_new(self.rule) => {
                     unlike(class)
                 }
+                Why::Unmarked => unlike("any other such shape"),
                 Why::Richer => unlike("a richer symbol on the sheet"),
                 _ => format!("{CORRECTION}, {said}"),
             };
