@@ -48,6 +48,8 @@ pub static DRAUGHTING: &[Predicate] = &[
     ),
     super::tagging::TAGGED,
     super::tagging::READS,
+    super::tagging::INSCRIBED,
+    super::tagging::IN_TEXT,
     entry(
         "lettering(From, To, Height)",
         "a string of lettering {Height} high runs from {From} to {To}",

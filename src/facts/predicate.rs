@@ -143,6 +143,11 @@ impl Predicate {
             && !is_test_of_frame
     }
 
+    /// Whether it is a shape that places its own points.
+    pub fn is_placed_part(&self) -> bool {
+        (super::probes::PLACED_PARTS.as_ptr_range()).contains(&std::ptr::from_ref(self))
+    }
+
     pub fn modes(&'static self) -> Vec<Mode<Operation>> {
         let mode = |way: &'static Way| Mode {
             operation: Operation {

@@ -33,6 +33,41 @@ pub const READS: Predicate = entry(
     })],
 );
 
+pub const INSCRIBED: Predicate = entry(
+    "inscribed(Frame, Point, Reach, Word)",
+    "{Word} is written within {Reach} of {Point}, if the page has any text",
+    "As `reads`, but it always holds in a picture, where only the word's strokes can be asked for.",
+    &[Way::test("++++", 100, |scene, mut given, answers| {
+        let (scale, point, texts) = (
+            given.frame()?.scale(),
+            given.place()?.point,
+            &scene.notes.texts,
+        );
+        let (reach, word) = (scale * given.number()?, given.word().unwrap_or_default());
+        answers.succeed_if(texts.is_empty() || reads(texts, point, reach, word));
+        Ok(())
+    })],
+);
+
+pub const IN_TEXT: Predicate = entry(
+    "in_text(Frame, Point, Height)",
+    "{Point} lies in a line of text at least {Height} high",
+    "Negated, it keeps a small ring from being found in every 8.",
+    &[Way::test("+++", 100, |scene, mut given, answers| {
+        let (scale, point) = (given.frame()?.scale(), given.place()?.point);
+        answers.succeed_if(is_in_text(
+            &scene.notes.texts,
+            point,
+            scale * given.number()?,
+        ));
+        Ok(())
+    })],
+);
+
+pub fn is_in_text(texts: &[Text], point: Point, height: f64) -> bool {
+    (texts.iter()).any(|line| line.place.height >= height && line.place.gap_to(point) < 1.0)
+}
+
 /// Whether a `word`, or a tag that starts with those letters, is written within `reach` pixels.
 pub fn reads(texts: &[Text], point: Point, reach: f64, word: &str) -> bool {
     words_near(texts, point, reach).any(|(own, _)| own == word || letters(own) == word)

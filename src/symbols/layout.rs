@@ -17,7 +17,7 @@ const RECOUNTS: [f64; 3] = [-1.0, 1.0, 2.0];
 
 /// Tests of a frame alone, and of the page's text. Neither needs the page traced.
 const POSE_TESTS: [&str; 2] = ["upright", "unmirrored"];
-const TEXT_TESTS: [&str; 2] = ["reads", "tagged"];
+const TEXT_TESTS: [&str; 4] = ["reads", "inscribed", "in_text", "tagged"];
 
 #[derive(Debug)]
 pub(super) struct Layout {
@@ -110,7 +110,7 @@ impl Rules {
                     .is_some_and(|(name, _)| names.contains(&name))
             })
         };
-        let needs_scene = !all_are(&[POSE_TESTS, TEXT_TESTS].concat());
+        let needs_scene = !all_are(&[&POSE_TESTS[..], &TEXT_TESTS].concat());
         Layout {
             claims,
             pen: rule.traits.pen,

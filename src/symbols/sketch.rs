@@ -43,6 +43,8 @@ pub struct Sketch {
 pub struct Step {
     pub text: String,
     pub predicate: String,
+    /// The predicates that test its ink, with any part that places its own points opened up.
+    pub shapes: Vec<&'static str>,
     pub english: String,
     pub variables: Vec<String>,
     pub marks: Vec<Mark>,
@@ -76,6 +78,7 @@ pub(super) struct Traced {
     pub marks: Vec<(Mark, bool)>,
     /// It only builds points from the frame and tests the ink between them, so its marks say all that it does.
     pub is_rigid: bool,
+    pub shapes: Vec<&'static str>,
     /// The variables that it binds.
     pub named: Vec<(String, Value)>,
     /// It counts peaks or turns, of which a symbol in another style may have more or fewer.
@@ -125,6 +128,7 @@ impl Rules {
             Step {
                 text: rule.clause.text(goal),
                 predicate: goal.functor().unwrap_or_default().0.to_owned(),
+                shapes: traced.shapes,
                 english: in_english(goal),
                 variables: variables.map(|one| one.name.to_owned()).collect(),
                 marks: traced.marks.into_iter().map(|(mark, _)| mark).collect(),
@@ -209,10 +213,21 @@ impl Sketcher<'_> {
             (";", 2) | ("once", 1) => vec![goal.args().at(0)],
             ("at_least", 2) => goal.args().at(1).list_items().collect(),
             _ => {
-                return match facts::predicate(name, arity).filter(|one| !one.ways.is_empty()) {
+                let (known, shapes, marks) = (
+                    facts::predicate(name, arity),
+                    self.traced.shapes.len(),
+                    self.traced.marks.len(),
+                );
+                match known.filter(|one| !one.ways.is_empty()) {
                     Some(predicate) => self.call(predicate, goal, bindings),
                     None => self.open(goal, bindings, depth),
-                };
+                }
+                if let Some(shape) =
+                    known.filter(|one| !one.is_placed_part() && self.traced.marks.len() > marks)
+                {
+                    self.traced.shapes.splice(shapes.., [shape.name()]);
+                }
+                return;
             }
         };
         (parts.into_iter()).for_each(|part| self.run(part, bindings, depth));

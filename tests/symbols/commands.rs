@@ -65,7 +65,7 @@ fn the_example_legend_finds_every_symbol_on_the_example_sheet() {
         .assert()
         .success();
     let text = fs::read_to_string(&rules).unwrap();
-    assert_eq!(clause(&text, "npn").matches("lead(Frame").count(), 3);
+    assert_eq!(leads(&clause(&text, "npn")), 3);
     let drawn = fs::read_to_string(examples.join("sheet.svg")).unwrap();
     for sheet in ["sheet.png", "sheet.svg"] {
         let output = glyphlog()
@@ -157,7 +157,7 @@ fn classify_and_explain_answer_in_rows_and_in_english() {
     assert!(
         status == 0
             && proof.starts_with("Found diode.")
-            && proof.contains("a triangle has the corners"),
+            && proof.contains("points right from Base to Tip"),
         "{proof}"
     );
 }

@@ -157,3 +157,9 @@ pub fn clause<'a>(text: &'a str, class: &str) -> &'a str {
         .unwrap();
     block.split("\ntraits(").next().unwrap()
 }
+
+/// How many leads a clause asks for.
+pub fn leads(clause: &str) -> usize {
+    let count = |call: &str| clause.matches(call).count();
+    count(" lead(") + count(" lead_beyond(") + 2 * count(" leads_")
+}

@@ -36,7 +36,7 @@ fn deleting_a_literal_finds_what_lacks_that_part_and_loses_nothing() {
 
     let bar = text
         .lines()
-        .find(|line| line.trim_start().starts_with("bar("))
+        .find(|line| line.trim_start().starts_with("crossbar("))
         .unwrap();
     assert_eq!(
         labels(&spot(&text.replacen(bar, "", 1), &diode_and_buffer())),
@@ -58,7 +58,7 @@ fn adding_or_changing_a_literal_narrows_the_finds() {
     );
     assert!(
         spot(
-            &text.replace("lead(Frame, Base, left", "lead(Frame, Base, 135"),
+            &text.replace("Tip, right, 30, 32", "Tip, right, 60, 20"),
             &content
         )
         .is_empty()

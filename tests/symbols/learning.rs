@@ -10,56 +10,56 @@ fn a_rule_names_the_shapes_that_a_draughtsman_would_under_a_sentence() {
     let expected = [
         (
             "capacitor",
-            "% Two parallel bars of equal length.",
-            &["bar(", "parallel_through("][..],
+            "% Two upright bars of equal length.",
+            &["crossbar("][..],
             2,
         ),
         (
             "resistor",
-            "% A rectangle 2.5 times as long as it is wide.",
-            &["rectangle(", "midpoint("],
+            "% A rectangle. It is 2.5 times as wide as it is tall.",
+            &["oblong("],
             2,
         ),
         (
             "diode",
-            "% A triangle pointing right, with a bar across its tip.",
-            &["triangle(", "parallel_through(", "bar("],
+            "% A triangle pointing right, with an upright bar across its tip.",
+            &["triangle_pointing(", "crossbar("],
             2,
         ),
         (
             "npn",
-            "% A circle, with a thick bar inside it, a solid triangle pointing at the circle and three",
-            &["circle(", "plate(", "solid(["],
+            "% A circle, with an upright thick bar inside it towards the left",
+            &["circle_about(", "plate(", "solid_arrow("],
             3,
         ),
         (
             "opamp",
-            "% A triangle pointing right. Three leads",
-            &["triangle("],
+            "% A triangle pointing right. Leads go",
+            &["triangle_pointing("],
             3,
         ),
         ("coil", "% A coil of four turns.", &["coil("], 2),
         ("zigzag", "% A zigzag with six peaks.", &["zigzag("], 2),
     ];
-    for (class, sentence, shapes, leads) in expected {
+    for (class, sentence, shapes, wires) in expected {
         let clause = clause(&text, class);
         assert!(
             clause.starts_with(sentence) && shapes.iter().all(|shape| clause.contains(shape)),
             "{clause}"
         );
-        assert_eq!(clause.matches("lead(Frame").count(), leads, "{clause}");
+        assert_eq!(leads(&clause), wires, "{clause}");
     }
 }
 
 #[test]
 fn adding_a_rival_class_adds_the_literal_that_separates_them() {
     let (alone, with_rival) = (learn(&[DIODE]), learn(&[DIODE, ZENER]));
-    assert!(!alone.text.contains("clear("));
+    assert!(!alone.text.contains("blank_through("));
     assert_eq!(labels(&spot(&alone.text, &[ZENER.at(200, 200)])), ["diode"]);
 
     let diode = clause(&with_rival.text, "diode");
     assert!(
-        diode.contains("% unlike zener") && diode.contains("clear("),
+        diode.contains("% unlike zener") && diode.contains("blank_through("),
         "{diode}"
     );
     let without_zener: String = with_rival
@@ -83,10 +83,7 @@ fn each_clause_reports_its_cover() {
     let [diode, led] = &learned.clauses[..] else {
         panic!("one clause a class")
     };
-    assert!(
-        diode.positives_covered * 10 >= diode.positives * 9
-            && led.positives_covered * 10 >= led.positives * 9
-    );
+    assert_eq!([diode, led].map(|one| one.positives_covered), [1, 1]);
     assert_eq!(
         (
             diode.negatives_covered,

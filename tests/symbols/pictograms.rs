@@ -112,9 +112,6 @@ fn a_bold_ring_on_a_wire_keeps_its_port() {
         r#"<circle r="15" stroke-width="7"/><path d="M0 15v28"/>"#,
     );
     let text = learn(&[pad]).text;
-    assert!(
-        text.contains("Root, down, ") || text.contains("Rim, down, "),
-        "{text}"
-    );
+    assert!(text.contains("lead_beyond(Frame, Centre, down, "), "{text}");
     assert!(!text.contains("solid("), "{text}");
 }

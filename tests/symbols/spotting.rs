@@ -210,7 +210,7 @@ fn explain_gives_a_proof_a_rival_or_the_literal_that_failed() {
         .literals
         .iter()
         .find(|literal| matches!(literal.status, Status::Fails | Status::Holds(Some(..0.75))));
-    assert!(worst.unwrap().text.starts_with("bar("), "{miss:?}");
+    assert!(worst.unwrap().text.starts_with("diode_body("), "{miss:?}");
     assert!(explain(850.0, None).is_none());
 }
 

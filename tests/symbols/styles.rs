@@ -204,7 +204,7 @@ fn a_heavy_arrow_keeps_its_shaft() {
     let text = learn(&[source]).text;
     let clause = clause(&text, "source");
     assert!(
-        clause.contains("solid(") && (clause.contains("spur(") || clause.contains("stroke(")),
+        clause.contains("solid_arrow(") && (clause.contains("tail(") || clause.contains("stem(")),
         "{clause}"
     );
 }
@@ -229,9 +229,5 @@ fn light_windings_beside_a_heavy_core_are_no_scraps() {
         ports: &[],
     };
     let text = learn(&[transformer]).text;
-    assert_eq!(
-        clause(&text, "transformer").matches(" lead(").count(),
-        4,
-        "{text}"
-    );
+    assert_eq!(leads(&clause(&text, "transformer")), 4, "{text}");
 }

@@ -30,7 +30,7 @@ fn a_class_has_its_parts_tolerances_rival_cover_and_examples() {
         form["picture"]
             .as_str()
             .unwrap()
-            .contains(">1 triangle</text>")
+            .contains(">1 diode body</text>")
     );
     assert_eq!(
         form["tolerances"][0],
@@ -87,7 +87,7 @@ fn a_rule_written_by_hand_is_drawn_too() {
         form["summary"]
             .as_str()
             .unwrap()
-            .starts_with("It is drawn with a tip and a bar.")
+            .starts_with("It is drawn with a triangle and a bar.")
     );
     assert_eq!(
         form["conditions"][1],

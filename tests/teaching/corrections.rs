@@ -91,7 +91,7 @@ fn two_classes_that_differ_only_by_their_tags_are_told_apart() {
             "shower 3,1"
         ]
     );
-    assert!(project.read("rules.pl").contains("tagged(Frame, "));
+    assert!(project.read("rules.pl").contains("reads(Frame, "));
 }
 
 #[test]
@@ -110,15 +110,18 @@ fn with_complete_labels_whatever_is_not_boxed_is_wrong() {
 }
 
 #[test]
-fn a_wrong_find_that_is_like_a_right_one_is_reported() {
+fn a_wrong_find_that_is_like_a_right_one_stands_as_an_exception() {
     let project = Project::of(&[DIODE.at(200, 100), DIODE.at(200, 300)]);
     let (right, wrong) = (around(200, 100), around(200, 300));
     let (_, said) = project.run(&format!(
         "learn sheet.svg --box diode={right} --wrong {wrong} -o rules.pl"
     ));
 
-    assert!(said.contains("diode is still found here"), "{said}");
-    assert_eq!(project.finds().len(), 2);
+    assert!(
+        said.contains("diode is left out here only by its mark"),
+        "{said}"
+    );
+    assert_eq!(project.finds(), ["diode 2,1"]);
 }
 
 #[test]
@@ -161,7 +164,7 @@ fn learning_again_keeps_what_the_user_edited_or_wrote_and_says_what_changed() {
     project.run("learn legend -o rules.pl");
     assert_eq!(project.read("rules.pl"), rules);
     project.run("learn legend --fresh -o rules.pl");
-    assert!(!project.read("rules.pl").contains("upright"));
+    assert!(!project.read("rules.pl").contains("upright("));
 }
 
 #[test]
@@ -179,7 +182,10 @@ fn an_edited_clause_does_not_come_back_from_its_box() {
     let (_, said) = project.run("learn -o rules.pl");
 
     assert_eq!(project.read("rules.pl").matches("symbol(diode").count(), 1);
-    assert!(said.contains("diode is not found here"), "{said}");
+    assert!(
+        said.contains("diode is counted here only by its box"),
+        "{said}"
+    );
 }
 
 #[test]

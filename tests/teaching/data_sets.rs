@@ -66,8 +66,10 @@ fn bubbles_are_told_apart_by_their_letters_also_where_those_touch_the_outline() 
             <text x="{start}" y="-4">{upper}</text><text x="-17" y="19">{lower}</text></g>"#
         )
     };
-    let gauges = ["14", "27", "35"].map(|number| ("gauge", bubble("PG", number, -14)));
-    let meters = ["214", "327", "435"].map(|number| ("meter", bubble("FRQ", number, -20)));
+    let gauges = [("PG", "14"), ("LH", "27"), ("FV", "35")]
+        .map(|(kind, number)| ("gauge", bubble(kind, number, -14)));
+    let meters = [("FRQ", "214"), ("PSH", "327"), ("TCV", "435")]
+        .map(|(kind, number)| ("meter", bubble(kind, number, -20)));
     let project = labelled(&[gauges, meters].concat(), "");
     project.run("learn boxes.csv -o rules.pl");
     let at = |x: u32, svg: String| format!(r#"<g transform="translate({x} 200)">{svg}</g>"#);
@@ -99,17 +101,16 @@ fn plates_that_a_pipe_ends_on_stay_with_their_symbol() {
 }
 
 #[test]
-fn what_a_full_data_set_leaves_unboxed_is_wrong_but_not_what_a_partial_one_does() {
-    let look_alike = NEEDLE.at(200, 540);
-    let finds = |symbols: &[(&str, String)], more: &str| {
-        let project = labelled(symbols, more);
-        project.run("learn boxes.csv -o rules.pl");
-        project.finds().len()
-    };
-    let all = [copies(GATE, 15), copies(RESISTOR, 15)].concat();
+fn a_data_set_is_complete_only_if_the_user_says_so() {
+    let project = labelled(
+        &[copies(GATE, 15), copies(RESISTOR, 15)].concat(),
+        &NEEDLE.at(200, 540),
+    );
+    project.run("learn boxes.csv -o rules.pl");
+    assert_eq!(project.finds().len(), 31);
 
-    assert_eq!(finds(&all, &look_alike), 30);
-    assert_eq!(finds(&all[..6], &look_alike), 7);
+    project.run("learn boxes.csv --complete -o rules.pl");
+    assert_eq!(project.finds().len(), 30);
 }
 
 #[test]

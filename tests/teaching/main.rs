@@ -9,6 +9,7 @@ mod data_sets;
 #[path = "../symbols/drawing.rs"]
 mod drawing;
 mod files;
+mod induction;
 mod manual;
 mod project;
 mod review;

@@ -163,13 +163,13 @@ fn in_a_browser_symbols_are_explained_taught_relabelled_rejected_and_undone() {
     browser.sees("nav h2", "diode3");
 
     browser.click([200, 100]);
-    browser.sees("#literals", "a triangle has the corners");
+    browser.sees("#literals", "points right from Base to Tip");
     assert_eq!(browser.pixels_of(LIT), 0);
     browser.value("document.querySelector('li.inked').focus()");
     assert!(browser.pixels_of(LIT) > 100);
     browser.click([700, 500]);
     browser.sees("#verdict", "Not diode");
-    browser.sees("#literals", "a bar runs from");
+    browser.sees("#literals", "a bar 32 long runs");
 
     browser.press("b");
     browser.drag([155, 275], [245, 325]);
@@ -299,7 +299,7 @@ fn beside_weighted_clauses_a_box_teaches_and_a_rejection_says_that_it_cannot() {
     let view = mark("wrong", "diode", diode);
     let problem = view["boxes"][0]["problem"].as_str().unwrap();
     assert!(
-        problem.starts_with("diode is still found here: weighted"),
+        problem.starts_with("diode is left out here only by its mark: weighted"),
         "{problem}"
     );
     let view = mark("ignore", "", diode);

@@ -145,7 +145,7 @@ fn a_pose_is_remembered_until_its_line_is_deleted() {
 
     project.edit("rules.pl", "% learned with --upright diode\n", "");
     project.run("learn -o rules.pl");
-    assert!(!project.read("rules.pl").contains("upright"));
+    assert!(!project.read("rules.pl").contains("upright("));
 }
 
 #[test]

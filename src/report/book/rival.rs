@@ -145,8 +145,10 @@ pub fn nearest(class: &str, outlines: &[Outline]) -> Option<Rival> {
             .iter()
             .any(|theirs| theirs.text == step.text);
         !is_shared
-            && (matches!(&*step.predicate, "clear" | "hollow" | "\\+")
-                || step.predicate.contains("tagged")
+            && (matches!(
+                &*step.predicate,
+                "clear" | "blank_through" | "hollow" | "reads" | "\\+"
+            ) || step.predicate.contains("tagged")
                 || step.predicate.contains("letter"))
     };
     let mut differences: Vec<String> = [

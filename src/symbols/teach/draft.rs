@@ -180,7 +180,6 @@ impl<'a> Draft<'a> {
             let [other, own] = [other, own].map(|one| self.measured(one));
             other.explained > AS_MUCH * own.explained
                 && other.costs[Cost::Missing] < own.costs[Cost::Missing] + SPECK
-                && other.score() >= self.rules.settings.sure_score.min(own.score())
         };
         let Some(rightful) = best(boxed, &boxed.class) else {
             return true;
@@ -201,7 +200,7 @@ impl<'a> Draft<'a> {
     /// Whether a clause asks what is written at its symbol.
     fn reads(&self, rule: usize) -> bool {
         let mut parts = self.rules.rules[rule].clause.term.root().subterms();
-        parts.any(|part| part.functor() == Some(("reads", 4)))
+        parts.any(|part| matches!(part.functor(), Some(("reads" | "letters_within", 4))))
     }
 
     /// Whether a clause of a box's class fits it well, and about as well as any other.

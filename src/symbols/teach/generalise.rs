@@ -74,11 +74,9 @@ impl Generalisation {
         ));
         subsets.sort_unstable();
         subsets.dedup();
-        let weights: Vec<f64> = (bottom
-            .pieces
-            .iter()
-            .map(|one| one.weight(&bottom.pieces, bottom.size())))
-        .collect();
+        let weights: Vec<f64> = (0..bottom.pieces.len())
+            .map(|at| weight(&bottom, at, &repeats))
+            .collect();
         let is_rival = |one: &&Repeat| {
             (one.boxed).is_some_and(|at| draft.boxes[at].class != draft.boxes[source].class)
         };
@@ -159,6 +157,24 @@ fn voted(
         );
     }
     kept
+}
+
+/// How much it takes to drop the piece at some position. A word is a tag if repeats have others in its place, and none has it.
+fn weight(bottom: &Bottom, at: usize, repeats: &[Repeat]) -> f64 {
+    /// Another word has this share of a word's ink by chance.
+    const BY_CHANCE: f64 = 0.15;
+    const TAG: f64 = 0.15;
+    let (piece, shares) = (&bottom.pieces[at], || {
+        repeats.iter().map(|one| one.shares[at])
+    });
+    let own = piece.weight(&bottom.pieces, bottom.size());
+    let varies = shares().all(|share| share < THERE)
+        && shares().filter(|&share| share > BY_CHANCE).count() > 1;
+    if piece.word.is_some() && varies {
+        own.min(TAG)
+    } else {
+        own
+    }
 }
 
 /// The merit of taking some pieces for the symbol, if `count` repeats have them.

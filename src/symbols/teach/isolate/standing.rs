@@ -151,9 +151,16 @@ fn leaders_heads(within: &[Piece], outer: &[Piece], area: Rect) -> Vec<Rect> {
     let fills = (within.iter()).filter(|one| one.word.is_none() && !one.fills.is_empty());
     let boxes = fills.map(|fill| fill.bounds.inflate(1.0, 1.0));
     let small = boxes.filter(|bounds| bounds.size().max_side() < LARGEST * area.size().max_side());
-    small
+    let small: Vec<Rect> = small.collect();
+    // A plotter draws a head as two halves or more.
+    let whole = |head: &Rect| {
+        (small.iter().filter(|half| half.overlaps(*head))).fold(*head, |all, half| all.union(*half))
+    };
+    (small
+        .iter()
         .filter(|bounds| ends.iter().any(|(end, _)| bounds.contains(*end)))
-        .collect()
+        .map(whole))
+    .collect()
 }
 
 /// What lies within the box of a piece that leaves it. With nothing else there, that is the symbol.
@@ -239,14 +246,11 @@ impl Body {
     }
 
     fn is_plain(&self) -> bool {
-        /// It has fewer strokes than this that are longer than this share of the box.
-        const RICH: usize = 4;
-        const TELLING: f64 = 0.25;
-        let curves = self.own().flat_map(|piece| &piece.curves);
-        curves
-            .filter(|one| one.length() > TELLING * self.area.size().max_side())
-            .count()
-            < RICH
+        /// It has no more pieces than this that are longer than this share of the box.
+        const FEW: usize = 4;
+        const TELLING: f64 = 0.15;
+        let least = TELLING * self.area.size().max_side();
+        self.own().filter(|one| one.length() > least).count() <= FEW
     }
 
     fn holds(&self, point: Point) -> bool {
@@ -358,23 +362,32 @@ impl Body {
         let way = line.at(0.0).1;
         let is_square = way.x.abs().min(way.y.abs()) < ASKEW;
         let breadth = area.size().to_vec2().dot((way.y.abs(), way.x.abs()).into());
-        let is_in_line = is_square && line.aside(area.center()) < IN_LINE * breadth;
+        let is_central = line.aside(area.center()) < IN_LINE * breadth;
+        let is_in_line = is_square && is_central;
         let margin = FILLING * area.size().min_side();
         let is_own_end = |&end: &Point| {
             area.contains(end) && (self.touches(end) || area.inset(-margin).contains(end))
         };
         let has_own_end = line.ends().iter().any(is_own_end);
+        // A plain symbol needs all the ink that it can get, such as the falls that cross at a drain.
+        let is_telling = is_central && !is_square && !has_own_end && self.is_plain();
         let is_needed = !self.is_filling() && is_square && (is_in_line || has_own_end);
 
         let depth = |point: Point| polygon::depth(&self.hull, point);
         let is_inside = |point: Point| depth(point) > -self.reach / 2.0;
-        let inner = stretches_where(&line, area, |point| !is_whole && is_inside(point)).into_iter();
+        let inner = stretches_where(&line, area, |point| {
+            (!is_whole || is_telling) && is_inside(point)
+        })
+        .into_iter();
         let inner = inner
             .filter(|one| one.length() > 2.0 * self.reach)
             .map(|one| {
                 let standing = match () {
                     () if is_needed => Standing::Likely,
-                    () if self.is_closed_by(one.ends()) || (is_in_line && has_own_end) => {
+                    () if self.is_closed_by(one.ends())
+                        || (is_in_line && has_own_end)
+                        || is_telling =>
+                    {
                         Standing::Doubtful
                     }
                     () if is_in_line => Standing::Wire,

@@ -33,7 +33,7 @@ pub enum Why {
     Wrong,
     /// It has a part that the boxes lack, as some other finds do.
     Richer,
-    /// It is any such shape, where a legend has a plain symbol with a mark.
+    /// It is any such shape that the text speaks against.
     Unmarked,
 }
 

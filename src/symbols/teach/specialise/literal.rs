@@ -4,8 +4,8 @@ use kurbo::Point;
 
 use super::examples::{Examples, Negative, Why};
 use super::surroundings::Shape;
-use crate::facts::{letters, reads, words_near};
-use crate::ink::geometry::{Curve, least, rounded};
+use crate::facts::{is_in_text, letters, reads, words_near};
+use crate::ink::geometry::{Curve, rounded};
 use crate::ink::scene::Mark;
 use crate::spot::Claim;
 use crate::symbols::teach::draft::Found;
@@ -26,6 +26,8 @@ const NEGATED: f64 = 1.2;
 /// Words are sought within this many sizes of the middle, and asked for within this many times their own distance.
 const FARTHEST_WORD: f64 = 1.7;
 const WORD_PLAY: f64 = 1.5;
+/// No letter in a symbol is taller than this share of its size.
+const TALLEST_LETTER: f64 = 0.4;
 /// A find has a badge if this share of that is there.
 const BADGE_THERE: f64 = 0.55;
 /// A least score is set this far over the wrong find's, which is more than rounding it takes back.
@@ -43,6 +45,15 @@ pub enum Literal {
         word: String,
         reach: f64,
         is_wanted: bool,
+    },
+    /// The same, where the page has any text.
+    Inscribed {
+        word: String,
+        reach: f64,
+    },
+    /// That its middle lies in no text of this height or more.
+    NoLetter {
+        height: f64,
     },
     /// How many letters stand within a radius of the origin.
     Letters {
@@ -105,6 +116,21 @@ impl Shape<'_> {
                 least,
                 most,
             } => (*least..=*most).contains(&self.letters(found, *radius)),
+            Literal::Inscribed { word, reach } => {
+                let texts = &sheet.notes.texts;
+                texts.is_empty()
+                    || reads(
+                        texts,
+                        measured.map * self.centre,
+                        reach * measured.scale(),
+                        word,
+                    )
+            }
+            Literal::NoLetter { height } => !is_in_text(
+                &sheet.notes.texts,
+                measured.map * self.centre,
+                height * measured.scale(),
+            ),
             Literal::LeastScore(least) => measured.score() >= *least,
         }
     }
@@ -118,6 +144,10 @@ impl Shape<'_> {
         let (found, positives) = (&negative.found, &examples.positives);
         let paper = |mark: Mark| Literal::Paper(self.images(&mark));
         let strays = self.strays(found).into_iter().chain(self.filled(found));
+        // Where a symbol has a tag in it, a short stroke there is a letter's.
+        let is_tagged = positives.iter().any(|own| self.is_inscribed(own));
+        let strays =
+            strays.filter(|(line, _)| !is_tagged || line.length() > TALLEST_LETTER * self.size);
         // What stands apart from another class's symbol is as likely its label.
         let strays =
             strays.filter(|(line, _)| negative.why == Why::Wrong || self.is_attached(*line));
@@ -169,39 +199,47 @@ impl Shape<'_> {
         all
     }
 
-    /// That the nearest mark is written at a find, if one is close to it.
-    pub fn mark(&self, found: &Found) -> Option<Literal> {
-        let (literal, cost) = least(self.words(found, true), |(_, cost)| *cost)?;
-        (cost < A_WORD + A_TAG).then_some(literal)
-    }
-
-    /// For each word at a find, that it is there or that it is not: as a whole, and by the letters that it starts with.
-    fn words(&self, found: &Found, is_wanted: bool) -> impl Iterator<Item = (Literal, f64)> {
+    /// The words at a find, each with how far it is from the middle, in the clause's units.
+    pub fn words_at(&self, found: &Found) -> impl Iterator<Item = (&str, f64)> {
         let (measured, sheet) = (
             self.draft.measured(found),
             &self.draft.boards[found.board].sheet,
         );
-        let (scale, size) = (measured.scale(), self.size);
+        let scale = measured.scale();
         let near = words_near(
             &sheet.notes.texts,
             measured.map * self.centre,
-            FARTHEST_WORD * size * scale,
+            FARTHEST_WORD * self.size * scale,
         );
-        near.flat_map(move |(whole, gap)| {
-            let off = (gap / scale / size - 0.5).max(0.0);
+        near.map(move |(word, gap)| (word, gap / scale))
+    }
+
+    /// That a word stands about as near as one that is a `gap` away, or that it does not.
+    pub fn reading(&self, word: &str, gap: f64, is_wanted: bool) -> Literal {
+        Literal::Reads {
+            word: word.to_owned(),
+            reach: (WORD_PLAY * gap.max(self.size / 2.0)).ceil(),
+            is_wanted,
+        }
+    }
+
+    /// For each word at a find, that it is there or that it is not: as a whole, and by the letters that it starts with.
+    fn words(&self, found: &Found, is_wanted: bool) -> impl Iterator<Item = (Literal, f64)> {
+        self.words_at(found).flat_map(move |(whole, gap)| {
             let literal = move |word: &str| {
-                let cost = A_WORD + A_SIZE_OFF * off + A_TAG * f64::from(!is_mark(word));
-                let literal = Literal::Reads {
-                    word: word.to_owned(),
-                    reach: (WORD_PLAY * (gap / scale).max(size / 2.0)).ceil(),
-                    is_wanted,
-                };
-                (literal, cost * if is_wanted { 1.0 } else { NEGATED })
+                let cost = A_WORD
+                    + A_SIZE_OFF * (gap / self.size - 0.5).max(0.0)
+                    + A_TAG * f64::from(!is_mark(word));
+                (
+                    self.reading(word, gap, is_wanted),
+                    cost * if is_wanted { 1.0 } else { NEGATED },
+                )
             };
+            // A tag names one symbol, so its absence says nothing of the others.
+            let is_telling = move |word: &&str| !word.is_empty() && (is_wanted || is_mark(word));
             [letters(whole), whole]
                 .into_iter()
-                // A tag names one symbol, so its absence says nothing of the others.
-                .filter(move |word| !word.is_empty() && (is_wanted || is_mark(word)))
+                .filter(is_telling)
                 .map(literal)
         })
     }
@@ -234,9 +272,6 @@ impl Shape<'_> {
             .collect();
         let (fewest, fullest) = (*counts.iter().min()?, *counts.iter().max()?);
         let theirs = self.letters(rival, radius);
-        if std::env::var("DBG").is_ok() {
-            eprintln!("letters {counts:?} {theirs}");
-        } // DBG
         // Counts err in proportion to their size.
         let between = |own: usize| (own * theirs).isqrt();
         let (least, most) = match theirs {

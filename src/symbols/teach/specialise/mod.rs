@@ -6,6 +6,7 @@
 mod examples;
 mod literal;
 mod surroundings;
+mod text;
 mod writing;
 
 use std::collections::BTreeMap;
@@ -16,8 +17,6 @@ use rayon::prelude::*;
 use super::draft::Draft;
 use crate::logic::engine::LoadError;
 use crate::logic::induce::theory::{Offer, choose};
-use crate::model::Cost;
-use crate::symbols::labels::Kind;
 use examples::{Examples, Negative, Why};
 use literal::Literal;
 use surroundings::Shape;
@@ -30,12 +29,14 @@ const MOST_TRIES: usize = 2;
 const MOST_CASES: usize = 8;
 /// What it costs to lose a find that nothing speaks against, where a negative gains 1.
 const A_FIND_LOST: f64 = 0.6;
+/// Ink that others of a wrong find's kind have too is no accident of its place, so its literal costs only this share.
+const TELLING: f64 = 0.5;
 /// A find is of a wrong one's kind if it fails this share of the literals that the wrong one's ink gave.
 const KIN: f64 = 0.6;
 
 /// If the boxes are complete, any find outside them is a negative.
 pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError> {
-    ask_for_marks(draft)?;
+    text::ask_about_text(draft)?;
     let mut tried = BTreeMap::<_, usize>::new();
     for round in 0..ROUNDS {
         let mut examples = Examples::of_each_rule(draft, is_complete, round == 0);
@@ -79,27 +80,6 @@ pub fn specialise(draft: &mut Draft, is_complete: bool) -> Result<(), LoadError>
     Ok(())
 }
 
-/// A legend that writes a few letters at a plain shape means them, for the shape alone is everywhere.
-fn ask_for_marks(draft: &mut Draft) -> Result<(), LoadError> {
-    /// A corner or a lone circle has so much of this cost.
-    const PLAIN: f64 = 0.5;
-    let entries = (draft.of_kind(Kind::Symbol))
-        .filter(|(_, boxed)| draft.is_uncounted(boxed.board, boxed.bounds));
-    let finds = entries.filter_map(|(_, boxed)| draft.own_find(boxed));
-    let plain = finds.filter(|found| {
-        draft.is_new(found.rule) && draft.measured(found).costs[Cost::Plain] > PLAIN
-    });
-    let amendment = |found| {
-        let shape = Shape::of(draft, found);
-        Some((
-            found.rule,
-            shape.amendment(&[(shape.mark(found)?, &Why::Unmarked)]),
-        ))
-    };
-    let amendments = plain.filter_map(amendment).collect();
-    writing::amend(draft, &amendments)
-}
-
 /// The literals to add, each with why the negative that it came from is one, and their cost.
 fn fewest_literals<'a>(shape: &Shape, examples: &'a Examples) -> (Vec<(Literal, &'a Why)>, f64) {
     let (mut literals, mut offers) = (Vec::new(), Vec::new());
@@ -121,9 +101,12 @@ fn fewest_literals<'a>(shape: &Shape, examples: &'a Examples) -> (Vec<(Literal, 
         let kin = kin(shape, examples, negative, &own, &lost);
         for ((literal, cost), lost) in own.into_iter().zip(lost) {
             let excludes = |at: &usize| !shape.meets(&examples.negatives[*at].found, &literal);
+            let is_telling =
+                negative.why == Why::Wrong && literal.is_of_paper() && !lost.is_disjoint(&kin);
             offers.push(Offer {
                 covers: (0..examples.negatives.len()).filter(excludes).collect(),
-                cost: cost + A_FIND_LOST * lost.difference_count(&kin) as f64,
+                cost: cost * if is_telling { TELLING } else { 1.0 }
+                    + A_FIND_LOST * lost.difference_count(&kin) as f64,
             });
             literals.push((literal, &negative.why));
         }

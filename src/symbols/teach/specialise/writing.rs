@@ -77,6 +77,25 @@ impl Shape<'_> {
                     ));
                     format!("it has from {least} to {most} letters in it")
                 }
+                Literal::Inscribed { word, reach } => {
+                    let arguments = [
+                        namer.frame.clone(),
+                        namer.name(self.centre),
+                        number(*reach),
+                        Term::atom(word),
+                    ];
+                    namer.goals.push(goal("inscribed", arguments));
+                    format!("{word} is written in it")
+                }
+                Literal::NoLetter { height } => {
+                    let arguments = [
+                        namer.frame.clone(),
+                        namer.name(self.centre),
+                        number(*height),
+                    ];
+                    namer.goals.push(goal("\\+", [goal("in_text", arguments)]));
+                    "it is no letter of the text".to_owned()
+                }
                 Literal::Badge(strokes) => {
                     strokes.iter().for_each(|stroke| namer.draw(stroke));
                     "it has a letter or a sign beside it".to_owned()
@@ -100,7 +119,7 @@ impl Shape<'_> {
                 Why::Rival(class) | Why::Twin(class) if self.draft.is_new(self.rule) => {
                     unlike(class)
                 }
-                Why::Unmarked => unlike("any other such shape"),
+                Why::Unmarked => unlike("other such shapes"),
                 Why::Richer => unlike("a richer symbol on the sheet"),
                 _ => format!("{CORRECTION}, {said}"),
             };
