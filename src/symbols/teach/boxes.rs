@@ -76,13 +76,6 @@ impl Teacher {
             .bottom
             .picture(&symbol.kept(), usual_darkness(draft, symbol));
         let Boxed { class, board, .. } = &draft.boxes[symbol.source];
-        if let Ok(dir) = std::env::var("DBG") {
-            symbol.dump(&dir, class);
-            let name = format!("{dir}/cut_{}.png", class.replace('/', ""));
-            if !std::path::Path::new(&name).exists() {
-                picture.save(name).unwrap();
-            }
-        } // DBG
         let (poses, zoom) = (
             self.poses.get(class).copied().unwrap_or_default(),
             zoom(draft, *board) / scale_of(to_page),

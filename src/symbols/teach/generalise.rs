@@ -214,17 +214,3 @@ pub fn part_twins(draft: &Draft, all: &mut [Generalisation]) {
         }
     }
 }
-impl Generalisation {
-    pub fn dump(&self, dir: &str, class: &str) {
-        use std::io::Write;
-        let mut f = std::fs::OpenOptions::new()
-            .create(true)
-            .append(true)
-            .open(format!("{dir}/dump.jsonl"))
-            .unwrap();
-        let kept = self.kept();
-        let a = self.bottom.area;
-        let v = serde_json::json!({"class": class, "area": [a.x0,a.y0,a.x1,a.y1], "like": self.repeats.iter().map(|r| (r.likeness*100.0) as i32).collect::<Vec<_>>(), "subsets": self.subsets.iter().map(|(k,m)| (k.count_ones(..), (m*100.0) as i32, self.repeats.iter().filter(|r| r.has(&self.bottom,k)).count())).collect::<Vec<_>>(), "pieces": self.bottom.pieces.iter().enumerate().map(|(i,p)| serde_json::json!([p.standing as u8, kept[i], p.curves.iter().map(|c| c.outline().map(|q| [q.x,q.y]).collect::<Vec<_>>()).collect::<Vec<_>>()])).collect::<Vec<_>>()});
-        f.write_all(format!("{v}\n").as_bytes()).unwrap();
-    }
-} // DBG

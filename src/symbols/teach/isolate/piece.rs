@@ -142,7 +142,8 @@ impl Piece {
     pub fn weight(&self, all: &[Self], size: f64) -> f64 {
         const LONG: f64 = 0.3;
         const SHORT: f64 = 0.45;
-        const OUTLINE: f64 = 1.8;
+        const OUTLINE: f64 = 2.5;
+        const OVERSHOOT: f64 = 0.06;
         const LOOSE: f64 = 0.7;
         if self.standing != Standing::Likely {
             return self.standing.weight();
@@ -150,7 +151,7 @@ impl Piece {
         let is_met = |end: Point| {
             let mut others = (all.iter())
                 .filter(|other| other.standing.is_presumed() && !std::ptr::eq(*other, self));
-            others.any(|other| other.distance(end) < 1.5 + self.width.max(other.width))
+            others.any(|other| other.distance(end) < OVERSHOOT * size + self.width.max(other.width))
         };
         let [first, last] = self.ends();
         let is_outline =

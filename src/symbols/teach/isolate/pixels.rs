@@ -9,7 +9,6 @@ use crate::ink::bitmap::{Bitmap, middle};
 use crate::ink::geometry::{Curve, least, polygon, scale_of};
 use crate::ink::scene::simplified;
 use crate::ink::trace::{self, Component, components, is_inked, opened, outlines, pen_width};
-use crate::symbols::teach::MOST_MARK_LETTERS;
 use crate::symbols::teach::window::Window;
 
 /// A traced edge lies within this many pixels of its ink.
@@ -22,6 +21,8 @@ const LEAST_FILL: f64 = 0.09;
 const LETTERS_IN_A_TAG: usize = 3;
 /// No letter is larger than this share of the box. Larger things in a row are parts of the symbol.
 const TALLEST_LETTER: f64 = 0.45;
+/// A word up to this many of its heights long may name a kind of symbol.
+const WIDEST_MARK: f64 = 5.0;
 /// The lines of one tag are at most this many of their heights apart.
 const LINE_GAP: f64 = 1.2;
 
@@ -138,9 +139,7 @@ fn with_words(pieces: Vec<Piece>, blobs: &[Component], words: Vec<Rect>, area: R
     for (tag, letters) in letters {
         let mut word = Piece::word(letters, Word::Tag);
         let (size, height) = (word.bounds.size(), tags[tag].1);
-        if size.min_side() < LINE_GAP * height
-            && size.max_side() < MOST_MARK_LETTERS as f64 * height
-        {
+        if size.min_side() < LINE_GAP * height && size.max_side() < WIDEST_MARK * height {
             word.word = Some(Word::Mark);
         }
         rest.push(word);

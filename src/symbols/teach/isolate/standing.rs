@@ -212,7 +212,7 @@ impl Body {
             let standing = match piece.width / width {
                 _ if is_tag(&piece) => Standing::Doubtful,
                 // People leave room round a symbol, so what reaches the edge of the box is seldom its own.
-                _ if (is_ordered || piece.is_one_line())
+                _ if (is_ordered || distance(piece.ends()[0], piece.ends()[1]) > 1.0)
                     && !area.inset(-0.5).contains_rect(piece.bounds) =>
                 {
                     Standing::Doubtful
