@@ -114,7 +114,7 @@ impl Source {
                 Self::Pdf(pdf::File::open(bytes)?)
             }
             _ if has_extension(path, "dxf") => Self::Dxf(dxf::File::open(&bytes)?),
-            _ if has_extension(path, "svg") => Self::Svg(std::str::from_utf8(&bytes)?.into()),
+            _ if has_extension(path, "svg") => Self::Svg(svg::decode(&bytes)?),
             _ => return Err(Fault::UnknownFormat),
         })
     }

@@ -86,9 +86,9 @@ pub enum Fault {
     /// The decoder refused the file.
     #[error("the file is damaged: {0}; export or copy it again")]
     Damaged(String),
-    /// An SVG file is in another encoding.
-    #[error("the text is not UTF-8: {0}")]
-    NotUtf8(#[from] std::str::Utf8Error),
+    /// An SVG file is not in this encoding, which it claims.
+    #[error("the text is not {0}; save it as UTF-8")]
+    Encoding(&'static str),
     /// An SVG file is faulty at a known place.
     #[error("line {line}, column {column}: {cause}")]
     Syntax {

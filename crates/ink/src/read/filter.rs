@@ -2,7 +2,7 @@
 
 use kurbo::Rect;
 
-use super::{Colour, Rgb};
+use super::{Colour, Layers, Rgb};
 
 /// What to read of a page. The default is all that a viewer shows, less PDF annotations.
 #[derive(Clone, Debug, Default)]
@@ -45,9 +45,10 @@ impl<T> Choice<T> {
 }
 
 impl Filter {
-    pub(super) fn keeps_layer(&self, layer: Option<&str>) -> bool {
+    /// A thing is on each layer that it lies within.
+    pub(super) fn keeps_layers(&self, layers: &Layers) -> bool {
         self.layers
-            .keeps(|pattern| layer.is_some_and(|name| fits(pattern, name)))
+            .keeps(|pattern| layers.names().any(|name| fits(pattern, name)))
     }
 
     pub(super) fn keeps_colour(&self, rgb: Rgb) -> bool {
@@ -57,7 +58,7 @@ impl Filter {
     /// Whether the layer is asked for by name, which shows it even if the file hides it.
     pub(super) fn asks_for(&self, layer: &str) -> bool {
         let mut patterns = self.layers.only.iter();
-        patterns.any(|pattern| pattern.eq_ignore_ascii_case(layer))
+        patterns.any(|pattern| pattern.to_lowercase() == layer.to_lowercase())
     }
 
     /// A warning for each layer that is named but not among those `present`.

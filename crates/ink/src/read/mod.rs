@@ -2,6 +2,7 @@
 //!
 //! A vector file keeps its paths, and is painted only where its pixels are asked for.
 
+mod backdrop;
 mod bmp;
 mod colour;
 mod deferred;
@@ -9,6 +10,7 @@ mod document;
 mod dxf;
 mod error;
 mod filter;
+mod layer;
 mod limits;
 mod origins;
 mod page;
@@ -28,6 +30,7 @@ pub use document::{Document, EXTENSIONS, has_extension, is_drawing, read};
 pub use dxf::WEIGHT_A_PIXEL;
 pub use error::{Fault, ReadError};
 pub use filter::{Choice, Filter};
+use layer::Layers;
 pub use limits::MAX_PIXELS;
 pub use origins::{Origin, Origins};
 pub use page::Page;

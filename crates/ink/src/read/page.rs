@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use image::GrayImage;
-use kurbo::{Affine, Point, Size};
+use kurbo::{Affine, Point, Rect, Size};
 
 use super::{Deferred, Origins, Paths};
 use crate::geometry::Text;
@@ -23,6 +23,8 @@ pub struct Page {
     pub corner: Point,
     /// The size of the whole page. A DXF file has no page, and its y axis points up.
     pub page_size: Option<Size>,
+    /// The whole page in the file's coordinates, whatever region was read. Of a DXF file, it is all that is drawn.
+    pub whole: Rect,
     /// Which page of its file this is, counting from 1.
     pub number: usize,
     /// The resolution that a vector file was drawn at, over 300 dpi. It is 1 for a raster.
@@ -56,6 +58,7 @@ impl From<GrayImage> for Page {
             size,
             corner: Point::ZERO,
             page_size: Some(size),
+            whole: size.to_rect(),
             number: 1,
             zoom: 1.0,
             fills_known: true,

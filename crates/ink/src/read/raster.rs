@@ -10,13 +10,10 @@ use kurbo::{Point, Size};
 
 use super::colour::{Colour, Rgb, luma};
 use super::limits::{check_room, check_size};
-use super::{Choice, Deferred, Fault, Filter, Origins, Page};
+use super::{Choice, Deferred, Fault, Filter, Origins, Page, backdrop, bmp};
 
 /// Decodes a PNG, JPEG or BMP picture, and turns it as its EXIF orientation says.
 pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Fault> {
-    if format == ImageFormat::Bmp {
-        return super::bmp::decode(bytes);
-    }
     if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
         return Err(Fault::Truncated);
     }
@@ -26,6 +23,9 @@ pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Fault> 
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
     picture.apply_orientation(orientation);
+    if format == ImageFormat::Bmp {
+        bmp::drop_unused_alpha(&mut picture);
+    }
     Ok(picture)
 }
 
@@ -70,10 +70,15 @@ pub fn page(
 }
 
 /// The picture laid over white, with paper in place of the colours that are not kept.
+///
+/// Pale ink on a transparent ground is made dark.
 pub fn grey(picture: DynamicImage, colours: &Choice<Colour>) -> GrayImage {
+    let has_pale_ink = backdrop::has_pale_ink(&picture);
+    let as_ink = |level: u8| level.min(!level);
     if colours.keeps_all() {
         return match picture {
             DynamicImage::ImageLuma8(grey) => grey,
+            other if has_pale_ink => levels(other, |rgb| as_ink(luma(rgb))),
             other => levels(other, luma),
         };
     }
@@ -85,6 +90,7 @@ pub fn grey(picture: DynamicImage, colours: &Choice<Colour>) -> GrayImage {
         let darkest = rgb.into_iter().fold(u8::MAX, u8::min);
         match own {
             _ if !colours.keeps(|&named| named == own || stands_for(named)) => u8::MAX,
+            _ if has_pale_ink => as_ink(darkest),
             Colour::Black | Colour::White => darkest,
             _ if skips_grey => 0,
             _ => darkest,

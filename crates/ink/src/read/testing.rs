@@ -2,7 +2,7 @@
 
 use kurbo::Point;
 
-use super::{Document, Filter, Page, ReadError};
+use super::{Choice, Document, Filter, Page, ReadError};
 
 pub fn open(name: &str, bytes: impl AsRef<[u8]>) -> Result<Document, ReadError> {
     let folder = tempfile::tempdir().unwrap();
@@ -37,4 +37,13 @@ pub fn ink_at(page: &Page, points: &[(f64, f64)]) -> String {
 
 pub fn texts(page: &Page) -> Vec<&str> {
     page.texts.iter().map(|text| text.text.as_str()).collect()
+}
+
+pub fn of_layers(only: &[&str], skip: &[&str]) -> Filter {
+    let [only, skip] =
+        [only, skip].map(|names| names.iter().map(|&name| name.to_owned()).collect());
+    Filter {
+        layers: Choice { only, skip },
+        ..Filter::default()
+    }
 }

@@ -6,7 +6,7 @@ use kurbo::{Affine, Point, Size, Vec2};
 use tiny_skia::{FillRule, LineCap, Stroke, StrokeDash};
 
 use super::vector::{Artwork, Shape, Style, font};
-use super::{Fault, Filter, Page};
+use super::{Fault, Filter, Layers, Page};
 use crate::geometry::{Arc, Curve, LineStyle, Text, TextBox, Vector};
 
 pub const VEC_HEADER: &str = "%VEC-1.0";
@@ -161,7 +161,7 @@ impl VecFile {
             .chain(letters)
             .filter_map(|(path, style)| Shape::plain(&path, style, [0; 3]));
         let artwork = Artwork {
-            items: shapes.map(|shape| shape.on(None)).collect(),
+            items: shapes.map(|shape| shape.on(Layers::default())).collect(),
             size: self.size,
             usual_scale: 1.0,
             texts: self.texts.clone().into(),

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use kurbo::{Affine, Arc, BezPath, PathEl, Point, Shape, Vec2};
+use kurbo::{Affine, Arc, BezPath, PathEl, Point, Rect, Shape, Vec2};
 
 use super::record::{Groups, Pair, numbers, points};
 use crate::geometry::{distance, heading};
@@ -79,6 +79,14 @@ pub fn through(points: impl IntoIterator<Item = Point>) -> BezPath {
 
 pub fn polygon(corners: impl IntoIterator<Item = Point>) -> BezPath {
     closed(through(corners))
+}
+
+/// A boundary, which is a rectangle if it has only two corners.
+pub fn outline(corners: &[Point]) -> BezPath {
+    match *corners {
+        [one, other] => Rect::from_points(one, other).to_path(0.0),
+        _ => polygon(corners.iter().copied()),
+    }
 }
 
 pub fn closed(mut path: BezPath) -> BezPath {

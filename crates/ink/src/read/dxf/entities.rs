@@ -1,14 +1,16 @@
 //! Expands entities and the blocks that they insert to figures in the file's coordinates.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::rc::Rc;
 
-use kurbo::{Affine, BezPath};
+use kurbo::Affine;
 
+use super::figure::{Clip, Figure, Figures, Ink};
+use super::look::Look;
 use super::record::{Groups, Record, numbers};
-use super::{File, palette, shapes};
+use super::shapes::{self, Paths};
+use super::{Block, File, blocks};
 use crate::read::vector::MAX_ITEMS;
-use crate::read::{Fault, Filter, Rgb};
+use crate::read::{Fault, Filter};
 
 /// Blocks nest no deeper than this, which also stops one that inserts itself.
 const MAX_DEPTH: usize = 64;
@@ -16,55 +18,13 @@ const MAX_DEPTH: usize = 64;
 /// All the figures of a page have no more lines and curves than this.
 const MAX_SEGMENTS: usize = 20_000_000;
 
-/// How a figure's path is inked.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Ink {
-    /// With a plotter's pen.
-    Line,
-    /// With a width in the file's units.
-    Band(f64),
-    /// The lines of a hatch's pattern.
-    Hatching,
-    Solid,
-    /// A solid hatch, which may be a pale tint.
-    Area,
-    /// A line of text, and the map from the font's space.
-    Letters(String, Affine),
-    /// It hides what was drawn before.
-    Wipeout,
-}
-
-/// What an entity takes from its layer or its block, unless it says otherwise.
-#[derive(Clone, Debug)]
-pub struct Look {
-    pub layer: Arc<str>,
-    pub colour: Rgb,
-    /// The pen's width on paper, in hundredths of a millimetre.
-    pub weight: Option<f64>,
-    /// The line type's name.
-    line_type: Arc<str>,
-}
-
-pub struct Figure {
-    pub path: BezPath,
-    pub ink: Ink,
-    pub look: Look,
-    /// Lengths in the file's units. Gaps are negative.
-    pub dashes: Vec<f64>,
-}
-
-#[derive(Default)]
-pub struct Figures {
-    pub list: Vec<Figure>,
-    /// How many there are of each thing that could not be drawn.
-    pub left_out: BTreeMap<String, usize>,
-}
-
 /// Where a list of entities is drawn.
+#[derive(Clone, Default)]
 struct Place {
     transform: Affine,
     /// That of the entity that inserted them.
     look: Look,
+    clip: Option<Rc<Clip>>,
     depth: usize,
 }
 
@@ -73,6 +33,8 @@ struct Expander<'a> {
     filter: &'a Filter,
     figures: Figures,
     line_type_scale: f64,
+    /// The look of every point, about the origin.
+    point: Paths,
     steps: usize,
     segments: usize,
 }
@@ -83,75 +45,74 @@ pub fn expand(file: &File, entities: &[Record], filter: &Filter) -> Result<Figur
         filter,
         figures: Figures::default(),
         line_type_scale: file.variable("$LTSCALE").unwrap_or(1.0),
+        point: shapes::point(file),
         steps: 0,
         segments: 0,
     };
-    let look = Look {
-        layer: "0".into(),
-        colour: [0; 3],
-        weight: None,
-        line_type: "".into(),
-    };
-    expander.entities(
-        entities,
-        &Place {
-            transform: Affine::IDENTITY,
-            look,
-            depth: 0,
-        },
-    )?;
+    expander.entities(entities, &Place::default())?;
     Ok(expander.figures)
 }
 
-impl Expander<'_> {
-    fn entities(&mut self, entities: &[Record], place: &Place) -> Result<(), Fault> {
+/// What a layer's state hides.
+#[derive(PartialEq)]
+enum Hidden {
+    Nothing,
+    /// Switching a layer off leaves what its blocks hold on other layers.
+    OwnEntities,
+    All,
+}
+
+impl<'a> Expander<'a> {
+    fn entities(&mut self, entities: &[Record], outer: &Place) -> Result<(), Fault> {
         for family in entities.chunk_by(|_, next| next.is_part()) {
             self.step()?;
             let (entity, parts) = (&family[0], &family[1..]);
-            let look = self.look(entity, &place.look);
-            let flags = self
-                .file
-                .layers
-                .get(&look.layer)
-                .filter(|_| !self.filter.asks_for(&look.layer));
-            let is_frozen = flags.is_some_and(|layer| layer.has_flag(70, 1));
-            let is_off = flags.is_some_and(|layer| layer.integer(62) < 0);
+            let place = Place {
+                look: outer.look.of(entity, self.file),
+                clip: outer.clip.clone(),
+                ..*outer
+            };
+            let hidden = self.hidden(place.look.layer());
+            let shift = |code| Affine::translate(entity.point(code).to_vec2());
             match &*entity.kind {
-                _ if is_frozen || entity.integer(60) == 1 => {}
-                // Switching a layer off leaves what its blocks hold on other layers.
-                "INSERT" => {
-                    self.insert(entity, &look, place)?;
-                    let owner = Place { look, ..*place };
-                    for attribute in parts.chunks(1) {
-                        self.entities(attribute, &owner)?;
-                    }
-                }
-                _ if is_off => {}
+                _ if hidden == Hidden::All || entity.integer(60) == 1 => {}
+                "INSERT" => self.insert(entity, parts, &place)?,
+                _ if hidden == Hidden::OwnEntities => {}
                 "DIMENSION" | "ARC_DIMENSION" | "LARGE_RADIAL_DIMENSION" => {
-                    self.block(
-                        entity,
-                        Affine::translate(entity.point(12).to_vec2()),
-                        &look,
-                        place,
-                    )?;
+                    self.picture(entity, shift(12), &place)?
                 }
-                "ACAD_TABLE" => self.block(
-                    entity,
-                    Affine::translate(entity.point(10).to_vec2()),
-                    &look,
-                    place,
-                )?,
+                "ACAD_TABLE" => {
+                    let turn = Affine::rotate(entity.point(11).to_vec2().atan2());
+                    self.picture(entity, shift(10) * turn, &place)?;
+                }
+                "MULTILEADER" | "MLEADER" => self.multileader(entity, &place)?,
+                "POINT" => {
+                    // A block's scale moves a point, and leaves its size.
+                    let at = place.transform * entity.point(10);
+                    let transform =
+                        Affine::translate(at.to_vec2()) * Affine::rotate(-entity.angle(50));
+                    self.add(self.point.clone(), entity, &Place { transform, ..place });
+                }
                 // A definition in a block is only the prompt for an attribute, unless it is constant.
                 "ATTDEF" if place.depth > 0 && !entity.has_flag(70, 2) => {}
                 kind => match shapes::paths(entity, parts, self.file) {
-                    Some(paths) => paths
-                        .into_iter()
-                        .for_each(|(path, ink)| self.add(path, ink, entity, &look, place)),
+                    Some(paths) => self.add(paths, entity, &place),
                     None => self.leave_out(format!("{kind} entities")),
                 },
             }
         }
         Ok(())
+    }
+
+    fn hidden(&self, layer: &str) -> Hidden {
+        match self.file.layers.get(layer) {
+            _ if self.filter.asks_for(layer) => Hidden::Nothing,
+            _ if layer.eq_ignore_ascii_case("Defpoints") => Hidden::All,
+            // Frozen, or not to be plotted.
+            Some(entry) if entry.has_flag(70, 1) || entry.number(290) == Some(0.0) => Hidden::All,
+            Some(entry) if entry.integer(62) < 0 => Hidden::OwnEntities,
+            _ => Hidden::Nothing,
+        }
     }
 
     fn step(&mut self) -> Result<(), Fault> {
@@ -168,90 +129,104 @@ impl Expander<'_> {
         *self.figures.left_out.entry(what).or_default() += 1;
     }
 
-    fn look(&self, entity: &Record, block: &Look) -> Look {
-        let layer = match entity.text(8).map(str::trim) {
-            None | Some("0") => block.layer.clone(),
-            Some(name) => name.into(),
-        };
-        let entry = self.file.layers.get(&layer);
-        let by_layer = entry.map_or([0; 3], |entry| palette::colour(entry, [0; 3], [0; 3]));
-        let weight = match entity.number(370) {
-            None | Some(-1.0) => entry.and_then(|entry| entry.number(370)),
-            Some(-2.0) => block.weight,
-            own => own,
-        };
-        let line_type = match entity.text(6).unwrap_or("BYLAYER").trim() {
-            name if name.eq_ignore_ascii_case("BYBLOCK") => &block.line_type,
-            name if name.eq_ignore_ascii_case("BYLAYER") => {
-                entry.and_then(|entry| entry.text(6)).unwrap_or_default()
+    fn add(&mut self, paths: Paths, entity: &Record, place: &Place) {
+        let scale = place.transform.determinant().abs().sqrt();
+        let stretch = scale * self.line_type_scale * entity.number(48).unwrap_or(1.0);
+        let line_type = self.file.line_types.get(&place.look.line_type);
+        for (path, ink) in paths {
+            let pattern = line_type.filter(|_| matches!(ink, Ink::Line | Ink::Band(_)));
+            self.segments += path.elements().len();
+            let figure = Figure {
+                path: place.transform * path,
+                dashes: pattern
+                    .iter()
+                    .flat_map(|pattern| numbers(pattern, 49))
+                    .map(|dash| dash * stretch)
+                    .collect(),
+                ink: match ink {
+                    Ink::Band(width) => Ink::Band(width * scale),
+                    Ink::Letters(text, own) => Ink::Letters(text, place.transform * own),
+                    other => other,
+                },
+                look: place.look.clone(),
+                clip: place.clip.clone(),
+            };
+            if figure.clip.is_none() || figure.bounds().is_some() {
+                self.figures.list.push(figure);
             }
-            name => name,
-        };
-        Look {
-            layer,
-            colour: palette::colour(entity, by_layer, block.colour),
-            weight: weight.filter(|&weight| weight > 0.0),
-            line_type: line_type.into(),
         }
     }
 
-    fn add(&mut self, path: BezPath, ink: Ink, entity: &Record, look: &Look, place: &Place) {
-        let scale = place.transform.determinant().abs().sqrt();
-        let stretch = scale * self.line_type_scale * entity.number(48).unwrap_or(1.0);
-        let pattern = self
-            .file
-            .line_types
-            .get(&look.line_type)
-            .filter(|_| matches!(ink, Ink::Line | Ink::Band(_)));
-        self.segments += path.elements().len();
-        self.figures.list.push(Figure {
-            path: place.transform * path,
-            dashes: pattern
-                .iter()
-                .flat_map(|pattern| numbers(pattern, 49))
-                .map(|dash| dash * stretch)
-                .collect(),
-            ink: match ink {
-                Ink::Band(width) => Ink::Band(width * scale),
-                Ink::Letters(text, own) => Ink::Letters(text, place.transform * own),
-                other => other,
-            },
-            look: look.clone(),
-        });
-    }
-
-    fn insert(&mut self, entity: &Record, look: &Look, place: &Place) -> Result<(), Fault> {
-        let [across, up] = [41, 42].map(|code| entity.number(code).unwrap_or(1.0));
-        let [column_gap, row_gap] = [44, 45].map(|code| entity.number(code).unwrap_or(0.0));
-        let frame = entity.plane()
-            * Affine::translate(entity.point(10).to_vec2())
-            * Affine::rotate(entity.angle(50));
-        for row in 0..entity.integer(71).max(1) {
-            for column in 0..entity.integer(70).max(1) {
-                let cell = Affine::translate((column as f64 * column_gap, row as f64 * row_gap));
-                self.block(
-                    entity,
-                    frame * cell * Affine::scale_non_uniform(across, up),
-                    look,
-                    place,
-                )?;
+    fn insert(
+        &mut self,
+        entity: &Record,
+        attributes: &[Record],
+        outer: &Place,
+    ) -> Result<(), Fault> {
+        let block = self.block(entity, entity.text(2), outer)?;
+        let (map, cells) = blocks::insertion(entity);
+        for cell in cells {
+            self.step()?;
+            let mut place = Place {
+                transform: outer.transform * cell,
+                ..outer.clone()
+            };
+            if let Some(block) = block {
+                let mut inner = place.inside(block, map);
+                if let Some(boundary) = self.file.objects.clip(entity) {
+                    self.segments += boundary.elements().len();
+                    place.clip = Some(Clip::within(place.clip, inner.transform * boundary));
+                    inner.clip.clone_from(&place.clip);
+                }
+                self.entities(&block.entities, &inner)?;
+            }
+            for attribute in attributes.chunks(1) {
+                self.entities(attribute, &place)?;
             }
         }
         Ok(())
     }
 
-    /// Draws the block that `entity` names.
+    /// Draws the block that holds the look of a dimension or a table.
+    fn picture(&mut self, entity: &Record, map: Affine, place: &Place) -> Result<(), Fault> {
+        match self.block(entity, entity.text(2), place)? {
+            Some(block) => self.entities(&block.entities, &place.inside(block, map)),
+            None => Ok(()),
+        }
+    }
+
+    fn multileader(&mut self, entity: &Record, place: &Place) -> Result<(), Fault> {
+        self.add(shapes::multileader(entity), entity, place);
+        let Some((record, map)) = blocks::leader_content(entity) else {
+            return Ok(());
+        };
+        let name = self.file.block_names.get(&record).map(String::as_str);
+        let Some(block) = self.block(entity, name, place)? else {
+            return Ok(());
+        };
+        let inner = place.inside(block, map);
+        self.entities(&block.entities, &inner)?;
+        for definition in block
+            .entities
+            .iter()
+            .filter(|one| &*one.kind == "ATTDEF" && !one.has_flag(70, 2))
+        {
+            let value = blocks::leader_value(entity, definition);
+            self.add(shapes::attribute(definition, value), definition, &inner);
+        }
+        Ok(())
+    }
+
+    /// The block that `entity` draws, if the file holds it.
     fn block(
         &mut self,
         entity: &Record,
-        map: Affine,
-        look: &Look,
-        outer: &Place,
-    ) -> Result<(), Fault> {
-        self.step()?;
-        let name = entity.text(2).unwrap_or_default().trim();
+        name: Option<&str>,
+        place: &Place,
+    ) -> Result<Option<&'a Block>, Fault> {
+        let name = name.unwrap_or_default().trim();
         match self.file.blocks.get(name) {
-            _ if outer.depth == MAX_DEPTH => {
+            _ if place.depth == MAX_DEPTH => {
                 let cause =
                     format!("block {name:?} holds itself, or lies over {MAX_DEPTH} blocks deep");
                 return Err(Fault::Damaged(cause));
@@ -262,18 +237,19 @@ impl Expander<'_> {
                     "references to the drawing {name:?}, which is not bound in"
                 ));
             }
-            Some(block) => {
-                let transform = outer.transform * map * Affine::translate(-block.base.to_vec2());
-                self.entities(
-                    &block.entities,
-                    &Place {
-                        transform,
-                        look: look.clone(),
-                        depth: outer.depth + 1,
-                    },
-                )?;
-            }
+            block => return Ok(block),
         }
-        Ok(())
+        Ok(None)
+    }
+}
+
+impl Place {
+    /// That of the entities of a block that `map` puts here.
+    fn inside(&self, block: &Block, map: Affine) -> Self {
+        Self {
+            transform: self.transform * map * Affine::translate(-block.base.to_vec2()),
+            depth: self.depth + 1,
+            ..self.clone()
+        }
     }
 }

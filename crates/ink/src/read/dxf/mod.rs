@@ -1,12 +1,18 @@
 //! DXF to a list of things to paint: read the records, expand blocks and entities to figures in
 //! the file's coordinates, and plot those at a scale that suits them.
 
+mod blocks;
 mod curves;
+mod encoding;
 mod entities;
+mod figure;
 mod hatch;
+mod look;
+mod objects;
 mod palette;
 mod plot;
 mod record;
+mod scale;
 mod shapes;
 #[cfg(test)]
 mod tests;
@@ -15,13 +21,19 @@ mod text;
 use std::collections::BTreeMap;
 
 use kurbo::Point;
+use rustc_hash::FxHashMap;
 
 use super::{Fault, Filter, Page, USUAL_DPI};
-use record::{Groups, Pair, Record};
+pub use encoding::unescaped;
+use objects::Objects;
+use record::{Groups, Handle, Pair, Record};
 
 const MILLIMETRES_AN_INCH: f64 = 25.4;
 /// The line weight, in hundredths of a millimetre, of a line one pixel wide at the usual resolution.
 pub const WEIGHT_A_PIXEL: f64 = 100.0 * MILLIMETRES_AN_INCH / USUAL_DPI;
+
+/// How the names of the layouts' blocks start.
+const PAPER_SPACE: &str = "*PAPER_SPACE";
 
 /// Entries by their names in capitals, since DXF ignores letter case.
 struct Table<T>(BTreeMap<String, T>);
@@ -56,6 +68,11 @@ pub struct File {
     layers: Table<Record>,
     line_types: Table<Record>,
     blocks: Table<Block>,
+    /// By the handles of their records.
+    block_names: FxHashMap<Handle, String>,
+    objects: Objects,
+    /// That of the view in which the file was saved, in its units.
+    view_height: f64,
     /// Model space, then each layout that draws something of its own.
     spaces: Vec<Vec<Record>>,
 }
@@ -81,6 +98,11 @@ impl File {
                 }
                 ("LAYER", name) => file.layers.insert(name, record),
                 ("LTYPE", name) => file.line_types.insert(name, record),
+                ("VPORT", _) => file.view_height = record.number(40).unwrap_or(0.0),
+                ("BLOCK_RECORD", Some(name)) => {
+                    file.block_names
+                        .extend(record.handle(5).map(|handle| (handle, name.to_uppercase())));
+                }
                 ("BLOCK", name) => {
                     let block = Block {
                         base: record.point(10),
@@ -92,25 +114,43 @@ impl File {
                     };
                     file.blocks.insert(name, block);
                 }
-                _ => {}
+                _ => file.objects.note(&record),
             }
         }
-        let layouts = file
-            .blocks
-            .0
-            .iter_mut()
-            .filter(|(name, _)| name.starts_with("*PAPER_SPACE"));
-        let layouts = layouts.map(|(_, block)| std::mem::take(&mut block.entities));
-        let draws = |space: &Vec<Record>| space.iter().any(|entity| &*entity.kind != "VIEWPORT");
-        file.spaces = [model, paper]
+        file.spaces = [model]
             .into_iter()
-            .chain(layouts)
-            .filter(draws)
+            .chain(file.take_layouts(paper))
             .collect();
+        let draws = |entity: &Record| &*entity.kind != "VIEWPORT";
+        file.spaces.retain(|space| space.iter().any(draws));
         if file.spaces.is_empty() {
             file.spaces.push(Vec::new());
         }
+        let blocks = file.blocks.0.values_mut().map(|block| &mut block.entities);
+        blocks
+            .chain(&mut file.spaces)
+            .for_each(|entities| file.objects.sort(entities));
         Ok(file)
+    }
+
+    /// Their entities, in the order of their tabs. Those of the `active` one are kept apart from its block.
+    fn take_layouts(&mut self, active: Vec<Record>) -> Vec<Vec<Record>> {
+        let mut layouts = BTreeMap::from([(PAPER_SPACE, active)]);
+        for (name, block) in self
+            .blocks
+            .0
+            .iter_mut()
+            .filter(|(name, _)| name.starts_with(PAPER_SPACE))
+        {
+            layouts.entry(name).or_default().append(&mut block.entities);
+        }
+        let tabs: FxHashMap<&str, i64> = (self.block_names.iter())
+            .filter_map(|(&record, name)| Some((name.as_str(), self.objects.tab(record)?)))
+            .collect();
+        let mut layouts = Vec::from_iter(layouts);
+        // Without tabs, *Paper_Space2 comes before *Paper_Space10.
+        layouts.sort_by_key(|(name, _)| (tabs.get(name).copied().unwrap_or(i64::MAX), name.len()));
+        layouts.into_iter().map(|(_, entities)| entities).collect()
     }
 
     pub fn page_count(&self) -> usize {
@@ -123,7 +163,7 @@ impl File {
     }
 
     fn variable(&self, name: &str) -> Option<f64> {
-        let variable = record::runs(&self.header, 9).find(|run| run.text(9) == Some(name))?;
+        let variable = record::variable(&self.header, name)?;
         variable.number(40).or(variable.number(70))
     }
 

@@ -1,6 +1,6 @@
 //! DXF's colours, as they plot on white paper.
 
-use super::record::{Groups, Record};
+use super::record::{Groups, Record, numbers};
 use crate::read::Rgb;
 use crate::read::colour::luma;
 
@@ -12,9 +12,15 @@ const BY_LAYER: i64 = 256;
 
 /// The colour that a record asks for.
 pub fn colour(record: &Record, by_layer: Rgb, by_block: Rgb) -> Rgb {
-    if record.number(420).is_some() {
-        let [.., red, green, blue] = record.integer(420).to_be_bytes();
-        return [red, green, blue];
+    let channels = |colour: f64| [16, 8, 0].map(|shift| (colour as i64 >> shift) as u8);
+    // A hatch's gradient is drawn flat, as in the other formats.
+    if let [one, other] = Vec::from_iter(numbers(record, 421).map(channels))[..]
+        && record.integer(450) == 1
+    {
+        return [0, 1, 2].map(|channel| one[channel].midpoint(other[channel]));
+    }
+    if let Some(colour) = record.number(420) {
+        return channels(colour);
     }
     // A layer that is switched off has its colour negated.
     match record
@@ -27,10 +33,15 @@ pub fn colour(record: &Record, by_layer: Rgb, by_block: Rgb) -> Rgb {
     }
 }
 
+/// Draughtsmen also take a colour just off white for masks, since some plotters make white black.
+pub fn is_white(colour: Rgb) -> bool {
+    colour.iter().all(|&channel| channel >= 250)
+}
+
 /// The same hue, dark enough to be ink. White is black, as it is to a plotter.
 pub fn as_ink(colour: Rgb) -> Rgb {
     match luma(colour) {
-        u8::MAX => [0; 3],
+        _ if is_white(colour) => [0; 3],
         ..=LIGHTEST_INK => colour,
         level => {
             colour.map(|part| (u16::from(part) * u16::from(LIGHTEST_INK) / u16::from(level)) as u8)

@@ -1,29 +1,17 @@
 //! Gives figures what a DXF file lacks: a page, a scale and pens.
 
-use kurbo::{Affine, Point, Rect, Shape as _};
+use std::rc::Rc;
+
+use kurbo::{Affine, Point, Rect};
 use tiny_skia::{FillRule, LineCap, LineJoin, Stroke, StrokeDash};
 
 use super::WEIGHT_A_PIXEL;
-use super::entities::{Figure, Figures, Ink};
-use super::palette::as_ink;
-use crate::geometry::{Text, TextBox, quantile};
-use crate::read::vector::{Artwork, Group, Item, Shape, Style, USUAL_DPI, font};
+use super::figure::{Clip, Figure, Figures, Ink};
+use super::palette::{as_ink, is_white};
+use super::scale::Scale;
+use crate::geometry::{Text, TextBox};
+use crate::read::vector::{Artwork, Item, Shape, Stencil, Style, font};
 use crate::read::{Fault, Filter, Page};
-
-/// A drawing whose longer side has this many inches is taken to be drawn at its size on paper.
-const PAPER_INCHES: std::ops::RangeInclusive<f64> = 0.1..=50.0;
-
-/// Any other is scaled so that its middling figure is this many pixels across.
-const FIGURE_PIXELS: f64 = 40.0;
-
-/// That scale gives the longer side no fewer pixels than this.
-const LEAST_SIDE: f64 = 200.0;
-
-/// Nor does it give the page more pixels than this.
-const MOST_PIXELS: f64 = 70e6;
-
-/// If the middling figure is still smaller than this many pixels, the user is told.
-const LEGIBLE_PIXELS: f64 = 4.0;
 
 /// The widths of pens in pixels. A line with no weight takes the thinnest.
 const PEN_PIXELS: (f64, f64) = (2.0, 8.0);
@@ -41,14 +29,10 @@ pub fn page(
 ) -> Result<Page, Fault> {
     let Figures { list, left_out } = figures;
     let extents = extents(&list)?;
-    let middling = middling(&list);
-    let on_paper = inches_per_unit
-        .filter(|inches| PAPER_INCHES.contains(&(inches * extents.size().max_side())));
-    let scale = match on_paper {
-        Some(inches) => inches * USUAL_DPI,
-        None => fitting_scale(extents, filter.region, middling),
-    };
-    let mut area = extents.inflate(MARGIN / scale, MARGIN / scale);
+    let choice = Scale::of(&list, extents, inches_per_unit);
+    let scale = choice.pixels(filter.region);
+    let with_margin = |scale: f64| extents.inflate(MARGIN / scale, MARGIN / scale);
+    let mut area = with_margin(scale);
     if let Some(region) = filter.region {
         area = Fault::unless_apart(region, area)?;
     }
@@ -61,20 +45,38 @@ pub fn page(
         usual_scale: 1.0,
         ..Artwork::default()
     };
-    artwork.texts = list
-        .iter()
-        .filter_map(|figure| text(figure, to_pixels, filter))
-        .collect::<Vec<_>>()
-        .into();
-    for figure in &list {
-        plot(figure, to_pixels, &mut artwork.items);
+    let masks_are_white = !is_drawn_in_white(&list);
+    let mut texts = Vec::new();
+    for run in list.chunk_by(|one, next| {
+        one.clip.as_ref().map(Rc::as_ptr) == next.clip.as_ref().map(Rc::as_ptr)
+    }) {
+        let stencils = stencils(run[0].clip.as_deref(), to_pixels);
+        let shows = |text: &Text| stencils.iter().all(|clip| clip.admits(text.place.centre()));
+        texts.extend(
+            run.iter()
+                .filter_map(|figure| text(figure, to_pixels, filter))
+                .filter(shows),
+        );
+        let items = run
+            .iter()
+            .filter_map(|figure| plot(figure, to_pixels, masks_are_white));
+        if stencils.is_empty() {
+            artwork.items.extend(items);
+        } else {
+            artwork.items.extend(
+                stencils
+                    .into_iter()
+                    .fold(items.collect(), |items, clip| clip.over(items)),
+            );
+        }
     }
+    artwork.texts = texts.into();
     artwork.warnings.extend(
         left_out
             .iter()
             .map(|(what, count)| format!("{what} were left out ({count})")),
     );
-    if on_paper.is_none() && middling.is_some_and(|size| size * scale < LEGIBLE_PIXELS) {
+    if !choice.is_legible(scale) {
         artwork.warnings.insert(
             "the drawing is too wide for its detail to show; read a part with --region".to_owned(),
         );
@@ -88,15 +90,18 @@ pub fn page(
         size: area.size(),
         corner: Point::new(area.x0, area.y1),
         page_size: None,
+        whole: with_margin(choice.pixels(None)),
         fills_known: list.iter().any(|figure| {
-            figure.look.weight.is_some() || matches!(figure.ink, Ink::Solid | Ink::Area)
+            let is_mask = masks_are_white && is_white(figure.look.colour);
+            figure.look.weight.is_some()
+                || (matches!(figure.ink, Ink::Solid | Ink::Area) && !is_mask)
         }),
         ..page
     })
 }
 
 fn extents(list: &[Figure]) -> Result<Rect, Fault> {
-    let boxes = list.iter().filter_map(bounds);
+    let boxes = list.iter().filter_map(Figure::bounds);
     let extents = boxes.reduce(|all, one| all.union(one)).unwrap_or_default();
     if !extents.area().is_finite() {
         return Err(Fault::Damaged("its coordinates overflow".to_owned()));
@@ -104,63 +109,42 @@ fn extents(list: &[Figure]) -> Result<Rect, Fault> {
     Ok(extents)
 }
 
-/// The median size of the figures, but for hatching and text.
-fn middling(list: &[Figure]) -> Option<f64> {
-    let mut sizes: Vec<f64> = list
-        .iter()
-        .filter(|figure| !matches!(figure.ink, Ink::Hatching | Ink::Letters(..)))
-        .filter_map(bounds)
-        .map(|bounds| bounds.size().max_side())
-        .filter(|&size| size > 0.0)
-        .collect();
-    quantile(&mut sizes, 0.5)
+/// Whether most lines are white, as for a dark screen. Then a white fill is ink too.
+fn is_drawn_in_white(list: &[Figure]) -> bool {
+    let lines = list.iter().filter(|figure| figure.ink == Ink::Line);
+    2 * lines
+        .clone()
+        .filter(|line| is_white(line.look.colour))
+        .count()
+        > lines.count()
+}
+
+fn stencils(clip: Option<&Clip>, to_pixels: Affine) -> Vec<Stencil> {
+    let clips = std::iter::successors(clip, |clip| clip.outer.as_deref());
+    clips
+        .map(|clip| Stencil::clip(&(to_pixels * &clip.path), FillRule::EvenOdd))
+        .collect()
 }
 
 fn text(figure: &Figure, to_pixels: Affine, filter: &Filter) -> Option<Text> {
     let Ink::Letters(text, place) = &figure.ink else {
         return None;
     };
-    let is_kept = filter.keeps_layer(Some(&figure.look.layer))
-        && filter.keeps_colour(as_ink(figure.look.colour));
+    let is_kept =
+        filter.keeps_layers(&figure.look.layers) && filter.keeps_colour(as_ink(figure.look.colour));
     (is_kept && !text.trim().is_empty()).then(|| Text {
         text: text.trim().to_owned(),
         place: TextBox::placed(to_pixels * *place, font::width(text)),
     })
 }
 
-fn bounds(figure: &Figure) -> Option<Rect> {
-    let reach = if let Ink::Band(width) = figure.ink {
-        width / 2.0
-    } else {
-        0.0
-    };
-    (!figure.path.is_empty()).then(|| figure.path.bounding_box().inflate(reach, reach))
-}
-
-/// A drawing that is one straight line has no area, so none counts as more than this many times as long as it is wide.
-const SLENDEREST: f64 = 40.0;
-
-/// Pixels in one unit, for a drawing of something larger than paper, or in unknown units.
-fn fitting_scale(extents: Rect, region: Option<Rect>, middling: Option<f64>) -> f64 {
-    let side = extents.size().max_side();
-    if side == 0.0 {
-        return 1.0;
-    }
-    let shown = region.map_or(extents, |region| region.intersect(extents));
-    let room = shown
-        .area()
-        .max(shown.size().max_side().powi(2) / SLENDEREST);
-    (FIGURE_PIXELS / middling.unwrap_or(side))
-        .max(LEAST_SIDE / side)
-        .min((MOST_PIXELS / room).sqrt())
-}
-
-fn plot(figure: &Figure, to_pixels: Affine, items: &mut Vec<Item>) {
+fn plot(figure: &Figure, to_pixels: Affine, masks_are_white: bool) -> Option<Item> {
     let Figure {
         path,
         ink,
         look,
         dashes,
+        ..
     } = figure;
     let scale = to_pixels.as_coeffs()[0];
     let (thinnest, widest) = PEN_PIXELS;
@@ -184,17 +168,17 @@ fn plot(figure: &Figure, to_pixels: Affine, items: &mut Vec<Item>) {
     };
     let colour = match ink {
         Ink::Wipeout => [u8::MAX; 3],
-        Ink::Area => look.colour,
+        Ink::Solid | Ink::Area | Ink::Band(_) if masks_are_white && is_white(look.colour) => {
+            [u8::MAX; 3]
+        }
+        Ink::Area if !is_white(look.colour) => look.colour,
         _ => as_ink(look.colour),
     };
-    let shape = Shape::plain(&(to_pixels * path), style, colour);
-    Group {
-        items: Vec::from_iter(shape.map(|shape| shape.on(Some(look.layer.clone())))),
-        // A tint is sent to the back by a table that is not read, so it must not hide lines.
-        darkens: *ink == Ink::Area,
-        ..Group::default()
-    }
-    .add_to(items);
+    let shape = Shape {
+        opacity: look.opacity,
+        ..Shape::plain(&(to_pixels * path), style, colour)?
+    };
+    Some(shape.on(look.layers.clone()))
 }
 
 /// A line type as dashes and gaps by turns.

@@ -1,7 +1,9 @@
 //! The two encodings of DXF, text and binary, to records of group codes.
 
+use encoding_rs::{Encoding, UTF_8};
 use kurbo::{Affine, Point, Vec2};
 
+use super::encoding;
 use crate::read::Fault;
 
 const BINARY_SIGNATURE: &[u8] = b"AutoCAD Binary DXF\r\n\x1A\0";
@@ -15,11 +17,16 @@ pub enum Value {
 
 pub type Pair = (u16, Value);
 
+/// What one record is known to others by.
+pub type Handle = u64;
+
 /// An entity or a table's entry: a group 0 and the groups that follow it.
 #[derive(Debug)]
 pub struct Record {
     pub kind: Box<str>,
     pub groups: Vec<Pair>,
+    /// The object within it, which uses the same codes for other things.
+    pub embedded: Option<Box<Record>>,
 }
 
 /// Looks up a group by its code. The first one counts.
@@ -29,6 +36,10 @@ pub trait Groups {
 
     fn integer(&self, code: u16) -> i64 {
         self.number(code).unwrap_or(0.0) as i64
+    }
+
+    fn handle(&self, code: u16) -> Option<Handle> {
+        Handle::from_str_radix(self.text(code)?.trim(), 16).ok()
     }
 
     fn has_flag(&self, code: u16, flag: i64) -> bool {
@@ -132,28 +143,61 @@ impl Record {
     }
 }
 
+/// The groups of a variable in the header.
+pub fn variable<'a>(header: &'a [Pair], name: &str) -> Option<&'a [Pair]> {
+    runs(header, 9).find(|run| run.text(9).is_some_and(|own| own.trim() == name))
+}
+
 /// All the records up to the end marker.
 pub fn records(bytes: &[u8]) -> Result<Vec<Record>, Fault> {
+    let first_section = |bytes: &[u8]| memchr::memmem::find(bytes, b"ENDSEC").unwrap_or(0);
     match bytes.strip_prefix(BINARY_SIGNATURE) {
-        Some(rest) => collect(binary_pairs(rest)),
-        None => collect(text_pairs(&String::from_utf8_lossy(bytes))),
+        Some(rest) => {
+            let encoding = encoding_in(binary_pairs(&rest[..first_section(rest)], UTF_8));
+            collect(binary_pairs(rest, encoding))
+        }
+        None => {
+            let encoding = encoding_in(text_pairs(&UTF_8.decode(&bytes[..first_section(bytes)]).0));
+            collect(text_pairs(&encoding.decode(bytes).0))
+        }
     }
 }
 
+fn encoding_in(header: impl Iterator<Item = Result<Pair, Fault>>) -> &'static Encoding {
+    // The first section may be the entities of a file with no header.
+    let pairs = header.map_while(Result::ok).skip_while(|pair| pair.0 != 2);
+    let header: Vec<Pair> = pairs.take_while(|pair| pair.0 != 0).collect();
+    let text = |name, code| variable(&header, name)?.text(code);
+    encoding::encoding(text("$ACADVER", 1), text("$DWGCODEPAGE", 3))
+}
+
 fn collect(pairs: impl Iterator<Item = Result<Pair, Fault>>) -> Result<Vec<Record>, Fault> {
+    let new = |kind: &str| Record {
+        kind: kind.trim().into(),
+        groups: Vec::new(),
+        embedded: None,
+    };
     let mut records = Vec::<Record>::new();
     for pair in pairs {
-        match pair? {
-            (0, Value::Text(kind)) if kind.trim() == "EOF" => return Ok(records),
-            (0, Value::Text(kind)) => records.push(Record {
-                kind: kind.trim().into(),
-                groups: Vec::new(),
-            }),
-            pair => {
-                if let Some(record) = records.last_mut() {
-                    record.groups.push(pair);
-                }
+        match (pair?, records.last_mut()) {
+            ((0, Value::Text(kind)), _) if kind.trim() == "EOF" => return Ok(records),
+            ((0, Value::Text(kind)), _) => records.push(new(&kind)),
+            (_, None) => {}
+            ((101, Value::Text(kind)), Some(record)) => record.embedded = Some(new(&kind).into()),
+            // The names of blocks, line types and layers, which a file may spell both ways.
+            ((code @ (2 | 6 | 8), Value::Text(name)), Some(record)) if name.contains('\\') => {
+                record
+                    .groups
+                    .push((code, Value::Text(encoding::name(&name).into())));
             }
+            (
+                pair,
+                Some(Record {
+                    embedded: Some(inner),
+                    ..
+                }),
+            ) => inner.groups.push(pair),
+            (pair, Some(record)) => record.groups.push(pair),
         }
     }
     Err(Fault::Truncated)
@@ -185,7 +229,11 @@ fn storage(code: u16) -> Storage {
 const QUOTED: usize = 40;
 
 fn text_pairs(text: &str) -> impl Iterator<Item = Result<Pair, Fault>> {
-    let mut lines = (1..).zip(text.trim_start_matches('\u{FEFF}').lines());
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    let lines = text
+        .split_terminator(line_end)
+        .map(|line| line.trim_end_matches('\r'));
+    let mut lines = (1..).zip(lines);
     let expected = |what: &str, (line, found): (u32, &str)| Fault::Syntax {
         line,
         column: 1,
@@ -195,7 +243,8 @@ fn text_pairs(text: &str) -> impl Iterator<Item = Result<Pair, Fault>> {
         ),
     };
     std::iter::from_fn(move || {
-        let (first, second) = (lines.next()?, lines.next());
+        let first = lines.find(|(_, line)| !line.trim().is_empty())?;
+        let second = lines.next();
         let Ok(code) = first.1.trim().parse() else {
             return Some(Err(expected("a DXF group code", first)));
         };
@@ -210,7 +259,10 @@ fn text_pairs(text: &str) -> impl Iterator<Item = Result<Pair, Fault>> {
     })
 }
 
-fn binary_pairs(mut rest: &[u8]) -> impl Iterator<Item = Result<Pair, Fault>> {
+fn binary_pairs(
+    mut rest: &[u8],
+    encoding: &'static Encoding,
+) -> impl Iterator<Item = Result<Pair, Fault>> {
     // Before release 13, a code takes one byte, or 255 and then two.
     let has_short_codes = rest.starts_with(b"\0SECTION");
     std::iter::from_fn(move || {
@@ -236,7 +288,7 @@ fn binary_pairs(mut rest: &[u8]) -> impl Iterator<Item = Result<Pair, Fault>> {
             Storage::Text => {
                 let text = rest.split_off(..rest.iter().position(|&byte| byte == 0)?)?;
                 rest.split_off_first();
-                Value::Text(String::from_utf8_lossy(text).into())
+                Value::Text(encoding.decode_without_bom_handling(text).0.into())
             }
         };
         Some(match value {

@@ -1,11 +1,11 @@
 //! The paths of each kind of entity that is not a block.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{SQRT_2, TAU};
 
 use kurbo::{Affine, BezPath, Point, Shape, Vec2};
 
 use super::curves::{self, Vertex, polygon, through};
-use super::entities::Ink;
+use super::figure::Ink;
 use super::record::{Groups, Pair, Record, points, runs, split_at};
 use super::text::{self, Paragraph, Placed};
 use super::{File, hatch};
@@ -55,10 +55,9 @@ pub fn paths(entity: &Record, parts: &[Record], file: &File) -> Option<Paths> {
         )],
         "3DFACE" => line(polygon(corners([10, 11, 12, 13]))),
         "HATCH" => hatched(entity)?,
-        "ATTRIB" | "ATTDEF" if entity.has_flag(70, 1) => Vec::new(),
-        "ATTRIB" | "ATTDEF" => letters([text::single(entity, 74)]),
-        "TEXT" => letters([text::single(entity, 73)]),
-        "MTEXT" => letters(text::multiple(entity)),
+        "ATTRIB" | "ATTDEF" => attribute(entity, None),
+        "TEXT" => letters([text::single(entity, entity.text(1).unwrap_or_default(), 73)]),
+        "MTEXT" => paragraph(entity, None),
         "LEADER" => {
             let arrow =
                 file.variable("$DIMASZ").unwrap_or(0.0) * file.variable("$DIMSCALE").unwrap_or(1.0);
@@ -67,13 +66,61 @@ pub fn paths(entity: &Record, parts: &[Record], file: &File) -> Option<Paths> {
                 arrow * entity.number(71).unwrap_or(1.0),
             )
         }
-        "MULTILEADER" | "MLEADER" => multileader(entity),
         "MLINE" => multiline(entity),
         "WIPEOUT" => vec![(wipeout(entity), Ink::Wipeout)],
-        // Points do not plot, and a viewport shows model space, which is a page of its own.
-        "POINT" | "VIEWPORT" | "SEQEND" => Vec::new(),
+        // A viewport shows model space, which is a page of its own.
+        "VIEWPORT" | "SEQEND" => Vec::new(),
         _ => return None,
     })
+}
+
+/// An attribute or its definition, perhaps with another `value` than its own.
+pub fn attribute(entity: &Record, value: Option<&str>) -> Paths {
+    match &entity.embedded {
+        _ if entity.has_flag(70, 1) => Vec::new(),
+        Some(lines) if lines.text(1).is_some() => paragraph(lines, value),
+        _ => letters([text::single(
+            entity,
+            value.or(entity.text(1)).unwrap_or_default(),
+            74,
+        )]),
+    }
+}
+
+fn paragraph(entity: &Record, value: Option<&str>) -> Paths {
+    let lines = text::multiple(entity, value);
+    let mask = text::background(entity, &lines).map(|mask| (mask, Ink::Wipeout));
+    mask.into_iter().chain(letters(lines)).collect()
+}
+
+/// How the file shows a point at the origin. A bare dot is no symbol, and is left out.
+pub fn point(file: &File) -> Paths {
+    const CIRCLE: i64 = 32;
+    const SQUARE: i64 = 64;
+    /// A size of 0 stands for this percentage of the view's height.
+    const USUAL_PERCENT: f64 = 5.0;
+    let mode = file.variable("$PDMODE").unwrap_or(0.0) as i64;
+    let size = match file.variable("$PDSIZE").unwrap_or(0.0) {
+        size if size > 0.0 => size,
+        0.0 => USUAL_PERCENT * file.view_height / 100.0,
+        percent => -percent * file.view_height / 100.0,
+    };
+    let stroke = |x: f64, y: f64| through([Point::new(-x, -y), Point::new(x, y)]);
+    let mut paths = match mode % CIRCLE {
+        0 if mode != 0 => vec![stroke(0.0, 1e-3)],
+        2 => vec![stroke(2.0, 0.0), stroke(0.0, 2.0)],
+        3 => vec![stroke(SQRT_2, SQRT_2), stroke(SQRT_2, -SQRT_2)],
+        4 => vec![through([Point::ZERO, Point::new(0.0, 1.0)])],
+        _ => Vec::new(),
+    };
+    paths.extend((mode & CIRCLE != 0).then(|| curves::arc(Point::ZERO, 1.0, 0.0, TAU)));
+    paths.extend(
+        (mode & SQUARE != 0).then(|| curves::outline(&[(-1.0, -1.0).into(), (1.0, 1.0).into()])),
+    );
+    paths
+        .into_iter()
+        .map(|path| (Affine::scale(size / 2.0) * path, Ink::Line))
+        .collect()
 }
 
 fn letters(lines: impl IntoIterator<Item = Placed>) -> Paths {
@@ -188,7 +235,8 @@ fn leader(points: &[Point], arrow: f64) -> Paths {
     paths
 }
 
-fn multileader(entity: &Record) -> Paths {
+/// Its lines and its text.
+pub fn multileader(entity: &Record) -> Paths {
     let (context, _) = split_at(split_at(entity, 300).1, 301);
     let (content, _) = split_at(context, 302);
     let paragraph = Paragraph {
@@ -243,11 +291,7 @@ fn multiline(entity: &Record) -> Paths {
 /// Its corners are given on a picture of one pixel, from the middle and with y down.
 fn wipeout(entity: &Record) -> BezPath {
     let [origin, across, up] = [10, 11, 12].map(|code| entity.point(code));
-    let outline = match points(entity, 14)[..] {
-        [one, other] => kurbo::Rect::from_points(one, other).to_path(0.0),
-        ref corners => polygon(corners.iter().copied()),
-    };
     Affine::new([across.x, across.y, up.x, up.y, origin.x, origin.y])
         * Affine::new([1.0, 0.0, 0.0, -1.0, 0.5, 0.5])
-        * outline
+        * curves::outline(&points(entity, 14))
 }

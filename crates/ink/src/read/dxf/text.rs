@@ -1,7 +1,8 @@
 //! Lays out TEXT and MTEXT as lines of plain text.
 
-use kurbo::{Affine, Point};
+use kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2};
 
+use super::encoding::unescaped;
 use super::record::{Groups, Record, texts};
 use crate::geometry::distance;
 use crate::read::vector::font;
@@ -16,8 +17,8 @@ const DESCENT: f64 = -0.3;
 pub type Placed = (String, Affine);
 
 /// A TEXT, or an attribute, whose vertical alignment is under another code.
-pub fn single(record: &Record, vertical_code: u16) -> Placed {
-    let text = plain(record.text(1).unwrap_or_default());
+pub fn single(record: &Record, escaped: &str, vertical_code: u16) -> Placed {
+    let text = unescaped(escaped);
     let width = font::width(&text).max(f64::MIN_POSITIVE);
     let (start, end) = (record.point(10), record.point(11));
     let mut height = record.number(40).unwrap_or(1.0);
@@ -57,9 +58,9 @@ pub fn single(record: &Record, vertical_code: u16) -> Placed {
     (text, record.plane() * place)
 }
 
-/// An MTEXT.
-pub fn multiple(record: &Record) -> Vec<Placed> {
-    let marked: String = texts(record, 3).chain(record.text(1)).collect();
+/// An MTEXT, perhaps with another `value` than its own.
+pub fn multiple(record: &Record, value: Option<&str>) -> Vec<Placed> {
+    let own: String = texts(record, 3).chain(record.text(1)).collect();
     let height = record.number(40).unwrap_or(1.0);
     let angle = match record.number(11) {
         Some(_) => record.point(11).to_vec2().atan2(),
@@ -73,7 +74,29 @@ pub fn multiple(record: &Record) -> Vec<Placed> {
         spacing: record.number(44).unwrap_or(1.0),
         attachment: record.integer(71),
     };
-    paragraph.set(&marked)
+    let mut lines = paragraph.set(value.unwrap_or(&own));
+    if record.normal()[2] < 0.0 {
+        // Seen from behind, it keeps its direction and hangs to the other side.
+        let mirror = Affine::reflect(paragraph.anchor, Vec2::from_angle(angle));
+        lines
+            .iter_mut()
+            .for_each(|(_, place)| *place = mirror * *place);
+    }
+    lines
+}
+
+/// The outline of the mask behind an MTEXT's `lines`, if it has one.
+pub fn background(record: &Record, lines: &[Placed]) -> Option<BezPath> {
+    const FILLED: i64 = 0b11;
+    let (_, frame) = lines.first().filter(|_| record.has_flag(90, FILLED))?;
+    let boxes = lines.iter().map(|(text, place)| {
+        (frame.inverse() * *place).transform_rect_bbox(Rect::new(0.0, 0.0, font::width(text), 1.0))
+    });
+    let margin = record.number(45).unwrap_or(1.5) - 1.0;
+    let area = boxes
+        .reduce(|all, one| all.union(one))
+        .filter(Rect::is_finite)?;
+    Some(*frame * area.inflate(margin, margin).to_path(0.0))
 }
 
 /// Where several lines of text go.
@@ -90,7 +113,7 @@ pub struct Paragraph {
 
 impl Paragraph {
     pub fn set(&self, marked: &str) -> Vec<Placed> {
-        let lines = wrap(&plain(&unformatted(marked)), self.width / self.height);
+        let lines = wrap(&unescaped(&unformatted(marked)), self.width / self.height);
         let cell = self.attachment.clamp(1, 9) - 1;
         let [left, above] = [cell % 3, cell / 3].map(|third| third as f64 / 2.0);
         let pitch = LINE_PITCH * self.spacing;
@@ -136,7 +159,7 @@ fn unformatted(marked: &str) -> String {
             '\\' => match rest.next() {
                 Some('P' | 'X' | 'N') => text.push('\n'),
                 Some('~') => text.push(' '),
-                Some('U') => text.push_str("\\U"),
+                Some(escape @ ('U' | 'M')) => text.extend(['\\', escape]),
                 Some(literal @ ('\\' | '{' | '}')) => text.push(literal),
                 Some('L' | 'l' | 'O' | 'o' | 'K' | 'k') | None => {}
                 Some(code) => {
@@ -152,43 +175,6 @@ fn unformatted(marked: &str) -> String {
     text
 }
 
-/// Text with the escapes for special characters resolved.
-fn plain(escaped: &str) -> String {
-    const ESCAPES: [(&str, &str); 9] = [
-        ("%%d", "°"),
-        ("%%p", "±"),
-        ("%%c", "Ø"),
-        ("%%u", ""),
-        ("%%o", ""),
-        ("%%%", "%"),
-        ("^I", " "),
-        ("^J", "\n"),
-        ("^ ", "^"),
-    ];
-    let named = |rest: &str| {
-        let starts = |code: &str| {
-            rest.get(..code.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(code))
-        };
-        let (code, meaning) = ESCAPES.into_iter().find(|(code, _)| starts(code))?;
-        Some((code.len(), meaning.to_owned()))
-    };
-    let numbered = |rest: &str| {
-        let code = u32::from_str_radix(rest.strip_prefix("\\U+")?.get(..4)?, 16).ok()?;
-        Some(("\\U+0000".len(), char::from_u32(code)?.to_string()))
-    };
-    let mut text = String::new();
-    let mut rest = escaped;
-    while let Some(first) = rest.chars().next() {
-        let (length, meaning) = named(rest)
-            .or_else(|| numbered(rest))
-            .unwrap_or((first.len_utf8(), first.to_string()));
-        text += &meaning;
-        rest = &rest[length..];
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -197,6 +183,6 @@ mod tests {
     fn formatting_goes_and_the_words_stay() {
         let marked = r"\A1;{\fArial|b0;%%C12}\P1\S1#2;\~\U+03A9 \{a\}";
 
-        assert_eq!(plain(&unformatted(marked)), "Ø12\n11/2 Ω {a}");
+        assert_eq!(unescaped(&unformatted(marked)), "Ø12\n11/2 Ω {a}");
     }
 }

@@ -1,20 +1,23 @@
 //! PDF to a list of things to paint. hayro interprets the file, and nothing outside this folder
 //! knows of it.
 
+mod annotations;
+mod content;
 mod paint;
 mod recorder;
+mod strings;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use hayro_interpret::hayro_syntax::object::{Array, Dict, Name};
+use hayro_interpret::hayro_syntax::content::TypedIter;
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 use hayro_interpret::{
     Context, InterpreterCache, InterpreterSettings, InterpreterWarning, RenderContent,
-    TransformExt, interpret_page,
+    TransformExt, interpret, interpret_page,
 };
 use kurbo::{Affine, Size};
 
@@ -53,39 +56,42 @@ impl File {
     /// A page in points, cropped and turned as a viewer shows it.
     pub fn artwork(&self, index: usize, filter: &Filter) -> Result<Artwork, Fault> {
         let page = &self.0.pages()[index];
-        if page.page_stream().is_none() && page.raw().contains_key("Contents") {
-            return Err(Fault::Damaged(
-                "the page's content cannot be decoded".to_owned(),
-            ));
-        }
+        let mut warnings = BTreeSet::new();
+        let content = content::operators(page, filter, &mut warnings)?;
         let (width, height) = page.render_dimensions();
         let size = Size::new(width.into(), height.into()) * unit(page);
 
-        let reported = Arc::new(Mutex::new(BTreeSet::new()));
+        let reported = Arc::new(Mutex::new(warnings));
         let sink = Arc::clone(&reported);
-        let mut settings = InterpreterSettings {
+        let settings = InterpreterSettings {
             warning_sink: Arc::new(move |warning| {
                 sink.lock()
                     .expect("no holder panics")
                     .insert(describe(warning).to_owned());
             }),
+            render_content: RenderContent::ANNOTATIONS,
             ..InterpreterSettings::default()
         };
-        settings
-            .render_content
-            .set(RenderContent::ANNOTATIONS, filter.annotations);
         let cache = InterpreterCache::new();
         let upright = self.upright(index);
         let mut context = Context::new(upright, size.to_rect(), &cache, self.0.xref(), settings);
         let mut recorder = Recorder::new(filter);
         // The interpreter cannot be told to stop, so the recorder unwinds out of it at a limit.
-        interpret_page(page, &mut context, &mut recorder);
+        interpret(
+            TypedIter::new(&content),
+            page.resources(),
+            &mut context,
+            &mut recorder,
+        );
+        if filter.annotations {
+            interpret_page(page, &mut context, &mut recorder);
+        }
 
-        let mut artwork = recorder.finish();
+        let mut artwork = recorder.finish(annotations::shx_texts(page, upright, filter));
         artwork
             .warnings
             .append(&mut reported.lock().expect("no holder panics"));
-        let mark_ups = mark_ups(page);
+        let mark_ups = annotations::mark_ups(page);
         if mark_ups > 0 && !filter.annotations {
             artwork.warnings.insert(format!(
                 "mark-up annotations were left out ({mark_ups}); --annotations draws them"
@@ -103,16 +109,6 @@ impl File {
 fn unit(page: &Page) -> f64 {
     let own = page.raw().get::<f64>("UserUnit");
     own.filter(|&unit| unit > 0.0).unwrap_or(1.0)
-}
-
-/// How many of the page's annotations draw something.
-fn mark_ups(page: &Page) -> usize {
-    let is_drawn = |annotation: &Dict| {
-        let kind = annotation.get::<Name>("Subtype");
-        annotation.contains_key("AP") && kind.is_some_and(|kind| kind.as_str() != "Link")
-    };
-    let annotations = page.raw().get::<Array>("Annots");
-    annotations.map_or(0, |all| all.filter_iter::<Dict>().filter(is_drawn).count())
 }
 
 fn describe(warning: InterpreterWarning) -> &'static str {

@@ -1,10 +1,8 @@
 //! Turns the interpreter's drawing calls into items.
 
-use std::sync::Arc;
-
 use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
-use hayro_interpret::hayro_syntax::object::{Dict, String as PdfString};
+use hayro_interpret::hayro_syntax::object::Dict;
 use hayro_interpret::pattern::{Pattern, TilingPattern};
 use hayro_interpret::{
     BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
@@ -13,13 +11,15 @@ use image::{GrayImage, Luma};
 use kurbo::{Affine, BezPath, Rect, Shape as _};
 use tiny_skia::MaskType;
 
+use super::content::{BROKEN_OFF, END_TAG};
 use super::paint::{fill_rule, flat_colour, mean_shade, pixels, plane, split_alpha, styles};
-use crate::geometry::TextBox;
+use super::strings::layer_names;
+use crate::geometry::{Text, TextBox};
 use crate::read::colour::luma;
 use crate::read::vector::{
     Artwork, Brush, Group, Item, Lines, MAX_ITEMS, Picture, PixelBudget, Shape, Stencil, Tile, skia,
 };
-use crate::read::{Fault, Filter};
+use crate::read::{Fault, Filter, Layers};
 
 /// Clips and groups nest no deeper than this, for painting recurses.
 const MAX_DEPTH: usize = 256;
@@ -30,9 +30,14 @@ pub struct Recorder<'f> {
     artwork: Artwork,
     /// Each open group, holding the items that came before it.
     open: Vec<Group>,
-    /// The layer inside each open stretch of marked content.
-    layers: Vec<Option<Arc<str>>>,
+    /// The layers inside each open stretch of marked content.
+    layers: Vec<Layers>,
     lines: Lines,
+    /// Where the last run of glyphs starts, if it was filled.
+    filled_run: Option<Affine>,
+    /// How many patterns and masks are being drawn.
+    asides: usize,
+    has_ended: bool,
     calls: usize,
     budget: PixelBudget,
 }
@@ -45,23 +50,30 @@ impl<'f> Recorder<'f> {
             open: Vec::new(),
             layers: Vec::new(),
             lines: Lines::default(),
+            filled_run: None,
+            asides: 0,
+            has_ended: false,
             calls: 0,
             budget: PixelBudget::default(),
         }
     }
 
-    pub fn finish(mut self) -> Artwork {
+    /// The artwork, with `more` text than was drawn as glyphs.
+    pub fn finish(mut self, more: Vec<Text>) -> Artwork {
+        if !self.has_ended {
+            self.artwork.warnings.insert(BROKEN_OFF.to_owned());
+        }
         while !self.open.is_empty() {
             self.close();
         }
         Artwork {
-            texts: self.lines.finish().into(),
+            texts: Vec::from_iter(self.lines.finish().into_iter().chain(more)).into(),
             ..self.artwork
         }
     }
 
-    fn layer(&self) -> Option<Arc<str>> {
-        self.layers.last().cloned().flatten()
+    fn layers(&self) -> Layers {
+        self.layers.last().cloned().unwrap_or_default()
     }
 
     /// Counts a drawing call. Forms that call each other can make any number from a small file.
@@ -92,7 +104,9 @@ impl<'f> Recorder<'f> {
     fn aside(&mut self, draw: impl FnOnce(&mut Self)) -> Vec<Item> {
         let depth = self.open.len();
         self.open(Group::default());
+        self.asides += 1;
         draw(self);
+        self.asides -= 1;
         while self.open.len() > depth + 1 {
             self.close();
         }
@@ -147,7 +161,8 @@ impl<'f> Recorder<'f> {
     fn note_text(&mut self, run: &GlyphRun, props: &DrawProps) {
         /// Glyphs are 1000 units to the em, and capitals about this high.
         const CAPITAL_HEIGHT: f64 = 710.0;
-        if !self.filter.keeps_layer(self.layer().as_deref())
+        if self.asides > 0
+            || !self.filter.keeps_layers(&self.layers())
             || !self.filter.keeps_colour(flat_colour(&props.paint))
         {
             return;
@@ -164,7 +179,11 @@ impl<'f> Recorder<'f> {
             };
             let place = props.transform * glyph.transform() * Affine::scale(CAPITAL_HEIGHT);
             let width = advance.map_or(1.0, |advance| f64::from(advance) / CAPITAL_HEIGHT);
-            self.lines.add(&characters, TextBox::placed(place, width));
+            let place = TextBox::placed(place, width);
+            let mut clips = self.open.iter().filter_map(|group| group.stencil.as_ref());
+            if clips.all(|clip| clip.admits(place.centre())) {
+                self.lines.add(&characters, place);
+            }
         }
     }
 
@@ -228,15 +247,21 @@ impl<'a> Device<'a> for Recorder<'_> {
                     brush: brush.clone(),
                     opacity,
                 };
-                self.artwork.items.push(shape.on(self.layer()));
+                self.artwork.items.push(shape.on(self.layers()));
             }
         }
         self.close();
     }
 
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
-        // Outlined text comes twice, and invisible text is the searchable copy of strokes or a scan.
-        if !matches!(mode, DrawMode::Stroke(_)) {
+        // Text that is filled and stroked comes twice. Invisible text is the searchable copy of strokes or a scan.
+        let start = run
+            .glyphs()
+            .first()
+            .map(|first| props.transform * first.transform());
+        let is_stroked = matches!(mode, DrawMode::Stroke(_));
+        let filled = std::mem::replace(&mut self.filled_run, start.filter(|_| !is_stroked));
+        if !is_stroked || filled != start {
             self.note_text(run, &props);
         }
         if matches!(mode, DrawMode::Invisible) {
@@ -266,7 +291,7 @@ impl<'a> Device<'a> for Recorder<'_> {
                 .pre_scale_non_uniform(across.into(), down.into());
             self.artwork
                 .items
-                .push(Item::picture(picture.into(), place, self.layer()));
+                .push(Item::picture(picture.into(), place, self.layers()));
         }
     }
 
@@ -309,30 +334,13 @@ impl<'a> Device<'a> for Recorder<'_> {
     }
 
     fn begin_marked_content(&mut self, tag: &[u8], properties: Option<&Dict<'_>>) {
-        let name = properties
-            .filter(|_| tag == b"OC")
-            .and_then(|group| group.get::<PdfString>("Name"));
-        let layer = name.map(|name| text_string(&name).into());
-        self.layers.push(layer.or_else(|| self.layer()));
+        self.has_ended |= tag == END_TAG.as_bytes();
+        let names = properties.filter(|_| tag == b"OC").map(layer_names);
+        let layers = (names.iter().flatten()).fold(self.layers(), |outer, name| outer.with(name));
+        self.layers.push(layers);
     }
 
     fn end_marked_content(&mut self) {
         self.layers.pop();
-    }
-}
-
-/// A PDF text string, which is UTF-16 if it starts with that encoding's mark.
-fn text_string(bytes: &[u8]) -> String {
-    match bytes.strip_prefix(b"\xFE\xFF") {
-        Some(wide) => {
-            let units: Vec<u16> = wide
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&pair| u16::from_be_bytes(pair))
-                .collect();
-            String::from_utf16_lossy(&units)
-        }
-        None => String::from_utf8_lossy(bytes).into_owned(),
     }
 }

@@ -1,6 +1,6 @@
 use kurbo::{Point, Rect, Size};
 
-use crate::read::testing::{first_page, ink_at, open, texts};
+use crate::read::testing::{first_page, ink_at, of_layers, open, texts};
 use crate::read::{Choice, Colour, Filter, Page};
 
 /// A file whose pages each have some entries and a content. `shared` objects are numbered from 3.
@@ -233,4 +233,122 @@ fn what_cannot_be_read_is_reported() {
         pdf(&[("", &"0 0 m 9 1 l 1 9 l W n ".repeat(300))], &[]),
     );
     assert!(deep.unwrap_err().to_string().contains("nests"));
+}
+
+const FONT: &str = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>";
+
+#[test]
+fn only_a_dark_rectangle_that_shows_is_a_ground() {
+    let (dark, line) = ("0 0 40 20 re f", "0 10 m 20 10 l S");
+    for content in [
+        format!("{dark} 1 G {line}"),
+        format!("50 0 40 20 re f {line}"),
+        format!("q 0 0 m 3 0 l 0 3 l W n {dark} Q {line}"),
+        format!("{dark} 1 g 0 0 40 12 re f 0 12 40 8 re f {line}"),
+        format!("{dark} 1 g 1 1 38 18 re f {line}"),
+    ] {
+        assert_eq!(samples(&page("", &content)), "##..", "{content}");
+    }
+}
+
+#[test]
+fn text_counts_once_in_every_mode_and_not_where_it_is_clipped_away() {
+    let content = "BT/F 3 Tf 1 Tr 1 1 Td(a)Tj 2 Tr 0 5 Td(b)Tj 0 Tr ET \
+        0 0 m 40 0 l 0 20 l W n BT/F 3 Tf 1 12 Td(c)Tj 30 0 Td(gone)Tj ET";
+
+    assert_eq!(
+        texts(&page(&format!("/Resources<<{FONT}>>"), content)),
+        ["a", "b", "c"]
+    );
+}
+
+#[test]
+fn autocads_notes_of_stroked_text_are_text() {
+    let note = |area, words| {
+        format!("<</Subtype/Square/T(AutoCAD SHX Text)/Rect[{area}]/Contents({words})>>")
+    };
+    let notes = [note("2 2 12 6", "%%UR12"), note("20 2 24 18", r"90\260 up")].concat();
+    let page = page(
+        &format!("/Annots[{notes}<</Subtype/Square/T(Ann)/Rect[0 0 9 9]/Contents(no)>>]"),
+        BAR,
+    );
+
+    assert_eq!(texts(&page), ["R12", "90° up"]);
+    assert_eq!(
+        page.texts
+            .iter()
+            .map(|text| text.place.way().y.round())
+            .collect::<Vec<_>>(),
+        [0.0, -1.0]
+    );
+}
+
+#[test]
+fn a_layer_holds_all_that_lies_within_it() {
+    let resources = "/Resources<</Properties<</A 3 0 R/B 5 0 R/M<</Type/OCMD/OCGs[5 0 R]>>>>/XObject<</X 6 0 R>>>>";
+    let content = "/OC/A BDC 0 5 10 10 re f /OC/B BDC 10 5 10 10 re f EMC EMC /OC/M BDC 20 5 10 10 re f EMC /X Do";
+    let form = stream("/Subtype/Form/BBox[0 0 40 20]/OC 3 0 R", "30 5 10 10 re f");
+    let shared = [
+        LAYERS[0],
+        LAYERS[1],
+        r"<</Type/OCG/Name(T\374ren \240)>>",
+        &form,
+    ];
+    let file = open("a.pdf", pdf(&[(resources, content)], &shared)).unwrap();
+    let read =
+        |only: &[&str], skip: &[&str]| samples(&file.page(1, &of_layers(only, skip)).unwrap());
+
+    assert_eq!(read(&["wires"], &[]), "##.#");
+    assert_eq!(read(&[], &["wires"]), "..#.");
+    assert_eq!(read(&["Türen €"], &[]), ".##.");
+}
+
+#[test]
+fn content_that_is_damaged_or_elsewhere_is_reported() {
+    let form = |entries: &str, content| {
+        stream(&format!("/Subtype/Form/BBox[0 0 40 20]{entries}"), content)
+    };
+    for (object, content, warning) in [
+        (form("", BAR), "/X Do", ""),
+        (form("", BAR), "/Y Do", "missing"),
+        (form("", BAR), "1 m /X Do", "damaged"),
+        (form("", "1 m 0 0 9 9 re f"), "/X Do", "damaged"),
+        (form("/Filter/FlateDecode", "junk"), "/X Do", "damaged"),
+        (
+            form("/Filter/Unheard", "junk"),
+            "/X Do",
+            "cannot be decoded",
+        ),
+        (form("/F(other.bin)", ""), "/X Do", "another file"),
+        (
+            form("/Ref<</F(other.pdf)/Page 0>>", ""),
+            "/X Do",
+            "another file",
+        ),
+    ] {
+        let file = pdf(
+            &[(
+                "/Resources<</XObject<</X 3 0 R>>>>",
+                &format!("{BAR} {content}"),
+            )],
+            &[&object],
+        );
+        let said = first_page("a.pdf", file).unwrap().warnings.concat();
+
+        assert!(
+            said.contains(warning) && said.is_empty() == warning.is_empty(),
+            "{object} {content}: {said}"
+        );
+    }
+    let parts = pdf(&[("", BAR)], &[]).replace(
+        "/Parent 2 0 R/Contents 4 0 R",
+        "/Contents[4 0 R 9 0 R]      ",
+    );
+    assert!(
+        first_page("a.pdf", parts)
+            .unwrap()
+            .warnings
+            .concat()
+            .contains("missing")
+    );
 }

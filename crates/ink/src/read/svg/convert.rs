@@ -1,7 +1,6 @@
 //! A parsed tree to the items that the painter takes.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use image::ImageFormat;
 use kurbo::{Rect, Shape as _};
@@ -11,41 +10,56 @@ use usvg::{
 };
 
 use super::parse::Document;
+use super::restyle::NON_SCALING;
 use crate::read::vector::{
     Artwork, Brush, Group, Item, Picture, PixelBudget, Shape, Stencil, Style, Tile, USUAL_DPI, skia,
 };
-use crate::read::{Fault, Filter, Rgb, raster};
+use crate::read::{Fault, Filter, Layers, Rgb, raster};
 
 const CSS_PIXELS_AN_INCH: f64 = 96.0;
 
 pub fn artwork(document: Document, filter: &Filter) -> Artwork {
     let unit = document.unit();
-    let mut converter = Converter {
-        document: &document,
-        filter,
-        layer: None,
-        budget: PixelBudget::default(),
-        warnings: document.warnings.clone(),
-    };
+    let mut converter = Converter::new(&document, filter);
     let to_units = Transform::from_scale(unit.recip() as f32, unit.recip() as f32);
     Artwork {
         items: converter.children(document.tree.root(), to_units),
         size: document.size,
+        is_transparent: true,
         usual_scale: unit * USUAL_DPI / CSS_PIXELS_AN_INCH,
         warnings: converter.warnings,
         ..Artwork::default()
     }
 }
 
-struct Converter<'a> {
+pub struct Converter<'a> {
     document: &'a Document,
     filter: &'a Filter,
-    layer: Option<Arc<str>>,
+    layers: Layers,
     budget: PixelBudget,
     warnings: BTreeSet<String>,
 }
 
-impl Converter<'_> {
+impl<'a> Converter<'a> {
+    pub fn new(document: &'a Document, filter: &'a Filter) -> Self {
+        Self {
+            document,
+            filter,
+            layers: Layers::default(),
+            budget: PixelBudget::default(),
+            warnings: document.warnings.clone(),
+        }
+    }
+
+    /// The clips and masks of a group whose own transform is a part of `transform`.
+    pub fn stencils(&mut self, group: &usvg::Group, transform: Transform) -> Vec<Stencil> {
+        let clips = std::iter::successors(group.clip_path(), |clip| clip.clip_path());
+        let masks = std::iter::successors(group.mask(), |mask| mask.mask());
+        let mut stencils: Vec<_> = clips.map(|clip| self.clip(clip, transform)).collect();
+        stencils.extend(masks.map(|mask| self.mask(mask, transform)));
+        stencils
+    }
+
     fn children(&mut self, group: &usvg::Group, transform: Transform) -> Vec<Item> {
         let mut items = Vec::new();
         for node in group.children() {
@@ -76,20 +90,12 @@ impl Converter<'_> {
                 .insert("blend modes were drawn as plain paint".to_owned());
         }
         let transform = outer.pre_concat(group.transform());
-        let outer_layer = self.layer.clone();
-        self.layer = self
-            .document
-            .layers
-            .get(group.id())
-            .cloned()
-            .or(self.layer.take());
+        let inner_layers = self.document.layers_in(group, &self.layers);
+        let outer_layers = std::mem::replace(&mut self.layers, inner_layers);
         let mut items = self.children(group, transform);
-        self.layer = outer_layer;
-        for clip in std::iter::successors(group.clip_path(), |clip| clip.clip_path()) {
-            items = under(self.clip(clip, transform), items);
-        }
-        for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
-            items = under(self.mask(mask, transform), items);
+        self.layers = outer_layers;
+        for stencil in self.stencils(group, transform) {
+            items = stencil.over(items);
         }
         Group {
             items,
@@ -109,10 +115,8 @@ impl Converter<'_> {
     fn mask(&mut self, mask: &Mask, transform: Transform) -> Stencil {
         let region = skia::affine(transform) * skia::rect(mask.rect().to_rect()).to_path(0.0);
         Stencil {
-            items: under(
-                Stencil::clip(&region, FillRule::Winding),
-                self.children(mask.root(), transform),
-            ),
+            items: Stencil::clip(&region, FillRule::Winding)
+                .over(self.children(mask.root(), transform)),
             kind: match mask.kind() {
                 usvg::MaskType::Luminance => MaskType::Luminance,
                 usvg::MaskType::Alpha => MaskType::Alpha,
@@ -150,9 +154,27 @@ impl Converter<'_> {
                     brush,
                     opacity,
                 };
-                list.push(shape.on(self.layer.clone()));
+                list.extend(
+                    self.with_vector_effect(shape)
+                        .map(|shape| shape.on(self.layers.clone())),
+                );
             }
         }
+    }
+
+    /// A stroke that does not scale is drawn along its path on the page, with a pen in CSS pixels.
+    fn with_vector_effect(&self, shape: Shape) -> Option<Shape> {
+        if !matches!(&shape.style, Style::Stroke(pen) if pen.miter_limit == NON_SCALING) {
+            return Some(shape);
+        }
+        let unit = self.document.unit() as f32;
+        Some(Shape {
+            path: shape
+                .path
+                .transform(shape.transform.post_scale(unit, unit))?,
+            transform: Transform::from_scale(unit.recip(), unit.recip()),
+            ..shape
+        })
     }
 
     fn brush(&mut self, paint: &Paint) -> (Brush, f32) {
@@ -197,7 +219,7 @@ impl Converter<'_> {
                     f64::from(size.width()) / own.width,
                     f64::from(size.height()) / own.height,
                 );
-                list.push(Item::picture(picture.into(), place, self.layer.clone()));
+                list.push(Item::picture(picture.into(), place, self.layers.clone()));
             }
             Err(fault) => {
                 self.warnings
@@ -205,17 +227,6 @@ impl Converter<'_> {
             }
         }
     }
-}
-
-fn under(stencil: Stencil, items: Vec<Item>) -> Vec<Item> {
-    let mut list = Vec::new();
-    Group {
-        items,
-        stencil: Some(stencil),
-        ..Group::default()
-    }
-    .add_to(&mut list);
-    list
 }
 
 /// A gradient is drawn flat, since cutting it at some level would make an edge that nobody drew.

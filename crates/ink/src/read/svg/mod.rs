@@ -1,14 +1,43 @@
 //! SVG to a list of things to paint.
 
 mod convert;
+mod css;
 mod light_dark;
+mod links;
 mod parse;
+mod restyle;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::sync::Arc;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::vector::Artwork;
 use super::{Deferred, Fault, Filter, Page};
+
+/// A file's text, in the encoding that its byte order mark or its XML declaration gives.
+pub(super) fn decode(bytes: &[u8]) -> Result<Arc<str>, Fault> {
+    let declared = || {
+        let declaration = bytes
+            .strip_prefix(b"<?xml")?
+            .split(|&byte| byte == b'>')
+            .next()?;
+        let label = str::from_utf8(declaration)
+            .ok()?
+            .split_once("encoding")?
+            .1
+            .split(['"', '\''])
+            .nth(1)?;
+        // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
+    };
+    match declared().unwrap_or(UTF_8).decode(bytes) {
+        (text, _, false) => Ok(text.into()),
+        (_, encoding, true) => Err(Fault::Encoding(encoding.name())),
+    }
+}
 
 /// Draws an SVG document. No other file or address is opened.
 pub fn svg_page(text: &str) -> Result<Page, Fault> {
@@ -17,13 +46,10 @@ pub fn svg_page(text: &str) -> Result<Page, Fault> {
 }
 
 pub(super) fn artwork(text: &Arc<str>, filter: &Filter) -> Result<Artwork, Fault> {
-    let parse = |text: &str, with_invisible_text| {
-        parse::parse(&light_dark::choose_light(text), with_invisible_text)
-    };
-    let artwork = convert::artwork(parse(text, false)?, filter);
+    let artwork = convert::artwork(parse::parse(text, false)?, filter);
     let (text, filter) = (Arc::clone(text), filter.clone());
     let texts = move || {
-        parse(&text, true)
+        parse::parse(&text, true)
             .map(|document| text::lines(&document, &filter))
             .unwrap_or_default()
     };
@@ -31,190 +57,4 @@ pub(super) fn artwork(text: &Arc<str>, filter: &Filter) -> Result<Artwork, Fault
         texts: Deferred::new(texts),
         ..artwork
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use base64::prelude::{BASE64_STANDARD, Engine};
-    use image::{GrayImage, ImageFormat};
-    use kurbo::Size;
-
-    use super::*;
-    use crate::read::threshold;
-
-    fn page_with(attributes: &str, body: &str) -> Page {
-        svg_page(&format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" {attributes}>{body}</svg>"#
-        ))
-        .unwrap()
-    }
-
-    fn page(body: &str) -> Page {
-        page_with(r#"width="40" height="40""#, body)
-    }
-
-    /// What lies at 5, 15, 25 and 35 units along the page's middle: `#` for ink and `.` for paper.
-    fn samples(body: &str) -> String {
-        let page = page(body);
-        let pixel = |units: f64| (units * page.pixels_per_unit) as u32;
-        let level = |x| page.grey[(pixel(x), pixel(20.0))][0];
-        [5.0, 15.0, 25.0, 35.0]
-            .map(|x| if level(x) < 128 { '#' } else { '.' })
-            .iter()
-            .collect()
-    }
-
-    const BAR: &str = r#"d="M0 15H40V25H0Z""#;
-    const WIRE: &str = r#"d="M0 20H40" stroke-width="2""#;
-    const LEFT: &str = r#"width="20" height="40""#;
-
-    #[test]
-    fn each_feature_leaves_ink_where_a_viewer_shows_it() {
-        let round = r#"stroke="black" stroke-linecap="round" stroke-linejoin="round""#;
-        let cases = [
-            ("..##", format!(r#"<path {BAR}/><rect {LEFT} fill="white"/>"#)),
-            ("####", format!(r#"<rect {LEFT} fill="white"/><path {BAR}/>"#)),
-            ("....", format!(r##"<path {BAR} fill="#ffffc2"/>"##)),
-            ("####", format!(r#"<path {WIRE} stroke="yellow"/>"#)),
-            ("....", format!(r#"<g opacity="0.2"><path {BAR}/></g>"#)),
-            ("####", format!(r#"<g opacity="0.9"><path {WIRE} {round}/></g>"#)),
-            ("....", format!(r#"<path {BAR} visibility="hidden"/>"#)),
-            ("#.#.", format!(r#"<path {WIRE} {round} stroke-dasharray="10"/>"#)),
-            ("####", format!(r#"<style>.a {{ stroke: red }}</style><path class="a" {WIRE}/>"#)),
-            ("####", format!(r#"<path {WIRE} style="stroke: light-dark(#000, #fff)"/>"#)),
-            ("..##", format!(r##"<defs><path id="a" {BAR}/></defs><use href="#a" x="20"/>"##)),
-            ("##..", format!(r#"<clipPath id="a"><rect {LEFT}/></clipPath><path {BAR} clip-path="url(#a)"/>"#)),
-            ("##..", format!(r#"<mask id="a"><rect {LEFT} fill="white"/></mask><path {BAR} mask="url(#a)"/>"#)),
-            ("#.#.", format!(r#"<pattern id="a" {LEFT} patternUnits="userSpaceOnUse"><path d="M0 0H10V40H0"/></pattern><path {BAR} fill="url(#a)"/>"#)),
-            ("####", format!(r#"<linearGradient id="a"><stop/><stop offset="1" stop-color="silver"/></linearGradient><path {BAR} fill="url(#a)"/>"#)),
-            ("...#", r#"<marker id="a" overflow="visible"><circle r="3"/></marker><path d="M5 20H35" marker-end="url(#a)"/>"#.to_owned()),
-            ("##..", r#"<rect width="40" height="40" fill="navy"/><path d="M0 20H20" stroke="lime" stroke-width="2"/>"#.to_owned()),
-        ];
-        for (expected, body) in cases {
-            assert_eq!(samples(&body), expected, "{body}");
-        }
-    }
-
-    #[test]
-    fn only_visible_text_is_drawn() {
-        let ink = |style: &str| {
-            threshold(&page(&format!(r#"<text y="20" {style}>R1</text>"#)).grey).count()
-        };
-
-        assert!(ink(r#"font-family="Unheard Of""#) > 100);
-        assert_eq!(ink(r#"opacity="0""#) + ink(r#"style="fill-opacity: 0""#), 0);
-    }
-
-    #[test]
-    fn an_embedded_scan_keeps_its_pixels() {
-        let scan = GrayImage::from_fn(200, 200, |x, y| {
-            [if (x + y) % 7 < 2 { 0 } else { 255 }].into()
-        });
-        let mut file = std::io::Cursor::new(Vec::new());
-        scan.write_to(&mut file, ImageFormat::Png).unwrap();
-        let data = BASE64_STANDARD.encode(file.get_ref());
-        let page = page(&format!(
-            r#"<image width="40" height="40" href="data:image/png;base64,{data}"/>"#
-        ));
-
-        assert_eq!(threshold(&page.grey), threshold(&scan));
-    }
-
-    #[test]
-    fn what_is_left_out_is_reported() {
-        let folder = tempfile::tempdir().unwrap();
-        let linked = folder.path().join("black.png");
-        GrayImage::new(40, 40).save(&linked).unwrap();
-        let link = format!(
-            r#"<image width="40" height="40" href="{}"/>"#,
-            linked.display()
-        );
-        assert_eq!(samples(&link), "....");
-
-        for (body, subject) in [
-            (link.as_str(), "black.png"),
-            (
-                r#"<image href="data:application/pdf;base64,AAAA"/>"#,
-                "application/pdf",
-            ),
-            (r#"<image href="data:image/png;base64,AAAA"/>"#, "image/png"),
-            (r#"<foreignObject width="9" height="9"/>"#, "foreignObject"),
-            (r#"<text y="20">電</text>"#, "font"),
-            (r#"<circle r="9" filter="blur(1)"/>"#, "filter"),
-        ] {
-            assert!(page(body).warnings.concat().contains(subject), "{body}");
-        }
-    }
-
-    #[test]
-    fn a_page_is_measured_in_user_units_and_drawn_at_300_dpi() {
-        let page = page_with(
-            r#"width="25.4mm" height="50.8mm" viewBox="-5 -5 10 20""#,
-            r#"<path d="M-5-5H0V0H-5"/>"#,
-        );
-
-        assert_eq!(
-            (page.size, page.grey.dimensions(), page.zoom),
-            (Size::new(10.0, 20.0), (300, 600), 1.0)
-        );
-        assert!((page.pixels_per_unit - 30.0).abs() < 1e-4);
-        assert_eq!(threshold(&page.grey).count(), 150 * 150);
-    }
-
-    #[test]
-    fn the_resolution_brings_the_common_pen_into_range() {
-        for (width, pixels) in [(0.1, 1.5), (1.0, 3.125), (10.0, 8.0)] {
-            let rare_hairline = r#"<path d="M0 1H2" stroke="red" stroke-width="0.001"/>"#;
-            let page = page(&format!(
-                r#"<path d="M0 20H40" stroke="red" stroke-width="{width}"/>{rare_hairline}"#
-            ));
-
-            assert!(
-                (page.pixels_per_unit * width - pixels).abs() < 1e-3,
-                "pen {width}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_page_of_any_size_takes_bounded_memory() {
-        assert_eq!(
-            page_with(r#"width="1e9" height="1""#, "").grey.dimensions(),
-            (60_000, 1)
-        );
-        assert_eq!(
-            page_with(r#"width="1e-9" height="1e-9""#, "")
-                .grey
-                .dimensions(),
-            (1, 1)
-        );
-    }
-
-    #[test]
-    fn threads_do_not_change_the_pixels() {
-        let draw = |threads| {
-            let pool = rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .unwrap();
-            pool.install(|| {
-                svg_page(include_str!("../../../../../examples/sheet.svg"))
-                    .unwrap()
-                    .grey
-            })
-        };
-
-        assert!(*draw(1) == *draw(3));
-    }
-
-    #[test]
-    fn endless_nesting_is_refused() {
-        let text = format!(
-            "<svg>{}{}</svg>",
-            "<g>".repeat(50_000),
-            "</g>".repeat(50_000)
-        );
-
-        assert!(svg_page(&text).unwrap_err().to_string().contains("nest"));
-    }
 }

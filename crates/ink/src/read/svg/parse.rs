@@ -10,14 +10,15 @@ use rustc_hash::FxHashMap;
 use usvg::roxmltree::{self, TextPos};
 use usvg::{Font, FontData, FontKey, ImageHrefResolver, ImageKind, Tree};
 
-use crate::read::Fault;
+use super::{light_dark, links, restyle};
+use crate::read::{Fault, Layers};
 
 /// CAD programs put an invisible copy under each stroked word, for searching. Laying those out
 /// would take longer than drawing the sheet.
 const SKIP_INVISIBLE_TEXT: &str = r#"text[opacity="0"] { display: none }"#;
 
 /// Elements nest no deeper than this, for parsing and painting recurse.
-const MAX_DEPTH: u32 = 128;
+pub const MAX_DEPTH: u32 = 128;
 
 /// A parsed file. The tree's lengths are CSS pixels, 96 to the inch.
 pub struct Document {
@@ -25,25 +26,35 @@ pub struct Document {
     /// The page in user units.
     pub size: Size,
     /// The name of each group that is a layer, by its id.
-    pub layers: FxHashMap<String, Arc<str>>,
+    layers: FxHashMap<String, Arc<str>>,
     pub warnings: BTreeSet<String>,
 }
 
 impl Document {
+    /// The layers of what a group holds, if it lies within the `outer` ones.
+    pub fn layers_in(&self, group: &usvg::Group, outer: &Layers) -> Layers {
+        let own = self.layers.get(group.id());
+        own.map_or_else(|| outer.clone(), |name| outer.with(name))
+    }
+
     /// CSS pixels in one user unit.
     pub fn unit(&self) -> f64 {
         css_size(&self.tree).width / self.size.width
     }
 }
 
-/// Resolves styles, `use`, markers and text.
-pub fn parse(text: &str, with_invisible_text: bool) -> Result<Document, Fault> {
-    let xml_options = roxmltree::ParsingOptions {
+fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, Fault> {
+    let options = roxmltree::ParsingOptions {
         allow_dtd: true,
         ..Default::default()
     };
-    let xml = roxmltree::Document::parse_with_options(text, xml_options)
-        .map_err(|error| xml_fault(text, &error))?;
+    roxmltree::Document::parse_with_options(text, options).map_err(|error| xml_fault(text, &error))
+}
+
+/// Resolves styles, `use`, markers and text.
+pub fn parse(text: &str, with_invisible_text: bool) -> Result<Document, Fault> {
+    let text = light_dark::choose_light(text);
+    let xml = parse_xml(&text)?;
     let root = xml.root_element();
     let fault_in_root = |cause| fault_at(xml.text_pos_at(root.range().start), cause);
     if !root.has_tag_name("svg") {
@@ -53,7 +64,7 @@ pub fn parse(text: &str, with_invisible_text: bool) -> Result<Document, Fault> {
         )));
     }
 
-    let warnings = Mutex::new(unread_elements(&xml));
+    let warnings = Mutex::new(links::left_out(&xml));
     let warn = |warning: String| {
         warnings.lock().expect("no holder panics").insert(warning);
     };
@@ -61,6 +72,7 @@ pub fn parse(text: &str, with_invisible_text: bool) -> Result<Document, Fault> {
     let resolvers = usvg::Resolvers {
         image_href: ImageHrefResolver {
             resolve_data: Box::new(|mime, data, options, resolvers| {
+                let data = prepared(&data, warn).map_or(data, Arc::new);
                 let picture = embedded(mime, data, options, resolvers).filter(has_size);
                 if picture.is_none() {
                     warn(format!(
@@ -83,7 +95,9 @@ pub fn parse(text: &str, with_invisible_text: bool) -> Result<Document, Fault> {
         max_depth: MAX_DEPTH,
         ..Default::default()
     };
-    let tree = Tree::from_xmltree(&xml, &options, &resolvers)
+    let restyled = restyle::restyled(&xml)?;
+    let restyled = restyled.as_deref().map(parse_xml).transpose()?;
+    let tree = Tree::from_xmltree(restyled.as_ref().unwrap_or(&xml), &options, &resolvers)
         .map_err(|error| fault_in_root(tree_fault(&error)))?;
     Ok(Document {
         size: user_size(root, css_size(&tree)),
@@ -143,18 +157,13 @@ fn user_size(root: roxmltree::Node, page: Size) -> Size {
     }
 }
 
-/// A warning for the content that usvg drops without a word.
-fn unread_elements(xml: &roxmltree::Document) -> BTreeSet<String> {
-    let has_fallback = |node: roxmltree::Node| {
-        node.parent()
-            .is_some_and(|parent| parent.has_tag_name("switch"))
-    };
-    xml.descendants()
-        .filter(|&node| {
-            matches!(node.tag_name().name(), "foreignObject" | "flowRoot") && !has_fallback(node)
-        })
-        .map(|node| format!("the content of <{}> was left out", node.tag_name().name()))
-        .collect()
+/// An embedded SVG picture, prepared as the document itself is.
+fn prepared(bytes: &[u8], warn: impl Fn(String)) -> Option<Vec<u8>> {
+    let text = light_dark::choose_light(str::from_utf8(bytes).ok()?);
+    let xml = parse_xml(&text).ok()?;
+    links::left_out(&xml).into_iter().for_each(warn);
+    let restyled = restyle::restyled(&xml).ok()?;
+    Some(restyled.as_deref().unwrap_or(&text).into())
 }
 
 fn tree_fault(error: &usvg::Error) -> String {

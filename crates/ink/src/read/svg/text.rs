@@ -3,43 +3,62 @@
 use kurbo::Affine;
 use usvg::{Node, Paint};
 
-use super::convert::channels;
+use super::convert::{Converter, channels};
 use super::parse::Document;
 use crate::geometry::{Text, TextBox};
-use crate::read::Filter;
-use crate::read::vector::{Lines, font, skia};
+use crate::read::vector::{Lines, Stencil, font, skia};
+use crate::read::{Filter, Layers};
 
 /// In user units.
 pub fn lines(document: &Document, filter: &Filter) -> Vec<Text> {
-    let mut texts = Vec::new();
-    let mut waiting = vec![(
+    let mut walk = Walk {
+        document,
+        filter,
+        converter: Converter::new(document, filter),
+        clips: Vec::new(),
+        texts: Vec::new(),
+    };
+    walk.group(
         document.tree.root(),
         Affine::scale(document.unit().recip()),
-        None,
-    )];
-    while let Some((group, outer, layer)) = waiting.pop() {
-        let transform = outer * skia::affine(group.transform());
-        let layer = document
-            .layers
-            .get(group.id())
-            .map(|name| &**name)
-            .or(layer);
-        let first_inner = waiting.len();
-        for node in group.children() {
-            match node {
-                Node::Group(inner) => waiting.push((inner, transform, layer)),
-                Node::Text(text) if filter.keeps_layer(layer) => {
-                    texts.extend(lines_of(text, transform, filter))
-                }
-                _ => {}
-            }
-        }
-        waiting[first_inner..].reverse();
-    }
-    texts
+        &Layers::default(),
+    );
+    walk.texts
 }
 
-fn lines_of(text: &usvg::Text, transform: Affine, filter: &Filter) -> Vec<Text> {
+struct Walk<'a> {
+    document: &'a Document,
+    filter: &'a Filter,
+    converter: Converter<'a>,
+    /// Those of the groups that it is within.
+    clips: Vec<Stencil>,
+    texts: Vec<Text>,
+}
+
+impl Walk<'_> {
+    fn group(&mut self, group: &usvg::Group, outer: Affine, layers: &Layers) {
+        let transform = outer * skia::affine(group.transform());
+        let (layers, outer_clips) = (self.document.layers_in(group, layers), self.clips.len());
+        self.clips
+            .extend(self.converter.stencils(group, skia::transform(transform)));
+        for node in group.children() {
+            if let Node::Text(text) = node
+                && self.filter.keeps_layers(&layers)
+            {
+                self.texts
+                    .extend(lines_of(text, transform, self.filter, &self.clips));
+            }
+        }
+        for node in group.children() {
+            if let Node::Group(inner) = node {
+                self.group(inner, transform, &layers);
+            }
+        }
+        self.clips.truncate(outer_clips);
+    }
+}
+
+fn lines_of(text: &usvg::Text, transform: Affine, filter: &Filter, clips: &[Stencil]) -> Vec<Text> {
     let mut lines = Lines::default();
     for span in text.layouted().iter().filter(|span| span.visible) {
         let colour = match span.fill.as_ref().map(usvg::Fill::paint) {
@@ -54,10 +73,10 @@ fn lines_of(text: &usvg::Text, transform: Affine, filter: &Filter) -> Vec<Text> 
             let place = transform
                 * skia::affine(glyph.outline_transform())
                 * Affine::scale(font::CAPITAL_HEIGHT);
-            lines.add(
-                &glyph.text,
-                TextBox::placed(place, font::width(&glyph.text)),
-            );
+            let place = TextBox::placed(place, font::width(&glyph.text));
+            if clips.iter().all(|clip| clip.admits(place.centre())) {
+                lines.add(&glyph.text, place);
+            }
         }
     }
     lines.finish()

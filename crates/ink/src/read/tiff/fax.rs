@@ -1,4 +1,4 @@
-//! The fax codings of TIFF, of which the `tiff` crate reads only part.
+//! The fax codings of TIFF.
 
 use std::ops::Range;
 
@@ -6,7 +6,8 @@ use hayro_ccitt::{DecodeSettings, EncodingMode};
 use image::GrayImage;
 use tiff::tags::Tag;
 
-use super::{Directory, WHITE_IS_ZERO, chunks, tag};
+use super::chunks::{Chunk, chunks};
+use super::{Directory, WHITE_IS_ZERO, tag};
 use crate::read::Fault;
 
 const MODIFIED_HUFFMAN: u32 = 2;
@@ -20,7 +21,6 @@ pub fn is_fax(directory: &mut Directory) -> bool {
 
 pub fn decode(directory: &mut Directory, file: &[u8]) -> Result<GrayImage, Fault> {
     let (width, height) = directory.dimensions()?;
-    let (columns, rows) = directory.chunk_dimensions();
     let compression = tag(directory, Tag::Compression, 1);
     let encoding = match compression {
         GROUP_4 => EncodingMode::Group4,
@@ -32,18 +32,20 @@ pub fn decode(directory: &mut Directory, file: &[u8]) -> Result<GrayImage, Fault
     } else {
         0
     };
-    let chunks = chunks(directory, file)?.into_iter();
-    let corners = (0..height).step_by(rows.max(1) as usize).flat_map(|y| {
-        (0..width)
-            .step_by(columns.max(1) as usize)
-            .map(move |x| (x, y))
-    });
 
     let mut picture = GrayImage::from_pixel(width, height, [paper].into());
-    for (chunk, (left, top)) in chunks.zip(corners) {
+    for chunk in chunks(directory, file, 1)? {
+        let Chunk {
+            bytes,
+            left,
+            top,
+            columns,
+            rows,
+            ..
+        } = chunk?;
         let settings = DecodeSettings {
             columns,
-            rows: rows.min(height - top),
+            rows,
             end_of_block: true,
             end_of_line: compression == GROUP_3,
             rows_are_byte_aligned: compression == MODIFIED_HUFFMAN,
@@ -57,7 +59,7 @@ pub fn decode(directory: &mut Directory, file: &[u8]) -> Result<GrayImage, Fault
             next: top,
             ink: !paper,
         };
-        let outcome = hayro_ccitt::decode(&file[chunk], &mut rows, &settings);
+        let outcome = hayro_ccitt::decode(&bytes, &mut rows, &settings);
         if outcome.is_err() || rows.next < top + settings.rows {
             return Err(Fault::Damaged(format!(
                 "its fax data break off at row {}",

@@ -135,3 +135,40 @@ fn fax_data_that_break_off_are_refused() {
 
     assert!(message.contains("break off at row 0"), "{message}");
 }
+
+#[test]
+fn extra_samples_are_alpha_only_if_they_say_so() {
+    let black_at = |pixel: [u8; 4]| [[255, 255, 255, 255], pixel].concat().repeat(8);
+    for (kind, pixel, expected) in [
+        (0, [0, 0, 0, 0], ".#.#.#.#"),
+        (2, [0, 0, 0, 70], "........"),
+        (2, [0, 0, 0, 255], ".#.#.#.#"),
+        (1, [0, 0, 0, 200], ".#.#.#.#"),
+    ] {
+        let tags: &[(u16, &[u16])] = &[(258, &[8]), (262, &[2]), (277, &[4]), (338, &[kind])];
+
+        assert_eq!(
+            rows(tiff(&[(&black_at(pixel), tags)])),
+            [expected; 2],
+            "{kind} {pixel:?}"
+        );
+    }
+}
+
+#[test]
+fn a_predictor_steps_over_the_extra_samples_too() {
+    let row = [
+        &[255, 255, 255, 9, 1, 1, 1, 7, 255, 255, 255, 7][..],
+        &[0; 20],
+    ]
+    .concat();
+    let tags: &[(u16, &[u16])] = &[
+        (258, &[8]),
+        (262, &[2]),
+        (277, &[4]),
+        (317, &[2]),
+        (338, &[0]),
+    ];
+
+    assert_eq!(rows(tiff(&[(&row.repeat(2), tags)])), [".#......"; 2]);
+}

@@ -1,7 +1,6 @@
 //! Finds the item that left the ink at a point.
 
-use kurbo::{Affine, BezPath, ParamCurveNearest, Point, Rect, Shape as _};
-use tiny_skia::FillRule;
+use kurbo::{Affine, BezPath, ParamCurveNearest, Point, Rect};
 
 use super::item::each_leaf;
 use super::skia::mean_scale;
@@ -45,7 +44,9 @@ impl ItemIndex {
             .filter(|&(gap, _)| gap <= slack);
         let nearest = gaps.min_by(|one, other| one.0.total_cmp(&other.0).then(other.1.cmp(&one.1)));
         nearest.map_or_else(Origin::default, |(_, number)| {
-            let Item { layer, content, .. } = &self.leaves[number];
+            let Item {
+                layers, content, ..
+            } = &self.leaves[number];
             let colour = match content {
                 Content::Shape(Shape {
                     brush: Brush::Colour(rgb),
@@ -55,7 +56,7 @@ impl ItemIndex {
             };
             Origin {
                 colour,
-                layer: layer.clone(),
+                layer: layers.innermost().cloned(),
             }
         })
     }
@@ -78,8 +79,7 @@ fn gap(item: &Item, point: Point) -> f64 {
         Style::Stroke(pen) => {
             (to_path - f64::from(pen.width * mean_scale(shape.transform)) / 2.0).max(0.0)
         }
-        Style::Fill(FillRule::Winding) if path.winding(point) != 0 => 0.0,
-        Style::Fill(FillRule::EvenOdd) if path.winding(point) % 2 != 0 => 0.0,
+        Style::Fill(_) if shape.fills(point) == Some(true) => 0.0,
         Style::Fill(_) => to_path,
     }
 }

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, PathEl, Rect};
+use kurbo::{Affine, BezPath, PathEl, Point, Rect};
 use tiny_skia::{FillRule, LineJoin, MaskType, Path, Stroke, Transform};
 
 use super::Picture;
 use super::skia::{self, affine, elements, rect};
-use crate::read::Rgb;
+use crate::read::{Layers, Rgb};
 
 /// Something to paint. All the items of a page share its coordinates, however they are grouped.
 #[derive(Clone, Debug)]
 pub struct Item {
     /// A box around all that it paints.
     pub bounds: Rect,
-    pub layer: Option<Arc<str>>,
+    pub layers: Layers,
     pub content: Content,
 }
 
@@ -102,7 +102,31 @@ impl Shape {
         elements(&self.path, self.transform)
     }
 
-    pub fn on(self, layer: Option<Arc<str>>) -> Item {
+    /// Whether `point` is inside it, or `None` for a stroke.
+    pub fn fills(&self, point: Point) -> Option<bool> {
+        let Style::Fill(rule) = self.style else {
+            return None;
+        };
+        let mut path = BezPath::new();
+        for element in self.outline() {
+            // A fill closes each of its runs.
+            if matches!(element, PathEl::MoveTo(_)) && !path.elements().is_empty() {
+                path.close_path();
+            }
+            path.push(element);
+        }
+        path.close_path();
+        let winding = kurbo::Shape::winding(&path, point);
+        Some(
+            if rule == FillRule::EvenOdd {
+                winding % 2
+            } else {
+                winding
+            } != 0,
+        )
+    }
+
+    pub fn on(self, layers: Layers) -> Item {
         // Generous, for a tight box costs as much as stroking the path.
         let reach = f64::from(match &self.style {
             Style::Fill(_) => 0.0,
@@ -114,17 +138,17 @@ impl Shape {
         let own = rect(self.path.bounds()).inflate(reach, reach);
         Item {
             bounds: affine(self.transform).transform_rect_bbox(own),
-            layer,
+            layers,
             content: Content::Shape(self),
         }
     }
 }
 
 impl Item {
-    pub fn picture(picture: Arc<Picture>, place: Affine, layer: Option<Arc<str>>) -> Self {
+    pub fn picture(picture: Arc<Picture>, place: Affine, layers: Layers) -> Self {
         Self {
             bounds: place.transform_rect_bbox(picture.size().to_rect()),
-            layer,
+            layers,
             content: Content::Picture(picture, place),
         }
     }
@@ -134,9 +158,34 @@ impl Stencil {
     pub fn clip(path: &BezPath, rule: FillRule) -> Self {
         let shape = Shape::plain(path, Style::Fill(rule), [0; 3]);
         Self {
-            items: Vec::from_iter(shape.map(|shape| shape.on(None))),
+            items: Vec::from_iter(shape.map(|shape| shape.on(Layers::default()))),
             kind: MaskType::Alpha,
         }
+    }
+
+    /// The items as they show through it.
+    pub fn over(self, items: Vec<Item>) -> Vec<Item> {
+        let mut list = Vec::new();
+        Group {
+            items,
+            stencil: Some(self),
+            ..Group::default()
+        }
+        .add_to(&mut list);
+        list
+    }
+
+    /// Whether what lies at `point` may show through it.
+    pub fn admits(&self, point: Point) -> bool {
+        let mut is_covered = false;
+        each_leaf(&self.items, 1.0, &mut |item, _| {
+            is_covered |= item.bounds.contains(point)
+                && match &item.content {
+                    Content::Shape(shape) => shape.fills(point) != Some(false),
+                    _ => true,
+                };
+        });
+        is_covered
     }
 
     /// The upright rectangle that it lets through whole, if that is all it is.
@@ -202,7 +251,7 @@ impl Group {
         }
         Some(Item {
             bounds,
-            layer: None,
+            layers: Layers::default(),
             content: Content::Group(self),
         })
     }

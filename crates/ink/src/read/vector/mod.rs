@@ -3,6 +3,7 @@
 mod bands;
 mod far;
 pub mod font;
+mod ground;
 mod index;
 mod item;
 mod lines;
@@ -41,6 +42,8 @@ pub const USUAL_DPI: f64 = 300.0;
 pub struct Artwork {
     pub items: Vec<Item>,
     pub size: Size,
+    /// It has no paper of its own, so it may be meant for a dark ground.
+    pub is_transparent: bool,
     /// Pixels in one unit at 300 dpi.
     pub usual_scale: f64,
     /// Only those that the filter's layers and colours keep.
@@ -54,6 +57,7 @@ impl Artwork {
         let whole = self.size.to_rect();
         let region = Fault::unless_apart(filter.region.unwrap_or(whole), whole)?;
         let survey = Survey::of(&self.items, self.size);
+        let toning = ground::toning(&self.items, self.size, self.is_transparent);
         let scale = resolution::choose(region.size(), self.usual_scale, &survey);
         // A region keeps the pixel grid of the whole page, and so its ink.
         let pixels = region.scale_from_origin(scale).round();
@@ -61,12 +65,12 @@ impl Artwork {
             Some(_) => pixels.scale_from_origin(scale.recip()),
             None => whole,
         };
-        self.apply(filter, survey.toning, region);
+        self.apply(filter, toning, region);
         let to_pixels = Affine::scale(scale).then_translate(-pixels.origin().to_vec2());
         let paths = Arc::new(Paths {
             items: self.items,
             to_pixels,
-            toning: survey.toning,
+            toning,
             size: Size::new(pixels.width().max(1.0), pixels.height().max(1.0)),
             index: Default::default(),
         });
@@ -81,16 +85,13 @@ impl Artwork {
         Ok(Page {
             texts: Deferred::new(shown_texts),
             origins: Deferred::new(move || {
-                Origins::of_items(ItemIndex::new(
-                    &indexed.items,
-                    survey.toning,
-                    to_pixels.inverse(),
-                ))
+                Origins::of_items(ItemIndex::new(&indexed.items, toning, to_pixels.inverse()))
             }),
             pixels_per_unit: scale,
             size: shown.size(),
             corner: shown.origin(),
             page_size: Some(self.size),
+            whole,
             zoom: scale / self.usual_scale,
             warnings: self.warnings.into_iter().collect(),
             grey: Deferred::new(move || painted.paint(painted.size.to_rect())),
@@ -103,7 +104,7 @@ impl Artwork {
         if !filter.layers.keeps_all() {
             let mut present = BTreeSet::new();
             item::each_leaf(&self.items, 1.0, &mut |item, _| {
-                present.extend(item.layer.as_deref());
+                present.extend(item.layers.names());
             });
             self.warnings
                 .extend(filter.missing_layers(&Vec::from_iter(present)));
@@ -120,9 +121,7 @@ impl Artwork {
                 }
                 _ => true,
             };
-            colour_is_kept
-                && item.bounds.overlaps(region)
-                && filter.keeps_layer(item.layer.as_deref())
+            colour_is_kept && item.bounds.overlaps(region) && filter.keeps_layers(&item.layers)
         });
         if self.items.is_empty() {
             self.warnings.insert("nothing is drawn here".to_owned());

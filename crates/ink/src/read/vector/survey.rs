@@ -1,17 +1,13 @@
-//! What must be known about a drawing before painting it: its pens, its ground and its scans.
+//! What must be known about a drawing before painting it: its pens and its scans.
 
 use kurbo::Size;
 
 use super::item::each_leaf;
 use super::skia::mean_scale;
-use super::tone::Toning;
-use super::{Brush, Content, Item, Shape, Style};
+use super::{Content, Item, Shape, Style};
 
 /// The common thin pen is the widest of those that draw this share of all the strokes' length.
 const THIN_SHARE: f64 = 0.25;
-
-/// A rectangle over this share of the page is its ground.
-const GROUND_SHARE: f64 = 0.95;
 
 /// Pictures over this share of the page are a scan, and the rest is notes on it.
 const SCAN_SHARE: f64 = 0.5;
@@ -23,24 +19,13 @@ pub struct Survey {
     pub thin_pen: Option<f64>,
     /// The resolution of an embedded scan, which may be cut into strips.
     pub scan_scale: Option<f64>,
-    pub toning: Toning,
 }
 
 impl Survey {
     pub fn of(items: &[Item], page: Size) -> Self {
-        let mut toning = Toning::default();
         let (mut pens, mut pictures) = (Vec::new(), Vec::new());
-        each_leaf(items, 1.0, &mut |item, opacity| match &item.content {
-            Content::Shape(shape) => {
-                pens.extend(width_and_length(shape));
-                if let (Style::Fill(_), &Brush::Colour(colour)) = (&shape.style, &shape.brush)
-                    && matches!(shape.path.points().len(), 4 | 5)
-                    && item.bounds.area() >= GROUND_SHARE * page.area()
-                    && opacity * shape.opacity == 1.0
-                {
-                    toning = Toning::for_ground(colour);
-                }
-            }
+        each_leaf(items, 1.0, &mut |item, _| match &item.content {
+            Content::Shape(shape) => pens.extend(width_and_length(shape)),
             Content::Picture(_, place) => {
                 // The finer axis, for a fax has half as many rows as columns to the inch.
                 let [a, b, c, d, ..] = place.as_coeffs();
@@ -53,7 +38,6 @@ impl Survey {
         Self {
             thin_pen: size_past(pens, THIN_SHARE * length),
             scan_scale: size_past(pictures, SCAN_SHARE * page.area()).map(f64::recip),
-            toning,
         }
     }
 }

@@ -37,15 +37,6 @@ pub enum Toning {
 }
 
 impl Toning {
-    /// The toning for a page whose ground has this colour.
-    pub fn for_ground(colour: Rgb) -> Self {
-        if luma(colour) < 128 {
-            Self::Negative
-        } else {
-            Self::Positive
-        }
-    }
-
     pub fn shaded(self) -> Self {
         Self::Shaded {
             is_negative: self.is_negative(),
