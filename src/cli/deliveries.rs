@@ -13,6 +13,7 @@ use super::output::{self, Inputs, make_folder};
 use crate::ink::read::{Document, has_extension, is_drawing};
 use crate::report::captions::Captions;
 use crate::report::markup::MarkUp;
+use crate::report::revision::Original;
 use crate::report::rows::{Format, Rows};
 use crate::report::tally::{Coco, Findings, Split};
 use crate::symbols::Rules;
@@ -209,7 +210,11 @@ impl Courier<'_> {
                 none.insert((place.file.clone(), MarkUp::blank(), None))
             }
             none => {
-                let pdf = MarkUp::of(&std::fs::read(&place.file)?)?;
+                let original = Original::open(std::fs::read(&place.file)?)?;
+                if let Some(objection) = original.objection() {
+                    super::message::warning(&place.file, objection);
+                }
+                let pdf = MarkUp::of(original);
                 none.insert((place.file.clone(), pdf, Some(Document::open(&place.file)?)))
             }
         };

@@ -1,5 +1,7 @@
 //! A PDF with a mark-up annotation on each find, which any viewer lists, hides and deletes.
 
+use std::collections::BTreeMap;
+
 use image::GrayImage;
 use kurbo::{Affine, Rect};
 use lopdf::content::{Content, Operation};
@@ -7,6 +9,7 @@ use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary, text_str
 
 use super::captions::{BASELINE, Captions, INDENT};
 use super::palette::colour;
+use super::revision::Original;
 use crate::symbols::Find;
 use crate::symbols::tags::Tag;
 
@@ -18,9 +21,18 @@ const PRINT: i64 = 4;
 
 /// A PDF that is being marked up.
 pub struct MarkUp {
+    /// All that is new.
     document: Document,
-    /// The tree of pages, in a document that is made of pictures.
-    tree: Option<(ObjectId, Vec<Object>)>,
+    base: Base,
+    /// The new annotations of each page.
+    marks: BTreeMap<ObjectId, Vec<Object>>,
+}
+
+/// What the marks are put on.
+enum Base {
+    Original(Box<Original>),
+    /// The tree of pages, and its pages.
+    Pictures(ObjectId, Vec<Object>),
 }
 
 /// A page to put marks on.
@@ -41,29 +53,38 @@ fn corners(area: Rect) -> Vec<Object> {
 
 impl MarkUp {
     /// Starts from the original, all of which is kept.
-    pub fn of(original: &[u8]) -> lopdf::Result<Self> {
-        Ok(Self {
-            document: Document::load_mem(original)?,
-            tree: None,
-        })
+    pub fn of(original: Original) -> Self {
+        Self {
+            document: original.new_revision(),
+            base: Base::Original(original.into()),
+            marks: BTreeMap::new(),
+        }
     }
 
     /// Starts with no pages, for a drawing that is no PDF.
     pub fn blank() -> Self {
         let mut document = Document::with_version("1.5");
-        let tree = Some((document.new_object_id(), Vec::new()));
-        Self { document, tree }
+        Self {
+            base: Base::Pictures(document.new_object_id(), Vec::new()),
+            document,
+            marks: BTreeMap::new(),
+        }
     }
 
     /// A page of the original, and the `map` to its space.
     pub fn page(&self, number: usize, map: Affine) -> Option<Target> {
-        let page = *self.document.get_pages().get(&(number as u32))?;
+        let Base::Original(original) = &self.base else {
+            return None;
+        };
+        let page = original.page(number)?;
         Some(Target { page, map })
     }
 
     /// Adds a page that shows `grey`, whose pixels `to_pixels` carries the finds to.
     pub fn add_picture(&mut self, grey: GrayImage, to_pixels: Affine) -> Option<Target> {
-        let (tree, pages) = self.tree.as_mut()?;
+        let Base::Pictures(tree, pages) = &mut self.base else {
+            return None;
+        };
         let (columns, rows) = grey.dimensions();
         let scale = POINTS_A_PIXEL.min(LONGEST_PAGE / f64::from(columns.max(rows)));
         let [width, height] = [columns, rows].map(|side| f64::from(side) * scale);
@@ -117,34 +138,37 @@ impl MarkUp {
             "Contents" => text_string(&format!("{note}score {:.2}", find.score)),
             "AP" => dictionary! { "N" => look },
         });
-
-        let page = self.document.get_dictionary(target.page)?;
-        let earlier = page
-            .get_deref(b"Annots", &self.document)
-            .and_then(Object::as_array);
-        let mut all = earlier.cloned().unwrap_or_default();
-        all.push(annotation.into());
-        self.document
-            .get_dictionary_mut(target.page)?
-            .set("Annots", all);
+        let marks = self.marks.entry(target.page).or_default();
+        marks.push(annotation.into());
         Ok(())
     }
 
-    pub fn finish(mut self) -> std::io::Result<Vec<u8>> {
-        if let Some((tree, pages)) = self.tree {
-            let all =
-                dictionary! { "Type" => "Pages", "Count" => pages.len() as i64, "Kids" => pages };
-            self.document.set_object(tree, all);
-            let root = self
-                .document
-                .add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
-            self.document.trailer.set("Root", root);
+    pub fn finish(mut self) -> lopdf::Result<Vec<u8>> {
+        for (id, marks) in self.marks {
+            let holder = match &self.base {
+                Base::Original(original) => original.document(),
+                Base::Pictures(..) => &self.document,
+            };
+            let mut page = holder.get_dictionary(id)?.clone();
+            let earlier = page.get_deref(b"Annots", holder).and_then(Object::as_array);
+            let all = [earlier.cloned().unwrap_or_default(), marks].concat();
+            page.set("Annots", all);
+            self.document.set_object(id, page);
         }
-        let mut bytes = Vec::new();
-        self.document
-            .save_to(&mut bytes)
-            .map_err(std::io::Error::other)?;
-        Ok(bytes)
+        match self.base {
+            Base::Original(original) => original.with_revision(self.document),
+            Base::Pictures(tree, pages) => {
+                let count = pages.len() as i64;
+                let all = dictionary! { "Type" => "Pages", "Count" => count, "Kids" => pages };
+                self.document.set_object(tree, all);
+                let root = dictionary! { "Type" => "Catalog", "Pages" => tree };
+                let root = self.document.add_object(root);
+                self.document.trailer.set("Root", root);
+                let mut bytes = Vec::new();
+                self.document.save_to(&mut bytes)?;
+                Ok(bytes)
+            }
+        }
     }
 }
 

@@ -162,7 +162,9 @@ impl Coco {
     /// Adds a page to a file that will be at `path`.
     pub fn add(&mut self, findings: &Findings, rules: &Rules, path: &Path) {
         let (place, image) = (&findings.place, self.images.len() + 1);
-        let size = place.page_size.unwrap_or(place.size);
+        let size = (place.to_shares.inverse())
+            .transform_rect_bbox(Rect::new(0.0, 0.0, 1.0, 1.0))
+            .size();
         let size = if size.min_side() < LEAST_SIDE {
             size * SCALED_SIDE / size.min_side()
         } else {

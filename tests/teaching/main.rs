@@ -9,7 +9,9 @@ mod data_sets;
 #[path = "../symbols/drawing.rs"]
 mod drawing;
 mod files;
+mod layouts;
 mod manual;
+mod marked;
 mod project;
 mod review;
 mod scoring;

@@ -46,6 +46,14 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Vec<Label>, LabelsError> {
         .map_err(|cause| LabelsError::new(path.display(), format!("no COCO labels: {cause}")))?;
     let images: HashMap<_, _> = file.images.iter().map(|one| (&one.id, one)).collect();
     let classes: HashMap<_, _> = (file.categories.iter().map(|one| (&one.id, one))).collect();
+    let mut sizes = HashMap::new();
+    for image in &file.images {
+        let (name, size) = (&image.file_name, (image.width, image.height));
+        if *sizes.entry((name, image.page)).or_insert(size) != size {
+            let cause = format!("two images of different sizes are called {name}: rename one");
+            return Err(LabelsError::new(path.display(), cause));
+        }
+    }
     let label = |(index, annotation): (usize, &Annotation)| {
         let origin = format!("{}: annotation {}", path.display(), index + 1);
         let unknown = |what, id| LabelsError::new(&origin, format!("no {what} has the id {id}"));

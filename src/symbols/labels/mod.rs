@@ -1,6 +1,8 @@
 //! Boxes on sheets that users have labelled, and the files that hold them: CSV, COCO and YOLO.
 
 mod coco;
+mod data_set;
+mod sheets;
 mod table;
 mod yolo;
 
@@ -14,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ink::read::{Page, has_extension};
 use crate::logic::syntax::read_text;
+use sheets::Places;
 
 /// What a label says of its box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,11 +132,12 @@ pub fn uncounted(labels: &[Label], file: &Path, page: &Page) -> Vec<Rect> {
 
 /// The map from shares of a page to its file's units. Of a DXF file, the page is what it draws.
 pub fn from_shares(page: &Page) -> Affine {
-    match page.page_size {
-        Some(size) => Affine::scale_non_uniform(size.width, size.height),
-        None => Affine::scale_non_uniform(page.size.width, -page.size.height)
-            .then_translate(page.corner.to_vec2()),
-    }
+    let Rect { x0, y0, x1, y1 } = page.whole;
+    let (top, bottom) = match page.page_size {
+        Some(_) => (y0, y1),
+        None => (y1, y0),
+    };
+    Affine::new([x1 - x0, 0.0, 0.0, bottom - top, x0, top])
 }
 
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
@@ -174,14 +178,14 @@ impl LabelsError {
 
 /// Whether `path` is named like a labels file, or is a folder of YOLO labels.
 pub fn is_labels(path: &Path) -> bool {
-    let endings = ["csv", "tsv", "json", "txt"];
+    let endings = ["csv", "tsv", "json", "txt", "yaml", "yml"];
     endings.iter().any(|ending| has_extension(path, ending)) || is_yolo_folder(path)
 }
 
 /// The files that [`read`] takes labels from.
 pub fn files(path: &Path) -> Vec<PathBuf> {
-    if path.is_dir() {
-        yolo::label_files(path)
+    if yolo::is_named_by(path) {
+        yolo::files(path)
     } else {
         vec![path.to_owned()]
     }
@@ -189,34 +193,17 @@ pub fn files(path: &Path) -> Vec<PathBuf> {
 
 /// Reads labels in the format that the name implies. A sheet that is not where they say is sought among `drawings`.
 pub fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, LabelsError> {
-    let mut labels = if path.is_dir() || has_extension(path, "txt") {
+    let labels = if yolo::is_named_by(path) {
         yolo::read(path, drawings)?
     } else if has_extension(path, "json") {
-        coco::read(path, &text_of(path)?)?
+        Places::of_coco(path, drawings).resolve(coco::read(path, &text_of(path)?)?)?
     } else {
-        table::read(path, &text_of(path)?)?
+        Places::of_table(path, drawings).resolve(table::read(path, &text_of(path)?)?)?
     };
-    for same in labels.chunk_by_mut(|one, next| one.file == next.file) {
-        let file = sheet_named(&same[0].file, path, drawings);
-        same.iter_mut().for_each(|label| label.file = file.clone());
-    }
     labels.into_iter().map(Label::checked).collect()
 }
 
 fn text_of(path: &Path) -> Result<String, LabelsError> {
     let text = read_text(path).map_err(|cause| LabelsError::new(path.display(), cause))?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-fn sheet_named(name: &Path, labels: &Path, drawings: &[PathBuf]) -> PathBuf {
-    let beside = |folder: &str| labels.with_file_name(folder).join(name);
-    let given = drawings
-        .iter()
-        .filter(|drawing| drawing.file_name() == name.file_name());
-    [beside(""), name.to_owned()]
-        .into_iter()
-        .chain(given.cloned())
-        .chain([beside("images"), beside("../images")])
-        .find(|path| path.is_file())
-        .unwrap_or_else(|| beside(""))
 }
