@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::collection::Reading;
 use super::output::OutputFile;
 use super::{Error, Status, inputs, message};
-use crate::symbols::search::{self, Method};
+use crate::symbols::search::{self, Method, Sources};
 
 /// Prepares a collection for `search`, so that its pictures are read only once
 #[derive(Debug, clap::Args)]
@@ -33,13 +33,16 @@ impl Index {
     pub fn run(self) -> Result<Status, Error> {
         let files = inputs::drawings(&self.collection)?;
         let output = OutputFile::claim(&self.output, &files)?;
+        let sources = Sources::new(&self.output, &self.collection, &files);
         let (entries, status) = self.reading.entries(&files)?;
         let regions = entries
             .iter()
             .filter(|entry| entry.bounds.is_some())
             .count();
         let symbols = entries.len() - regions;
-        output.write(search::Index::new(entries, self.method).to_bytes())?;
+        let mut index = search::Index::new(entries, self.method);
+        index.sources = Some(sources);
+        output.write(index.to_bytes())?;
         message::say(&format!(
             "Indexed {symbols} symbols and {regions} regions of sheets."
         ));

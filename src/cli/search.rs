@@ -10,7 +10,7 @@ use super::collection::Reading;
 use super::drawing::rounded;
 use super::output::{claim_svg, stdout};
 use super::selection::{self, Selection};
-use super::{Error, Status, batch, inputs};
+use super::{Error, Status, batch, inputs, message};
 use crate::ink::read::Page;
 use crate::ink::shape::likeness::Glyph;
 use crate::report::contact::{Strip, contact_sheet};
@@ -138,6 +138,11 @@ impl Search {
             return Err(failed(&"an index is already read; give the options that choose what to read to `glyphlog index`").into());
         }
         let mut index = Index::load(path).map_err(|cause| failed(&cause))?;
+        let list = |folder: &Path| inputs::drawings(&[folder]).unwrap_or_default();
+        if let Some(changes) = (index.sources.as_ref()).and_then(|all| all.changes(path, list)) {
+            let advice = "run `glyphlog index` again";
+            message::warning(path, format!("it is out of date: {changes}; {advice}"));
+        }
         if let Some(method) = self.method {
             index = index.with_method(method);
         }

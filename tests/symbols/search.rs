@@ -262,6 +262,29 @@ fn a_bad_picture_sets_the_status_and_the_rest_are_ranked() {
 }
 
 #[test]
+fn a_search_says_which_pictures_changed_since_the_index_was_made() {
+    let folder = collection(&[DIODE]);
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("kept")).unwrap();
+    assert_eq!(run(folder.path(), "index symbols -o kept/all.index").0, 0);
+    let query = fs::read_to_string(path("symbols/diode/1.svg")).unwrap();
+    fs::write(path("kept/query.svg"), &query).unwrap();
+    let search = || run(&path("kept"), "search query.svg all.index");
+
+    // A copy has a new time, and the same content.
+    fs::write(path("symbols/diode/1.svg"), &query).unwrap();
+    let (_, found, said) = search();
+    assert_eq!(said, "");
+
+    fs::write(path("symbols/diode/1.svg"), query.replace("150", "140")).unwrap();
+    fs::rename(path("symbols/diode/2.svg"), path("symbols/a.svg")).unwrap();
+    fs::write(path("symbols/b.svg"), &query).unwrap();
+    let warning = "warning: all.index: it is out of date: symbols/diode/1.svg is changed, \
+        symbols/diode/2.svg is gone, symbols/a.svg and 1 more are new; run `glyphlog index` again\n";
+    assert_eq!(search(), (0, found, warning.to_owned()));
+}
+
+#[test]
 fn an_index_of_format_1_still_opens_and_agrees_with_todays_descriptors() {
     let index = Index::load("tests/symbols/format-1.index".as_ref()).unwrap();
     for symbol in [DIODE, RESISTOR] {

@@ -3,10 +3,12 @@
 mod cuttings;
 mod method;
 mod repeats;
+mod sources;
 mod store;
 
 pub use cuttings::{Cutting, Pages};
 pub use method::{Descriptors, Method};
+pub use sources::Sources;
 pub use store::{IndexError, is_index};
 
 use std::fmt::{self, Display, Formatter};
@@ -53,6 +55,9 @@ impl Display for Entry {
 pub struct Index {
     entries: Vec<Entry>,
     descriptors: Descriptors,
+    /// An index from the first release has none, so they are stored apart.
+    #[serde(skip)]
+    pub sources: Option<Sources>,
 }
 
 /// A symbol that a search found.
@@ -68,6 +73,7 @@ impl Index {
         Self {
             descriptors: Descriptors::new(method, &glyphs),
             entries,
+            sources: None,
         }
     }
 
@@ -76,7 +82,10 @@ impl Index {
         if method == self.descriptors.method() {
             return self;
         }
-        Self::new(self.entries, method)
+        Self {
+            sources: self.sources,
+            ..Self::new(self.entries, method)
+        }
     }
 
     /// Prepares for any number of queries. The function gives so many of the nearest symbols, in

@@ -1,4 +1,5 @@
-//! An index as a file: a line with the format's version, a checksum, and the index in postcard's encoding.
+//! An index as a file: a line with the format's version, the index and perhaps its sources in postcard's
+//! encoding, and a checksum.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -35,6 +36,9 @@ impl Index {
     pub fn to_bytes(&self) -> Vec<u8> {
         let header = format!("{SIGNATURE}{FORMAT}\n").into_bytes();
         let mut bytes = postcard::to_extend(self, header).expect("memory takes any write");
+        if let Some(sources) = &self.sources {
+            bytes = postcard::to_extend(sources, bytes).expect("memory takes any write");
+        }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -58,8 +62,17 @@ impl Index {
         }
         (bytes.split_last_chunk())
             .filter(|(checked, sum)| crc32fast::hash(checked).to_le_bytes() == **sum)
-            .and_then(|(checked, _)| postcard::from_bytes(checked.get(header.len() + 1..)?).ok())
+            .and_then(|(checked, _)| Self::decode(checked.get(header.len() + 1..)?).ok())
             .filter(|index: &Self| index.entries.len() == index.descriptors.count())
             .ok_or(IndexError::Damaged)
+    }
+
+    fn decode(bytes: &[u8]) -> postcard::Result<Self> {
+        let (index, rest) = postcard::take_from_bytes(bytes)?;
+        let sources = (!rest.is_empty()).then(|| postcard::from_bytes(rest));
+        Ok(Self {
+            sources: sources.transpose()?,
+            ..index
+        })
     }
 }
