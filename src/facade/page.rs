@@ -16,7 +16,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// Reads the first page of a PNG, JPEG, TIFF, BMP, SVG, PDF, DXF or VEC file.
+    /// Reads the first page of a PNG, JPEG, TIFF, BMP, SVG, PDF, DXF, DWG or VEC file.
     ///
     /// ```
     /// let error = glyphlog::Page::read("Cargo.toml").unwrap_err();

@@ -34,7 +34,7 @@ fn a_folder_is_vectorised_and_scored_and_a_bad_file_spoils_only_itself() {
     let scores = rows(folder.path(), &["score", "vectors", "truth", "found"]);
 
     assert!(
-        status == 2 && errors.contains("b.dwg: DWG is not read"),
+        status == 2 && errors.contains("b.dwg: the file ends before"),
         "{errors}"
     );
     assert_eq!(scores[2]["of"], "weighted");

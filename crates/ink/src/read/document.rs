@@ -7,9 +7,9 @@ use std::sync::Arc;
 use image::ImageFormat;
 
 use super::limits::{MAX_FILE_BYTES, MAX_PAGES};
-use super::{Fault, Filter, Page, ReadError, VecFile, dxf, pdf, raster, svg, tiff};
+use super::{Fault, Filter, Page, ReadError, VecFile, dwg, dxf, pdf, raster, svg, tiff};
 
-/// The file name extensions of drawings. DWG is among them so that a folder's are reported.
+/// The file name extensions of drawings.
 pub const EXTENSIONS: [&str; 11] = [
     "png", "jpg", "jpeg", "tif", "tiff", "bmp", "svg", "pdf", "dxf", "vec", "dwg",
 ];
@@ -101,7 +101,7 @@ impl Source {
         // Files saved from the web often bear another format's name, so a signature comes first.
         Ok(match bytes.as_slice() {
             [] => return Err(Fault::Empty),
-            [b'A', b'C', b'1', b'0', ..] => return Err(Fault::Dwg),
+            [b'A', b'C', b'1' | b'2', b'0' | b'.', ..] => Self::Dxf(dwg::open(&bytes)?),
             [0x89, b'P', b'N', b'G', ..] => Self::Picture(bytes.into(), ImageFormat::Png),
             [0xFF, 0xD8, ..] => Self::Picture(bytes.into(), ImageFormat::Jpeg),
             [b'B', b'M', ..] => Self::Picture(bytes.into(), ImageFormat::Bmp),
@@ -220,8 +220,8 @@ mod tests {
             ("a.pdf", b"%PDF-1.4", "the file is damaged"),
             (
                 "a.dwg",
-                b"AC1032",
-                "DWG is not read; save the drawing as DXF",
+                b"AC1003 of 1987",
+                "this DWG is not read (Unsupported CAD version",
             ),
             ("a.png", &png[..png.len() / 2], "the file ends before"),
             ("a.jpg", &jpeg[..jpeg.len() - 50], "the file ends before"),

@@ -32,12 +32,12 @@ pub enum Fault {
     Empty,
     /// The file is in no format that is read.
     #[error(
-        "this is not a PNG, JPEG, TIFF, BMP, SVG, PDF, DXF or VEC file; export the drawing as one of those"
+        "this is not a PNG, JPEG, TIFF, BMP, SVG, PDF, DXF, DWG or VEC file; export the drawing as one of those"
     )]
     UnknownFormat,
-    /// The file is in AutoCAD's own format.
-    #[error("DWG is not read; save the drawing as DXF, or plot it to PDF")]
-    Dwg,
+    /// A DWG file is too old or too new, or has a password.
+    #[error("this DWG is not read ({0}); save the drawing as DXF, or plot it to PDF")]
+    Dwg(String),
     /// A PDF file needs a password.
     #[error(
         "the PDF is encrypted; save a copy without its password, as with `qpdf --decrypt --password=...`"

@@ -7,6 +7,7 @@ mod bmp;
 mod colour;
 mod deferred;
 mod document;
+mod dwg;
 mod dxf;
 mod error;
 mod filter;

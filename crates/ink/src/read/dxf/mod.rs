@@ -21,7 +21,7 @@ mod text;
 use std::collections::BTreeMap;
 
 use kurbo::Point;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Filter, Page, USUAL_DPI};
 pub use encoding::unescaped;
@@ -75,6 +75,8 @@ pub struct File {
     view_height: f64,
     /// Model space, then each layout that draws something of its own.
     spaces: Vec<Vec<Record>>,
+    /// They are given with every page.
+    pub warnings: Vec<String>,
 }
 
 impl File {
@@ -159,7 +161,16 @@ impl File {
 
     pub fn page(&self, index: usize, filter: &Filter) -> Result<Page, Fault> {
         let figures = entities::expand(self, &self.spaces[index], filter)?;
-        plot::page(figures, self.inches_per_unit(), filter)
+        let mut page = plot::page(figures, self.inches_per_unit(), filter)?;
+        page.warnings.extend_from_slice(&self.warnings);
+        Ok(page)
+    }
+
+    /// Those of the entities of all its pages and blocks.
+    pub fn handles(&self) -> FxHashSet<Handle> {
+        let blocks = self.blocks.0.values().map(|block| &block.entities);
+        let entities = blocks.chain(&self.spaces).flatten();
+        entities.filter_map(|entity| entity.handle(5)).collect()
     }
 
     fn variable(&self, name: &str) -> Option<f64> {
