@@ -155,6 +155,22 @@ fn dxf_files() {
 }
 
 #[test]
+fn dwg_files() {
+    // Later versions are compressed, and a checksum stops most damage.
+    let mut drawing = acadrust::CadDocument::with_version(acadrust::DxfVersion::AC1015);
+    let line = acadrust::Line::from_coords(0.0, 0.0, 0.0, 40.0, 30.0, 0.0);
+    drawing
+        .add_entity(acadrust::EntityType::Line(line))
+        .unwrap();
+    let desk = Desk::new();
+    desk.write(
+        "a.dwg",
+        acadrust::DwgWriter::write_to_vec(&drawing).unwrap(),
+    );
+    fuzz(&desk, "a.dwg", mutate::bytes, &["query -d a.dwg true"]);
+}
+
+#[test]
 fn svg_files() {
     fuzz_text("sheet.svg", &["spot rules.pl sheet.svg"]);
 }

@@ -101,11 +101,13 @@ fn a_file_that_cannot_be_finished_leaves_the_old_one_and_no_draft() {
 #[test]
 fn files_are_written_in_full_though_the_reader_has_gone() {
     for (line, file) in WRITERS {
-        let (heard, desk) = (Desk::new(), Desk::new());
-        heard.out(line);
+        let desk = Desk::new();
+        desk.out(line);
+        let heard = desk.read(file);
+        std::fs::remove_file(desk.path().join(file)).unwrap();
 
         assert_eq!(unheard(&desk, line).status, Some(0), "{line}");
-        assert!(desk.read(file) == heard.read(file), "{line}");
+        assert!(desk.read(file) == heard, "{line}");
     }
 }
 

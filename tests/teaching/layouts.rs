@@ -194,6 +194,24 @@ fn coco_labels_never_go_to_another_picture_of_the_same_name() {
 }
 
 #[test]
+fn an_id_or_an_accent_means_the_same_however_it_is_written() {
+    let text = json!({
+        "images": [{"id": 7, "file_name": "sheet.svg", "page": 1.0}],
+        "categories": [{"id": "1", "name": "T\u{fc}r"}, {"id": 2, "name": "Tu\u{308}r"}],
+        "annotations": [
+            {"image_id": 7.0, "category_id": 1, "bbox": [1, 1, 9, 9]},
+            {"image_id": "7", "category_id": 2.0, "bbox": [20, 1, 9, 9]},
+        ],
+    });
+    let project = holding(&[("a.json", &text.to_string())]);
+
+    assert_eq!(
+        read(&project, "a.json", &[]).unwrap(),
+        ["T\u{fc}r sheet.svg"; 2]
+    );
+}
+
+#[test]
 fn boxes_that_are_exported_from_a_region_are_shares_of_the_whole_page() {
     let project = Project::of(&[RESISTOR.at(200, 100), RESISTOR.at(700, 500)]);
     let project = project.with_legend(&[RESISTOR]);

@@ -9,10 +9,12 @@ mod yolo;
 pub use table::{is_own_table, to_table};
 pub use yolo::{CLASS_LIST, is_yolo_folder, yolo_name};
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use kurbo::{Affine, Rect};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::ink::read::{Page, has_extension};
 use crate::logic::syntax::read_text;
@@ -200,7 +202,15 @@ pub fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, LabelsError
     } else {
         Places::of_table(path, drawings).resolve(table::read(path, &text_of(path)?)?)?
     };
-    labels.into_iter().map(Label::checked).collect()
+    // An accent may be one character or two. The first spelling stands, for rules may already have it.
+    let mut spellings = HashMap::<String, String>::new();
+    let checked = |label: Label| {
+        let mut label = label.checked()?;
+        let spelling = spellings.entry(label.class.nfc().collect());
+        label.class = spelling.or_insert(label.class).clone();
+        Ok(label)
+    };
+    labels.into_iter().map(checked).collect()
 }
 
 fn text_of(path: &Path) -> Result<String, LabelsError> {

@@ -27,7 +27,7 @@ enum Source {
     Svg(Arc<str>),
     Vec(VecFile),
     Pdf(pdf::File),
-    Dxf(dxf::File),
+    Dxf(Box<dxf::File>),
 }
 
 impl Document {
@@ -101,7 +101,7 @@ impl Source {
         // Files saved from the web often bear another format's name, so a signature comes first.
         Ok(match bytes.as_slice() {
             [] => return Err(Fault::Empty),
-            [b'A', b'C', b'1' | b'2', b'0' | b'.', ..] => Self::Dxf(dwg::open(&bytes)?),
+            [b'A', b'C', b'1' | b'2', b'0' | b'.', ..] => Self::Dxf(dwg::open(&bytes)?.into()),
             [0x89, b'P', b'N', b'G', ..] => Self::Picture(bytes.into(), ImageFormat::Png),
             [0xFF, 0xD8, ..] => Self::Picture(bytes.into(), ImageFormat::Jpeg),
             [b'B', b'M', ..] => Self::Picture(bytes.into(), ImageFormat::Bmp),
@@ -113,7 +113,7 @@ impl Source {
             _ if bytes.starts_with(b"%PDF") || has_extension(path, "pdf") => {
                 Self::Pdf(pdf::File::open(bytes)?)
             }
-            _ if has_extension(path, "dxf") => Self::Dxf(dxf::File::open(&bytes)?),
+            _ if has_extension(path, "dxf") => Self::Dxf(dxf::File::open(&bytes)?.into()),
             _ if has_extension(path, "svg") => Self::Svg(svg::decode(&bytes)?),
             _ => return Err(Fault::UnknownFormat),
         })

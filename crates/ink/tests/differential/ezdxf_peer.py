@@ -64,7 +64,10 @@ def add_insertion(rng, space, name):
     look = {"rotation": rng.uniform(0, 360), "xscale": rng.choice([0.5, -0.5]), "yscale": 0.5}
     insertion = space.add_blockref(name, place(rng), dxfattribs=look)
     if rng.random() < 0.5:
-        xclip.XClip(insertion).set_block_clipping_path([(5, 5), (70, 10), (30, 60)])
+        clip = xclip.XClip(insertion)
+        clip.set_block_clipping_path([(5, 5), (70, 10), (30, 60)])
+        if rng.random() < 0.3:
+            clip.invert_clipping_path(extents=[(-1, -1), (81, 61)], ignore_acad_compatibility=True)
     else:
         insertion.add_attrib("TAG", "V12", place(rng), dxfattribs={"height": 1.5})
         insertion.grid(size=(1, 2), spacing=(0, 25))

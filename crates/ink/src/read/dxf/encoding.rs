@@ -7,11 +7,12 @@ const AUTOCAD_2007: &str = "AC1021";
 
 /// The encoding for the values of `$ACADVER` and `$DWGCODEPAGE`.
 pub fn encoding(version: Option<&str>, code_page: Option<&str>) -> &'static Encoding {
-    let Some(name) = code_page.filter(|_| version.is_none_or(|own| own.trim() < AUTOCAD_2007))
-    else {
-        return UTF_8;
+    let name = match (version.map(str::trim), code_page) {
+        (Some(version), _) if version >= AUTOCAD_2007 => return UTF_8,
+        (None, None) => return UTF_8,
+        (Some(_), None) => return WINDOWS_1252,
+        (_, Some(name)) => name.trim().to_lowercase(),
     };
-    let name = name.trim().to_lowercase();
     match name.trim_start_matches("ansi_").trim_start_matches("dos") {
         "932" => SHIFT_JIS,
         "936" => GBK,

@@ -33,8 +33,9 @@ impl Objects {
                     .extend(own.handle(330).map(|block| (block, own.integer(71))));
             }
             "DICTIONARY" => {
-                let entry = runs(record, 3)
-                    .find(|run| matches!(run.text(3), Some("ACAD_FILTER" | "SPATIAL")));
+                let entry = runs(record, 3).find(|run| {
+                    matches!(run.text(3).map(str::trim), Some("ACAD_FILTER" | "SPATIAL"))
+                });
                 let target = entry.and_then(|entry| entry.handle(360).or(entry.handle(350)));
                 self.links.extend(record.handle(5).zip(target));
             }

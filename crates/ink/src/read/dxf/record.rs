@@ -250,7 +250,11 @@ fn text_pairs(text: &str) -> impl Iterator<Item = Result<Pair, Fault>> {
         };
         let second = second?;
         Some(match storage(code) {
-            Storage::Text | Storage::Chunk => Ok((code, Value::Text(second.1.into()))),
+            // A long MTEXT is cut into these groups anywhere, even after a space.
+            Storage::Text if code == 3 => Ok((code, Value::Text(second.1.into()))),
+            Storage::Text | Storage::Chunk => {
+                Ok((code, Value::Text(second.1.trim_ascii_end().into())))
+            }
             _ => match second.1.trim().parse::<f64>() {
                 Ok(number) if number.is_finite() => Ok((code, Value::Number(number))),
                 _ => Err(expected("a number", second)),

@@ -6,7 +6,7 @@ use kurbo::{Affine, BezPath, Point, Shape, Vec2};
 
 use super::curves::{self, Vertex, polygon, through};
 use super::figure::Ink;
-use super::record::{Groups, Pair, Record, points, runs, split_at};
+use super::record::{Groups, Pair, Record, points, runs, split_at, texts};
 use super::text::{self, Paragraph, Placed};
 use super::{File, hatch};
 use crate::geometry::{distance, heading};
@@ -53,7 +53,7 @@ pub fn paths(entity: &Record, parts: &[Record], file: &File) -> Option<Paths> {
             entity.plane() * polygon(corners([10, 11, 13, 12])),
             Ink::Solid,
         )],
-        "3DFACE" => line(polygon(corners([10, 11, 12, 13]))),
+        "3DFACE" => line(face(entity, &Vec::from_iter(corners([10, 11, 12, 13])))),
         "HATCH" => hatched(entity)?,
         "ATTRIB" | "ATTDEF" => attribute(entity, None),
         "TEXT" => letters([text::single(entity, entity.text(1).unwrap_or_default(), 73)]),
@@ -74,6 +74,18 @@ pub fn paths(entity: &Record, parts: &[Record], file: &File) -> Option<Paths> {
     })
 }
 
+/// Its flags hide edges, such as those between the triangles of one surface.
+fn face(entity: &Record, corners: &[Point]) -> BezPath {
+    if entity.integer(70) == 0 {
+        return polygon(corners.iter().copied());
+    }
+    let shown = (0..corners.len()).filter(|edge| !entity.has_flag(70, 1 << edge));
+    let ends = shown.map(|edge| [corners[edge], corners[(edge + 1) % corners.len()]]);
+    ends.filter(|[from, to]| from != to)
+        .flat_map(through)
+        .collect()
+}
+
 /// An attribute or its definition, perhaps with another `value` than its own.
 pub fn attribute(entity: &Record, value: Option<&str>) -> Paths {
     match &entity.embedded {
@@ -88,9 +100,19 @@ pub fn attribute(entity: &Record, value: Option<&str>) -> Paths {
 }
 
 fn paragraph(entity: &Record, value: Option<&str>) -> Paths {
+    const FILLED: i64 = 0b11;
+    const FRAMED: i64 = 0x10;
     let lines = text::multiple(entity, value);
-    let mask = text::background(entity, &lines).map(|mask| (mask, Ink::Wipeout));
-    mask.into_iter().chain(letters(lines)).collect()
+    // Before 2018, the frame is an entity of its own.
+    let is_apart = texts(entity, 1000).any(|note| note == "ACAD_MTEXT_TEXT_BORDERS_BEGIN");
+    let inks = [
+        entity.has_flag(90, FILLED).then_some(Ink::Wipeout),
+        (entity.has_flag(90, FRAMED) && !is_apart).then_some(Ink::Line),
+    ];
+    let border = |ink| Some((text::border(entity, &lines)?, ink));
+    let mut paths: Paths = inks.into_iter().flatten().filter_map(border).collect();
+    paths.extend(letters(lines));
+    paths
 }
 
 /// How the file shows a point at the origin. A bare dot is no symbol, and is left out.

@@ -109,6 +109,11 @@ fn each_entity_leaves_ink_at_the_first_point_and_not_the_second() {
             "0 LINE 20 -5 11 20 21 -5 0 MTEXT 40 4 1 . 90 3 45 3",
             [(15.0, -5.0), (6.0, -5.0)],
         ),
+        ("0 MTEXT 40 4 1 . 90 16 45 3", [(-8.0, 0.0), (-4.0, 0.0)]),
+        (
+            "0 3DFACE 10 0 11 9 12 9 22 9 13 9 23 9 70 8",
+            [(9.0, 4.0), (4.0, 4.0)],
+        ),
         ("0 DIMENSION 2 Tick", [(3.0, 0.0), (3.0, 1.0)]),
         (
             "0 LINE 11 9 21 0 0 WIPEOUT 10 0 20 -2 11 4 22 4 14 -0.5 24 -0.5 14 0.5 24 0.5",
@@ -257,6 +262,23 @@ fn text_and_names_are_in_the_files_code_page() {
             ["Щит", "Ω"]
         );
     }
+}
+
+#[test]
+fn an_old_file_that_names_no_code_page_is_in_the_western_one() {
+    let text = dxf_with("9 $ACADVER 1 AC1009", "0 TEXT 40 2 1 Tür", "");
+    let page = first_page("a.dxf", encoding_rs::WINDOWS_1252.encode(&text).0);
+
+    assert_eq!(texts(&page.unwrap()), ["Tür"]);
+}
+
+#[test]
+fn spaces_at_the_ends_of_lines_move_no_text() {
+    let clean = dxf("0 TEXT 11 9 21 0 40 2 72 2 1 R1");
+    let [padded, clean] =
+        [clean.replace('\r', "  \r"), clean].map(|text| first_page("a.dxf", text));
+
+    assert_eq!(clean.unwrap().corner, padded.unwrap().corner);
 }
 
 #[test]

@@ -85,10 +85,9 @@ pub fn multiple(record: &Record, value: Option<&str>) -> Vec<Placed> {
     lines
 }
 
-/// The outline of the mask behind an MTEXT's `lines`, if it has one.
-pub fn background(record: &Record, lines: &[Placed]) -> Option<BezPath> {
-    const FILLED: i64 = 0b11;
-    let (_, frame) = lines.first().filter(|_| record.has_flag(90, FILLED))?;
+/// The outline of the mask or the frame around an MTEXT's `lines`.
+pub fn border(record: &Record, lines: &[Placed]) -> Option<BezPath> {
+    let (_, frame) = lines.first()?;
     let boxes = lines.iter().map(|(text, place)| {
         (frame.inverse() * *place).transform_rect_bbox(Rect::new(0.0, 0.0, font::width(text), 1.0))
     });
@@ -162,6 +161,14 @@ fn unformatted(marked: &str) -> String {
                 Some(escape @ ('U' | 'M')) => text.extend(['\\', escape]),
                 Some(literal @ ('\\' | '{' | '}')) => text.push(literal),
                 Some('L' | 'l' | 'O' | 'o' | 'K' | 'k') | None => {}
+                // A number needs no semicolon after it.
+                Some('A' | 'C' | 'c' | 'H' | 'W' | 'Q' | 'T') => {
+                    let is_number = |next: char| next.is_ascii_digit() || ".+-".contains(next);
+                    let after = rest.as_str().trim_start_matches(is_number);
+                    let mut ends = ["x;", "X;", ";"].iter();
+                    let end = ends.find_map(|end| after.strip_prefix(end));
+                    rest = end.unwrap_or(after).chars();
+                }
                 Some(code) => {
                     let argument: String = rest.by_ref().take_while(|&next| next != ';').collect();
                     if code == 'S' {
@@ -181,7 +188,7 @@ mod tests {
 
     #[test]
     fn formatting_goes_and_the_words_stay() {
-        let marked = r"\A1;{\fArial|b0;%%C12}\P1\S1#2;\~\U+03A9 \{a\}";
+        let marked = r"\A1;{\fArial|b0;\C1%%C12}\P1\H0.7x;\S1#2;\~\U+03A9 \{a\}";
 
         assert_eq!(unescaped(&unformatted(marked)), "Ø12\n11/2 Ω {a}");
     }

@@ -45,7 +45,7 @@ pub fn left_out(xml: &Document) -> BTreeSet<String> {
                     .is_some_and(|parent| parent.has_tag_name("switch"));
                 (!has_fallback).then(|| format!("the content of <{name}> was left out"))
             }
-            "use" | "pattern" => href(node).and_then(|link| {
+            "use" | "pattern" | "tref" | "textPath" => href(node).and_then(|link| {
                 match link.trim().split_once('#').unwrap_or((link, "")) {
                     ("", id) => (!ids.contains(id))
                         .then(|| "links to elements that are missing were left out".to_owned()),

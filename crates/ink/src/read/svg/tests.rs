@@ -103,6 +103,7 @@ fn what_is_left_out_is_reported() {
         (r#"<image href="data:image/png;base64,AAAA"/>"#, "image/png"),
         (r#"<foreignObject width="9" height="9"/>"#, "foreignObject"),
         (r##"<use href="parts.svg#valve"/>"##, "parts.svg"),
+        (r##"<text><tref href="tags.svg#a"/></text>"##, "tags.svg"),
         (r##"<use href="#gone"/>"##, "missing"),
         ("<style>@import 'pens.css';</style>", "style sheet"),
         (r#"<?xml-stylesheet href="pens.css"?>"#, "style sheet"),
