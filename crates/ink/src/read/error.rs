@@ -32,12 +32,12 @@ pub enum Fault {
     Empty,
     /// The file is in no format that is read.
     #[error(
-        "this is not a PNG, JPEG, TIFF, BMP, SVG, PDF, DXF or VEC file; export the drawing as one of those"
+        "this is not a PNG, JPEG, TIFF, BMP, SVG, PDF, DXF, DWG or VEC file; export the drawing as one of those"
     )]
     UnknownFormat,
-    /// The file is in AutoCAD's own format.
-    #[error("DWG is not read; save the drawing as DXF, or plot it to PDF")]
-    Dwg,
+    /// A DWG file is too old or too new, or has a password.
+    #[error("this DWG is not read ({0}); save the drawing as DXF, or plot it to PDF")]
+    Dwg(String),
     /// A PDF file needs a password.
     #[error(
         "the PDF is encrypted; save a copy without its password, as with `qpdf --decrypt --password=...`"
@@ -86,9 +86,9 @@ pub enum Fault {
     /// The decoder refused the file.
     #[error("the file is damaged: {0}; export or copy it again")]
     Damaged(String),
-    /// An SVG file is in another encoding.
-    #[error("the text is not UTF-8: {0}")]
-    NotUtf8(#[from] std::str::Utf8Error),
+    /// An SVG file is not in this encoding, which it claims.
+    #[error("the text is not {0}; save it as UTF-8")]
+    Encoding(&'static str),
     /// An SVG file is faulty at a known place.
     #[error("line {line}, column {column}: {cause}")]
     Syntax {
