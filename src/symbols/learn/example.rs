@@ -49,6 +49,8 @@ pub struct Example {
     pub poses: Poses,
     /// All its ink is the symbol's, so none is taken for a tag or a neighbour.
     pub is_isolated: bool,
+    /// It was painted from paths, so it needs no smoothing.
+    pub is_exact: bool,
 }
 
 /// The poses in which a symbol is to be found. By default, all.
@@ -76,6 +78,7 @@ impl Example {
         Self {
             class: class.into(),
             path: path.into(),
+            is_exact: page.paths.is_some(),
             page,
             poses: Poses::default(),
             is_isolated: false,
@@ -134,11 +137,13 @@ impl Example {
         let fine = blurred
             .filter(|blurred| self.is_isolated || pieces(blurred) + 1 < pieces(&fine))
             .unwrap_or(fine);
-        let smooth = imageops::fast_blur(&fine, (SMOOTHING * pen * zoom) as f32);
+        let smooth =
+            (!self.is_exact).then(|| imageops::fast_blur(&fine, (SMOOTHING * pen * zoom) as f32));
 
         let mut studies = Vec::new();
-        for (ink, bounds) in [fine, smooth]
+        for (ink, bounds) in [Some(fine), smooth]
             .iter()
+            .flatten()
             .filter_map(|grey| without_specks(threshold(grey)))
         {
             let pen = pen_of(&ink, bounds);

@@ -89,6 +89,7 @@ impl Teacher {
             let example = Example {
                 poses,
                 is_isolated: true,
+                is_exact: symbol.bottom.is_drawn,
                 ..Example::new(
                     "",
                     "",

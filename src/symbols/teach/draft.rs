@@ -25,6 +25,8 @@ const CLOSE: f64 = 0.1;
 /// Two tracings of one symbol may each lack this share of the other's ink, and explain only this share of it.
 const SPECK: f64 = 0.04;
 const AS_MUCH: f64 = 0.8;
+/// Neither lacks this share of one whole part.
+const A_PART: f64 = 0.25;
 
 pub struct Draft<'a> {
     pub file: &'a str,
@@ -180,6 +182,7 @@ impl<'a> Draft<'a> {
             let [other, own] = [other, own].map(|one| self.measured(one));
             other.explained > AS_MUCH * own.explained
                 && other.costs[Cost::Missing] < own.costs[Cost::Missing] + SPECK
+                && other.costs[Cost::Weakest] < own.costs[Cost::Weakest] + A_PART
         };
         let Some(rightful) = best(boxed, &boxed.class) else {
             return true;

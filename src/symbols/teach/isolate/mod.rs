@@ -29,7 +29,7 @@ pub struct Bottom {
     pub bare: Vec<Point>,
     window: Window,
     /// Its pieces are a file's own paths, and were not traced.
-    is_drawn: bool,
+    pub is_drawn: bool,
 }
 
 impl Bottom {
