@@ -13,11 +13,16 @@
 //! # Ok::<(), glyphlog::Error>(())
 //! ```
 //!
+//! A [`Project`] is a rules file with the marks that were made for it. It counts as the command does.
+//!
 //! [`Prolog`] is the engine that runs them, for programs of your own.
+//!
+//! Without the default feature `cli`, nothing of the command, its shell or its server is built.
 //!
 //! Work is shared out on rayon's current pool, and gives the same result for any number of threads.
 //! The modules that this page does not show serve the command and its tests, and may change in any release.
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod facade;
@@ -25,6 +30,8 @@ mod facade;
 pub mod facts;
 #[doc(hidden)]
 pub mod model;
+#[doc(hidden)]
+pub mod project;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
@@ -34,6 +41,6 @@ pub mod spot;
 #[doc(hidden)]
 pub mod symbols;
 
-pub use facade::{Error, Find, Page, Prolog, Rules};
+pub use facade::{Count, Error, ErrorKind, Find, Mark, Page, Project, Prolog, Rules};
 #[doc(hidden)]
 pub use {glyphlog_ink as ink, glyphlog_logic as logic};

@@ -28,8 +28,8 @@ const STACKS: [&[&str]; 2] = [
 ];
 
 /// The layers over both stacks. Each may use the stacks and the layers before it.
-const ABOVE: [&str; 8] = [
-    "model", "spot", "facts", "symbols", "score", "report", "cli", "facade",
+const ABOVE: [&str; 9] = [
+    "model", "spot", "facts", "symbols", "score", "project", "report", "facade", "cli",
 ];
 
 /// Files that only introduce and export their modules.

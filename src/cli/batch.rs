@@ -13,6 +13,7 @@ use super::progress::Progress;
 use super::selection::Selection;
 use super::{Error, Status, message};
 use crate::ink::read::Page;
+use crate::project::Project;
 
 /// Runs `work` on the files in parallel, and hands each result to `emit` in the files' order.
 ///
@@ -61,9 +62,21 @@ impl Journal {
         work: impl Fn(&Path, Page) -> Result<T, Error> + Sync,
         emit: impl FnMut(&Path, T) -> Result<(), Error>,
     ) -> Result<Status, Error> {
+        self.pages_for(activity, files, (selection, None), work, emit)
+    }
+
+    /// The same, with each page as a `project` reads it.
+    pub fn pages_for<T: Send>(
+        &self,
+        activity: &'static str,
+        files: &[PathBuf],
+        (selection, project): (&Selection, Option<&Project>),
+        work: impl Fn(&Path, Page) -> Result<T, Error> + Sync,
+        emit: impl FnMut(&Path, T) -> Result<(), Error>,
+    ) -> Result<Status, Error> {
         let work = |file: &Path, give: Give<T>| {
             selection
-                .pages(file)?
+                .pages_for(file, project)?
                 .all(|page| give(page.and_then(|page| work(file, page))));
             Ok(())
         };

@@ -56,7 +56,7 @@ impl Classify {
     pub fn run(mut self) -> Result<Status, Error> {
         let rules = drawing::rules(&self.rules)?;
         let files = inputs::drawings(&take(&mut self.files))?;
-        let journal = take(&mut self.resume).open(self.format, &self, &[&self.rules])?;
+        let journal = take(&mut self.resume).open(self.format, &self, &rules.files)?;
         let work = |path: &Path, page: Page| {
             drawing::check_picture(path, &page)?;
             let answers =

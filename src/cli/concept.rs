@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::course::say_changes;
-use super::output::{OutputFile, stdout};
+use super::output::stdout;
 use super::selection::Selection;
 use super::{Error, Status, batch, inputs, message};
 use crate::logic::engine::Source;
+use crate::project::Editor;
 use crate::report::rows::{Format, Rows};
 use crate::report::text::printable;
 use crate::symbols::concept::{self, Base, Concept, Confusion, Picture, Vocabulary};
@@ -125,32 +125,30 @@ impl Contrast {
         Ok((vocabulary, pictures, status))
     }
 
-    /// Learns the concept, adds its rules to the `earlier` ones in `output`, and reports.
+    /// Learns the concept, adds its rules to those in `output` unless that starts afresh, and reports.
     pub fn learn(
         &self,
         class: &str,
         files: &Labelled,
-        (output, earlier): (&OutputFile, Ledger),
+        (output, is_fresh): (&Path, bool),
         folds: usize,
         format: Format,
         selection: &Selection,
     ) -> Result<Status, Error> {
+        let mut editor = Editor::new(output, None, &[], selection.reading());
+        let mut ledger = editor.project(is_fresh)?.ledger;
         let (vocabulary, pictures, status) = self.describe(files, selection)?;
         let concept = concept::learn(class, &vocabulary, &pictures, folds)?;
-        let mut ledger = earlier.clone();
         let sources = [(concept_source(class), BTreeSet::new())].into();
-        ledger.relearn(&sources, &concept.text, &BTreeSet::new());
+        let add = |ledger: &mut Ledger| ledger.relearn(&sources, &concept.text, &BTreeSet::new());
+        add(&mut ledger);
         let mut definitions = vocabulary.definitions.split("\n\n").map(str::trim);
         if let Some(other) = definitions.find(|own| !ledger.body().contains(own)) {
             let name = other.split(['(', ' ', '.']).next().unwrap_or_default();
-            return Err(output
-                .refusal(&format!(
-                    "it defines {name} otherwise than --predicates does; choose another name"
-                ))
-                .into());
+            let output = output.display();
+            return Err(format!("{output}: cannot write: it defines {name} otherwise than --predicates does; choose another name").into());
         }
-        output.write(ledger.to_string())?;
-        say_changes(&earlier, &ledger);
+        message::changes(&editor.edit_rules(is_fresh, add)?);
 
         let mut rows = Rows::new(format, stdout());
         match format {

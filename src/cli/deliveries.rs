@@ -8,14 +8,16 @@ use image::GrayImage;
 use kurbo::Affine;
 
 use super::Error;
-use super::inputs::MARKED;
+use super::copies::{Copies, Treatment};
+use super::inputs::{MARKED, REMAINDER};
 use super::output::{self, Inputs, make_folder};
-use crate::ink::read::{Document, has_extension, is_drawing};
-use crate::report::captions::Captions;
-use crate::report::markup::MarkUp;
+use crate::ink::geometry::greatest;
+use crate::ink::read::{Page, has_extension, is_drawing};
+use crate::project::{Classes, Findings, SheetName, Split, Totals};
+use crate::report::gallery::{Gallery, picture};
 use crate::report::rows::{Format, Rows};
-use crate::report::tally::{Coco, Findings, Split};
-use crate::symbols::Rules;
+use crate::report::tally::{self, Coco};
+use crate::report::workbook::{Counts, merit};
 use crate::symbols::labels::{CLASS_LIST, yolo_name};
 
 #[derive(Debug, clap::Args)]
@@ -29,9 +31,17 @@ pub struct Deliveries {
     #[arg(long, value_name = "MARKED.pdf")]
     pdf: Option<PathBuf>,
 
-    /// The counts by file, page and class
+    /// The original with the counted symbols whited out, so that what was missed stands out. For several files, name a folder
+    #[arg(long, value_name = "REST.pdf")]
+    remainder: Option<PathBuf>,
+
+    /// The counts by file, page and class, or with .xlsx a workbook that also has the totals, zones and finds
     #[arg(long, value_name = "COUNTS.csv")]
     counts: Option<PathBuf>,
+
+    /// A picture of every find, by class
+    #[arg(long, value_name = "FINDS.html")]
+    contact_sheet: Option<PathBuf>,
 
     /// The finds as a COCO data set
     #[arg(long, value_name = "FOUND.json")]
@@ -45,19 +55,26 @@ pub struct Deliveries {
 /// A page's pixels, and the map to them from its file's units.
 pub type Picture = (GrayImage, Affine);
 
+/// What the files need of a page besides its finds.
+pub struct Parcel {
+    whole: Option<Picture>,
+    /// For each counted find, if it is wanted.
+    pictures: Vec<Option<Vec<u8>>>,
+}
+
 /// The files, as pages come in.
 pub struct Courier<'a> {
     wanted: &'a Deliveries,
-    rules: &'a Rules,
+    classes: &'a Classes,
     inputs: &'a Inputs,
     split: Option<Split>,
     counts: Rows<Vec<u8>>,
+    workbook: Option<Counts<'a>>,
+    gallery: Gallery,
     coco: Coco,
+    copies: Vec<Copies<'a>>,
     /// Until a page has come, there is nothing to put in place of an old file.
     has_pages: bool,
-    pdf_paths: BTreeMap<&'a Path, PathBuf>,
-    /// The drawing that is being marked up, and the same as its reader has it, if it is a PDF.
-    marking: Option<(PathBuf, MarkUp, Option<Document>)>,
 }
 
 /// Where the output for each of `files` goes, given the `target` of an `option` and the outputs' `ending`.
@@ -103,14 +120,39 @@ pub fn places<'a>(
 }
 
 impl Deliveries {
-    pub fn needs_picture(&self) -> bool {
-        self.pdf.is_some()
+    fn workbook(&self) -> Option<&Path> {
+        self.counts
+            .as_deref()
+            .filter(|path| has_extension(path, "xlsx"))
+    }
+
+    pub fn names_sheets(&self) -> bool {
+        self.workbook().is_some() || self.contact_sheet.is_some()
+    }
+
+    /// Takes from a page what its files will need, so that it can be dropped.
+    pub fn parcel(&self, findings: &Findings, page: &Page) -> Parcel {
+        let finds: Vec<_> = findings.counted().collect();
+        let mut by_class = BTreeMap::<&str, Vec<usize>>::new();
+        (0..finds.len()).for_each(|at| by_class.entry(&finds[at].find.label).or_default().push(at));
+        let best = by_class
+            .into_values()
+            .filter_map(|own| greatest(own, |&at| merit(finds[at])));
+        let best: Vec<usize> = best.filter(|_| self.workbook().is_some()).collect();
+        let is_wanted = |at: usize| self.contact_sheet.is_some() || best.contains(&at);
+        let needs_whole = self.pdf.is_some() || self.remainder.is_some();
+        Parcel {
+            whole: needs_whole.then(|| ((*page.grey).clone(), page.to_units().inverse())),
+            pictures: (0..finds.len())
+                .map(|at| is_wanted(at).then(|| picture(page, finds[at].find.bounds)))
+                .collect(),
+        }
     }
 
     /// Checks every place before the work. `inputs` are the `files` and whatever else is read.
     pub fn courier<'a>(
         &'a self,
-        rules: &'a Rules,
+        classes: &'a Classes,
         files: &'a [PathBuf],
         inputs: &'a Inputs,
         split: Option<Split>,
@@ -118,6 +160,8 @@ impl Deliveries {
         if [
             &self.overlay,
             &self.pdf,
+            &self.remainder,
+            &self.contact_sheet,
             &self.counts,
             &self.coco,
             &self.yolo,
@@ -127,7 +171,13 @@ impl Deliveries {
         {
             output::outlast_reader();
         }
-        for path in self.counts.iter().chain(&self.coco) {
+        self.contact_sheet
+            .iter()
+            .try_for_each(|path| output::check_ending(path, "html"))?;
+        for path in [&self.counts, &self.coco, &self.contact_sheet]
+            .into_iter()
+            .flatten()
+        {
             inputs.claim(path)?;
         }
         if let Some(folder) = &self.yolo {
@@ -147,18 +197,51 @@ impl Deliveries {
             }
             inputs.claim(&folder.join(CLASS_LIST))?;
         }
+        let pdfs = [
+            (Treatment::Marked, ("--pdf", self.pdf.as_ref()), MARKED),
+            (
+                Treatment::Erased,
+                ("--remainder", self.remainder.as_ref()),
+                REMAINDER,
+            ),
+        ];
+        let mut copies = Vec::new();
+        for (treatment, option, ending) in
+            pdfs.into_iter().filter(|(_, (_, path), _)| path.is_some())
+        {
+            copies.push(Copies::new(
+                treatment,
+                places(files, inputs, option, ending)?,
+                inputs,
+            ));
+        }
+        if self
+            .pdf
+            .as_ref()
+            .is_some_and(|path| !path.is_dir() && self.pdf == self.remainder)
+        {
+            return Err("--pdf and --remainder name one file".into());
+        }
+        let workbook = self
+            .workbook()
+            .map(|path| Counts::new(classes, split).map_err(failed(path)));
         Ok(Courier {
             wanted: self,
-            rules,
+            classes,
             inputs,
             split,
             counts: Rows::new(Format::Csv, Vec::new()),
+            workbook: workbook.transpose()?,
+            gallery: Gallery::default(),
             coco: Coco::default(),
+            copies,
             has_pages: false,
-            pdf_paths: places(files, inputs, ("--pdf", self.pdf.as_ref()), MARKED)?,
-            marking: None,
         })
     }
+}
+
+fn failed<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> String {
+    move |cause| format!("{}: cannot write: {cause}", path.display())
 }
 
 impl Courier<'_> {
@@ -167,97 +250,78 @@ impl Courier<'_> {
     }
 
     /// Takes the next page. An error spoils only that page's files.
-    pub fn add(&mut self, findings: &Findings, picture: Option<Picture>) -> Result<(), Error> {
+    pub fn add(
+        &mut self,
+        findings: &Findings,
+        name: &SheetName,
+        parcel: Parcel,
+    ) -> Result<(), Error> {
         let (place, is_first) = (&findings.place, !replace(&mut self.has_pages, true));
-        if self.wanted.counts.is_some() {
-            self.counts.write(findings.counts(self.rules, self.split))?;
+        if let Some((workbook, path)) = self.workbook.as_mut().zip(self.wanted.workbook()) {
+            workbook
+                .add(findings, name, &parcel.pictures)
+                .map_err(failed(path))?;
+        } else if self.wanted.counts.is_some() {
+            (self.counts).write(tally::counts(
+                findings,
+                &Totals::of(findings, self.split),
+                self.classes,
+            ))?;
+        }
+        if self.wanted.contact_sheet.is_some() {
+            let file = place.file.file_name().unwrap_or_default().display();
+            let name =
+                (name.number.clone()).unwrap_or_else(|| format!("{file}, page {}", place.number));
+            self.gallery
+                .add(findings, &name, &parcel.pictures, self.classes);
         }
         if let Some(path) = &self.wanted.coco {
-            self.coco.add(findings, self.rules, path);
+            self.coco.add(findings, self.classes, path);
         }
         if let Some(folder) = &self.wanted.yolo {
             if is_first {
-                let names = self.rules.classes.keys();
-                let names = names.map(|name| name.replace(['\n', '\r'], " ") + "\n");
+                let names = self
+                    .classes
+                    .names()
+                    .map(|name| name.replace(['\n', '\r'], " ") + "\n");
                 self.write(&folder.join(CLASS_LIST), String::from_iter(names))?;
             }
             self.write(
                 &folder.join(yolo_name(&place.file, place.number)),
-                findings.yolo(self.rules),
+                tally::yolo(findings, self.classes),
             )?;
         }
-        if let Some(picture) = picture {
-            let failed =
-                |cause| format!("{}: it cannot be marked up: {cause}", place.file.display());
-            self.mark_up(findings, picture).map_err(failed)?;
+        let count = self.copies.len();
+        let wholes = parcel
+            .whole
+            .into_iter()
+            .flat_map(|whole| std::iter::repeat_n(whole, count));
+        for (copies, whole) in self.copies.iter_mut().zip(wholes) {
+            (copies.add(findings, self.classes, whole)).map_err(|cause| {
+                format!("{}: it cannot be marked up: {cause}", place.file.display())
+            })?;
         }
         Ok(())
-    }
-
-    fn mark_up(&mut self, findings: &Findings, (grey, to_pixels): Picture) -> Result<(), Error> {
-        let place = &findings.place;
-        if self
-            .marking
-            .as_ref()
-            .is_some_and(|(file, ..)| *file != place.file)
-        {
-            self.finish_pdf()?;
-        }
-        let (_, pdf, original) = match &mut self.marking {
-            Some(marking) => marking,
-            none if !has_extension(&place.file, "pdf") => {
-                none.insert((place.file.clone(), MarkUp::blank(), None))
-            }
-            none => {
-                let pdf = MarkUp::of(&std::fs::read(&place.file)?)?;
-                none.insert((place.file.clone(), pdf, Some(Document::open(&place.file)?)))
-            }
-        };
-        let boxes = findings.counted().map(|(find, _)| find.bounds);
-        let mut captions = Captions::on(&grey, to_pixels, boxes);
-        let target = match original {
-            None => pdf.add_picture(grey, to_pixels),
-            Some(original) => {
-                (original.pdf_space(place.number)).and_then(|map| pdf.page(place.number, map))
-            }
-        };
-        let target = target.ok_or_else(|| format!("page {} is damaged", place.number))?;
-        for (find, tag) in findings.counted() {
-            let class = self
-                .rules
-                .classes
-                .get_index_of(&find.label)
-                .unwrap_or_default();
-            pdf.mark(
-                target,
-                class,
-                find,
-                tag,
-                place.page_size.is_none(),
-                &mut captions,
-            )?;
-        }
-        Ok(())
-    }
-
-    fn finish_pdf(&mut self) -> Result<(), Error> {
-        match self.marking.take() {
-            Some((file, pdf, _)) => self.write(&self.pdf_paths[&*file], pdf.finish()?),
-            None => Ok(()),
-        }
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
         if !self.has_pages {
             return Ok(());
         }
-        self.finish_pdf()?;
+        self.copies.iter_mut().try_for_each(Copies::finish)?;
         if let Some(path) = &self.wanted.coco {
-            self.write(path, self.coco.text(self.rules))?;
+            self.write(path, self.coco.text(self.classes))?;
         }
-        match &self.wanted.counts {
-            Some(path) => self.write(path, self.counts.written()),
-            None => Ok(()),
+        if let Some(path) = &self.wanted.contact_sheet {
+            let html = std::mem::take(&mut self.gallery).html(self.classes);
+            self.write(path, html)?;
+        }
+        match (&self.wanted.counts, self.workbook.take()) {
+            (Some(path), Some(workbook)) => {
+                self.write(path, workbook.finish().map_err(failed(path))?)
+            }
+            (Some(path), None) => self.write(path, self.counts.written()),
+            (None, _) => Ok(()),
         }
     }
 }

@@ -1,15 +1,36 @@
 //! What the commands that run rules on drawings share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use kurbo::{Affine, Rect, Size};
+use kurbo::{Affine, Size};
 
-use super::{Error, message};
+use super::{Error, inputs, message};
 pub use crate::ink::geometry::rounded;
-use crate::ink::read::{Page, threshold};
-use crate::ink::trace::is_noise;
-use crate::report::rows::corners;
+use crate::ink::read::Page;
+use crate::project::outputs::take_outputs;
+pub use crate::project::pages::{check_is_drawn, check_picture, decimals};
+use crate::project::{Project, pages};
 use crate::symbols::{Rules, Sheet};
+
+/// Opens rules with their marks, and says what in them is probably a mistake.
+pub fn project(
+    rules: &Path,
+    labels: Option<&Path>,
+    drawings: &[PathBuf],
+) -> Result<Project, Error> {
+    let project = Project::open(rules, labels, drawings)?;
+    message::notices(&project.notices);
+    Ok(project)
+}
+
+/// The drawings that some paths name, less what glyphlog wrote itself.
+pub fn sheets(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let mut files = inputs::drawings(paths)?;
+    for output in take_outputs(&mut files, paths) {
+        message::note(&output, "glyphlog wrote it, so it is not taken for a sheet");
+    }
+    Ok(files)
+}
 
 /// Reads a rules file, and says what in it is probably a mistake.
 pub fn rules(path: &Path) -> Result<Rules, Error> {
@@ -20,45 +41,11 @@ pub fn rules(path: &Path) -> Result<Rules, Error> {
 
 /// Traces a page, unless no rule could get through it.
 pub fn sheet(path: &Path, page: &Page) -> Result<Sheet, Error> {
-    let sheet = Sheet::new(page);
-    check_is_drawn(&sheet, path, page.number)?;
-    Ok(sheet)
-}
-
-/// Refuses a page that no rule could get through.
-pub fn check_is_drawn(sheet: &Sheet, path: &Path, number: usize) -> Result<(), Error> {
-    if sheet.plot.is_noise {
-        return Err(noise(path, number));
-    }
-    Ok(())
-}
-
-/// The same for a picture of one symbol, which is not traced as a sheet is.
-pub fn check_picture(path: &Path, page: &Page) -> Result<(), Error> {
-    /// A smaller picture is soon dealt with, whatever it shows.
-    const LARGE: usize = 1_000_000;
-    if page.grey.len() > LARGE && is_noise(&threshold(&page.grey)) {
-        return Err(noise(path, page.number));
-    }
-    Ok(())
+    Ok(pages::sheet(path, page)?)
 }
 
 pub fn noise(path: &Path, number: usize) -> Error {
-    format!(
-        "{}: page {number} is noise or a halftone, not a line drawing",
-        path.display()
-    )
-    .into()
-}
-
-/// The decimals that give five figures of a page's size, whatever its units are.
-pub fn decimals(page: Size) -> i32 {
-    (4 - page.max_side().log10().floor() as i32).max(1)
-}
-
-pub fn rounded_box(bounds: Rect, page: Size) -> Rect {
-    let [x0, y0, x1, y1] = corners(bounds, decimals(page));
-    Rect { x0, y0, x1, y1 }
+    pages::noise(path, number).into()
 }
 
 /// The size of a whole page as rows give it. Boxes are scaled by it, so it has two more `decimals` than they have.

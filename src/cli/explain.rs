@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::output::{Inputs, stdout};
 use super::selection::Selection;
 
-use super::{Error, Status, drawing};
+use super::{Error, Status, drawing, message};
 use crate::report::explanation::{in_english, marks, rows};
 use crate::report::overlay::overlay;
 use crate::report::rows::{Format, Rows};
@@ -58,7 +58,8 @@ pub(super) fn point(text: &str) -> Result<Point, &'static str> {
 
 impl Explain {
     pub fn run(self) -> Result<Status, Error> {
-        let rules = drawing::rules(&self.rules)?;
+        let project = drawing::project(&self.rules, None, std::slice::from_ref(&self.file))?;
+        let rules = &project.rules;
         if let Some(label) = self
             .label
             .as_ref()
@@ -76,7 +77,8 @@ impl Explain {
             )
             .into());
         }
-        let (page, label) = (self.selection.page(&self.file)?, self.label.as_deref());
+        let page = self.selection.page_for(&self.file, Some(&project))?;
+        let label = self.label.as_deref();
         let Some(at) = self.at else {
             if !rules.weighs(label) {
                 return Err(
@@ -98,6 +100,7 @@ impl Explain {
             )
             .into());
         }
+        message::notices(&project.marks_at(&self.file, &page, &sheet, at));
         let explanation = rules.explain(&sheet, at, label)?;
         if rules.is_for_votes(explanation.as_ref(), label) {
             return self.print_votes(rules.votes_at(&sheet, at, label)?);

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use image::GrayImage;
 use kurbo::Rect;
 
-use super::course::text_so_far;
 use super::output::OutputFile;
 use super::selection::Selection;
 use super::{Error, Status, drawing, inputs, message};
 use crate::ink::read::{Page, read};
+use crate::project::files::text_so_far;
 use crate::report::book::{Book, Example};
 use crate::report::embed::data_url;
 use crate::report::review::thumbnail;

@@ -59,7 +59,7 @@ impl Resume {
         self,
         format: Format,
         options: &impl Debug,
-        sources: &[&Path],
+        sources: &[PathBuf],
     ) -> Result<Journal, Error> {
         let Some(path) = self.resume else {
             return Ok(Journal::default());

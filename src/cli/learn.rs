@@ -9,17 +9,15 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::concept::Contrast;
-use super::course::Course;
 use super::output::{OutputFile, stdout};
 use super::progress::Progress;
 use super::selection::Selection;
-use super::teaching::{FromPictures, Lessons, Teaching};
-
+use super::teaching::Teaching;
 use super::{Error, Status, batch, inputs, message};
+use crate::project::{self, Classes, Editor, FromPictures, Lesson};
 use crate::report::rows::{Format, Rows};
-use crate::symbols::Rules;
 use crate::symbols::kind::Kind;
-use crate::symbols::labels::seen_from;
+use crate::symbols::labels::{self, seen_from};
 use crate::symbols::learn::{Cover, Example, Learned, Poses};
 use crate::symbols::ledger::{self, picture_source};
 use crate::symbols::teach::Tally;
@@ -80,61 +78,89 @@ impl Learn {
                 return Err("--concept takes one folder of examples".into());
             };
             let files = self.contrast.files(folder, class)?;
-            let output = OutputFile::claim_to_amend(&self.output, self.contrast.inputs(&files))?;
-            let rules = (&output, self.teaching.earlier(&self.output)?);
+            OutputFile::check_to_amend(&self.output, self.contrast.inputs(&files))?;
             return (self.contrast).learn(
                 class,
                 &files,
-                rules,
+                (&self.output, self.teaching.fresh),
                 self.folds,
                 self.format,
                 &self.selection,
             );
         }
-        let sources = self.teaching.sources(&self.examples, &self.output)?;
-        let (mut pictures, mut classes) = (Vec::new(), ledger::Sources::new());
+        let sources = self.teaching.sources(&self.examples)?;
+        let mut editor = Editor::new(
+            &self.output,
+            None,
+            &sources.drawings,
+            self.selection.reading(),
+        );
+        let mut pictures = Vec::new();
         for folder in &sources.pictures {
-            let own = classes
-                .entry(picture_source(&seen_from(&self.output, folder)))
-                .or_default();
-            for file in inputs::examples(folder)? {
-                let class = inputs::class_of(folder, &file);
-                own.insert(class.clone());
-                pictures.push((class, file));
-            }
-        }
-        let files = pictures.iter().map(|(_, file)| file).chain(&self.examples);
-        let output = OutputFile::claim_to_amend(&self.output, files)?;
-        let mut course = Course::new(&self.selection);
-        let mut lessons =
-            (self.teaching).lessons(&self.output, &sources, &self.selection, &mut course)?;
-        self.check_classes(&lessons, &pictures)?;
-        for class in &self.upright {
-            lessons.earlier.poses_of(class).upright = true;
-        }
-        for class in &self.unmirrored {
-            lessons.earlier.poses_of(class).unmirrored = true;
-        }
-        let (learned, status) = self.learn_pictures(&pictures, &lessons.earlier.poses);
-        if learned.is_none() && !pictures.is_empty() && !lessons.has_boxes() {
-            let rules = self.output.display();
-            return Err(
-                format!("{rules}: no rule could be learned, so nothing was written").into(),
+            pictures.extend(
+                inputs::examples(folder)?
+                    .into_iter()
+                    .map(|file| (folder, file)),
             );
         }
-        let from_pictures = learned.as_ref().map(|learned| {
-            let mut held: BTreeSet<String> = classes.values().flatten().cloned().collect();
+        OutputFile::check_to_amend(
+            &self.output,
+            pictures.iter().map(|(_, file)| file).chain(&self.examples),
+        )?;
+        // All that can be wrong is looked at before any learning, so that a mistake costs no wait.
+        let project = editor.project(self.teaching.fresh)?;
+        if self.examples.is_empty() && !project.marks.file.exists() {
+            return Err("name what to learn from: a folder of pictures, a labels file, or a drawing with --box or --legend".into());
+        }
+        let mut lesson = self
+            .teaching
+            .lesson(&sources, &self.selection, &project, &mut editor)?;
+        let (mut classes, mut shown) = (project.classes.clone(), ledger::Sources::new());
+        let named = |(folder, file): (&PathBuf, PathBuf)| {
+            let class = classes.add(&inputs::class_of(folder, &file));
+            let source = picture_source(&seen_from(&self.output, folder));
+            shown.entry(source).or_default().insert(class.clone());
+            (class, file)
+        };
+        let pictures: Vec<_> = pictures.into_iter().map(named).collect();
+        let saved = project.marks.labels().iter();
+        self.name_poses(&mut lesson, saved, &pictures, classes)?;
+        let mut ledger = project.ledger;
+        ledger.restrict(&lesson.poses);
+        let (learned, status) = self.learn_pictures(&pictures, &ledger.poses);
+        if learned.is_none()
+            && !pictures.is_empty()
+            && lesson.marks.is_none()
+            && lesson.named.is_empty()
+        {
+            return Err(project::Error::NothingLearned(self.output).into());
+        }
+        lesson.pictures = learned.as_ref().map(|learned| {
+            let mut held: BTreeSet<String> = shown.values().flatten().cloned().collect();
             held.retain(|class| learned.clauses.iter().all(|cover| cover.label != *class));
             FromPictures {
-                sources: classes,
-                text: &learned.text,
+                sources: shown,
+                text: learned.text.clone(),
                 held,
             }
         });
-        let tallies = lessons.write(&output, from_pictures, course)?;
+        let progress = Progress::start("learning from boxes", 1);
+        let report = editor.learn(&lesson)?;
+        drop(progress);
+        message::notices(&report.notices);
+        message::warnings(
+            (report.unmet.iter()).map(|(label, why)| format!("{}: {why}", label.origin)),
+        );
+        if lesson.marks.is_some() {
+            message::say(&format!(
+                "The boxes are saved in {}.",
+                editor.labels_file().display()
+            ));
+        }
+        message::changes(&report);
 
         let covers = learned.map(|learned| learned.clauses).unwrap_or_default();
-        self.print(&covers, &tallies)?;
+        self.print(&covers, &report.tallies)?;
         (covers.iter()).for_each(|cover| warn(&sources.pictures[0], cover));
         Ok(status)
     }
@@ -152,29 +178,36 @@ impl Learn {
         rows.finish()
     }
 
-    /// Refuses a class that an option names, and that can only be a slip.
-    fn check_classes(
+    /// Gives a lesson the poses that the options name. Refuses a class in an option that can only be a slip.
+    fn name_poses<'a>(
         &self,
-        lessons: &Lessons,
+        lesson: &mut Lesson,
+        saved: impl Iterator<Item = &'a labels::Label>,
         pictures: &[(String, PathBuf)],
+        mut classes: Classes,
     ) -> Result<(), Error> {
-        let is_taught =
-            |class: &str| lessons.has_class(class) || pictures.iter().any(|(own, _)| own == class);
-        let mut posed = self.upright.iter().chain(&self.unmirrored);
-        if let Some(class) = posed.find(|class| !is_taught(class)) {
-            let source = self.examples.first().unwrap_or(&self.output).display();
-            return Err(format!("{source}: there is no example of a class {class}").into());
-        }
-        let file = self.output.to_string_lossy();
-        let known = Rules::parse(&file, lessons.earlier.body())?.classes;
-        match (self.teaching.wronged())
-            .find(|&class| !is_taught(class) && !known.contains_key(class))
-        {
-            Some(class) => {
-                Err(format!("{file}: there is no class {class}, which --wrong names").into())
+        let boxed = |label: &labels::Label| {
+            (label.kind == labels::Kind::Symbol).then(|| label.class.clone())
+        };
+        let named = lesson.named.iter().flat_map(|(_, labels)| labels);
+        let given = named.chain(lesson.marks.iter().flat_map(|(_, labels)| labels));
+        let taught = (saved.filter_map(boxed).chain(given.filter_map(boxed)))
+            .chain(pictures.iter().map(|(class, _)| class.clone()));
+        let taught: Classes = taught.map(|class| classes.add(&class)).collect();
+        for (options, is_upright) in [(&self.upright, true), (&self.unmirrored, false)] {
+            for class in options {
+                let source = self.examples.first().unwrap_or(&self.output).display();
+                let class = (taught.get(class))
+                    .ok_or_else(|| format!("{source}: there is no example of a class {class}"))?;
+                let poses = lesson.poses.entry(class.to_owned()).or_default();
+                *(if is_upright {
+                    &mut poses.upright
+                } else {
+                    &mut poses.unmirrored
+                }) = true;
             }
-            None => Ok(()),
         }
+        self.teaching.boxes.check_wronged(&self.output, &classes)
     }
 
     /// Learns from pictures, each given with its class. Reports those that cannot be used, and leaves them out.

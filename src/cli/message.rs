@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::progress::ClearOfBars;
+use crate::project::{Notice, Report};
 use crate::report::text::printable;
 
 /// Says what went wrong.
@@ -25,6 +26,26 @@ pub fn warning(file: &Path, warning: impl Display) {
 /// The same for warnings that name their own places.
 pub fn warnings(all: impl IntoIterator<Item = impl Display>) {
     (all.into_iter()).for_each(|warning| say(&format!("warning: {warning}")));
+}
+
+/// Passes on what a project has to say.
+pub fn notices(all: &[Notice]) {
+    for notice in all {
+        match notice {
+            Notice::Note(text) => say(&format!("note: {text}")),
+            Notice::Warning(text) => say(&format!("warning: {text}")),
+        }
+    }
+}
+
+/// Says what a step did to each class, if there were rules before it.
+pub fn changes(report: &Report) {
+    if report.step.had_rules() {
+        (report.changes.iter()).for_each(|(class, change)| say(&format!("{class}: {change}")));
+        if report.changes.is_empty() {
+            say("No rule changed.");
+        }
+    }
 }
 
 /// Writes lines clear of any progress bar. They may quote a file, so control characters are escaped.

@@ -13,14 +13,14 @@ use super::journal::Resume;
 use super::output::{self, Inputs, stdout};
 
 use super::selection::Selection;
-use super::{Error, Status, inputs, message, parse};
+use super::{Error, Status, message, parse};
 use crate::ink::read::Page;
 use crate::logic::rewrite::Grammar;
+use crate::project::Project;
 use crate::report::overlay::{Mark, overlay};
 use crate::report::rows::{Format, Rows, corners};
+use crate::symbols::Find;
 use crate::symbols::parse::{Net, Subject};
-use crate::symbols::tags::tags;
-use crate::symbols::{Find, Rules};
 
 /// Recovers what is wired to what
 #[derive(Debug, clap::Args)]
@@ -83,7 +83,7 @@ impl NetFormat {
 
 /// What every page is wired with.
 struct Wiring<'a> {
-    rules: &'a Rules,
+    project: &'a Project,
     conventions: &'a Arc<Grammar>,
     /// Only a netlist needs them.
     devices: Option<&'a Arc<Grammar>>,
@@ -98,16 +98,16 @@ enum Wired {
 
 impl Nets {
     pub fn run(mut self) -> Result<Status, Error> {
-        let (rules, conventions) = rayon::join(
-            || drawing::rules(&self.rules),
+        let files = drawing::sheets(&take(&mut self.files))?;
+        let (project, conventions) = rayon::join(
+            || drawing::project(&self.rules, None, &files),
             || parse::grammar(&self.conventions),
         );
-        let (rules, conventions) = (rules?, conventions?);
+        let (project, conventions) = (project?, conventions?);
         let is_spice = self.format == NetFormat::Spice;
         let devices = is_spice
             .then(|| parse::grammar(&self.devices))
             .transpose()?;
-        let files = inputs::drawings(&take(&mut self.files))?;
         if files.len() > 1 && (is_spice || self.overlay.is_some()) {
             return Err(format!(
                 "there are {} sheets, and an overlay or a netlist is of one",
@@ -119,16 +119,12 @@ impl Nets {
             .files
             .iter()
             .chain(devices.iter().flat_map(|devices| &devices.files));
-        let sources: Vec<&Path> = [&self.rules]
-            .into_iter()
-            .chain(grammars.clone())
-            .map(PathBuf::as_path)
-            .collect();
+        let sources = [project.files(), grammars.cloned().collect()].concat();
         let wiring = Wiring {
-            rules: &rules,
+            project: &project,
             conventions: &conventions,
             devices: devices.as_ref(),
-            inputs: Inputs::new(files.iter().chain(&rules.files).chain(grammars)),
+            inputs: Inputs::new(files.iter().chain(&sources)),
         };
         if let Some(path) = &self.overlay {
             output::check_ending(path, "svg")?;
@@ -148,7 +144,13 @@ impl Nets {
             Wired::Rows(rows) => Ok(out.write(rows.iter().map(Row::brief))?),
         };
         let work = |path: &Path, page: Page| self.wire(&wiring, path, &page);
-        let status = journal.pages("wiring", &files, &self.selection, work, emit)?;
+        let status = journal.pages_for(
+            "wiring",
+            &files,
+            (&self.selection, Some(&project)),
+            work,
+            emit,
+        )?;
         out.finish()?;
         Ok(status)
     }
@@ -157,7 +159,10 @@ impl Nets {
     fn wire(&self, wiring: &Wiring, path: &Path, page: &Page) -> Result<Wired, Error> {
         let placed = |cause: Error| format!("{}: {cause}", path.display());
         let sheet = drawing::sheet(path, page)?;
-        let finds = (wiring.rules.spot(&sheet)).map_err(|cause| placed(cause.into()))?;
+        let findings = wiring.project.count(path, page, &sheet)?;
+        message::notices(&findings.notices);
+        let tags: Vec<_> = findings.counted().map(|one| one.tag.tag.clone()).collect();
+        let finds = findings.into_finds();
         let subject = Subject::new(&sheet, &finds);
         let by_name = self.by_name || wiring.devices.is_some();
         let nets = (subject.nets(wiring.conventions.clone(), by_name)).map_err(placed)?;
@@ -172,7 +177,6 @@ impl Nets {
             output.write(overlay(page, &marks(&nets, drawing::to_picture(page))))?;
         }
         let Some(devices) = wiring.devices else {
-            let tags: Vec<_> = (tags(&finds, &sheet).into_iter().map(|tag| tag.tag)).collect();
             let rows = nets
                 .iter()
                 .map(|net| Row::of(path, page, net, &finds, &tags));

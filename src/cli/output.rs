@@ -5,15 +5,26 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 
 use super::Error;
 use super::progress::ClearOfBars;
 use crate::ink::read::has_extension;
+use crate::project::files::write_whole;
+use crate::project::outputs::{Outputs, Purpose, record};
 use crate::symbols::labels::is_own_table;
 
 static OUTLASTS_READER: AtomicBool = AtomicBool::new(false);
+static IS_FORCED: AtomicBool = AtomicBool::new(false);
+
+const NOT_OURS: &str = "it may hold your own work, for it is not as glyphlog wrote it; choose another name, or replace it with --force";
+
+/// Lets outputs replace files that glyphlog did not write. Inputs, rules and labels stay safe.
+pub(super) fn allow_replacing(is_forced: bool) {
+    IS_FORCED.store(is_forced, Ordering::Relaxed);
+}
 
 /// Standard output, kept clear of progress bars.
 pub fn stdout() -> impl Write {
@@ -70,7 +81,8 @@ pub struct OutputFile {
     named: PathBuf,
     /// The same with links followed, so that writing does not replace a link.
     target: PathBuf,
-    is_sealed: bool,
+    /// `None` for Prolog, which bears its own checksum.
+    purpose: Option<Purpose>,
 }
 
 /// Starts the last line of a program that is written whole. A checksum of the rest follows.
@@ -87,14 +99,20 @@ fn is_as_sealed(text: &str) -> bool {
 
 /// The files that a command reads, by their true names. Keep this to claim many places.
 #[derive(Debug)]
-pub struct Inputs(FxHashSet<PathBuf>);
+pub struct Inputs {
+    files: FxHashSet<PathBuf>,
+    outputs: Mutex<Outputs>,
+}
 
 impl Inputs {
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self(paths.into_iter().flat_map(fs::canonicalize).collect())
+        Self {
+            files: paths.into_iter().flat_map(fs::canonicalize).collect(),
+            outputs: Mutex::default(),
+        }
     }
 
-    /// Checks that `path` is in a folder that exists, is none of these files by any name, and holds no rules or corrections.
+    /// Checks that `path` is in a folder that exists, is none of these files by any name, and holds nothing but an earlier output.
     pub fn claim(&self, path: &Path) -> Result<OutputFile, OutputError> {
         let file = self.place(path)?;
         let is_work = |text: String| has_extension(path, "pl") || is_own_table(&text);
@@ -103,6 +121,11 @@ impl Inputs {
             .any(|ending| has_extension(path, ending));
         if may_be_work && file.old_text().is_some_and(is_work) {
             return Err(file.refusal("it holds rules or labels; choose another name"));
+        }
+        let is_in_use = (file.target.metadata()).is_ok_and(|old| old.is_file() && old.len() > 0);
+        let mut outputs = self.outputs.lock().unwrap_or_else(PoisonError::into_inner);
+        if is_in_use && !IS_FORCED.load(Ordering::Relaxed) && !outputs.has(&file.target) {
+            return Err(file.refusal(NOT_OURS));
         }
         Ok(file)
     }
@@ -114,13 +137,13 @@ impl Inputs {
                 .canonicalize()
                 .or_else(|_| std::path::absolute(path))
                 .unwrap_or_default(),
-            is_sealed: false,
+            purpose: Some(Purpose::Report),
         };
         let objection = if file.target.is_dir() {
             "it is a folder"
         } else if !file.folder().is_dir() {
             "its folder does not exist"
-        } else if self.0.contains(&file.target) {
+        } else if self.files.contains(&file.target) {
             "it is also an input; choose another name"
         } else {
             return Ok(file);
@@ -138,12 +161,12 @@ impl OutputFile {
         Inputs::new(inputs).claim(path)
     }
 
-    /// The same for rules or labels that the command reads first, and keeps.
-    pub fn claim_to_amend(
+    /// Checks the place of rules or labels, which a project reads first and keeps.
+    pub fn check_to_amend(
         path: &Path,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> Result<Self, OutputError> {
-        Inputs::new(inputs).place(path)
+    ) -> Result<(), OutputError> {
+        Inputs::new(inputs).place(path).map(drop)
     }
 
     /// The same for Prolog that is written whole. It replaces only such a file that nobody has edited.
@@ -152,13 +175,21 @@ impl OutputFile {
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, OutputError> {
         let mut file = Inputs::new(inputs).place(path)?;
-        if file.old_text().is_some_and(|text| !is_as_sealed(&text)) {
-            return Err(
-                file.refusal("it may hold your own work; delete it, or choose another name")
-            );
+        if file.old_text().is_some_and(|text| !is_as_sealed(&text))
+            && !IS_FORCED.load(Ordering::Relaxed)
+        {
+            return Err(file.refusal(NOT_OURS));
         }
-        file.is_sealed = true;
+        file.purpose = None;
         Ok(file)
+    }
+
+    /// For an output that is a drawing in its own right.
+    pub fn of_drawing(self) -> Self {
+        Self {
+            purpose: Some(Purpose::Drawing),
+            ..self
+        }
     }
 
     /// What would be replaced, unless that is nothing.
@@ -175,34 +206,16 @@ impl OutputFile {
     /// Writes the file. After a failure or a kill, the old one is as it was.
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<(), OutputError> {
         let mut contents = Cow::from(contents.as_ref());
-        if self.is_sealed {
+        if self.purpose.is_none() {
             let seal = seal(&contents);
             contents.to_mut().extend(seal.bytes());
         }
-        let written = match fs::metadata(&self.target) {
-            // A device or a pipe must be written to, not replaced.
-            Ok(old) if !old.is_file() => fs::write(&self.target, contents),
-            old => self.replace(&contents, old.ok()),
-        };
-        written.map_err(|cause| self.error(cause))
-    }
-
-    fn replace(&self, contents: &[u8], old: Option<fs::Metadata>) -> io::Result<()> {
-        let fill = |file: &mut fs::File| {
-            if let Some(old) = &old {
-                file.set_permissions(old.permissions())?;
-            }
-            file.write_all(contents)?;
-            file.sync_all()
-        };
-        let draft = tempfile::Builder::new().make_in(self.folder(), |path| {
-            named_once_whole(self.folder(), path, fill).or_else(|_| {
-                // Created as any file is, since tempfile's own way lets only the owner read it.
-                let mut file = fs::File::create_new(path)?;
-                fill(&mut file).inspect_err(|_| drop(fs::remove_file(path)))
-            })
-        })?;
-        Ok(draft.persist(&self.target)?)
+        write_whole(&self.target, &contents).map_err(|cause| self.error(cause))?;
+        if let Some(purpose) = self.purpose.filter(|_| self.target.is_file()) {
+            // The output is whole. Without its record, replacing it takes --force.
+            _ = record(&self.target, &contents, purpose);
+        }
+        Ok(())
     }
 
     fn folder(&self) -> &Path {
@@ -248,37 +261,6 @@ pub fn make_folder(path: &Path) -> Result<(), OutputError> {
     })
 }
 
-/// Fills a file that has no name until then, so that not even a kill leaves part of it.
-#[cfg(target_os = "linux")]
-fn named_once_whole(
-    folder: &Path,
-    name: &Path,
-    fill: impl Fn(&mut fs::File) -> io::Result<()>,
-) -> io::Result<()> {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, OFlags, linkat, open};
-
-    let mut file = open(
-        folder,
-        OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC,
-        0o666.into(),
-    )?
-    .into();
-    fill(&mut file)?;
-    let nameless = format!("/proc/self/fd/{}", file.as_raw_fd());
-    Ok(linkat(CWD, nameless, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn named_once_whole(
-    _: &Path,
-    _: &Path,
-    _: impl Fn(&mut fs::File) -> io::Result<()>,
-) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -322,24 +304,8 @@ mod tests {
             rules.metadata().unwrap().permissions(),
             plain.metadata().unwrap().permissions()
         );
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-    }
-
-    #[cfg(target_os = "linux")]
-    #[test]
-    fn a_draft_has_no_name_while_it_is_filled() {
-        let folder = tempfile::tempdir().unwrap();
-        let name = folder.path().join("draft");
-        let fill = |file: &mut fs::File| {
-            assert_eq!(fs::read_dir(&folder)?.count(), 0);
-            file.write_all(b"whole")
-        };
-
-        // Some file systems have no files without names.
-        match named_once_whole(folder.path(), &name, fill) {
-            Ok(()) => assert_eq!(fs::read(&name).unwrap(), b"whole"),
-            Err(_) => assert!(!name.exists()),
-        }
+        let entries = fs::read_dir(folder.path()).unwrap().flatten();
+        assert_eq!(entries.filter(|entry| entry.path().is_file()).count(), 2);
     }
 
     #[cfg(unix)]
@@ -352,10 +318,7 @@ mod tests {
         fs::write(&rules, "old").unwrap();
         fs::set_permissions(&rules, fs::Permissions::from_mode(0o640)).unwrap();
         symlink(&rules, &link).unwrap();
-        OutputFile::claim_to_amend(&link, NO_INPUTS)
-            .unwrap()
-            .write("new")
-            .unwrap();
+        write_whole(&link, b"new").unwrap();
 
         assert!(link.is_symlink());
         assert_eq!(fs::read(&rules).unwrap(), b"new");

@@ -125,20 +125,23 @@ impl Parse {
             .as_ref()
             .map(|path| claim_svg(path, inputs))
             .transpose()?;
-        let rules = self.rules.as_deref().map(drawing::rules).transpose()?;
-        if rules.is_none() && grammar.find("port", 4).is_some() {
+        let open = |rules| drawing::project(rules, None, &[file.to_owned()]);
+        let project = self.rules.as_deref().map(open).transpose()?;
+        if project.is_none() && grammar.find("port", 4).is_some() {
             return Err(format!(
                 "{}: this grammar reads symbols: give their rules with --rules",
                 self.grammar.display()
             )
             .into());
         }
-        let page = self.selection.page(file)?;
+        let page = self.selection.page_for(file, project.as_ref())?;
         let sheet = drawing::sheet(file, &page)?;
-        let finds = rules
-            .map(|rules| rules.spot(&sheet))
-            .transpose()?
-            .unwrap_or_default();
+        let mut finds = Vec::new();
+        if let Some(project) = project {
+            let findings = project.count(file, &page, &sheet)?;
+            message::notices(&findings.notices);
+            finds = findings.into_finds();
+        }
         let parse = self.finish(Subject::new(&sheet, &finds).parser(grammar)?);
         if let Some(output) = output {
             output.write(fine_overlay(

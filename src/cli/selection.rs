@@ -7,11 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kurbo::Rect;
 
 use super::{Error, message};
-use crate::ink::geometry::{Text, TextBox};
-use crate::ink::read::{Choice, Colour, Document, Filter, Page, threshold};
-use crate::ink::trace::ocr::{OcrError, recognise};
-use crate::ink::trace::strings::strings;
-use crate::ink::trace::trace;
+use crate::ink::read::{Colour, Document, Page};
+use crate::project::{Project, Reading};
 
 /// Flatten this into every command that takes a drawing.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -42,7 +39,7 @@ pub struct Selection {
     skip_colour: Vec<Colour>,
 
     /// Its symbols are this many times the size of the legend's. Otherwise each zone's scale is estimated
-    #[arg(long, value_name = "TIMES", value_parser = scale)]
+    #[arg(long, value_name = "TIMES", value_parser = Reading::scale)]
     scale: Option<f64>,
 
     /// Draw a PDF's mark-up annotations too
@@ -63,17 +60,43 @@ impl Selection {
         }
     }
 
+    /// The options that say how each page is read.
+    pub fn reading(&self) -> Reading {
+        Reading {
+            region: self.region,
+            layers: self.layer.clone(),
+            skipped_layers: self.skip_layer.clone(),
+            colours: self.colour.clone(),
+            skipped_colours: self.skip_colour.clone(),
+            scale: self.scale,
+            annotations: self.annotations,
+            ocr: self.ocr,
+        }
+    }
+
     /// Reads the chosen pages one at a time, and says what in them could not be read.
     pub fn pages(&self, path: &Path) -> Result<impl Iterator<Item = Result<Page, Error>>, Error> {
+        self.pages_for(path, None)
+    }
+
+    /// The same, but a page that a `project` has marks on is read as it was for those, in whatever the options leave open.
+    pub fn pages_for(
+        &self,
+        path: &Path,
+        project: Option<&Project>,
+    ) -> Result<impl Iterator<Item = Result<Page, Error>>, Error> {
         let document = Document::open(path)?;
         let numbers = self.numbers(document.page_count());
-        Ok(numbers
-            .into_iter()
-            .map(move |number| self.read(&document, path, number)))
+        Ok((numbers.into_iter()).map(move |number| self.read(&document, path, number, project)))
     }
 
     /// Reads one page, for a command that works on no more.
     pub fn page(&self, path: &Path) -> Result<Page, Error> {
+        self.page_for(path, None)
+    }
+
+    /// The same, as a `project` reads it.
+    pub fn page_for(&self, path: &Path, project: Option<&Project>) -> Result<Page, Error> {
         let document = Document::open(path)?;
         let numbers = self.numbers(document.page_count());
         if numbers.len() > 1 {
@@ -82,12 +105,21 @@ impl Selection {
                 format!("only page {} is read; choose one with --page", numbers[0]),
             );
         }
-        self.read(&document, path, numbers[0])
+        self.read(&document, path, numbers[0], project)
     }
 
     /// Reads the page with this number, whichever were chosen.
     pub fn numbered(&self, path: &Path, number: usize) -> Result<Page, Error> {
-        self.read(&Document::open(path)?, path, number)
+        self.read(&Document::open(path)?, path, number, None)
+    }
+
+    /// The page that marks go on.
+    pub fn only_page(&self) -> Result<usize, &'static str> {
+        let first = self.first_page();
+        if self.page.iter().any(|range| *range.end() != first) {
+            return Err("marks go on one page at a time: name only one with --page");
+        }
+        Ok(first)
     }
 
     pub fn first_page(&self) -> usize {
@@ -116,26 +148,25 @@ impl Selection {
             .collect()
     }
 
-    fn read(&self, document: &Document, path: &Path, number: usize) -> Result<Page, Error> {
-        let filter = Filter {
-            region: self.region,
-            layers: Choice {
-                only: self.layer.clone(),
-                skip: self.skip_layer.clone(),
-            },
-            colours: Choice {
-                only: self.colour.clone(),
-                skip: self.skip_colour.clone(),
-            },
-            annotations: self.annotations,
-        };
-        let mut page = document.page(number, &filter)?;
-        page.zoom *= self.scale.unwrap_or(1.0);
-        if self.ocr {
-            page.texts = with_ocr(&page)
-                .map_err(|cause| format!("{}: {cause}", path.display()))?
-                .into();
+    pub fn read(
+        &self,
+        document: &Document,
+        path: &Path,
+        number: usize,
+        project: Option<&Project>,
+    ) -> Result<Page, Error> {
+        let given = self.reading();
+        let reading = project.map_or_else(
+            || given.clone(),
+            |project| project.reading(path, number, &given),
+        );
+        if reading != given {
+            message::note(
+                path,
+                format!("page {number} is read with {reading}, as it was for its marks"),
+            );
         }
+        let page = reading.page(document, path, number)?;
         for warning in &page.warnings {
             match document.page_count() {
                 1 => message::warning(path, warning),
@@ -144,34 +175,6 @@ impl Selection {
         }
         Ok(page)
     }
-}
-
-fn scale(text: &str) -> Result<f64, &'static str> {
-    let number = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|times| (0.01..=100.0).contains(times));
-    number.ok_or("give a number from 0.01 to 100, as in 2 for a detail at twice the size")
-}
-
-/// Lettering whose middle is within this share of its height from the file's own text is that text.
-const SAME_LINE: f64 = 0.3;
-
-/// The page's own text, and what can be read of its other lettering.
-fn with_ocr(page: &Page) -> Result<Vec<Text>, OcrError> {
-    let mut found = strings(&trace(threshold(&page.grey)));
-    let is_known = |line: &TextBox| {
-        page.texts
-            .iter()
-            .any(|own| own.place.gap_to(line.centre()) < SAME_LINE * line.height)
-    };
-    found.boxes.retain(|line| !is_known(line));
-    Ok([
-        page.texts.to_vec(),
-        recognise(&found.letters, &found.boxes)?,
-    ]
-    .concat())
 }
 
 fn page_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
@@ -183,16 +186,7 @@ fn page_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 }
 
 pub fn region(text: &str) -> Result<Rect, &'static str> {
-    let numbers: Result<Vec<f64>, _> = text
-        .split(',')
-        .map(|number| number.trim().parse())
-        .collect();
-    match numbers.as_deref() {
-        Ok(&[x0, y0, x1, y1]) if Rect::new(x0, y0, x1, y1).area().is_normal() => {
-            Ok(Rect::new(x0, y0, x1, y1).abs())
-        }
-        _ => Err("give two opposite corners of a box, as in 100,50,900,600"),
-    }
+    Reading::region(text)
 }
 
 fn colour() -> impl TypedValueParser<Value = Colour> {

@@ -1,5 +1,6 @@
 //! `glyphlog spot`
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::mem::take;
 use std::path::{Path, PathBuf};
@@ -7,30 +8,30 @@ use std::path::{Path, PathBuf};
 use kurbo::{Affine, BezPath};
 use serde::Serialize;
 
-use super::course::{labels_beside, saved_labels, text_so_far};
-use super::deliveries::{Deliveries, Picture, places};
+use super::deliveries::{Deliveries, Parcel, places};
 use super::drawing::{self, rounded};
 use super::journal::Resume;
-use super::output::{Inputs, OutputFile};
-
+use super::output::{Inputs, OutputFile, stdout};
 use super::selection::Selection;
 use super::{Error, Status, inputs, message};
 use crate::ink::read::Page;
+use crate::project::{
+    Counted, Findings, Place, Project, SheetName, Split, Subscripts, Totals, page_labels,
+};
 use crate::report::overlay::{self, overlay};
 use crate::report::rows::{Format, Rows, corners};
-use crate::report::tally::{Findings, Place, Split};
-use crate::symbols::labels::{self, Label, Marks};
-use crate::symbols::ledger::Ledger;
-use crate::symbols::tags::Tag;
-use crate::symbols::{Find, Rules, Scaled, Source};
+use crate::report::tally;
+use crate::symbols::labels;
+use crate::symbols::{Find, Source};
 
 /// Finds symbols on whole sheets
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   glyphlog spot rules.pl sheet.png --overlay found.svg
-  glyphlog spot rules.pl plan.pdf --counts counts.csv --pdf marked.pdf --format csv > finds.csv")]
+  glyphlog spot rules.pl plan.pdf --counts counts.csv --pdf marked.pdf --format csv > finds.csv
+  glyphlog spot rules.pl set/ --counts take-off.xlsx --subscript 'GFI|WP' --remainder unmarked/")]
 // These files gather what a run finds, and a resumed run finds only the rest.
-#[command(mut_arg("resume", |resume| resume.conflicts_with_all(["pdf", "counts", "coco", "yolo"])))]
+#[command(mut_arg("resume", |resume| resume.conflicts_with_all(["pdf", "remainder", "counts", "contact_sheet", "coco", "yolo", "totals"])))]
 pub struct Spot {
     /// The rules, learned or written by hand
     rules: PathBuf,
@@ -51,11 +52,24 @@ pub struct Spot {
     #[arg(long)]
     near_misses: bool,
 
-    /// Split each class's count by the text at its finds
+    /// Split each class's count by the text at its finds, or by zone
     #[arg(long, value_enum)]
     by: Option<Split>,
 
-    /// Count nothing in the legends and ignored parts that this file marks [default: RULES.labels.csv]
+    /// Split it by the words beside the finds that this regular expression matches, as in '\d+CD|GFI|WP'
+    #[arg(
+        long,
+        value_name = "PATTERN",
+        required_if_eq("by", "subscript"),
+        allow_hyphen_values = true
+    )]
+    subscript: Option<Subscripts>,
+
+    /// Print only the totals of all the sheets
+    #[arg(long, conflicts_with_all = ["list", "near_misses"])]
+    totals: bool,
+
+    /// The marks that overrule the rules [default: RULES.labels.csv]
     #[arg(long, value_name = "LABELS.csv")]
     labels: Option<PathBuf>,
 
@@ -69,139 +83,190 @@ pub struct Spot {
     selection: Selection,
 }
 
+/// One line of the list of a set's sheets.
+#[derive(Serialize)]
+struct SheetRow {
+    file: String,
+    page: usize,
+    sheet: Option<String>,
+    title: Option<String>,
+    times: usize,
+    count: usize,
+}
+
 impl Spot {
     pub fn run(mut self) -> Result<Status, Error> {
-        let rules = drawing::rules(&self.rules)?;
-        if !rules.defines_symbols() {
+        let files = drawing::sheets(&take(&mut self.files))?;
+        let project = drawing::project(&self.rules, self.labels.as_deref(), &files)?;
+        if !project.rules.defines_symbols() && project.classes.names().next().is_none() {
             return Err(format!(
                 "{}: there is no clause of symbol/2 to spot with",
                 self.rules.display()
             )
             .into());
         }
-        let files = inputs::drawings(&take(&mut self.files))?;
-        let labels_file = self
-            .labels
-            .clone()
-            .unwrap_or_else(|| labels_beside(&self.rules));
-        let labels = match self.labels {
-            Some(_) => labels::read(&labels_file, &files)?,
-            None => saved_labels(&labels_file, &files)?,
-        };
-        let journal =
-            take(&mut self.resume).open(self.format, &self, &[&self.rules, &labels_file])?;
+        self.by = self
+            .by
+            .or(self.subscript.as_ref().map(|_| Split::Subscript));
+        let journal = take(&mut self.resume).open(self.format, &self, &project.files())?;
         // Finds must not replace the labels that the rules were learned from.
-        let ledger = Ledger::read(&text_so_far(&self.rules)?);
-        let taught = ledger
-            .sources()
-            .map(|source| self.rules.with_file_name("").join(source));
+        let taught =
+            (project.ledger.sources()).map(|source| self.rules.with_file_name("").join(source));
         let taught = taught.filter(|source| labels::is_labels(source));
         let taught: Vec<_> = taught.flat_map(|source| labels::files(&source)).collect();
-        let inputs = Inputs::new(
-            files
-                .iter()
-                .chain(&rules.files)
-                .chain(&taught)
-                .chain(&labels::files(&labels_file)),
-        );
+        let inputs = Inputs::new(files.iter().chain(&project.files()).chain(&taught));
         let overlays = places(
             &files,
             &inputs,
             ("--overlay", self.deliveries.overlay.as_ref()),
             inputs::FOUND,
         )?;
-        let mut courier = self.deliveries.courier(&rules, &files, &inputs, self.by)?;
+        let mut courier = (self.deliveries).courier(&project.classes, &files, &inputs, self.by)?;
         let work = |path: &Path, page: Page| {
             let overlay = overlays
                 .get(path)
                 .map(|output| self.selection.output_of(page.number, output));
             let overlay = overlay.map(|output| inputs.claim(&output)).transpose()?;
-            self.spot_page(&rules, &labels, path, page, overlay)
+            self.spot_page(&project, path, &page, overlay)
         };
         let mut rows = Rows::new(self.format, journal.stdout());
-        let mut delivered = Status::Done;
-        let emit = |_: &Path, (findings, scales, picture): (Findings, Vec<Scaled>, _)| {
-            scales
-                .iter()
-                .for_each(|zone| note_scale(&findings.place, zone));
-            self.print(&findings, &rules, &mut rows)?;
-            if let Err(error) = courier.add(&findings, picture) {
+        let (mut totals, mut sheets, mut delivered) =
+            (Totals::new(self.by), Vec::new(), Status::Done);
+        let mut labels = (PathBuf::new(), BTreeMap::new());
+        let emit = |path: &Path, (findings, mut name, parcel): (Findings, SheetName, Parcel)| {
+            self.print(&findings, &project, &mut rows)?;
+            totals.add(&findings);
+            if self.names_sheets() && (name.number.is_none() || name.title.is_none()) {
+                if labels.0 != path {
+                    labels = (path.to_owned(), page_labels(path));
+                }
+                name = name.or_label(labels.1.get(&findings.place.number).map(String::as_str));
+            }
+            if let Err(error) = courier.add(&findings, &name, parcel) {
                 message::error(error);
                 delivered = Status::Error;
             }
+            sheets.extend((self.format == Format::Table).then(|| SheetRow::of(&findings, name)));
             Ok(())
         };
-        let status = journal.pages("spotting", &files, &self.selection, work, emit)?;
+        let status = journal.pages_for(
+            "spotting",
+            &files,
+            (&self.selection, Some(&project)),
+            work,
+            emit,
+        )?;
         courier.finish()?;
         rows.finish()?;
+        self.print_totals(&sheets, &totals, &project, status)?;
         Ok(status.max(delivered))
     }
 
-    /// The finds of a page, its zones at other scales, and its pixels if a delivery needs them. Draws them in `output`, if there is one.
+    fn names_sheets(&self) -> bool {
+        self.format == Format::Table || self.deliveries.names_sheets()
+    }
+
+    /// The finds of a page, its name, and what the deliveries need of it. Draws the finds in `output`, if there is one.
     fn spot_page(
         &self,
-        rules: &Rules,
-        labels: &[Label],
+        project: &Project,
         path: &Path,
-        page: Page,
+        page: &Page,
         output: Option<OutputFile>,
-    ) -> Result<(Findings, Vec<Scaled>, Option<Picture>), Error> {
-        let (place, sheet) = (Place::of(path, &page), drawing::sheet(path, &page)?);
-        let marks = Marks::on(labels, path, &page);
-        // Few outputs need the grey pixels again.
-        let needs_picture = self.deliveries.needs_picture();
-        let page = (needs_picture || output.is_some()).then_some(page);
-        let fault = |cause| format!("{}: {cause}", path.display());
-        let spotted = rules.spotted(&sheet).map_err(fault)?;
-        let mut finds = rules.finds(&spotted, &sheet).map_err(fault)?;
-        finds.retain(|find| find.counted || self.near_misses);
-        let scales = spotted.other_scales(&sheet);
-        let findings = Findings::new(place, finds, &sheet, &marks);
-        if let Some((output, page)) = output.zip(page.as_ref()) {
-            let to_picture = drawing::to_picture(page);
-            let marks = findings.counted().enumerate();
-            let marks: Vec<_> = marks
-                .map(|(index, (find, _))| mark(index, find, to_picture))
-                .collect();
-            output.write(overlay(page, &marks))?;
+    ) -> Result<(Findings, SheetName, Parcel), Error> {
+        let sheet = drawing::sheet(path, page)?;
+        let mut findings = project.count_with(path, page, &sheet, self.near_misses)?;
+        if let Some(subscripts) = &self.subscript {
+            subscripts.read(&mut findings, &sheet);
         }
-        let page = page.filter(|_| needs_picture);
-        Ok((
-            findings,
-            scales,
-            page.map(|page| ((*page.grey).clone(), sheet.to_units().inverse())),
-        ))
+        if let Some(output) = output {
+            let (to_picture, finds) = (drawing::to_picture(page), findings.counted().enumerate());
+            let marks = finds.map(|(index, one)| mark(index, &one.find, to_picture));
+            output.write(overlay(page, &Vec::from_iter(marks)))?;
+        }
+        let name = if self.names_sheets() {
+            SheetName::of(page)
+        } else {
+            SheetName::default()
+        };
+        let parcel = self.deliveries.parcel(&findings, page);
+        Ok((findings, name, parcel))
     }
 
     fn print(
         &self,
         findings: &Findings,
-        rules: &Rules,
+        project: &Project,
         rows: &mut Rows<impl Write>,
     ) -> io::Result<()> {
         let (file, place) = (findings.place.file.display().to_string(), &findings.place);
-        if self.format == Format::Table && !self.list && !self.near_misses {
-            rows.write(findings.counts(rules, self.by))?;
-        } else {
+        message::notices(&findings.notices);
+        if self.list || self.near_misses || (self.format != Format::Table && !self.totals) {
             let finds = findings.finds.iter().enumerate();
-            rows.write(finds.map(|(index, (find, tag))| Row::of(&file, place, index, find, tag)))?;
+            rows.write(finds.map(|(index, one)| Row::of(&file, place, index, one)))?;
+        } else if !self.totals {
+            rows.write(tally::counts(
+                findings,
+                &Totals::of(findings, self.by),
+                &project.classes,
+            ))?;
+        }
+        let (number, times) = (place.number, findings.times);
+        if times != 1 && self.format != Format::Table {
+            message::note(
+                &place.file,
+                format!("page {number} counts {times} times in a total"),
+            );
         }
         if findings.counted().next().is_none() {
-            let number = place.number;
-            let warning =
-                format!("no symbol was found on page {number}; `glyphlog explain` says why not");
-            message::warning(&place.file, warning);
+            message::warning(
+                &place.file,
+                format!("no symbol was found on page {number}; `glyphlog explain` says why not"),
+            );
+        }
+        Ok(())
+    }
+
+    /// A table of more than one sheet ends with the list of them, and their totals.
+    fn print_totals(
+        &self,
+        sheets: &[SheetRow],
+        totals: &Totals,
+        project: &Project,
+        status: Status,
+    ) -> io::Result<()> {
+        let is_set = sheets.len() > 1 || sheets.iter().any(|sheet| sheet.times != 1);
+        if !self.totals && (!is_set || self.list || self.near_misses) {
+            return Ok(());
+        }
+        if !self.totals {
+            let mut rows = Rows::new(self.format, stdout());
+            writeln!(stdout())?;
+            rows.write(sheets)?;
+            rows.finish()?;
+            writeln!(stdout())?;
+        }
+        let mut rows = Rows::new(self.format, stdout());
+        rows.write(tally::totals(totals, &project.classes))?;
+        rows.finish()?;
+        if status == Status::Error {
+            message::say("warning: the totals lack the sheets that could not be read");
         }
         Ok(())
     }
 }
 
-fn note_scale(place: &Place, Scaled { bounds, scale }: &Scaled) {
-    let [x0, y0, x1, y1] = corners(*bounds, drawing::decimals(place.size));
-    let number = place.number;
-    let note =
-        format!("page {number}: {x0},{y0},{x1},{y1} is read at {scale:.2} times the legend's size");
-    message::note(&place.file, note);
+impl SheetRow {
+    fn of(findings: &Findings, name: SheetName) -> Self {
+        Self {
+            file: findings.place.file.display().to_string(),
+            page: findings.place.number,
+            sheet: name.number,
+            title: name.title,
+            times: findings.times,
+            count: findings.counted().count(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -223,10 +288,13 @@ struct Row<'a> {
     tag: Option<&'a str>,
     value: Option<&'a str>,
     source: Source,
+    zone: Option<&'a str>,
+    subscript: Option<&'a str>,
 }
 
 impl<'a> Row<'a> {
-    fn of(file: &'a str, place: &Place, index: usize, find: &'a Find, tag: &'a Tag) -> Self {
+    fn of(file: &'a str, place: &Place, index: usize, one: &'a Counted) -> Self {
+        let Counted { find, tag, .. } = one;
         let decimals = drawing::decimals(place.size);
 
         Self {
@@ -246,6 +314,8 @@ impl<'a> Row<'a> {
             twin: find.twin.as_deref(),
             counted: find.counted,
             source: find.source,
+            zone: one.zone.as_deref(),
+            subscript: one.subscript.as_deref(),
             tag: tag.tag.as_deref(),
             value: tag.value.as_deref(),
         }

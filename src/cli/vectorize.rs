@@ -81,6 +81,7 @@ impl Vectorize {
             }
             Ok(inputs
                 .claim(&output)?
+                .of_drawing()
                 .write(target.write(&page, &vectors))?)
         };
         Journal::default().pages("vectorising", &files, &self.selection, work, |_, ()| Ok(()))

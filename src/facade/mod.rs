@@ -2,21 +2,16 @@
 
 #![warn(missing_docs)]
 
+mod error;
+mod find;
 mod page;
+mod project;
 mod prolog;
 mod rules;
 
+pub use error::{Error, ErrorKind};
+pub use find::Find;
 pub use page::Page;
+pub use project::{Count, Mark, Project};
 pub use prolog::Prolog;
-pub use rules::{Find, Rules};
-
-/// Whatever went wrong. Its text names the file, the place and the cause.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct Error(crate::cli::Error);
-
-impl Error {
-    fn new(cause: impl Into<crate::cli::Error>) -> Self {
-        Self(cause.into())
-    }
-}
+pub use rules::Rules;

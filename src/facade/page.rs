@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use image::GrayImage;
 
-use super::Error;
+use super::{Error, ErrorKind};
 use crate::ink::read::{self, Document, Filter};
 
 /// One page of a drawing, or one picture of a symbol.
 #[derive(Clone, Debug)]
 pub struct Page {
-    /// For messages.
+    /// For messages, and to know its marks by.
     pub(super) path: PathBuf,
     pub(super) content: read::Page,
 }
@@ -25,7 +25,7 @@ impl Page {
     /// ```
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref().to_owned();
-        let content = read::read(&path).map_err(Error::new)?;
+        let content = read::read(&path).map_err(Error::of)?;
         Ok(Self { path, content })
     }
 
@@ -34,11 +34,11 @@ impl Page {
         path: impl AsRef<Path>,
     ) -> Result<impl Iterator<Item = Result<Self, Error>>, Error> {
         let path = path.as_ref().to_owned();
-        let document = Document::open(&path).map_err(Error::new)?;
+        let document = Document::open(&path).map_err(Error::of)?;
         Ok((1..=document.page_count()).map(move |number| {
             let content = document
                 .page(number, &Filter::default())
-                .map_err(Error::new)?;
+                .map_err(Error::of)?;
             Ok(Self {
                 path: path.clone(),
                 content,
@@ -60,9 +60,10 @@ impl Page {
         let grey = GrayImage::from_raw(width, height, pixels)
             .filter(|_| fits)
             .ok_or_else(|| {
-                Error::new(format!(
-                    "{count} pixels make no picture of {width} by {height}"
-                ))
+                Error::new(
+                    ErrorKind::Drawing,
+                    format!("{count} pixels make no picture of {width} by {height}"),
+                )
             })?;
         Ok(Self {
             path: "pixels".into(),

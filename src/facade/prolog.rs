@@ -21,7 +21,9 @@ impl Prolog {
     /// Loads the clauses of `text`, and runs its directives.
     pub fn new(text: &str) -> Result<Self, Error> {
         let mut machine = Machine::new(&Program::new());
-        machine.consult_text("program", text).map_err(Error::new)?;
+        machine
+            .consult_text("program", text)
+            .map_err(Error::in_prolog)?;
         Ok(Self(machine))
     }
 
@@ -37,7 +39,7 @@ impl Prolog {
                 .map(|(name, value)| (name.to_owned(), value.to_string()))
                 .collect()
         };
-        let answers = self.0.query(goal).map_err(Error::new)?;
-        Ok(answers.map(move |answer| answer.map(written).map_err(Error::new)))
+        let answers = self.0.query(goal).map_err(Error::in_prolog)?;
+        Ok(answers.map(move |answer| answer.map(written).map_err(Error::in_prolog)))
     }
 }

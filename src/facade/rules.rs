@@ -3,20 +3,16 @@
 use std::fmt;
 use std::path::Path;
 
-use kurbo::Rect;
 use rayon::prelude::*;
 
-use super::{Error, Page};
-use crate::cli::{drawing, inputs};
-use crate::logic::engine::Source;
-use crate::symbols;
+use super::{Error, ErrorKind, Find, Page};
+use crate::project::{Classes, Project, Reading, inputs, pages};
 use crate::symbols::kind::Kind;
 use crate::symbols::learn::{Example, LearnError};
 
 /// A rules file, which is the whole model. Threads may share it.
 pub struct Rules {
-    text: String,
-    compiled: symbols::Rules,
+    project: Project,
     left_out: Vec<Error>,
 }
 
@@ -26,7 +22,7 @@ impl Rules {
     /// A broken or blank picture is [left out](Self::left_out). It is an error only if all are.
     pub fn learn(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
-        let files = inputs::examples(folder).map_err(Error::new)?;
+        let files = inputs::examples(folder).map_err(Error::of)?;
         let read = |file| Ok((inputs::class_of(folder, Path::new(file)), Page::read(file)?));
         Self::learn_usable(files.par_iter().map(read).collect())
     }
@@ -53,10 +49,11 @@ impl Rules {
     }
 
     fn learn_usable(pictures: Vec<Result<(String, Page), Error>>) -> Result<Self, Error> {
+        let mut classes = Classes::default();
         let example = |picture: Result<(String, Page), Error>| {
             let (class, Page { path, content }) = picture?;
-            drawing::check_picture(&path, &content).map_err(Error::new)?;
-            Ok(Example::new(class, path, content))
+            pages::check_picture(&path, &content).map_err(Error::of)?;
+            Ok(Example::new(classes.add(&class), path, content))
         };
         let (mut examples, mut left_out) = (Vec::new(), Vec::new());
         for result in pictures.into_iter().map(example) {
@@ -66,14 +63,22 @@ impl Rules {
             }
         }
         let outcome = Kind::Auto.learn(examples, || {});
-        left_out.extend(outcome.left_out.into_iter().map(Error::new));
+        left_out.extend(
+            outcome
+                .left_out
+                .into_iter()
+                .map(|cause| Error::new(ErrorKind::Learning, cause)),
+        );
         match outcome.learned {
             Some(learned) => Ok(Self {
                 left_out,
                 ..Self::parse(learned.text)?
             }),
-            None if left_out.is_empty() => Err(Error::new(LearnError::NoExamples)),
+            None if left_out.is_empty() => {
+                Err(Error::new(ErrorKind::Learning, LearnError::NoExamples))
+            }
             None => Err(Error::new(
+                ErrorKind::Learning,
                 Vec::from_iter(left_out.iter().map(Error::to_string)).join("\n"),
             )),
         }
@@ -95,13 +100,11 @@ impl Rules {
         &self.left_out
     }
 
-    /// Reads a rules file, and any that it consults.
+    /// Reads a rules file, any that it consults, and its marks.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Source { name, text } = Source::read(path.as_ref()).map_err(Error::new)?;
-        let compiled = symbols::Rules::parse(&name, &text).map_err(Error::new)?;
+        let project = Project::open(path.as_ref(), None, &[]).map_err(Error::of)?;
         Ok(Self {
-            text,
-            compiled,
+            project,
             left_out: Vec::new(),
         })
     }
@@ -114,35 +117,44 @@ impl Rules {
     /// assert!(error.to_string().starts_with("rules:1:25: "));
     /// ```
     pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
-        let text = text.into();
-        let compiled = symbols::Rules::parse("rules", &text).map_err(Error::new)?;
+        let project = Project::of_text("rules", text.into()).map_err(Error::of)?;
         Ok(Self {
-            text,
-            compiled,
+            project,
             left_out: Vec::new(),
         })
     }
 
     /// The rules as Prolog, to save or to edit.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.project.text
     }
 
     /// The names of the classes.
     pub fn classes(&self) -> impl Iterator<Item = &str> {
-        self.compiled.classes.keys().map(String::as_str)
+        self.project.classes.names()
     }
 
-    /// Finds the symbols on a page, from the top down.
-    pub fn spot(&self, page: &Page) -> Result<Vec<Find>, Error> {
-        let sheet = drawing::sheet(&page.path, &page.content).map_err(Error::new)?;
-        let finds = self.compiled.spot(&sheet).map_err(Error::new)?;
-        Ok(finds.into_iter().map(Find::new).collect())
+    /// Finds the symbols on a page, from the top down. Rules that were [loaded](Self::load) heed their marks on it.
+    pub fn spot(&self, Page { path, content }: &Page) -> Result<Vec<Find>, Error> {
+        let sheet = pages::sheet(path, content).map_err(Error::of)?;
+        let findings = self
+            .project
+            .count_as_read(path, &Reading::default(), content, &sheet);
+        Ok(findings
+            .map_err(Error::of)?
+            .finds
+            .into_iter()
+            .map(Find::new)
+            .collect())
     }
 
     /// The class of a picture of one symbol and its score from 0 to 1, if any class fits.
     pub fn classify(&self, picture: &Page) -> Result<Option<(&str, f64)>, Error> {
-        let naming = self.compiled.name(&picture.content).map_err(Error::new)?;
+        let naming = self
+            .project
+            .rules
+            .name(&picture.content)
+            .map_err(Error::in_prolog)?;
         Ok(naming.ranking.first().copied().filter(|_| naming.is_named))
     }
 }
@@ -150,46 +162,5 @@ impl Rules {
 impl fmt::Debug for Rules {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_set().entries(self.classes()).finish()
-    }
-}
-
-/// One symbol on a page.
-///
-/// Positions are in pixels for a picture, points for PDF and user units for SVG, from the top left.
-/// For DXF they are the file's own coordinates, with y up.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Find {
-    /// Its class.
-    pub label: String,
-    /// The upright box round its ink, leads included, as `[x0, y0, x1, y1]`.
-    pub bounds: [f64; 4],
-    /// The outer end of each lead, as `[x, y]`.
-    pub ports: Vec<[f64; 2]>,
-    /// How far the example is turned, in degrees clockwise, after any mirroring.
-    pub angle: f64,
-    /// Whether the example is flipped left to right.
-    pub mirrored: bool,
-    /// Its size over the example's.
-    pub scale: f64,
-    /// From 0 to 1.
-    pub score: f64,
-    /// False for a find that someone should look at.
-    pub sure: bool,
-}
-
-impl Find {
-    fn new(find: symbols::Find) -> Self {
-        let Rect { x0, y0, x1, y1 } = find.bounds;
-        Self {
-            bounds: [x0, y0, x1, y1],
-            ports: find.ports().map(|port| [port.x, port.y]).collect(),
-            angle: find.angle,
-            mirrored: find.mirrored,
-            scale: find.scale,
-            score: find.score,
-            sure: find.sure,
-            label: find.label,
-        }
     }
 }

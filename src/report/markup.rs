@@ -1,7 +1,7 @@
 //! A PDF with a mark-up annotation on each find, which any viewer lists, hides and deletes.
 
 use image::GrayImage;
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Point, Rect};
 use lopdf::content::{Content, Operation};
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary, text_string};
 
@@ -127,6 +127,50 @@ impl MarkUp {
         self.document
             .get_dictionary_mut(target.page)?
             .set("Annots", all);
+        Ok(())
+    }
+
+    /// Paints white over some outlines, which are in the units of the finds, and over a `margin` round them.
+    pub fn erase(
+        &mut self,
+        target: Target,
+        outlines: &[Vec<Point>],
+        margin: f64,
+    ) -> lopdf::Result<()> {
+        let mut operations = vec![
+            Operation::new("Q", vec![]),
+            Operation::new("cm", numbers(target.map.as_coeffs())),
+            Operation::new("g", vec![1.into()]),
+            Operation::new("G", vec![1.into()]),
+            Operation::new("j", vec![1.into()]),
+            Operation::new("w", numbers([2.0 * margin])),
+        ];
+        for outline in outlines {
+            let operators = ["m"].into_iter().chain(std::iter::repeat("l"));
+            let sides = operators
+                .zip(outline)
+                .map(|(operator, to)| Operation::new(operator, numbers([to.x, to.y])));
+            operations.extend(sides.chain([Operation::new("b", vec![])]));
+        }
+        // The page's own content may leave any state behind, so it is put between `q` and `Q`.
+        let [before, after] = [
+            b"q\n".to_vec(),
+            [b"\n".to_vec(), Content { operations }.encode()?].concat(),
+        ]
+        .map(|content| {
+            self.document
+                .add_object(Stream::new(Dictionary::new(), content))
+        });
+        let all = [
+            vec![before],
+            self.document.get_page_contents(target.page),
+            vec![after],
+        ]
+        .concat();
+        let all = Vec::from_iter(all.into_iter().map(Object::from));
+        self.document
+            .get_dictionary_mut(target.page)?
+            .set("Contents", all);
         Ok(())
     }
 

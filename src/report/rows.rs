@@ -13,14 +13,16 @@ use crate::symbols::cells::as_cell;
 
 /// The keys whose arrays are spread over columns in CSV, and those columns' names. They are listed
 /// so that a row with null there has as many cells as the rest.
-const SPREAD: [(&str, &[&str]); 3] = [
+const SPREAD: [(&str, &[&str]); 4] = [
+    ("old_box", &["old_x0", "old_y0", "old_x1", "old_y1"]),
     ("box", &["x0", "y0", "x1", "y1"]),
     ("at", &["x", "y"]),
     ("page_size", &["page_width", "page_height"]),
 ];
 
 /// How rows are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// Aligned columns, for people
     #[default]

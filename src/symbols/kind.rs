@@ -6,7 +6,8 @@ use super::learn::{self, Example, LearnError, Learned, describe};
 use super::weighted::{self, Reason};
 
 /// The kind of rules to learn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Kind {
     /// Definitions, unless the examples are freehand or vary too much
     Auto,

@@ -92,7 +92,7 @@ fn a_file_that_cannot_be_finished_leaves_the_old_one_and_no_draft() {
         }
         let before = files_under(desk.path());
 
-        desk.script(&format!("ulimit -f 0; $0 {line}"))
+        desk.script(&format!("ulimit -f 0; $0 {line} --force"))
             .assert_refused("cannot write");
         assert!(files_under(desk.path()) == before, "{line}");
     }

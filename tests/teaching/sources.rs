@@ -162,9 +162,11 @@ fn columns_that_the_user_adds_to_the_labels_are_kept() {
     teach(&project, "resistor", (500, 300), "");
     teach(&project, "diode", (201, 100), "");
 
+    let text = project.read("rules.labels.csv");
+    let id = text.lines().nth(2).unwrap().split(',').nth(8).unwrap();
     assert_eq!(
-        project.read("rules.labels.csv"),
-        "# glyphlog labels format 1\nfile,page,label,x0,y0,x1,y1,kind,note,\n\
+        text.replace(&format!(",{id}"), ""),
+        "# glyphlog labels format 1\nfile,page,label,x0,y0,x1,y1,kind,drawing_id,note,\n\
          sheet.svg,1,resistor,455,275,545,325,symbol,,\n\
          sheet.svg,1,diode,156,75,246,125,symbol,\"ask, first\",stray\n"
     );

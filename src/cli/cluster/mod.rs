@@ -206,7 +206,7 @@ impl Cluster {
         let linkages = self
             .linkage
             .as_ref()
-            .map_or(Linkage::value_variants(), std::slice::from_ref);
+            .map_or(&Linkage::ALL[..], std::slice::from_ref);
         let trees: Vec<Tree> = linkages
             .iter()
             .map(|&linkage| Tree::new(&distances, linkage))

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use kurbo::Point;
 
-use crate::cli::{Error, drawing};
+use super::Drawing;
+use crate::cli::{Error, drawing, message};
 use crate::facts::{self, Value};
 use crate::logic::engine::{ForeignError, Machine, Source};
 use crate::logic::syntax::{Term, TermRef};
@@ -90,16 +91,16 @@ pub struct Spotted {
 
 /// Spots when first asked, and again after the rules have been loaded anew.
 pub struct Finder<'a> {
-    sheet: &'a Sheet,
+    drawing: &'a Drawing,
     /// The last loaded file that defines `symbol/2`.
     source: RefCell<Option<Arc<Source>>>,
     spotted: RefCell<Option<Rc<Spotted>>>,
 }
 
 impl<'a> Finder<'a> {
-    pub fn install(sheet: &'a Sheet, machine: &mut Machine<'a>) -> Rc<Self> {
+    pub fn install(drawing: &'a Drawing, machine: &mut Machine<'a>) -> Rc<Self> {
         let finder = Rc::new(Self {
-            sheet,
+            drawing,
             source: RefCell::default(),
             spotted: RefCell::default(),
         });
@@ -144,10 +145,19 @@ impl<'a> Finder<'a> {
         let source = self.source.borrow().clone();
         let source = source
             .ok_or("no rules are loaded: use `load RULES.pl` or `learn LEGEND -o RULES.pl`")?;
-        let rules = drawing::rules(Path::new(&source.name))?;
+        let Drawing {
+            path,
+            reading,
+            page,
+            sheet,
+        } = self.drawing;
+        let project = drawing::project(Path::new(&source.name), None, std::slice::from_ref(path))?;
+        let findings = project.count_as_read(path, reading, page, sheet)?;
+        message::notices(&findings.notices);
+        let rules = project.rules;
         let named = |(find, number): (Find, usize)| (format!("{}_{number}", find.label), find);
-        let finds = rules
-            .spot(self.sheet)?
+        let finds = findings
+            .into_finds()
             .into_iter()
             .zip(1..)
             .map(named)
@@ -194,7 +204,7 @@ impl<'a> Finder<'a> {
             let solution =
                 |row| Term::compound(predicate, [Term::atom(name)].into_iter().chain(row));
             solutions.extend(
-                rows(find, self.sheet)
+                rows(find, &self.drawing.sheet)
                     .into_iter()
                     .filter(may_match)
                     .map(solution),

@@ -51,7 +51,7 @@ impl<'a> Session<'a> {
         let drawing = drawing.map(|drawing| {
             drawing.sheet.notation().define_on(&mut machine);
             crate::symbols::Rules::define_placed(&mut machine, &drawing.sheet);
-            (drawing, Finder::install(&drawing.sheet, &mut machine))
+            (drawing, Finder::install(drawing, &mut machine))
         });
         let typed = Source {
             name: "input".into(),

@@ -6,10 +6,9 @@ mod session;
 
 use std::path::PathBuf;
 
-use super::course::labels_beside;
 use super::output::OutputFile;
 use super::selection::Selection;
-use super::{Error, Status, inputs};
+use super::{Error, Status, drawing};
 use crate::ink::read::{Document, has_extension};
 use crate::report::review::page;
 use session::Session;
@@ -53,20 +52,18 @@ impl Review {
                 all,
             ),
         };
-        let (files, mut sheets) = (inputs::drawings(drawings)?, Vec::new());
+        let (files, mut sheets) = (drawing::sheets(drawings)?, Vec::new());
         for file in &files {
             let numbers = self.selection.numbers(Document::open(file)?.page_count());
             sheets.extend(numbers.into_iter().map(|number| (file.clone(), number)));
         }
-        let labels = self.labels.unwrap_or_else(|| labels_beside(&rules));
+        let session = Session::new(&rules, self.labels.as_deref(), sheets, &self.selection)?;
         let Some(html) = self.html else {
-            let session = Session::new(&rules, &labels, sheets, &self.selection)?;
-            session.start_learning()?;
+            session.start()?;
             return server::serve(&session, self.port);
         };
-        let output = OutputFile::claim(&html, files.iter().chain([&rules, &labels]))?;
-        super::drawing::rules(&rules)?;
-        let session = Session::new(&rules, &labels, sheets, &self.selection)?;
+        let project = drawing::project(&rules, self.labels.as_deref(), &files)?;
+        let output = OutputFile::claim(&html, files.iter().chain(&project.files()))?;
         output.write(page("", Some(session.every_answer()?)))?;
         Ok(Status::Done)
     }

@@ -10,8 +10,11 @@ use serde_json::{Map, Value, json};
 
 use super::session::Session;
 use crate::cli::Error;
+use crate::project::{Fate, Placed};
 use crate::report::embed::data_url;
 use crate::report::review::{classes, explained, marked, thumbnail, voted};
+use crate::symbols::Source;
+use crate::symbols::labels::Label;
 
 pub enum Reply {
     Json(Value),
@@ -52,7 +55,8 @@ impl Session {
                 Some(Reply::Json(self.why_found(sheet, id)?))
             }
             "box" if let Some([position]) = numbers::<usize, 1>(rest) => {
-                let label = self.state().labels.get(position).cloned();
+                let shown = self.spotted(sheet)?.1;
+                let label = shown.findings.marks.get(position).map(|one| &one.label);
                 let why = label.map(|label| {
                     self.why_at(
                         sheet,
@@ -65,8 +69,14 @@ impl Session {
             // The classes count from 1, and 0 is any.
             "point" if let Some([x, y, class]) = numbers::<f64, 3>(rest) => {
                 let class = (class as usize).checked_sub(1);
-                let class =
-                    class.and_then(|class| self.state().rules.classes.keys().nth(class).cloned());
+                let class = class.and_then(|class| {
+                    self.state()
+                        .project
+                        .classes
+                        .names()
+                        .nth(class)
+                        .map(str::to_owned)
+                });
                 let at = board.sheet.to_units() * Point::new(x, y);
                 Some(Reply::Json(self.why_at(sheet, at, class.as_deref())?))
             }
@@ -80,6 +90,7 @@ impl Session {
         };
         match word {
             "mark" => self.mark(sheet, serde_json::from_slice(body)?)?,
+            "unmark" => self.unmark(sheet, serde_json::from_slice(body)?)?,
             "undo" => self.undo()?,
             _ => return Ok(None),
         }
@@ -90,10 +101,19 @@ impl Session {
     fn why_found(&self, sheet: usize, id: NonZeroUsize) -> Result<Value, Error> {
         let ((board, _), (state, shown)) = (self.picture(sheet)?, self.spotted(sheet)?);
         let at = id.get() - 1;
-        let find = shown.findings.finds.get(at);
-        let proof = find.and_then(|(find, _)| board.proof(&state.rules, &shown.spotted, find));
+        let find = shown.findings.finds.get(at).map(|one| &one.find);
+        if let Some(find) = find.filter(|find| find.source == Source::User) {
+            let verdict = format!(
+                "You marked this as {}. It counts, though no rule finds it.",
+                find.label
+            );
+            return Ok(
+                json!({"label": find.label, "verdict": verdict, "details": "", "literals": []}),
+            );
+        }
+        let proof = find.and_then(|find| board.proof(&state.project.rules, &shown.spotted, find));
         if proof.is_none()
-            && let Some(votes) = shown.votes(&state.rules, board, at)?
+            && let Some(votes) = shown.votes(&state.project.rules, board, at)?
         {
             return Ok(voted(votes));
         }
@@ -103,10 +123,13 @@ impl Session {
     /// The find or the nearest miss at a point in the file's units. A `class` that the rules lack stands for any.
     fn why_at(&self, sheet: usize, at: Point, class: Option<&str>) -> Result<Value, Error> {
         let ((board, _), state) = (self.picture(sheet)?, self.state());
-        let class = class.filter(|&class| state.rules.classes.contains_key(class));
-        let explanation = board.explain(&state.rules, at, class)?;
-        if state.rules.is_for_votes(explanation.as_ref(), class)
-            && let Some(votes) = state.rules.votes_at(&board.sheet, at, class)?
+        let class = class.filter(|&class| state.project.rules.classes.contains_key(class));
+        let explanation = board.explain(&state.project.rules, at, class)?;
+        if state
+            .project
+            .rules
+            .is_for_votes(explanation.as_ref(), class)
+            && let Some(votes) = state.project.rules.votes_at(&board.sheet, at, class)?
         {
             return Ok(voted(&votes));
         }
@@ -114,29 +137,46 @@ impl Session {
     }
 
     fn view(&self, sheet: usize) -> Result<Value, Error> {
-        let ((board, pyramid), (file, page)) = (self.picture(sheet)?, &self.sheets[sheet]);
+        let (board, pyramid) = self.picture(sheet)?;
         let (mut state, shown) = self.spotted(sheet)?;
         let message = std::mem::take(&mut state.message);
         let findings = &shown.findings;
-        let own = (state.labels.iter().enumerate()).filter(|(_, label)| label.is_on(file, *page));
-        let boxes = own.map(|(position, label)| {
-            let problem = state.unmet.iter().find(|(unmet, _)| *unmet == position);
-            marked(
-                sheet,
-                position,
-                label,
-                board,
-                problem.map(|(_, why)| why.as_str()),
-            )
-        });
+        let boxes =
+            (findings.marks.iter().enumerate()).map(|(position, Placed { label, fate, .. })| {
+                let is_it = |other: &Label| {
+                    (
+                        &other.drawing,
+                        other.page,
+                        other.kind,
+                        &other.class,
+                        other.bounds,
+                    ) == (
+                        &label.drawing,
+                        label.page,
+                        label.kind,
+                        &label.class,
+                        label.bounds,
+                    )
+                };
+                let unmet = state.unmet.iter().find(|(other, _)| is_it(other));
+                let lost = (*fate == Fate::Lost)
+                    .then_some("The sheet has been revised, and this mark's ink is not found.");
+                marked(
+                    sheet,
+                    position,
+                    label,
+                    board,
+                    lost.or(unmet.map(|(_, why)| why.as_str())),
+                )
+            });
         let title = |(file, page): &(PathBuf, usize)| {
             format!(
                 "{}, page {page}",
                 file.file_name().unwrap_or_default().display()
             )
         };
-        let doubtful = findings.counted().filter(|(find, _)| !find.sure).count();
-        let message = match state.rules.defines_symbols() {
+        let doubtful = findings.counted().filter(|one| !one.find.sure).count();
+        let message = match state.project.classes.names().next().is_some() {
             true => format!(
                 "{} found, {doubtful} doubtful. {message}",
                 findings.finds.len()
@@ -147,7 +187,7 @@ impl Session {
         Ok(json!({
             "sheets": self.sheets.iter().map(title).collect::<Vec<_>>(),
             "shape": pyramid.shape(&board.page.grey),
-            "classes": classes(sheet, &state.rules, board, findings),
+            "classes": classes(sheet, &state.project.classes, board, findings),
             "boxes": boxes.collect::<Vec<_>>(),
             "can_undo": !state.history.is_empty(),
             "message": message,

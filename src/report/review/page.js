@@ -50,7 +50,7 @@ async function open(next, path, body) {
   dismiss();
 }
 
-const mark = (kind, label, box) => answers || open(number, 'mark', { kind, label, box });
+const mark = (kind, label, box) => answers || open(number, 'mark', { kind, label, box, teaches: $('teach').checked });
 
 function list() {
   const options = texts => texts.map(text => new Option(text, text));
@@ -64,7 +64,7 @@ function list() {
   $('classes').replaceChildren(...problems, ...sheet.classes.map(one => {
     for (const find of one.finds) {
       find.colour = one.colour;
-      const title = `${find.label} ${find.tag} ${find.sure ? '' : 'doubtful, '}score ${find.score}`;
+      const title = `${find.label} ${find.tag} ${find.source === 'user' ? 'marked by you' : `${find.sure ? '' : 'doubtful, '}score ${find.score}`}`;
       find.button = make('button', { title, className: find.sure ? '' : 'doubtful', onclick: () => choose(find, true) },
         make('img', { loading: 'lazy', width: 56, height: 56, alt: title, src: source(find.picture) }));
       find.button.tabIndex = find === one.finds[0] ? 0 : -1;
@@ -131,6 +131,7 @@ async function explain(path) {
       make('b', {}, one.share), one.english);
   }));
   [$('actions').hidden, $('miss').hidden, $('why').hidden, $('help').hidden] = [!chosen?.button, !spot, false, true];
+  $('marked').hidden = !ownMark();
   document.querySelector('li.fails')?.scrollIntoView({ block: 'nearest' });
   if (spot) guess = why.label ?? '';
   redraw();
@@ -191,7 +192,7 @@ function draw() {
   pen.setTransform(scale, 0, 0, scale, canvas.width / 2 - view.x * scale, canvas.height / 2 - view.y * scale);
   drawTiles();
   pen.font = `${12 / view.zoom}px system-ui, sans-serif`;
-  for (const one of sheet.boxes) {
+  for (const one of sheet.boxes.filter(one => one.kind !== 'times' && one.kind !== 'zone')) {
     const isRegion = one.kind === 'legend' || one.kind === 'ignore';
     outline(one.box, one.problem ? '#c01818' : '#5a6472', one.problem ? 3 : 1, true, isRegion ? 0.15 : 0);
     if (isRegion || one.kind === 'wrong') pen.fillText(isRegion ? 'not counted' : '✕', one.box[0], one.box[1] - 3 / view.zoom);
@@ -253,9 +254,14 @@ function startBox() {
 
 const reject = () => chosen?.button && mark('wrong', chosen.label, chosen.box);
 const relabel = () => { if (chosen?.button) { box = chosen.box; name(chosen.label); } };
+const ownMark = () => {
+  const [x, y] = chosen ? middle(chosen.box) : spot ?? [];
+  return sheet.boxes.some(({ kind, box }) => kind !== 'times' && kind !== 'zone' && box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3]) && [x, y];
+};
+const unmark = () => answers || (ownMark() && open(number, 'unmark', ownMark()));
 const undo = () => sheet.can_undo && open(number, 'undo', {});
 const keys = {
-  n: () => step(1), p: () => step(-1), x: reject, delete: reject, r: relabel, b: startBox, u: undo, 0: fit,
+  n: () => step(1), p: () => step(-1), x: reject, delete: reject, r: relabel, d: unmark, b: startBox, u: undo, 0: fit,
   '+': () => zoom(1.5), '=': () => zoom(1.5), '-': () => zoom(1 / 1.5), escape: dismiss,
   enter: () => box ? name(guess) : point([view.x, view.y]),
   arrowleft: event => arrow(event, -1, 0), arrowright: event => arrow(event, 1, 0),
@@ -278,7 +284,7 @@ $('naming').onclose = () => {
 $('sheets').onchange = event => open(event.target.selectedIndex, 'view');
 $('wanted').onchange = event => explain(`${number}/point/${spot},${event.target.selectedIndex}`);
 $('box').onclick = () => setBoxing(!isBoxing());
-for (const [id, action] of Object.entries({ undo, fit, reject, relabel, missed: startBox })) $(id).onclick = action;
+for (const [id, action] of Object.entries({ undo, fit, reject, relabel, unmark, missed: startBox })) $(id).onclick = action;
 onresize = redraw;
 document.body.classList.toggle('read-only', Boolean(answers));
 open(0, 'view');

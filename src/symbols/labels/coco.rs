@@ -66,8 +66,8 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Vec<Label>, LabelsError> {
             class: class.name.clone(),
             bounds: to_shares.transform_rect_bbox(Rect::from_origin_size((x, y), (width, height))),
             is_relative: size.is_some(),
-            notes: Vec::new(),
             origin,
+            ..Label::default()
         })
     };
     file.annotations.iter().enumerate().map(label).collect()

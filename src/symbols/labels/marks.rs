@@ -1,13 +1,10 @@
 //! The user has the last word: a boxed symbol counts and a rejected one does not, whatever the rules manage.
 
-use std::path::Path;
-
-use kurbo::Rect;
+use kurbo::{Point, Rect};
 
 use super::{Kind, Label};
-use crate::ink::geometry::polygon::overlap;
-use crate::ink::geometry::{distance, greatest};
-use crate::ink::read::Page;
+use crate::ink::geometry::polygon::{overlap, signed_area};
+use crate::ink::geometry::{distance, greatest, least};
 use crate::symbols::Find;
 
 /// Boxes that overlap by this much are one place.
@@ -33,17 +30,47 @@ pub fn is_about(drawn: Rect, found: Rect) -> bool {
 
 /// The labels of one page, each with its box in the file's units.
 #[derive(Clone, Debug, Default)]
-pub struct Marks(Vec<(Kind, String, Rect)>);
+pub struct Marks(Vec<Label>);
 
 impl Marks {
-    pub fn on(labels: &[Label], file: &Path, page: &Page) -> Self {
-        let own = labels.iter().filter(|label| label.is_on(file, page.number));
-        Self((own.map(|label| (label.kind, label.class.clone(), label.bounds_on(page)))).collect())
+    /// Of two labels that contradict each other, the later holds.
+    pub fn new(labels: impl IntoIterator<Item = Label>) -> Self {
+        let mut kept: Vec<Label> = Vec::new();
+        for label in labels {
+            // Two boxes of one file may lie closely on two symbols. Two of different revisions are one mark, made twice.
+            kept.retain(|old| old.drawing == label.drawing || !label.replaces(old));
+            kept.push(label);
+        }
+        Self(kept)
     }
 
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (&str, Rect)> {
-        let own = self.0.iter().filter(move |(own, ..)| *own == kind);
-        own.map(|(_, class, bounds)| (class.as_str(), *bounds))
+        let own = self.0.iter().filter(move |label| label.kind == kind);
+        own.map(|label| (label.class.as_str(), label.bounds))
+    }
+
+    /// How many times the page counts in a total.
+    pub fn times(&self) -> usize {
+        let stated = self.of_kind(Kind::Times).last();
+        stated
+            .and_then(|(times, _)| times.parse().ok())
+            .unwrap_or(1)
+    }
+
+    /// The smallest zone that holds a point, so that the zones' counts add up to the page's.
+    pub fn zone_at(&self, point: Point) -> Option<&str> {
+        let zones =
+            (self.0.iter()).filter(|label| label.kind == Kind::Zone && label.contains(point));
+        let area = |zone: &&Label| match &zone.corners[..] {
+            [] => zone.bounds.area(),
+            corners => signed_area(corners).abs(),
+        };
+        least(zones, area).map(|zone| zone.class.as_str())
+    }
+
+    /// Whether a point lies in a legend, or wherever else nothing is counted.
+    pub fn is_uncounted(&self, point: Point) -> bool {
+        (self.0.iter()).any(|label| label.kind.is_uncounted() && label.contains(point))
     }
 
     /// The count of a page whose part `read` has these `finds`: less what is rejected or uncounted, plus what is boxed.
@@ -76,18 +103,11 @@ impl Marks {
         let mut is_vouched = is_vouched.into_iter();
         finds.retain(|find| {
             is_vouched.next() == Some(true)
-                || !missed
-                    .iter()
-                    .any(|one| overlap(one.bounds, find.bounds) >= SAME_PLACE)
+                || !missed.iter().any(|one| is_about(one.bounds, find.bounds))
         });
         let counted = finds.partition_point(|find| find.counted);
         finds.splice(counted..counted, missed);
-        let uncounted = self.0.iter().filter(|(kind, ..)| kind.is_uncounted());
-        finds.retain(|find| {
-            !uncounted
-                .clone()
-                .any(|(.., area)| area.contains(find.bounds.center()))
-        });
+        finds.retain(|find| !self.is_uncounted(find.bounds.center()));
         finds
     }
 }

@@ -6,14 +6,15 @@ mod table;
 mod yolo;
 
 pub use marks::{Marks, is_about};
-pub use table::{is_own_table, to_table};
+pub use table::{Table, is_own_table};
 pub use yolo::{CLASS_LIST, is_yolo_folder, yolo_name};
 
 use std::path::{Path, PathBuf};
 
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Point, Rect};
 use serde::{Deserialize, Serialize};
 
+use crate::ink::geometry::polygon;
 use crate::ink::read::{Page, has_extension};
 use crate::logic::syntax::read_text;
 
@@ -30,18 +31,29 @@ pub enum Kind {
     Legend,
     /// Nothing in it is counted.
     Ignore,
+    /// It is a part of the sheet with a name and a count of its own.
+    Zone,
+    /// The whole sheet counts so many times in a total. The number stands in place of a class.
+    Times,
 }
 
 impl Kind {
-    const NAMED: [(Self, &str); 4] = [
+    const NAMED: [(Self, &str); 6] = [
         (Self::Symbol, "symbol"),
         (Self::Wrong, "wrong"),
         (Self::Legend, "legend"),
         (Self::Ignore, "ignore"),
+        (Self::Zone, "zone"),
+        (Self::Times, "times"),
     ];
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         Self::NAMED[self as usize].1
+    }
+
+    /// Whether the box is round one symbol, or one wrong find.
+    pub fn is_about_a_find(self) -> bool {
+        matches!(self, Self::Symbol | Self::Wrong)
     }
 
     /// Whether finds within the box are left out.
@@ -51,7 +63,7 @@ impl Kind {
 }
 
 /// One box on one page.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {
     pub file: PathBuf,
     pub page: usize,
@@ -60,6 +72,14 @@ pub struct Label {
     /// In the file's units, or if `is_relative` in shares of the page from its top left.
     pub bounds: Rect,
     pub is_relative: bool,
+    /// The outline of a zone that is not its box.
+    pub corners: Vec<Point>,
+    /// It holds for its own place, and no rule is learned from it.
+    pub is_exception: bool,
+    /// What tells the content of the file that it was drawn on from any other. It is empty if that is not known.
+    pub drawing: String,
+    /// The options that its page was read with.
+    pub read_with: String,
     /// Where it was written, for messages.
     pub origin: String,
     /// The heading and the cell of each column that the user has added to its table.
@@ -76,6 +96,43 @@ impl Label {
         }
     }
 
+    /// The same label where a `map` takes it. A box keeps its sides upright.
+    pub fn mapped(&self, map: Affine) -> Self {
+        Self {
+            bounds: map.transform_rect_bbox(self.bounds),
+            corners: self.corners.iter().map(|&corner| map * corner).collect(),
+            ..self.clone()
+        }
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.bounds.contains(point)
+            && (self.corners.is_empty() || polygon::contains(&self.corners, point))
+    }
+
+    /// Whether rules are learned from it.
+    pub fn teaches(&self) -> bool {
+        self.kind.is_about_a_find() && !self.is_exception
+    }
+
+    /// Whether it repeats or contradicts an `old` label of the same page, and so takes its place.
+    pub fn replaces(&self, old: &Self) -> bool {
+        /// Boxes that have this share of the larger one in common are one box, drawn twice.
+        const SAME_BOX: f64 = 0.6;
+        let shared = old.bounds.intersect(self.bounds).area();
+        let is_same_box = shared >= SAME_BOX * old.bounds.area().max(self.bounds.area());
+        let is_same_class = class_key(&old.class) == class_key(&self.class);
+        match (old.kind, self.kind) {
+            (Kind::Times, Kind::Times) => true,
+            (Kind::Zone, Kind::Zone) => is_same_class && is_same_box,
+            (Kind::Symbol | Kind::Wrong, Kind::Symbol | Kind::Wrong) if old.kind != self.kind => {
+                is_same_box && (is_same_class || old.class.is_empty() || self.class.is_empty())
+            }
+            (Kind::Wrong, Kind::Wrong) => is_same_box && (is_same_class || self.class.is_empty()),
+            (one, other) => is_same_box && one == other,
+        }
+    }
+
     pub fn is_on(&self, file: &Path, page: usize) -> bool {
         self.page == page && is_same_file(&self.file, file)
     }
@@ -83,12 +140,21 @@ impl Label {
     /// Refuses what cannot be meant.
     pub fn checked(mut self) -> Result<Self, LabelsError> {
         (self.bounds, self.class) = (self.bounds.abs(), self.class.trim().to_owned());
+        if !self.corners.is_empty() {
+            self.bounds = polygon::bounds(self.corners.iter().copied());
+        }
         let cause = if !self.bounds.area().is_normal() {
             "the box has no area"
         } else if self.page == 0 {
             "pages count from 1"
         } else if self.kind == Kind::Symbol && self.class.is_empty() {
             "the symbol has no name"
+        } else if self.kind == Kind::Zone && self.class.is_empty() {
+            "the zone has no name"
+        } else if (1..3).contains(&self.corners.len()) {
+            "an outline has three corners or more"
+        } else if self.kind == Kind::Times && self.class.parse::<u16>().is_err() {
+            "a sheet counts a whole number of times, from 0 to 65535"
         } else if self.class.contains(char::is_control) {
             "a name must be one line of text"
         } else {
@@ -98,28 +164,9 @@ impl Label {
     }
 }
 
-/// Boxes that have this share of the larger one in common are one box, drawn twice.
-const SAME_BOX: f64 = 0.6;
-
-/// Adds `label` in place of any that it repeats or contradicts, whose notes it takes.
-pub fn add(labels: &mut Vec<Label>, mut label: Label) {
-    labels.retain(|old| {
-        let shared = old.bounds.intersect(label.bounds).area();
-        let is_same_box = shared >= SAME_BOX * old.bounds.area().max(label.bounds.area());
-        let is_about_same = match (old.kind, label.kind) {
-            (Kind::Symbol, Kind::Symbol) => true,
-            (Kind::Symbol | Kind::Wrong, Kind::Symbol | Kind::Wrong) => {
-                old.class == label.class || old.class.is_empty() || label.class.is_empty()
-            }
-            (one, other) => one == other,
-        };
-        let is_replaced = is_same_box && is_about_same && old.is_on(&label.file, label.page);
-        if is_replaced {
-            label.notes.clone_from(&old.notes);
-        }
-        !is_replaced
-    });
-    labels.push(label);
+/// What the spellings of one class have in common. Case and spacing tell no two apart.
+pub fn class_key(name: &str) -> String {
+    name.split_whitespace().collect::<String>().to_lowercase()
 }
 
 /// The map from shares of a page to its file's units. Of a DXF file, the page is what it draws.
@@ -132,15 +179,24 @@ pub fn from_shares(page: &Page) -> Affine {
 }
 
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    one == other
-        || (one.canonicalize()).is_ok_and(|one| other.canonicalize().is_ok_and(|own| own == one))
+    one == other || true_name(one) == true_name(other)
+}
+
+/// The folder that a file is in, or would be in.
+pub fn folder_of(file: &Path) -> PathBuf {
+    Path::new(".").join(file).with_file_name("")
+}
+
+/// The one name of a file, with links followed. Of a file that is not there, it is that of its place.
+pub fn true_name(path: &Path) -> PathBuf {
+    let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    let whole = || std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    (path.canonicalize().ok().or_else(in_folder)).unwrap_or_else(whole)
 }
 
 /// The way from the folder of `file` to `target`, so that the two can be moved together.
 pub fn seen_from(file: &Path, target: &Path) -> PathBuf {
-    let whole = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = whole(&Path::new(".").join(file).with_file_name(""));
-    let target = whole(target);
+    let (folder, target) = (true_name(&folder_of(file)), true_name(target));
     let shared = folder.iter().zip(&target).take_while(|(a, b)| a == b);
     let shared = shared.count();
     if shared <= 1 {
@@ -159,7 +215,7 @@ pub struct LabelsError {
 }
 
 impl LabelsError {
-    fn new(place: impl std::fmt::Display, cause: impl ToString) -> Self {
+    pub fn new(place: impl std::fmt::Display, cause: impl ToString) -> Self {
         Self {
             place: place.to_string(),
             cause: cause.to_string(),
@@ -184,13 +240,22 @@ pub fn files(path: &Path) -> Vec<PathBuf> {
 
 /// Reads labels in the format that the name implies. A sheet that is not where they say is sought among `drawings`.
 pub fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, LabelsError> {
-    let mut labels = if path.is_dir() || has_extension(path, "txt") {
+    let labels = if path.is_dir() || has_extension(path, "txt") {
         yolo::read(path, drawings)?
     } else if has_extension(path, "json") {
         coco::read(path, &text_of(path)?)?
     } else {
-        table::read(path, &text_of(path)?)?
+        return Ok(Table::parse(path, &text_of(path)?, drawings)?.labels);
     };
+    on_their_sheets(labels, path, drawings)
+}
+
+/// The labels of the file at `path`, checked, and each with the way to its sheet.
+fn on_their_sheets(
+    mut labels: Vec<Label>,
+    path: &Path,
+    drawings: &[PathBuf],
+) -> Result<Vec<Label>, LabelsError> {
     for same in labels.chunk_by_mut(|one, next| one.file == next.file) {
         let file = sheet_named(&same[0].file, path, drawings);
         same.iter_mut().for_each(|label| label.file = file.clone());
@@ -204,6 +269,12 @@ fn text_of(path: &Path) -> Result<String, LabelsError> {
 }
 
 fn sheet_named(name: &Path, labels: &Path, drawings: &[PathBuf]) -> PathBuf {
+    let as_written = labels.with_file_name("").join(name);
+    if as_written.is_file() {
+        return as_written;
+    }
+    // The labels may have been saved on Windows.
+    let name = &PathBuf::from(name.to_string_lossy().replace('\\', "/"));
     let beside = |folder: &str| labels.with_file_name(folder).join(name);
     let given = drawings
         .iter()

@@ -143,8 +143,8 @@ pub(super) fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, Labe
                 class: class.clone(),
                 bounds,
                 is_relative: true,
-                notes: Vec::new(),
                 origin,
+                ..Label::default()
             });
         }
     }

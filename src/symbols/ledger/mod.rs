@@ -4,6 +4,7 @@
 //! literals that a counter-example added. Text with any other checksum is the user's.
 
 mod change;
+mod classes;
 mod paragraph;
 mod pictures;
 
@@ -19,6 +20,8 @@ use paragraph::{Paragraph, paragraphs};
 
 const PREFACE: &str = "% These checksums let `learn` tell its own work from yours, which it keeps.";
 const ENTRY: &str = "% learned from ";
+/// Starts the name of a labels file that is lost.
+const EARLIER: &str = "an earlier ";
 /// Each is followed by a class, which is learned so until the user deletes the line.
 const UPRIGHT: &str = "% learned with --upright ";
 const UNMIRRORED: &str = "% learned with --unmirrored ";
@@ -90,6 +93,15 @@ impl Ledger {
         self.poses.entry(class.to_owned()).or_default()
     }
 
+    /// Denies some classes more poses.
+    pub fn restrict(&mut self, poses: &BTreeMap<String, Poses>) {
+        for (class, more) in poses {
+            let own = self.poses_of(class);
+            own.upright |= more.upright;
+            own.unmirrored |= more.unmirrored;
+        }
+    }
+
     /// The rules themselves.
     pub fn body(&self) -> &str {
         &self.body
@@ -146,30 +158,77 @@ impl Ledger {
 
     /// Takes out what was learned from some sources, and has not been edited since.
     pub fn forget(&mut self, is_meant: impl Fn(&str) -> bool) {
-        let sums = self.sums(&is_meant);
-        let mut kept = paragraphs(&self.body);
-        let is_theirs = |one: &Paragraph| sums.contains(&self.sum_of(one));
-        // The head of the file serves every class, whichever source wrote it.
-        let keeps_head = (kept.iter()).any(|one| !one.classes.is_empty() && !is_theirs(one));
-        kept.retain(|one| !is_theirs(one) || (keeps_head && one.classes.is_empty()));
-        let left: BTreeSet<u32> = kept.iter().map(|one| self.sum_of(one)).collect();
-        let kept: String = kept.iter().map(|paragraph| &*paragraph.text).collect();
-        self.set_body(&without_corrections(&kept, |sum| sums.contains(&sum)));
+        self.forget_but(is_meant, |_| false);
+    }
+
+    /// The same, but the classes that are held stay as they are.
+    pub fn forget_but(&mut self, is_meant: impl Fn(&str) -> bool, is_held: impl Fn(&str) -> bool) {
+        let left = self.take_out(&self.sums(&is_meant), is_held);
+        self.entries
+            .retain(|(source, sums)| !(is_meant(source) && sums.is_empty()));
         self.retain_sums(|source, sum| !is_meant(source) || left.contains(&sum));
     }
 
+    /// Takes out what a step from `before` to `after` added, and has not been edited since.
+    pub fn take_back(&mut self, before: &Self, after: &Self) {
+        let added = &after.sums(|_| true) - &before.sums(|_| true);
+        let left = self.take_out(&added, |_| false);
+        self.retain_sums(|_, sum| !added.contains(&sum) || left.contains(&sum));
+    }
+
+    /// Takes out the paragraphs and corrections with some checksums. Gives those of what is left.
+    fn take_out(&mut self, sums: &BTreeSet<u32>, is_held: impl Fn(&str) -> bool) -> BTreeSet<u32> {
+        let mut kept = paragraphs(&self.body);
+        let is_held = |one: &Paragraph| one.classes.iter().any(|class| is_held(class));
+        let is_theirs = |one: &Paragraph| sums.contains(&self.sum_of(one)) && !is_held(one);
+        // The head of the file serves every class, whichever source wrote it.
+        let keeps_head = (kept.iter()).any(|one| !one.classes.is_empty() && !is_theirs(one));
+        kept.retain(|one| !is_theirs(one) || (keeps_head && one.classes.is_empty()));
+        let mut left: BTreeSet<u32> = kept.iter().map(|one| self.sum_of(one)).collect();
+        let text = |one: &Paragraph| {
+            without_corrections(&one.text, |sum| sums.contains(&sum) && !is_held(one))
+        };
+        let body: String = kept.iter().map(text).collect();
+        left.extend(corrections(&body).into_iter().map(|at| checksum(&body[at])));
+        self.set_body(&body);
+        left
+    }
+
+    /// An entry that never had a checksum stays, for it says where the marks are.
     fn retain_sums(&mut self, is_kept: impl Fn(&str, u32) -> bool) {
         self.entries.retain_mut(|(source, sums)| {
+            let had_none = sums.is_empty();
             sums.retain(|&sum| is_kept(source, sum));
-            !sums.is_empty()
+            had_none || !sums.is_empty()
         });
+    }
+
+    /// Every source that the file names, also one that has taught nothing.
+    pub fn named_sources(&self) -> impl DoubleEndedIterator<Item = &str> {
+        let sources = self.entries.iter().map(|(source, _)| source.as_str());
+        sources.filter(|source| !source.starts_with(EARLIER))
+    }
+
+    /// Names the labels file of these rules while it has marks, so that it is found under whatever name they go by.
+    pub fn name_marks(&mut self, source: &str, has_marks: bool) {
+        let source = source.replace(char::is_control, " ");
+        self.entries
+            .retain(|(own, sums)| *own != source || has_marks || !sums.is_empty());
+        if has_marks && self.named_sources().all(|own| own != source) {
+            self.entries.push((source, BTreeSet::new()));
+        }
+    }
+
+    /// Has a source that was moved or renamed answer for what it taught.
+    pub fn move_source(&mut self, old: &str, new: &str) {
+        let sums = self.sums(|source| source == old);
+        self.entries.retain(|(source, _)| source != old);
+        self.add_entry(new, sums);
     }
 
     /// Keeps for good what a lost labels file taught, so that a new file of its name cannot take that back.
     pub fn set_aside(&mut self, lost: &str) {
-        let sums = self.sums(|source| source == lost);
-        self.retain_sums(|source, _| source != lost);
-        self.add_entry(&format!("an earlier {lost}"), sums);
+        self.move_source(lost, &format!("{EARLIER}{lost}"));
     }
 
     /// Takes a `body` that `source` has added paragraphs and corrections to.

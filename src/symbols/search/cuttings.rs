@@ -19,7 +19,8 @@ const SHEET_PIECES: usize = 30;
 const PIECE_IN_PENS: f64 = 4.0;
 
 /// What the pages of a collection show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Pages {
     /// A lone page, or a large one with many figures on it, is a sheet; any other is a symbol
     #[default]

@@ -18,7 +18,8 @@ const SHORTLIST: usize = 800;
 macro_rules! methods {
     ($($(#[$help:meta])* $name:ident,)*) => {
         /// A way to measure likeness.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
         pub enum Method {
             $($(#[$help])* $name,)*
         }

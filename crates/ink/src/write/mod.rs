@@ -15,7 +15,8 @@ use super::trace::vectors::{Outlines, Vectors};
 const OUTLINE_SLACK: f64 = 0.6;
 
 /// A file format for vectors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Target {
     Vec,
     Svg,

@@ -7,7 +7,8 @@ use super::validity::Partition;
 use super::{Distances, Validity};
 
 /// How far apart two clusters are (equation 6.5).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Linkage {
     /// As their nearest members
     Single,
@@ -15,6 +16,10 @@ pub enum Linkage {
     Complete,
     /// As their members on average
     Average,
+}
+
+impl Linkage {
+    pub const ALL: [Self; 3] = [Self::Single, Self::Complete, Self::Average];
 }
 
 /// Where to cut a tree.

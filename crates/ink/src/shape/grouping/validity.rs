@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::Distances;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Validity {
     /// The narrowest gap between clusters over the widest cluster
     Dunn,

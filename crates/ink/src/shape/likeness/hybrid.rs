@@ -3,7 +3,6 @@
 
 use std::slice;
 
-use clap::ValueEnum;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -76,8 +75,7 @@ impl<'a> ThickClusters<'a> {
         let step = all.len().div_ceil(MOST_CLUSTERED).max(1);
         let sample: Vec<Fourier> = all.into_iter().step_by(step).cloned().collect();
         let distances = Distances::of(&sample);
-        let trees =
-            (Linkage::value_variants().iter()).map(|&linkage| Tree::new(&distances, linkage));
+        let trees = (Linkage::ALL.iter()).map(|&linkage| Tree::new(&distances, linkage));
         let clusters = Tree::truest(trees).cut(&distances, Cut::Best(Validity::DaviesBouldin));
         let centroid = |members: &Vec<usize>| Fourier::mean(members.iter().map(|&at| &sample[at]));
         let centroids: Vec<Fourier> = clusters.iter().map(centroid).collect();

@@ -12,9 +12,10 @@ use crate::ink::read::{EXTENSIONS, has_extension, is_drawing};
 /// What stands for a list of files on standard input.
 const LIST: &str = "-";
 
-/// What `spot` puts after a drawing's name, for its overlay and for its marked copy.
+/// What `spot` puts after a drawing's name, for its overlay, its marked copy and what is left of it.
 pub const FOUND: &str = "found.svg";
 pub const MARKED: &str = "marked.pdf";
+pub const REMAINDER: &str = "remainder.pdf";
 
 /// The endings of pictures that cannot be read.
 const UNREAD: [&str; 16] = [
@@ -108,7 +109,7 @@ pub fn is_hidden(name: &OsStr) -> bool {
 /// Whether `spot` wrote the file for a drawing with one of these `names`, as `a.pdf.found.page2.svg` for `a.pdf`.
 fn is_marked_copy(file: &Path, names: &BTreeSet<String>) -> bool {
     let name = name_of(file);
-    [FOUND, MARKED].iter().any(|ending| {
+    [FOUND, MARKED, REMAINDER].iter().any(|ending| {
         let (word, extension) = ending.split_once('.').unwrap_or_default();
         let (sheet, _) = name.rsplit_once(&format!(".{word}.")).unwrap_or_default();
         let unnumbered =
