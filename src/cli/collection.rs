@@ -39,7 +39,7 @@ impl Reading {
     pub fn symbols<T: Send>(
         &self,
         files: &[PathBuf],
-        choose: fn(&Sheet) -> Vec<Cutting>,
+        choose: fn(&Sheet, &Page) -> Vec<Cutting>,
         keep: impl Fn(&Path, Entry, Source) -> Result<T, Error> + Sync,
     ) -> Result<(Vec<T>, Status), Error> {
         // One picture is no collection of symbols, so a lone page is a sheet.
@@ -76,7 +76,7 @@ impl Reading {
                     Source::Region(cutting),
                 )
             };
-            choose(&sheet).iter().map(region).collect()
+            choose(&sheet, &page).iter().map(region).collect()
         };
         let mut symbols = Vec::new();
         let status =
@@ -89,7 +89,8 @@ impl Reading {
 
     /// Every symbol, and every region of every sheet. There is at least one.
     pub fn entries(&self, files: &[PathBuf]) -> Result<(Vec<Entry>, Status), Error> {
-        let (entries, status) = self.symbols(files, Sheet::cuttings, |_, entry, _| Ok(entry))?;
+        let (entries, status) =
+            self.symbols(files, |sheet, _| sheet.cuttings(), |_, entry, _| Ok(entry))?;
         if entries.is_empty() {
             return Err("the collection holds no symbols".into());
         }

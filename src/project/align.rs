@@ -29,9 +29,9 @@ const MOST_LIKES: usize = 200;
 /// So many of the shifts with most votes are refined, until lines are paired within this many pixels.
 const REFINED: usize = 8;
 const FINEST: f64 = 1.5;
-/// Ink under a landmark is darker than the paper by this many levels, and lies within this many pixels of it.
+/// Ink under a landmark is darker than the paper by this many levels, and lies within a pixel and this share of the diagonal from it.
 const FAINTEST: f32 = 25.0;
-const SLACK: i32 = 3;
+const SLACK: f64 = 0.0004;
 /// With this share of its landmarks in place, no other size or turn of the page is tried.
 const CONVINCING: f64 = 0.6;
 /// A part that moved by itself has this share of the landmarks, and this many. Less may be one symbol and its twin.
@@ -216,6 +216,7 @@ struct Search<'a> {
     sheet: &'a Sheet,
     paper: f32,
     vote_cell: f64,
+    slack: i32,
 }
 
 impl<'a> Search<'a> {
@@ -230,6 +231,7 @@ impl<'a> Search<'a> {
             new: lines(sheet),
             sheet,
             paper: quantile(&mut shades, 0.4).unwrap_or(0.0) as f32,
+            slack: 1 + (SLACK * diagonal(page)).round() as i32,
             vote_cell: (VOTE_CELL * diagonal(page)).max(2.0 * FINEST),
         }
     }
@@ -347,7 +349,8 @@ impl<'a> Search<'a> {
             let across = (line.p1 - line.p0).normalize().turn_90();
             let is_dark = |point: Point| self.sheet.plot.shade.at(point) > self.paper + FAINTEST;
             let is_near = |along| {
-                (-SLACK..=SLACK).any(|step| is_dark(line.eval(along) + across * f64::from(step)))
+                (-self.slack..=self.slack)
+                    .any(|step| is_dark(line.eval(along) + across * f64::from(step)))
             };
             [0.5, 0.1, 0.9, 0.3, 0.7].into_iter().all(is_near)
         };

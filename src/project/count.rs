@@ -7,6 +7,7 @@ use kurbo::{Affine, Point, Rect, Size};
 use super::{Error, Fate, Notice, Opened, Placed, Project, Reading, pages};
 use crate::ink::read::{Document, Page};
 use crate::symbols::labels::{Kind, Label, Marks, from_shares};
+use crate::symbols::suggest::{Group, suggest};
 use crate::symbols::tags::{Tag, tags};
 use crate::symbols::{Find, Scaled, Sheet, Spotted};
 
@@ -126,6 +127,29 @@ impl Project {
             self.settle(Place::of(file, &board.page), &board.sheet, finds, marks),
             spotted,
         ))
+    }
+
+    /// The shapes that a page repeats, other than what is counted, rejected or left out, and what its count has to say.
+    pub fn suggest(
+        &self,
+        file: &Path,
+        page: &Page,
+        sheet: &Sheet,
+    ) -> Result<(Vec<Group<Rect>>, Vec<Notice>), Error> {
+        let findings = self.count(file, page, sheet)?;
+        let is_settled = |one: &&Placed| {
+            one.fate != Fate::Lost
+                && (one.label.kind.is_uncounted() || one.label.kind == Kind::Wrong)
+        };
+        let settled = findings
+            .marks
+            .iter()
+            .filter(is_settled)
+            .map(|one| one.label.bounds);
+        let taken: Vec<Rect> = (findings.counted().map(|one| one.find.bounds))
+            .chain(settled)
+            .collect();
+        Ok((suggest(page, sheet, &taken), findings.notices))
     }
 
     /// The marks of a page, as they lie on it.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::count::revision_notices;
-use super::editor::{Draft, stamped};
+use super::draft::{Draft, stamped};
 use super::store::source_name;
 use super::{Editor, Error, Fate, Notice, Opened, Place, Reading, Report, Step};
 use crate::symbols::labels::{Kind, Label, is_same_file};

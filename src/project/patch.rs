@@ -7,10 +7,10 @@ use crate::ink::geometry::quantile;
 use crate::symbols::Sheet;
 
 /// A cell is about so many pixels wide, and a side has between so many cells. Ink may be off by one cell.
-const CELL: f64 = 2.5;
-const CELLS: (f64, f64) = (8.0, 32.0);
+const CELL: f64 = 1.5;
+const CELLS: (f64, f64) = (8.0, 64.0);
 /// A cell is probed at each pixel, but no more often than this each way.
-const MOST_PROBES: f64 = 8.0;
+const MOST_PROBES: f64 = 6.0;
 /// Ink is darker than the paper by this many levels, and has this share of the darkest ink's depth.
 const FAINTEST: f64 = 25.0;
 const LEAST_DEPTH: f64 = 0.25;
@@ -18,11 +18,14 @@ const LEAST_DEPTH: f64 = 0.25;
 const KEPT: f64 = 0.92;
 const EXPLAINED: f64 = 0.75;
 
+/// Paper stretches in a scanner, so the ink is also sought this many pixels to each side.
+const WARP: f64 = 2.5;
+
 /// A bit for each cell that has ink, row by row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Patch {
     columns: u32,
-    rows: Vec<u32>,
+    rows: Vec<u64>,
 }
 
 impl Patch {
@@ -40,9 +43,16 @@ impl Patch {
 
     /// Whether the ink that was in `bounds` is on a `sheet`, where a `map` between the files' units takes it.
     pub fn is_on(&self, sheet: &Sheet, bounds: Rect, map: Affine) -> bool {
-        let cells = [self.columns, self.rows.len() as u32].map(|count| count.min(u32::BITS));
-        let new = Self::sampled(sheet, bounds, map, cells);
-        self.share_near(&new) >= KEPT && new.share_near(self) >= EXPLAINED
+        let cells = [self.columns, self.rows.len() as u32].map(|count| count.min(u64::BITS));
+        let is_at = |(x, y): (f64, f64)| {
+            let nudge = sheet.to_units()
+                * Affine::translate((WARP * x, WARP * y))
+                * sheet.to_units().inverse();
+            let new = Self::sampled(sheet, bounds, nudge * map, cells);
+            self.share_near(&new) >= KEPT && new.share_near(self) >= EXPLAINED
+        };
+        let steps = [0.0, -1.0, 1.0];
+        (steps.iter()).any(|&y| steps.iter().any(|&x| is_at((x, y))))
     }
 
     fn sampled(sheet: &Sheet, bounds: Rect, map: Affine, [columns, rows]: [u32; 2]) -> Self {
@@ -79,7 +89,7 @@ impl Patch {
         let least = paper + FAINTEST.max(LEAST_DEPTH * (ink - paper));
         let bits = |row: &[f64]| {
             row.iter()
-                .fold(0, |bits, &shade| bits << 1 | u32::from(shade > least))
+                .fold(0, |bits, &shade| bits << 1 | u64::from(shade > least))
         };
         Self {
             columns,

@@ -66,6 +66,8 @@ pub struct Stored {
     pub labels: PathBuf,
     /// What the ledger calls the file that they were read from, if it knows it by another name.
     pub former_source: Option<String>,
+    /// Whether marks have followed a class that was renamed in the rules.
+    has_renamed: bool,
     rules_text: String,
     labels_text: String,
 }
@@ -153,7 +155,7 @@ impl Stored {
         } else {
             table = Table::parse(&source, &labels_text, drawings)?;
         }
-        name_classes(&mut project, &mut table.labels);
+        let has_renamed = name_classes(&mut project, &mut table.labels);
         project.marks = SavedMarks::new(&source, table, drawings)?;
         project
             .notices
@@ -169,9 +171,15 @@ impl Stored {
             rules: rules.to_owned(),
             labels: own,
             former_source,
+            has_renamed,
             rules_text,
             labels_text,
         })
+    }
+
+    /// Whether the marks have to be saved though no step changes them, since the rules will no longer say what became of them.
+    pub fn has_moved_marks(&self) -> bool {
+        self.project.marks.file != self.labels || (self.has_renamed && self.has_own_labels())
     }
 
     /// Whether marks may be saved over what was read.
@@ -267,8 +275,8 @@ fn renamed_together(rules: &Path, labels: &Path, project: &Project) -> Option<St
     (ledger.named_sources().filter(|_| !is_known).find(was_it)).map(str::to_owned)
 }
 
-/// Spells the classes of some `labels` as the project does, also those that the user has renamed in the rules.
-fn name_classes(project: &mut Project, labels: &mut [Label]) {
+/// Spells the classes of some `labels` as the project does, also those that the user has renamed in the rules. Tells whether there are any.
+fn name_classes(project: &mut Project, labels: &mut [Label]) -> bool {
     let named = || {
         labels
             .iter()
@@ -296,4 +304,5 @@ fn name_classes(project: &mut Project, labels: &mut [Label]) {
             .unwrap_or(&label.class)
             .to_owned();
     }
+    !renamed.is_empty()
 }

@@ -36,7 +36,7 @@ static TITLE_CAPTION: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b(plan|diagram|detail|schedule|riser|legend|elevation|section|layout|schematic)s?\b",
+        r"(?i)\b(plan|diagram|detail|schedule|riser|legend|elevation|section|layout|schematic|level|floor|note)s?\b",
     )
 });
 

@@ -14,4 +14,5 @@ mod plan;
 mod project;
 mod revisions;
 mod sets;
+mod suggest;
 mod writers;

@@ -14,8 +14,8 @@ pub fn walls(seed: u64) -> String {
     let mut chance = fastrand::Rng::with_seed(seed);
     let wall = |at: u32| {
         let (x, y) = (
-            20 + at % 20 * 40,
-            if at < 20 { 8 } else { 500 } + chance.u32(0..12),
+            10 + at % 20 * 40 + chance.u32(0..16),
+            if at < 20 { 8 } else { 500 } + chance.u32(0..16),
         );
         path(&format!(
             "M{x} {y}h{}v{}",

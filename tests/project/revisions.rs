@@ -106,7 +106,7 @@ fn a_mark_whose_ink_is_gone_is_reported_and_what_it_taught_stays() {
     assert!(
         project
             .said("spot rules.pl sheet.svg")
-            .contains("the mark \"symbol coil\" at 200.0,315.0 no longer holds")
+            .contains("the mark \"symbol coil\" at 200.00,315.00 no longer holds")
     );
     let states = project.rows("mark rules.pl sheet.svg");
     assert!(

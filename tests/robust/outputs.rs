@@ -86,10 +86,7 @@ fn a_file_that_cannot_be_finished_leaves_the_old_one_and_no_draft() {
     for (line, file) in WRITERS {
         let desk = Desk::new();
         desk.out(line);
-        // Only Prolog has to be as it was written, to be written again.
-        if !file.ends_with(".pl") && !file.ends_with(".b") {
-            desk.write(file, "% old\n");
-        }
+        desk.write(file, "% old\n");
         let before = files_under(desk.path());
 
         desk.script(&format!("ulimit -f 0; $0 {line} --force"))

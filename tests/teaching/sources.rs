@@ -158,7 +158,8 @@ fn columns_that_the_user_adds_to_the_labels_are_kept() {
         "sheet.svg,",
         "\"ask, first\",sheet.svg,",
     );
-    project.edit("rules.labels.csv", "symbol\n", "symbol,stray\n");
+    let text = project.read("rules.labels.csv");
+    project.write("rules.labels.csv", &format!("{},stray\n", text.trim_end()));
     teach(&project, "resistor", (500, 300), "");
     teach(&project, "diode", (201, 100), "");
 

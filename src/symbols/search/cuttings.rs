@@ -3,7 +3,6 @@
 use kurbo::Rect;
 use rayon::prelude::*;
 
-use super::repeats::repeated;
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::polygon;
 use crate::ink::read::{Page, threshold};
@@ -11,6 +10,7 @@ use crate::ink::shape::likeness::Glyph;
 use crate::ink::shape::regions::{Scissors, regions, shaped_seeds, stroke_seeds};
 use crate::ink::trace::{outlines, pen_width};
 use crate::symbols::Sheet;
+use crate::symbols::suggest::suggest;
 
 /// A sheet is at least so many pixels long, and has so many figures and holes,
 const SHEET_SIDE: u32 = 600;
@@ -63,16 +63,27 @@ impl Sheet {
     /// Every region that may hold a symbol, the smaller first. They overlap.
     pub fn cuttings(&self) -> Vec<Cutting> {
         let drawing = self.scene.drawing();
-        self.cut_out(&[shaped_seeds(drawing), stroke_seeds(drawing)])
+        let seeds = [shaped_seeds(drawing), stroke_seeds(drawing)];
+        self.cut_out(regions(&seeds, self.scene.pen()))
     }
 
-    /// The shapes that occur more than once, from the top. No two overlap.
-    pub fn repeats(&self) -> Vec<Cutting> {
-        // Plain strokes would add every bend of a wire.
-        repeated(self.cut_out(&[shaped_seeds(self.scene.drawing())]))
+    /// The shapes that [`suggest`] finds on its `page`, the likeliest symbols first.
+    pub fn repeats(&self, page: &Page) -> Vec<Cutting> {
+        let (pen, places) = (
+            self.scene.pen(),
+            suggest(page, self, &[])
+                .into_iter()
+                .flat_map(|group| group.places),
+        );
+        let region = |place| {
+            (self.to_units().inverse().transform_rect_bbox(place))
+                .inflate(pen, pen)
+                .expand()
+        };
+        self.cut_out(places.map(region).collect())
     }
 
-    fn cut_out(&self, seeds: &[Vec<Rect>]) -> Vec<Cutting> {
+    fn cut_out(&self, regions: Vec<Rect>) -> Vec<Cutting> {
         let scissors = Scissors::new(self.scene.drawing());
         let cut = |region: Rect| {
             let ink = scissors.cut(region);
@@ -82,9 +93,6 @@ impl Sheet {
                 ink,
             })
         };
-        regions(seeds, self.scene.pen())
-            .into_par_iter()
-            .filter_map(cut)
-            .collect()
+        regions.into_par_iter().filter_map(cut).collect()
     }
 }

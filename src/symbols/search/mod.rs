@@ -2,7 +2,6 @@
 
 mod cuttings;
 mod method;
-mod repeats;
 mod store;
 
 pub use cuttings::{Cutting, Pages};
