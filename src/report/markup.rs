@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use image::GrayImage;
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Point, Rect};
 use lopdf::content::{Content, Operation};
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary, text_string};
 
@@ -143,12 +143,64 @@ impl MarkUp {
         Ok(())
     }
 
+    /// Paints white over some outlines, which are in the units of the finds, and over a `margin` round them.
+    pub fn erase(
+        &mut self,
+        target: Target,
+        outlines: &[Vec<Point>],
+        margin: f64,
+    ) -> lopdf::Result<()> {
+        let mut operations = vec![
+            Operation::new("Q", vec![]),
+            Operation::new("cm", numbers(target.map.as_coeffs())),
+            Operation::new("g", vec![1.into()]),
+            Operation::new("G", vec![1.into()]),
+            Operation::new("j", vec![1.into()]),
+            Operation::new("w", numbers([2.0 * margin])),
+        ];
+        for outline in outlines {
+            let operators = ["m"].into_iter().chain(std::iter::repeat("l"));
+            let sides = operators
+                .zip(outline)
+                .map(|(operator, to)| Operation::new(operator, numbers([to.x, to.y])));
+            operations.extend(sides.chain([Operation::new("b", vec![])]));
+        }
+        // The page's own content may leave any state behind, so it is put between `q` and `Q`.
+        let [before, after] = [
+            b"q\n".to_vec(),
+            [b"\n".to_vec(), Content { operations }.encode()?].concat(),
+        ]
+        .map(|content| {
+            self.document
+                .add_object(Stream::new(Dictionary::new(), content))
+        });
+        let holder = self.holder();
+        let all = [
+            vec![before],
+            holder.get_page_contents(target.page),
+            vec![after],
+        ]
+        .concat();
+        let mut page = holder.get_dictionary(target.page)?.clone();
+        page.set(
+            "Contents",
+            Vec::from_iter(all.into_iter().map(Object::from)),
+        );
+        self.document.set_object(target.page, page);
+        Ok(())
+    }
+
+    /// The document that has the pages.
+    fn holder(&self) -> &Document {
+        match &self.base {
+            Base::Original(original) => original.document(),
+            Base::Pictures(..) => &self.document,
+        }
+    }
+
     pub fn finish(mut self) -> lopdf::Result<Vec<u8>> {
-        for (id, marks) in self.marks {
-            let holder = match &self.base {
-                Base::Original(original) => original.document(),
-                Base::Pictures(..) => &self.document,
-            };
+        for (id, marks) in std::mem::take(&mut self.marks) {
+            let holder = self.holder();
             let mut page = holder.get_dictionary(id)?.clone();
             let earlier = page.get_deref(b"Annots", holder).and_then(Object::as_array);
             let all = [earlier.cloned().unwrap_or_default(), marks].concat();

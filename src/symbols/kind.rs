@@ -10,7 +10,8 @@ use crate::ink::read::threshold;
 use crate::ink::trace::{components, pen_width};
 
 /// The kind of rules to learn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Kind {
     /// Definitions, unless the examples are freehand or vary too much
     Auto,

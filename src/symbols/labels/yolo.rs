@@ -139,8 +139,8 @@ pub(super) fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, Labe
                 class: set.names.get(&class).ok_or_else(unknown)?.clone(),
                 bounds,
                 is_relative: true,
-                notes: Vec::new(),
                 origin,
+                ..Label::default()
             });
         }
     }
