@@ -65,9 +65,12 @@ impl Cost {
         TABLE[self as usize].1
     }
 
-    /// Whether a little of it means nothing, so that it counts by its square.
-    pub fn is_squared(self) -> bool {
-        matches!(self, Self::Misfit | Self::Small | Self::Scale)
+    /// What an `amount` of it counts as. A little of some costs means nothing, so those count by their squares.
+    pub fn counted(self, amount: f64) -> f64 {
+        match self {
+            Self::Misfit | Self::Small | Self::Scale => amount * amount,
+            _ => amount,
+        }
     }
 
     /// What having this cost says of a find.

@@ -1,6 +1,9 @@
 //! Reading rules of format 1. They are migrated as they are read, and their files stay as they are.
 
-use super::{Cost, Settings, Traits};
+use std::collections::BTreeSet;
+
+use super::{Cost, Definition, Settings, Traits};
+use crate::logic::engine::Program;
 use crate::logic::syntax::TermRef;
 
 /// The scores of format 1 were products of shares. These were its defaults for counting and for being sure.
@@ -38,12 +41,42 @@ pub fn migrated_setting(name: TermRef<'_>, value: f64) -> f64 {
 }
 
 /// Whether the body of a clause of `anchor/2` only pins a frame to some shape, as learned ones did.
-pub fn is_learned_anchor(body: &[TermRef<'_>]) -> bool {
+fn is_learned_anchor(body: &[TermRef<'_>]) -> bool {
     let names: Vec<&str> = body
         .iter()
         .map(|goal| goal.functor().unwrap_or_default().0)
         .collect();
     matches!(names[..], [_, "frame", ref rest @ ..] if rest.iter().all(|name| matches!(*name, "unmirrored" | "restyled")))
+}
+
+pub fn is_format_1(program: &Program) -> bool {
+        let stated = program.clauses("glyphlog_format", 1);
+        stated
+            .iter()
+            .all(|fact| fact.term.root().head_and_body().0.args().at(0).as_integer() == Some(1))
+            && !stated.is_empty()
+    }
+
+    /// The keys whose anchors are all as the learner of format 1 wrote them. Those say only where to look.
+pub fn hinted_keys(program: &Program) -> BTreeSet<String> {
+        let (mut all, mut edited) = (BTreeSet::new(), BTreeSet::new());
+        for clause in program.clauses("anchor", 2) {
+            let (head, body) = clause.term.root().head_and_body();
+            let keys = if is_learned_anchor(&body) {
+                &mut all
+            } else {
+                &mut edited
+            };
+            keys.insert(head.args().at(0).to_string());
+        }
+        &all - &edited
+    }
+
+/// Whether the learner of format 1 wrote a clause and its anchors. Every such clause bounds its pen.
+pub fn is_learned(rule: &Definition, hinted: &BTreeSet<String>) -> bool {
+    let bounds_pen = |goal: &TermRef<'_>| goal.functor() == Some(("pen_within", 2));
+    rule.key().is_some_and(|key| hinted.contains(&key.to_string()))
+        && rule.clause.body().iter().any(bounds_pen)
 }
 
 impl Traits {

@@ -1,12 +1,15 @@
-//! The numbers of a rule book as typed data, and how those of an older format are read.
+//! A rule book as typed data: its clauses, traits and settings, and how those of an older format are read.
 
+mod book;
+mod clause;
 mod costs;
 mod migration;
 mod settings;
 mod traits;
 
+pub use book::{Book, HEAVIEST_VOTE, check_format};
+pub use clause::{Definition, PLACED, Weighted, Written};
 pub use costs::{Cost, Costs};
-pub use migration::{is_learned_anchor, migrated_setting};
 pub use settings::Settings;
 pub use traits::Traits;
 

@@ -6,7 +6,6 @@ use kurbo::{Affine, Point};
 
 use super::anchors::Proposal;
 use super::fit::{RIGID, SUPPLE};
-use super::measure::{Measure, NEARLY_AS_DARK};
 use super::reading::Reader;
 use super::{Match, Pose, Template};
 use crate::ink::bitmap::{Bitmap, Pixel, middle};
@@ -31,11 +30,6 @@ const SAME_START: f64 = 0.05;
 const RESTYLED: f64 = 0.08;
 /// A bending fit looks for ink within this share of the way that `flex` allows, and follows it from there.
 const FLEX_REACH: f64 = 0.7;
-/// No symbol counts as paler than this. With no darker ink near, its paleness counts for this share,
-/// and more as it has flaws, up to this much.
-const PALEST: f64 = 0.35;
-const ALL_PALE: f64 = 0.12;
-const FLAWED: f64 = 0.15;
 
 /// Lays one rule on one page.
 #[derive(Clone, Copy)]
@@ -192,61 +186,5 @@ impl Matcher<'_> {
             reader.learn(&readings);
         }
         reader
-    }
-
-    fn scored(&self, template: &Arc<Template>, reader: &Reader<'_>) -> Match {
-        let Measure {
-            mut costs,
-            shares,
-            explained,
-            holds,
-            bustle,
-            is_overshadowed,
-        } = reader.measure();
-        // A rule that says nothing of its example is judged by its own literals alone.
-        let mut free = self.traits.usual.unwrap_or_else(|| {
-            let mut free = Costs::default();
-            for cost in [
-                Cost::Foreign,
-                Cost::Lettering,
-                Cost::RunOn,
-                Cost::Plain,
-                Cost::Roomy,
-                Cost::Pale,
-                Cost::Tilt,
-            ] {
-                free[cost] = f64::INFINITY;
-            }
-            free
-        });
-        free[Cost::Stretch] = self
-            .traits
-            .stretch_play
-            .map_or(0.0, |play| play.max(1.0).ln());
-        Cost::all().for_each(|cost| costs[cost] = (costs[cost] - free[cost]).max(0.0));
-        let strain = (costs[Cost::Stretch] + costs[Cost::Bend] + costs[Cost::Misfit]) / 2.0;
-        // Strokes that both cross it and run on past it are those of a grid.
-        let grid = costs[Cost::RunOn] * costs[Cost::Foreign];
-        costs[Cost::Busy] = bustle * (strain + costs[Cost::Missing] + grid);
-        let paleness = (costs[Cost::Pale] - NEARLY_AS_DARK).clamp(0.0, PALEST);
-        let flaws = costs[Cost::RunOn] + costs[Cost::Overrun] + costs[Cost::Missing];
-        let doubt = ALL_PALE + f64::from(is_overshadowed) + flaws / FLAWED;
-        costs[Cost::Pale] = costs[Cost::Plain] * paleness * doubt.min(1.0);
-        for cost in Cost::all().filter(|cost| cost.is_squared()) {
-            costs[cost] *= costs[cost];
-        }
-        Match {
-            rule: self.rule,
-            template: Arc::clone(template),
-            pose: reader.pose,
-            map: reader.pose.map(),
-            odds: self.settings.odds(&costs),
-            costs,
-            pen: reader.inking.pen,
-            least_dark: reader.inking.least_dark(),
-            shares,
-            explained,
-            holds,
-        }
     }
 }

@@ -56,8 +56,8 @@ pub struct Zones {
 }
 
 impl Zones {
-    /// Estimates the scales from some `votes`, which are matches that do not share their ink, each with its class.
-    pub fn new(plot: &Plot, stated: f64, votes: &[(usize, &Match)]) -> Self {
+    /// The areas of a page, which so far have only the `stated` scale.
+    pub fn new(plot: &Plot, stated: f64) -> Self {
         let level = plot.headings.coarsest();
         let (columns, cells) = (level.columns, &level.cells);
         let mut sets = UnionFind::new(cells.len());
@@ -72,33 +72,31 @@ impl Zones {
                 }
             }
         }
-        let mut zones = Self {
+        Self {
             side: level.side,
             columns,
             names: sets.into_labeling(),
             zones: BTreeMap::new(),
-            page: scales(votes),
+            page: Scales::new(),
             stated,
-            votes: votes
-                .iter()
-                .map(|(_, one)| (one.scale(), one.bounds()))
-                .collect(),
-        };
+            votes: Vec::new(),
+        }
+    }
+
+    /// Estimates the scales afresh from some `votes`, which are matches that do not share their ink, each with its class.
+    pub fn learn(&mut self, votes: &[(usize, &Match)]) {
         let mut by_zone = BTreeMap::<usize, Vec<_>>::new();
-        (votes.iter())
-            .for_each(|&vote| by_zone.entry(zones.name_of(vote.1)).or_default().push(vote));
-        let own = by_zone
-            .into_iter()
-            .map(|(name, votes)| (name, scales(&votes)));
-        zones.zones = own.filter(|(_, scales)| !scales.is_empty()).collect();
-        zones.page = zones.distinct();
-        zones
+        (votes.iter()).for_each(|&vote| by_zone.entry(self.name_of(vote.1)).or_default().push(vote));
+        let own = (by_zone.into_iter()).map(|(name, votes)| (name, scales(&votes)));
+        self.zones = own.filter(|(_, scales)| !scales.is_empty()).collect();
+        self.page = self.distinct(scales(votes));
+        self.votes = (votes.iter().map(|(_, one)| (one.scale(), one.bounds()))).collect();
     }
 
     /// The scales that the page or some zone bears out, the best first, without those that repeat another.
-    fn distinct(&self) -> Scales {
+    fn distinct(&self, page: Scales) -> Scales {
         let of_zones = self.zones.values().map(|scales| scales[0]);
-        let mut all: Scales = self.page.iter().copied().chain(of_zones).collect();
+        let mut all: Scales = page.into_iter().chain(of_zones).collect();
         all.sort_by(|one, other| other.1.total_cmp(&one.1));
         let mut distinct = Scales::new();
         for one in all {
@@ -152,12 +150,12 @@ impl Zones {
     }
 
     /// How far a match is from the stated scale, in its logarithm. Far off, letters and rooms are full of likenesses.
-    pub fn distance(&self, one: &Match) -> f64 {
+    pub(super) fn distance(&self, one: &Match) -> f64 {
         ((one.scale() / self.stated).ln().abs() - NEARBY).max(0.0)
     }
 
     /// From 0 to 1: how far a match is from every scale of its zone, if it may differ `play` times for free.
-    pub fn oddness(&self, one: &Match, play: f64) -> f64 {
+    pub(super) fn oddness(&self, one: &Match, play: f64) -> f64 {
         let own = self
             .zones
             .get(&self.name_of(one))

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use super::rules::{Rules, Written};
+use super::Rules;
 use crate::facts;
 use crate::logic::engine::Program;
 use crate::logic::syntax::{SourceError, TermRef, slips};
+use crate::model::Written;
 
 /// An error for the first goal of `clause` that nothing defines.
 pub fn undefined_goal(clause: &Written, program: &Program) -> Result<(), SourceError> {
@@ -46,7 +47,7 @@ pub fn undefined_goal(clause: &Written, program: &Program) -> Result<(), SourceE
 
 /// What is probably mistyped in the clauses of `symbol/2` and `anchor/2`.
 pub fn suspicions(rules: &Rules) -> Vec<SourceError> {
-    let anchors = rules.written("anchor", 2);
+    let anchors = Written::all(&rules.program, "anchor", 2);
     let keys = (anchors.iter()).map(|clause| clause.term.root().head_and_body().0.args().at(0));
     let are_known = !rules.program.is_dynamic("anchor", 2) && keys.clone().all(TermRef::is_ground);
     let keys: BTreeSet<String> = keys.map(|key| key.to_string()).collect();

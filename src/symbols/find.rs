@@ -79,6 +79,7 @@ impl Rules {
             }
         };
         let mut finds: Vec<Find> = winners.iter().map(with_twin).collect();
+        finds.extend(self.voted_finds(spotted, sheet));
         let position = |find: &Find| {
             ((sheet.to_units().inverse() * find.bounds.center()).to_vec2() / ROW_HEIGHT).round()
         };
@@ -89,7 +90,6 @@ impl Rules {
                 position(find).x as i64,
             )
         });
-        self.add_voted(&mut finds, sheet, self.least_kept())?;
         Ok(finds)
     }
 

@@ -9,9 +9,6 @@ use crate::logic::syntax::TermRef;
 use crate::spot::anchors::{Anchors, Whole};
 use crate::spot::{Claim, Template};
 
-/// The literal that asks the matcher for frames.
-pub const PLACED: &str = "placed";
-
 /// How many more peaks or turns than its example a symbol may have in another style.
 const RECOUNTS: [f64; 3] = [-1.0, 1.0, 2.0];
 
@@ -36,11 +33,18 @@ pub(super) struct Layout {
 #[derive(Debug)]
 pub(super) struct Prepared {
     pub template: Arc<Template>,
-    pub anchors: Anchors,
+    /// Whether poses that look the same are the same to the rule, and whether it may be stretched.
+    merges: bool,
+    may_stretch: bool,
+    anchors: OnceLock<Anchors>,
     whole: OnceLock<Option<Whole>>,
 }
 
 impl Prepared {
+    pub fn anchors(&self) -> &Anchors {
+        (self.anchors).get_or_init(|| Anchors::of(&self.template, self.merges, self.may_stretch))
+    }
+
     pub fn whole(&self) -> Option<&Whole> {
         self.whole
             .get_or_init(|| Whole::of(&self.template))
@@ -55,7 +59,9 @@ impl Layout {
             let mut template = Template::new(claims.clone(), self.pen, fills_known)?;
             template.is_recounted = number > 0;
             Some(Prepared {
-                anchors: Anchors::of(&template, self.rest.is_empty(), self.may_stretch),
+                merges: self.rest.is_empty(),
+ may_stretch: self.may_stretch,
+ anchors: OnceLock::new(),
                 whole: OnceLock::new(),
                 template: Arc::new(template),
             })

@@ -19,7 +19,7 @@ use crate::logic::engine::{ForeignError, Machine};
 use crate::logic::plan::Tables;
 use crate::logic::syntax::{SourceError, Term};
 use crate::spot::anchors::{Proposal, Sought, propose};
-use crate::spot::{Claim, Match, Matcher, Template, chance};
+use crate::spot::{Claim, Match, Matcher, Template, chance, refuse_worse_poses};
 
 /// A fitted frame is trusted within this many pixels, and this share of the distance from its middle.
 const FITTED_SLACK: f64 = 1.5;
@@ -40,6 +40,7 @@ impl Rules {
         if let Sought::Around(_) = sought {
             matches.extend(self.anchored_matches(sheet, is_kept)?);
         }
+        refuse_worse_poses(&mut matches);
         (matches.par_iter_mut()).for_each(|one| self.matcher(one.rule, sheet).count_ink(one));
         Ok(matches)
     }
@@ -90,7 +91,7 @@ impl Rules {
             return Ok(Vec::new());
         }
         let placed = self.placed(sheet);
-        let anchors: Vec<_> = placed.iter().map(|(.., own)| &own.anchors).collect();
+        let anchors: Vec<_> = placed.par_iter().map(|(.., own)| own.anchors()).collect();
         let lay = |alike: &[Proposal]| {
             let (rule, layout, own) = placed[alike[0].template];
             self.matcher(rule, sheet)

@@ -2,11 +2,12 @@
 
 use kurbo::Rect;
 
+use super::weighted::Region;
 use super::{Find, Rules, Sheet};
 use crate::logic::syntax::SourceError;
 use crate::model::Cost;
 use crate::spot::anchors::Sought;
-use crate::spot::{Match, Zones, chance, refuse_worse_poses, select};
+use crate::spot::{Entrant, Match, Zones, chance, refuse_worse_poses, select};
 
 /// What some rules made of a sheet.
 #[derive(Clone, Debug)]
@@ -14,7 +15,17 @@ pub struct Spotted {
     pub(super) matches: Vec<Match>,
     /// The positions of the matches that won their ink. Near misses come last.
     pub(super) winners: Vec<usize>,
+    /// The same for the regions that were put to the vote.
+    pub(super) regions: Vec<Region>,
+    pub(super) voted: Vec<usize>,
     pub zones: Zones,
+}
+
+/// The positions of the matches and of the regions that won their ink.
+#[derive(Default)]
+pub(super) struct Winners {
+    pub matches: Vec<usize>,
+    pub regions: Vec<usize>,
 }
 
 /// Some symbols that agree on a size which is not the legend's.
@@ -56,50 +67,48 @@ impl Rules {
     ) -> Result<Spotted, SourceError> {
         let mut matches = search(Sought::Around(sheet.zoom))?;
         matches.extend(search(Sought::At(sheet.zoom))?);
-        let mut zones = self.zones(&matches, sheet);
+        let mut zones = Zones::new(&sheet.plot, sheet.zoom);
+        zones.learn(&self.witnesses(&matches, sheet));
         let estimated = zones.estimated();
         for &scale in &estimated {
             matches.extend(search(Sought::At(scale))?);
         }
         if !estimated.is_empty() {
-            zones = self.zones(&matches, sheet);
+            zones.learn(&self.witnesses(&matches, sheet));
         }
         matches
             .iter_mut()
             .for_each(|one| self.judge_scale(one, &zones));
+        // Two searches may have reached one place.
         refuse_worse_poses(&mut matches);
+        let regions = self.regions(sheet, |_| false)?;
         // What only its scale keeps from counting is a near miss, however low that takes its score.
         let is_near = |one: &Match| self.score_at_any_scale(one) >= self.settings.sure_score;
-        let winners = self.compete(&matches, sheet, |one| {
+        let winners = self.compete(&matches, &regions, sheet, |one| {
             (one.score() >= self.least_kept() || is_near(one)) && self.unmet_least(one).is_none()
         });
         Ok(Spotted {
             matches,
-            winners,
+            winners: winners.matches,
+            regions,
+            voted: winners.regions,
             zones,
         })
     }
 
-    fn zones(&self, matches: &[Match], sheet: &Sheet) -> Zones {
+    /// The matches that may tell a scale and share no ink, each with its class.
+    fn witnesses<'a>(&self, matches: &'a [Match], sheet: &Sheet) -> Vec<(usize, &'a Match)> {
         // A page of notes has hundreds of likenesses, all of one size.
         let may_vote = |one: &Match| {
             one.costs[Cost::Lettering] == 0.0 && self.rules[one.rule].traits.scale_play.is_some()
         };
-        let votes = self.compete(matches, sheet, |one| self.may_count(one) && may_vote(one));
-        let votes: Vec<_> = (votes
-            .iter()
-            .map(|&at| (self.rules[matches[at].rule].class, &matches[at])))
-        .collect();
-        Zones::new(&sheet.plot, sheet.zoom, &votes)
+        let winners = self.compete(matches, &[], sheet, |one| self.may_count(one) && may_vote(one));
+        let own = winners.matches.into_iter().map(|at| &matches[at]);
+        own.map(|one| (self.rules[one.rule].class, one)).collect()
     }
 
     pub(super) fn judge_scale(&self, one: &mut Match, zones: &Zones) {
-        if let Some(play) = self.rules[one.rule].traits.scale_play {
-            let oddness = zones.oddness(one, play);
-            one.costs[Cost::Scale] = oddness * oddness;
-            one.costs[Cost::Outsize] = oddness * zones.distance(one);
-            one.odds = self.settings.odds(&one.costs);
-        }
+        zones.judge(one, &self.rules[one.rule].traits, &self.settings);
     }
 
     /// The `least_score` of a match's class, if it falls short of that.
@@ -122,22 +131,34 @@ impl Rules {
     }
 
     /// Hands out the ink in order of merit, to those that may count first.
-    fn compete(
+    pub(super) fn compete(
         &self,
         matches: &[Match],
+        regions: &[Region],
         sheet: &Sheet,
         is_admitted: impl Fn(&Match) -> bool,
-    ) -> Vec<usize> {
-        let admitted = matches
-            .iter()
-            .enumerate()
-            .filter(|(_, one)| is_admitted(one));
-        let mut order: Vec<_> = admitted
-            .map(|(at, one)| (self.may_count(one), self.merit(one), at))
+    ) -> Winners {
+        let of_match = |one: &Match| is_admitted(one).then(|| (one.score(), self.merit(one)));
+        let of_region = |one: &Region| Some(self.standing(one)).filter(|own| own.0 >= self.least_kept());
+        let standings = (matches.iter().map(of_match)).chain(regions.iter().map(of_region));
+        let mut order: Vec<_> = (standings.enumerate())
+            .filter_map(|(at, own)| own.map(|(score, merit)| (score >= self.settings.least_score, merit, at)))
             .collect();
         order.sort_by(|one, other| other.0.cmp(&one.0).then(other.1.total_cmp(&one.1)));
-        let order = order.into_iter().map(|(.., at)| at);
-        select(matches, order, sheet.plot.size, self.settings.most_shared)
+        let entrant = |&(.., at): &(bool, f64, usize)| match at.checked_sub(matches.len()) {
+            None => &matches[at] as &dyn Entrant,
+            Some(at) => &regions[at],
+        };
+        let entrants: Vec<_> = order.iter().map(entrant).collect();
+        let mut winners = Winners::default();
+        for place in select(&entrants, sheet.plot.size, self.settings.most_shared) {
+            let at = order[place].2;
+            match at.checked_sub(matches.len()) {
+                None => winners.matches.push(at),
+                Some(at) => winners.regions.push(at),
+            }
+        }
+        winners
     }
 }
 

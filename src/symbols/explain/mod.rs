@@ -119,7 +119,7 @@ impl Rules {
         {
             let matcher = self.matcher(rule, sheet);
             let proposals =
-                propose_at(&own.anchors, &sheet.plot, sheet.zoom, point).into_par_iter();
+                propose_at(own.anchors(), &sheet.plot, sheet.zoom, point).into_par_iter();
             misses.par_extend(
                 proposals.filter_map(|one| matcher.lay_anyway(&own.template, one.map, one.slack)),
             );

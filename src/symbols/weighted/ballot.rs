@@ -7,13 +7,10 @@ use crate::facts::graded::{self, VOTE};
 use crate::ink::sketch::{Grades, Pose};
 use crate::logic::engine::{Machine, Program};
 use crate::logic::syntax::{SourceError, Term, TermRef, parse_clauses};
-use crate::symbols::Rules;
-use crate::symbols::rules::Written;
+use crate::model::{HEAVIEST_VOTE, Weighted, Written};
 
 /// What the vote of one class in one pose may take on the machine. A learned one takes about a thousand.
 const INFERENCES: u64 = 1_000_000;
-/// No sum of weights this large overflows.
-const HEAVIEST: f64 = 1e9;
 
 /// Where a glyph was met, which decides how high a vote must be to count.
 #[derive(Clone, Copy)]
@@ -24,7 +21,7 @@ pub enum Venue {
 
 /// The clauses of one class.
 pub struct Party {
-    /// A position in [`Rules::classes`].
+    /// A position in [`Rules::classes`](crate::symbols::Rules::classes).
     pub class: usize,
     pub written: Vec<Written>,
     /// Those that are plain conjunctions of graded literals.
@@ -60,12 +57,8 @@ impl Party {
 }
 
 /// Its weight and body, if it has no goal but graded literals about its glyph.
-fn compiled(clause: &Written) -> Result<Option<Clause>, SourceError> {
-    let (head, goals) = clause.term.root().head_and_body();
-    let (weight, glyph) = (head.args().at(1), head.args().at(2));
-    let number = weight.as_number().filter(|number| number.abs() < HEAVIEST);
-    let weight =
-        number.ok_or_else(|| clause.error(weight, "a weight must be a number, under a billion"))?;
+fn compiled(Weighted { clause, weight, .. }: &Weighted) -> Result<Option<Clause>, SourceError> {
+    let (glyph, goals) = (clause.head().args().at(2), clause.body());
     let mut body = Vec::new();
     for goal in goals {
         let is_written_out = goal.args().skip(1).all(TermRef::is_ground);
@@ -79,39 +72,39 @@ fn compiled(clause: &Written) -> Result<Option<Clause>, SourceError> {
     let body: Option<Vec<_>> = body.into_iter().collect();
     Ok(body
         .filter(|_| glyph.as_variable().is_some())
-        .map(|body| Clause::new(weight as f32, body)))
+        .map(|body| Clause::new(*weight as f32, body)))
 }
 
 /// The clauses of `weighted/3` by class, in the order of the file.
-fn parties(rules: &mut Rules) -> Result<Vec<Party>, SourceError> {
+fn parties(clauses: Vec<Weighted>) -> Result<Vec<Party>, SourceError> {
     let mut parties = IndexMap::new();
-    for clause in rules.written("weighted", 3) {
-        let class = rules.class(&clause, clause.term.root().head_and_body().0.args().at(0))?;
+    for one in clauses {
+        let class = one.class;
         let party = parties.entry(class).or_insert_with(|| Party {
             class,
             written: Vec::new(),
             compiled: Vec::new(),
         });
-        party.compiled.extend(compiled(&clause)?);
-        party.written.push(clause);
+        party.compiled.extend(compiled(&one)?);
+        party.written.push(one.clause);
     }
     Ok(parties.into_values().collect())
 }
 
 impl Ballot {
-    pub fn read(rules: &mut Rules) -> Result<Self, SourceError> {
+    pub fn new(clauses: Vec<Weighted>, program: &Program) -> Result<Self, SourceError> {
         let mut ballot = Self {
-            parties: parties(rules)?,
+            parties: parties(clauses)?,
             ..Self::default()
         };
         if !ballot.is_empty() {
-            ballot.read_none(rules)?;
-            ballot.read_vote(rules)?;
+            ballot.read_none(program)?;
+            ballot.read_vote(program)?;
         }
         Ok(ballot)
     }
 
-    fn read_none(&mut self, rules: &Rules) -> Result<(), SourceError> {
+    fn read_none(&mut self, program: &Program) -> Result<(), SourceError> {
         const ADVICE: &str = "write none_of_these(picture, Vote) or none_of_these(sheet, Vote), with a number for Vote";
         let read = |[venue, vote]: [TermRef; 2]| {
             let venue = match venue.as_atom()? {
@@ -121,10 +114,10 @@ impl Ballot {
             };
             Some((
                 venue,
-                vote.as_number().filter(|vote| vote.abs() < HEAVIEST)?,
+                vote.as_number().filter(|vote| vote.abs() < HEAVIEST_VOTE)?,
             ))
         };
-        for fact in rules.written("none_of_these", 2) {
+        for fact in Written::all(program, "none_of_these", 2) {
             let whole = fact.term.root();
             let stated = whole.args_of("none_of_these").and_then(read);
             let (venue, vote) = stated.ok_or_else(|| fact.error(whole, ADVICE))?;
@@ -134,13 +127,13 @@ impl Ballot {
     }
 
     /// Takes the file's own `vote/3` and `truth/2`, or else those that ship.
-    fn read_vote(&mut self, rules: &Rules) -> Result<(), SourceError> {
+    fn read_vote(&mut self, program: &Program) -> Result<(), SourceError> {
         const VALID: &str = "the vote that ships is valid";
         let own: Vec<Written> = [("vote", 3), ("truth", 2)]
             .into_iter()
-            .flat_map(|(name, arity)| rules.written(name, arity))
+            .flat_map(|(name, arity)| Written::all(program, name, arity))
             .collect();
-        if let Some(first) = own.first().filter(|_| !rules.program.defines("vote", 3)) {
+        if let Some(first) = own.first().filter(|_| !program.defines("vote", 3)) {
             return Err(first.error(
                 first.term.root().head_and_body().0,
                 "truth/2 is defined but vote/3 is not: give both, or neither",
@@ -151,13 +144,12 @@ impl Ballot {
             .iter()
             .map(|clause| clause.term.to_string())
             .eq(standard.iter().map(Term::to_string));
-        let is_redefined = rules
-            .program
+        let is_redefined = program
             .predicates()
             .into_iter()
             .any(|(name, arity)| graded::is_graded(name, arity));
         self.is_standard = !is_redefined && (own.is_empty() || is_copy);
-        self.program = rules.program.clone();
+        self.program = program.clone();
         if own.is_empty() {
             self.program.consult_text("vote.pl", VOTE).expect(VALID);
         }
@@ -235,7 +227,7 @@ pub fn number(
     let answer = answer.map_err(|stop| error(format!("cannot be counted: {stop}")))?;
     let number = answer.and_then(|answer| answer.get("Number")?.as_number());
     number
-        .filter(|number| number.abs() < HEAVIEST * HEAVIEST)
+        .filter(|number| number.abs() < HEAVIEST_VOTE.powi(2))
         .map(|number| number as f32)
         .ok_or_else(|| error("fails, or is no number".to_owned()))
 }

@@ -8,10 +8,10 @@ use super::region::Region;
 use super::wording::Worded;
 use crate::facts::graded;
 use crate::ink::read::Page;
-use crate::ink::sketch::{Glyph, Grades, Pose, Sketch};
+use crate::ink::sketch::{Glyph, Grades, Pose};
 use crate::logic::syntax::{SourceError, Term, TermRef};
 use crate::symbols::explain::{Explanation, Outcome};
-use crate::symbols::rules::Written;
+use crate::model::Written;
 use crate::symbols::{Find, Rules, Sheet};
 
 /// How one class fared.
@@ -72,25 +72,18 @@ impl Rules {
         label: Option<&str>,
     ) -> Result<Option<Votes>, SourceError> {
         let (point, party) = (sheet.to_units().inverse() * at, self.party(label));
-        let regions = self.regions(&Sketch::of(sheet.scene.ink()), |bounds| {
-            bounds.contains(point)
-        })?;
-        let is_here = |&at: &usize| regions[at].bounds.contains(point);
-        let found = self
-            .winners(&regions, self.settings.least_score)
-            .into_iter()
-            .find(is_here);
+        let spotted = self.spotted(sheet)?;
+        let winners = spotted.voted.iter().map(|&at| &spotted.regions[at]);
+        let mut found = winners.filter(|one| self.chance(one) >= self.settings.least_score);
+        if let Some(found) = found.find(|one| one.bounds.contains(point)) {
+            return self.votes_in(found, sheet, label, true);
+        }
+        let regions = self.regions(sheet, |bounds| bounds.contains(point))?;
         let promise =
             |region: &Region| party.map_or(region.leader().1, |party| region.net_votes()[party].1);
-        let best = || {
-            (0..regions.len())
-                .filter(is_here)
-                .max_by(|&one, &other| promise(&regions[one]).total_cmp(&promise(&regions[other])))
-        };
-        match found.or_else(best) {
-            Some(at) => self.votes_in(&regions[at], sheet, label, found.is_some()),
-            None => Ok(None),
-        }
+        let here = regions.iter().filter(|one| one.bounds.contains(point));
+        let best = here.max_by(|one, other| promise(one).total_cmp(&promise(other)));
+        best.map_or(Ok(None), |best| self.votes_in(best, sheet, label, false))
     }
 
     /// The votes for each of a sheet's `finds`, or None for one that a definition made.
@@ -99,7 +92,7 @@ impl Rules {
         sheet: &Sheet,
         finds: impl Iterator<Item = &'a Find>,
     ) -> Result<Vec<Option<Votes>>, SourceError> {
-        let regions = self.regions(&Sketch::of(sheet.scene.ink()), |_| false)?;
+        let regions = self.regions(sheet, |_| false)?;
         let votes = |find: &Find| {
             let is_own = |region: &&Region| {
                 sheet.to_units().transform_rect_bbox(region.bounds) == find.bounds

@@ -2,15 +2,16 @@
 
 use std::f64::consts::FRAC_PI_4;
 
-use kurbo::{Affine, Line, Rect};
+use kurbo::{Affine, Line, Point, Rect};
 
+use crate::ink::scene::Patch;
 use crate::ink::sketch::{Pose, Sketch, Wires};
+use crate::spot::Entrant;
 
-/// Two regions are rivals when they share this much of the smaller one's box, or when this much of either's
-/// ink lies in the other's box.
+/// Two boxes that share more of the smaller hold one symbol, or a symbol and the writing in it.
 const MOST_SHARED: f64 = 0.4;
-const MOST_BORROWED: f64 = 0.12;
 
+#[derive(Clone, Debug)]
 pub struct Region {
     /// In the sheet's pixels, with its leads cut short.
     pub sketch: Sketch,
@@ -53,20 +54,29 @@ impl Region {
         leads.sort_by(|one, other| angle(one).total_cmp(&angle(other)));
         leads
     }
-
-    pub fn rivals(&self, other: &Self) -> bool {
-        let borrows = |one: &Self, from: &Self| {
-            let inside = one
-                .sketch
-                .points()
-                .filter(|&point| from.bounds.contains(point));
-            inside.count() as f64 > MOST_BORROWED * one.sketch.points().count() as f64
-        };
-        crowd(self.bounds, other.bounds) || borrows(self, other) || borrows(other, self)
-    }
 }
 
-/// Whether two boxes share too much to be two symbols.
-pub fn crowd(one: Rect, other: Rect) -> bool {
-    one.intersect(other).area() > MOST_SHARED * one.area().min(other.area())
+impl Entrant for Region {
+    fn body(&self) -> Rect {
+        self.bounds
+    }
+
+    fn share_where(&self, is_taken: &dyn Fn(Point) -> bool) -> f64 {
+        let taken = self.sketch.points().filter(|&point| is_taken(point));
+        1.0 * taken.count() as f64 / self.sketch.points().count() as f64
+    }
+
+    fn is_crowded_by(&self, other: Rect) -> bool {
+        self.bounds.intersect(other).area() > MOST_SHARED * self.bounds.area().min(other.area())
+    }
+
+    fn reach(&self) -> Rect {
+        self.bounds
+    }
+
+    /// A vote does not say which strokes it rests on, so a region takes all that lies in it.
+    fn take(&self, pixels: &mut Patch) {
+        let Rect { x0, y0, x1, y1 } = self.bounds;
+        pixels.fill(&[(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from));
+    }
 }

@@ -1,25 +1,28 @@
-//! Finding symbols on a sheet by votes: each region is put to the vote, and the regions compete.
+//! Finding symbols on a sheet by votes: each region is put to the vote, and then competes as a match does.
 
 use kurbo::Rect;
 
 use super::ballot::Venue;
-use super::region::{Region, crowd};
-use crate::ink::geometry::BoxIndex;
+use super::region::Region;
 use crate::ink::scene::{Mark, simplified};
 use crate::ink::sketch::{Glyph, Sketch, Wires};
 use crate::logic::syntax::SourceError;
-use crate::symbols::{Find, Rules, Sheet};
+use crate::symbols::{Find, Rules, Sheet, Spotted};
 
 /// A region whose best vote is this far below that of none is not worth keeping, even as a near miss.
 const HOPELESS: f32 = 3.0;
 
 impl Rules {
     /// The regions of a sheet that have any hope or that `is_wanted` by their box, with their sizes judged.
-    pub(super) fn regions(
+    pub(in crate::symbols) fn regions(
         &self,
-        page: &Sketch,
+        sheet: &Sheet,
         is_wanted: impl Fn(Rect) -> bool + Sync,
     ) -> Result<Vec<Region>, SourceError> {
+        if self.ballot.is_empty() {
+            return Ok(Vec::new());
+        }
+        let page = Sketch::of(sheet.scene.ink());
         let read = |sketch: Sketch| {
             let sketch = sketch.trimmed();
             let bounds = sketch.bounds().inflate(page.pen, page.pen);
@@ -40,48 +43,31 @@ impl Rules {
             .regions(read)
             .into_iter()
             .collect::<Result<Vec<_>, _>>()?;
-        self.judge_sizes(&mut regions);
+        self.judge_sizes(&mut regions, sheet);
         Ok(regions)
     }
 
-    /// Adds to `finds`, which definitions made, those that weighted clauses make in the rest of the sheet.
-    pub(in crate::symbols) fn add_voted(
-        &self,
-        finds: &mut Vec<Find>,
-        sheet: &Sheet,
-        least: f64,
-    ) -> Result<(), SourceError> {
-        if self.ballot.is_empty() {
-            return Ok(());
+    pub(super) fn chance(&self, region: &Region) -> f64 {
+        self.ballot.chances(&region.net_votes(), Venue::Sheet)[region.leader().0]
+    }
+
+    /// A region's chance, and its merit in the competition.
+    pub(in crate::symbols) fn standing(&self, region: &Region) -> (f64, f64) {
+        let lead = f64::from(region.leader().1 - self.ballot.none(Venue::Sheet));
+        let ink = region.sketch.length() * region.sketch.pen;
+        let soft = lead.max(0.0) + (-lead.abs()).exp().ln_1p();
+        (self.chance(region), 0.0 * lead + 1.0 * soft.ln() + 0.5 * ink.ln())
+    }
+
+    /// The finds and the near misses that weighted clauses made.
+    pub(in crate::symbols) fn voted_finds(&self, spotted: &Spotted, sheet: &Sheet) -> Vec<Find> {
+        if spotted.voted.is_empty() {
+            return Vec::new();
         }
         let page = Sketch::of(sheet.scene.ink());
-        let (mut regions, wires) = (self.regions(&page, |_| false)?, Wires::of(&page));
-        let to_pixels = sheet.to_units().inverse();
-        let taken: Vec<Rect> = finds
-            .iter()
-            .filter(|find| find.counted)
-            .map(|find| to_pixels.transform_rect_bbox(find.bounds))
-            .collect();
-        let index = BoxIndex::new(taken.iter().copied());
-        regions.retain(|region| {
-            !index
-                .touching(region.bounds)
-                .any(|at| crowd(region.bounds, taken[at]))
-        });
-        let mut winners = self.winners(&regions, least);
-        winners.sort_by_key(|&at| {
-            (
-                regions[at].bounds.center().y as i64,
-                regions[at].bounds.center().x as i64,
-            )
-        });
-        finds.extend(
-            winners
-                .into_iter()
-                .map(|at| self.voted(&regions[at], &wires, sheet)),
-        );
-        finds.sort_by_key(|find| !find.counted);
-        Ok(())
+        let wires = Wires::of(&page);
+        let winners = spotted.voted.iter().map(|&at| &spotted.regions[at]);
+        winners.map(|region| self.voted(region, &wires, sheet)).collect()
     }
 
     fn voted(&self, region: &Region, wires: &Wires<'_>, sheet: &Sheet) -> Find {

@@ -3,7 +3,7 @@
 use crate::facts::graded;
 use crate::ink::sketch::Statement;
 use crate::logic::syntax::TermRef;
-use crate::symbols::rules::Written;
+use crate::model::Written;
 use crate::symbols::{Rules, wording};
 
 /// One clause of `weighted/3`.

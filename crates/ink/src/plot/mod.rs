@@ -7,13 +7,14 @@ mod contours;
 mod headings;
 mod loops;
 mod shade;
+mod strips;
 mod traced;
 
 pub use headings::{Headings, Level, heading_of};
 pub use loops::{HARMONICS, Loop};
 pub use shade::{Cut, Shade};
 
-use kurbo::{Point, Size, Vec2};
+use kurbo::{Point, Rect, Size, Vec2};
 use rayon::prelude::*;
 
 use crate::geometry::Curve;
@@ -117,11 +118,11 @@ impl Plot {
     pub fn of(page: &Page) -> Self {
         let (shapes, shade, size) = match &page.paths {
             Some(paths) => {
-                let trace = |area: kurbo::Rect| {
-                    let (ink, _) = threshold_by_tone(&paths.paint(area));
-                    traced::shapes(&ink).moved(area.origin().to_vec2())
+                let pictures = paths.pictures();
+                let trace = |area: Rect| {
+                    traced::shapes(&strips::ink(&pictures, area)).moved(area.origin().to_vec2())
                 };
-                let pictures: Vec<Shapes> = paths.pictures().into_par_iter().map(trace).collect();
+                let pictures: Vec<Shapes> = pictures.areas().into_par_iter().map(trace).collect();
                 // A photograph on a sheet is no reason to refuse the sheet.
                 let mut shapes = contours::shapes(paths);
                 let is_drawn = !shapes.chords.is_empty();

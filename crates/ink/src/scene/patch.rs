@@ -5,7 +5,7 @@ use kurbo::{Affine, Point, Rect, Vec2};
 use super::Mark;
 use crate::bitmap::Bitmap;
 use crate::geometry::{Curve, polygon};
-use crate::trace::{paint, pixel};
+use crate::trace::{is_inked, paint, pixel};
 
 /// A window on a page, aligned to the page's words so that sets combine 64 pixels at a time.
 #[derive(Clone, Debug)]
@@ -18,6 +18,11 @@ pub struct Patch {
 impl Patch {
     /// An empty patch that can hold the part of `area` that is on `page`.
     pub fn new(page: &Bitmap, area: Rect) -> Self {
+        Self::on([page.width(), page.height()], area)
+    }
+
+    /// The same for a page of this width and height.
+    pub fn on([width, height]: [usize; 2], area: Rect) -> Self {
         let span = |low: f64, high: f64, size: usize| {
             let first = (low.max(0.0) as usize).min(size.saturating_sub(1));
             (
@@ -26,8 +31,8 @@ impl Patch {
             )
         };
         let ((left, right), (top, bottom)) = (
-            span(area.x0, area.x1, page.width()),
-            span(area.y0, area.y1, page.height()),
+            span(area.x0, area.x1, width),
+            span(area.y0, area.y1, height),
         );
         Self {
             first_word: left / 64,
@@ -73,6 +78,11 @@ impl Patch {
                 self.bits.set_run(row, span[0]..span[1], true);
             }
         }
+    }
+
+    /// Whether it has the pixel that holds a point of the page.
+    pub fn contains(&self, point: Point) -> bool {
+        is_inked(&self.bits, point - self.corner())
     }
 
     pub fn count(&self) -> usize {

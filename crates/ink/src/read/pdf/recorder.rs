@@ -1,5 +1,6 @@
 //! Turns the interpreter's drawing calls into items.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hayro_interpret::font::{Glyph, GlyphRun};
@@ -7,7 +8,7 @@ use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::object::{Dict, String as PdfString};
 use hayro_interpret::pattern::{Pattern, TilingPattern};
 use hayro_interpret::{
-    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
+    BlendMode, CacheKey, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
 };
 use image::{GrayImage, Luma};
 use kurbo::{Affine, BezPath, Rect, Shape as _};
@@ -35,6 +36,8 @@ pub struct Recorder<'f> {
     lines: Lines,
     calls: usize,
     budget: PixelBudget,
+    /// The pictures decoded so far. A plotter may draw one blank tile a hundred times.
+    decoded: BTreeMap<u128, (Arc<Picture>, (f32, f32))>,
 }
 
 impl<'f> Recorder<'f> {
@@ -47,6 +50,7 @@ impl<'f> Recorder<'f> {
             lines: Lines::default(),
             calls: 0,
             budget: PixelBudget::default(),
+            decoded: BTreeMap::new(),
         }
     }
 
@@ -168,6 +172,17 @@ impl<'f> Recorder<'f> {
         }
     }
 
+    /// As [`picture`](Self::picture). A stencil takes the present colour, so it is not shared.
+    fn shared_picture(&mut self, image: Image) -> Option<(Arc<Picture>, (f32, f32))> {
+        let key = matches!(image, Image::Raster(_)).then(|| image.cache_key());
+        if let Some(known) = key.and_then(|key| self.decoded.get(&key)) {
+            return Some(known.clone());
+        }
+        let new = self.picture(image).map(|(picture, stretch)| (Arc::new(picture), stretch))?;
+        self.decoded.extend(key.map(|key| (key, new.clone())));
+        Some(new)
+    }
+
     /// A picture, and the size of its pixels in those that the file declares.
     fn picture(&self, image: Image) -> Option<(Picture, (f32, f32))> {
         let mut decoded = None;
@@ -260,13 +275,13 @@ impl<'a> Device<'a> for Recorder<'_> {
             .spend(f64::from(image.width()) * f64::from(image.height()))
         {
             self.artwork.warnings.insert(warning.to_owned());
-        } else if let Some((picture, (across, down))) = self.picture(image) {
+        } else if let Some((picture, (across, down))) = self.shared_picture(image) {
             let place = props
                 .transform
                 .pre_scale_non_uniform(across.into(), down.into());
             self.artwork
                 .items
-                .push(Item::picture(picture.into(), place, self.layer()));
+                .push(Item::picture(picture, place, self.layer()));
         }
     }
 

@@ -9,7 +9,7 @@ use kurbo::{Affine, PathEl, Point, Rect, Size};
 use super::item::each_leaf;
 use super::skia::mean_scale;
 use super::tone::{Role, Toning};
-use super::{Brush, Content, Item, Shape, Style, bands};
+use super::{Brush, Content, Group, Item, Shape, Style, bands};
 use crate::geometry::{BoxIndex, scale_of};
 
 /// How far, in pixels, the chords that stand for a curve may stray from it.
@@ -51,42 +51,99 @@ impl Paths {
         shapes
     }
 
-    /// The areas that pictures cover. The tiles or strips of one scan make one area.
-    pub fn pictures(&self) -> Vec<Rect> {
-        let mut areas: Vec<Rect> = Vec::new();
+    /// The pictures alone, under their own clips and masks.
+    pub fn pictures(&self) -> Self {
+        Self {
+            items: pictures_among(&self.items),
+            index: OnceLock::new(),
+            ..*self
+        }
+    }
+
+    /// The areas that it paints in. The tiles or strips of one scan make one area.
+    pub fn areas(&self) -> Vec<Rect> {
+        let mut boxes = Vec::new();
         each_leaf(&self.items, 1.0, &mut |item, _| {
-            if let Content::Picture(..) = item.content {
-                let mut area = self.to_pixels.transform_rect_bbox(item.bounds).expand();
-                while let Some(at) = areas.iter().position(|other| other.overlaps(area)) {
-                    area = area.union(areas.swap_remove(at));
-                }
-                areas.push(area);
-            }
+            boxes.push(self.to_pixels.transform_rect_bbox(item.bounds).expand());
         });
-        let shown = areas.iter().map(|area| area.intersect(self.size.to_rect()));
+        // The box round some that touch may touch others.
+        loop {
+            let joined = joined(&boxes);
+            if std::mem::replace(&mut boxes, joined).len() == boxes.len() {
+                break;
+            }
+        }
+        let shown = boxes.iter().map(|area| area.intersect(self.size.to_rect()));
         shown.filter(|area| !area.is_zero_area()).collect()
     }
 
     /// The pixels of an `area`, painted on every thread.
     pub fn paint(&self, area: Rect) -> GrayImage {
-        bands::paint(&self.items, self.view(area), area.size(), self.toning)
+        bands::paint(self.near(area), self.view(area), area.size(), self.toning)
     }
 
     /// The same for a small area, on this thread alone, and with grey lines at their own tones.
     pub fn paint_tile(&self, area: Rect) -> GrayImage {
-        let index = self.index.get_or_init(|| {
+        bands::paint_one(self.near(area), self.view(area), area.size(), self.toning.shaded())
+    }
+
+    /// The items that may show in an `area`, in paint order.
+    fn near(&self, area: Rect) -> impl Iterator<Item = &Item> {
+        let index = || {
             let boxes = self.items.iter().map(|item| item.bounds);
             BoxIndex::new(boxes.map(|bounds| self.to_pixels.transform_rect_bbox(bounds)))
-        });
-        let mut near: Vec<usize> = index.touching(area.inflate(2.0, 2.0)).collect();
+        };
+        let mut near: Vec<usize> = match area.contains_rect(self.size.to_rect()) {
+            true => (0..self.items.len()).collect(),
+            false => (self.index.get_or_init(index).touching(area.inflate(2.0, 2.0))).collect(),
+        };
         near.sort_unstable();
-        let items = near.into_iter().map(|at| &self.items[at]);
-        bands::paint_one(items, self.view(area), area.size(), self.toning.shaded())
+        near.into_iter().map(|at| &self.items[at])
     }
 
     fn view(&self, area: Rect) -> Affine {
         self.to_pixels.then_translate(-area.origin().to_vec2())
     }
+}
+
+/// The box round each set of `boxes` that touch.
+fn joined(boxes: &[Rect]) -> Vec<Rect> {
+    let (index, mut is_joined) = (BoxIndex::new(boxes.iter().copied()), vec![false; boxes.len()]);
+    let mut areas = Vec::new();
+    for (first, mut area) in boxes.iter().copied().enumerate() {
+        if std::mem::replace(&mut is_joined[first], true) {
+            continue;
+        }
+        let mut open = vec![first];
+        while let Some(at) = open.pop() {
+            area = area.union(boxes[at]);
+            let near = index.touching(boxes[at]);
+            open.extend(near.filter(|&next| !std::mem::replace(&mut is_joined[next], true)));
+        }
+        areas.push(area);
+    }
+    areas
+}
+
+fn pictures_among(items: &[Item]) -> Vec<Item> {
+    let kept = |item: &Item| match &item.content {
+        Content::Shape(_) => None,
+        Content::Picture(..) => Some(item.clone()),
+        Content::Group(group) => {
+            let items = Some(pictures_among(&group.items)).filter(|items| !items.is_empty())?;
+            let group = Group {
+                items,
+                stencil: group.stencil.clone(),
+                ..*group
+            };
+            Some(Item {
+                bounds: item.bounds,
+                layer: None,
+                content: Content::Group(group),
+            })
+        }
+    };
+    items.iter().filter_map(kept).collect()
 }
 
 impl Inked<'_> {
