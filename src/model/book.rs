@@ -75,7 +75,9 @@ impl Book {
         let class = self.class(&clause, head.at(0))?;
         let weight = (head.at(1).as_number())
             .filter(|number| number.abs() < HEAVIEST_VOTE)
-            .ok_or_else(|| clause.error(head.at(1), "a weight must be a number, under a billion"))?;
+            .ok_or_else(|| {
+                clause.error(head.at(1), "a weight must be a number, under a billion")
+            })?;
         self.weighted.push(Weighted {
             class,
             weight,
@@ -145,11 +147,7 @@ impl Book {
     }
 
     /// The position of the class that a `term` names, which is added if it is new.
-    fn class(
-        &mut self,
-        clause: &Written,
-        term: TermRef<'_>,
-    ) -> Result<usize, SourceError> {
+    fn class(&mut self, clause: &Written, term: TermRef<'_>) -> Result<usize, SourceError> {
         let name = term
             .as_atom()
             .map(str::to_owned)
@@ -165,7 +163,6 @@ impl Book {
         entry.or_default();
         Ok(index)
     }
-
 }
 
 #[cfg(test)]

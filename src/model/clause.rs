@@ -48,7 +48,9 @@ impl Definition {
 
     /// Whether a goal is a call of `name` that binds the head's frame.
     pub(super) fn takes_frame_from(&self, goal: TermRef<'_>, name: &str) -> bool {
-        let variable = goal.args_of(name).and_then(|[_, frame]| frame.as_variable());
+        let variable = goal
+            .args_of(name)
+            .and_then(|[_, frame]| frame.as_variable());
         variable.is_some_and(|own| own.index == self.frame)
     }
 }
@@ -106,4 +108,3 @@ impl Written {
         self.error(part, "").line
     }
 }
-

@@ -50,32 +50,33 @@ fn is_learned_anchor(body: &[TermRef<'_>]) -> bool {
 }
 
 pub fn is_format_1(program: &Program) -> bool {
-        let stated = program.clauses("glyphlog_format", 1);
-        stated
-            .iter()
-            .all(|fact| fact.term.root().head_and_body().0.args().at(0).as_integer() == Some(1))
-            && !stated.is_empty()
-    }
+    let stated = program.clauses("glyphlog_format", 1);
+    stated
+        .iter()
+        .all(|fact| fact.term.root().head_and_body().0.args().at(0).as_integer() == Some(1))
+        && !stated.is_empty()
+}
 
-    /// The keys whose anchors are all as the learner of format 1 wrote them. Those say only where to look.
+/// The keys whose anchors are all as the learner of format 1 wrote them. Those say only where to look.
 pub fn hinted_keys(program: &Program) -> BTreeSet<String> {
-        let (mut all, mut edited) = (BTreeSet::new(), BTreeSet::new());
-        for clause in program.clauses("anchor", 2) {
-            let (head, body) = clause.term.root().head_and_body();
-            let keys = if is_learned_anchor(&body) {
-                &mut all
-            } else {
-                &mut edited
-            };
-            keys.insert(head.args().at(0).to_string());
-        }
-        &all - &edited
+    let (mut all, mut edited) = (BTreeSet::new(), BTreeSet::new());
+    for clause in program.clauses("anchor", 2) {
+        let (head, body) = clause.term.root().head_and_body();
+        let keys = if is_learned_anchor(&body) {
+            &mut all
+        } else {
+            &mut edited
+        };
+        keys.insert(head.args().at(0).to_string());
     }
+    &all - &edited
+}
 
 /// Whether the learner of format 1 wrote a clause and its anchors. Every such clause bounds its pen.
 pub fn is_learned(rule: &Definition, hinted: &BTreeSet<String>) -> bool {
     let bounds_pen = |goal: &TermRef<'_>| goal.functor() == Some(("pen_within", 2));
-    rule.key().is_some_and(|key| hinted.contains(&key.to_string()))
+    rule.key()
+        .is_some_and(|key| hinted.contains(&key.to_string()))
         && rule.clause.body().iter().any(bounds_pen)
 }
 

@@ -79,6 +79,11 @@ impl Settings {
         self.credit - costs.weighed(&self.weights)
     }
 
+    /// A match with a lower score is not even a near miss.
+    pub fn least_kept(&self) -> f64 {
+        self.least_score / 2.0
+    }
+
     /// The facts for the scores and shares alone, which are all that votes heed.
     pub fn thresholds(&self) -> String {
         let mut own = *self;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Point};
 
-use super::anchors::Proposal;
-use super::fit::{RIGID, SUPPLE};
+use super::anchors::{Proposal, SMALLEST};
+use super::fit::{Give, RIGID, SUPPLE};
 use super::reading::Reader;
-use super::{Match, Pose, Template};
-use crate::ink::bitmap::{Bitmap, Pixel, middle};
+use super::{Match, Pose, Template, chance};
+use crate::ink::bitmap::Bitmap;
 use crate::ink::plot::Plot;
 use crate::ink::scene::Patch;
 use crate::model::{Cost, Costs, Settings, Traits};
@@ -26,8 +26,8 @@ const NEARLY: f64 = 2.0;
 /// So many are bent at one place, of those that start this share of their size apart.
 const MOST_BENT: usize = 3;
 const SAME_START: f64 = 0.05;
-/// A proposal with more slack than this share of its size is of another style, and is bent though no rigid fit holds.
-const RESTYLED: f64 = 0.08;
+/// A fit may shrink a symbol to this share of the least size that is sought.
+const SHRUNK: f64 = 0.85;
 /// A bending fit looks for ink within this share of the way that `flex` allows, and follows it from there.
 const FLEX_REACH: f64 = 0.7;
 
@@ -62,20 +62,14 @@ impl Matcher<'_> {
             if !is_open(&matches, proposal.map) {
                 continue;
             }
-            let start = Reader::new(
-                &self.plot.shade,
-                template,
-                Pose::new(proposal.map, template.bounds),
-            );
-            let (mut reader, slack) = (Reader { ..start }, proposal.slack);
+            let (pose, slack) = (Pose::new(proposal.map, template.bounds), proposal.slack);
+            let mut reader = Reader::new(&self.plot.shade, template, pose);
             let least = if proposal.is_clear {
                 LEAST_CLEAR
             } else {
                 LEAST_THERE
             };
-            if reader.fit(RIGID, slack, least - usual).is_none() {
-                let is_restyled = proposal.is_clear && slack > RESTYLED * start.size();
-                nearly.extend(is_restyled.then_some((NEARLY, start, slack)));
+            if !self.fits(&mut reader, RIGID, slack, least - usual, proposal.is_clear) {
                 continue;
             }
             let rigid = self.scored(template, &reader);
@@ -102,11 +96,32 @@ impl Matcher<'_> {
             }
             starts.push(map);
             let reach = slack.max(self.settings.flex * size * FLEX_REACH);
-            if reader.fit(SUPPLE, reach, LEAST_THERE - usual).is_some() {
+            if self.fits(&mut reader, SUPPLE, reach, LEAST_THERE - usual, false) {
                 matches.extend(admit(self.scored(template, &reader))?);
             }
         }
         Ok(matches)
+    }
+
+    /// Fits a reader, and tells whether a glance leaves it the hope of a near miss or, if it `may_bend`, of being worth that.
+    fn fits(
+        &self,
+        reader: &mut Reader<'_>,
+        give: Give,
+        slack: f64,
+        least: f64,
+        may_bend: bool,
+    ) -> bool {
+        // Shrunk to a speck, any symbol fits any lettering.
+        let smallest = SMALLEST.1.min(reader.size()) * SHRUNK;
+        if reader.fit(give, slack, least).is_none() || reader.size() < smallest {
+            return false;
+        }
+        let charges = self.glanced(reader);
+        let odds = self.settings.credit - Cost::all().map(|cost| charges[cost]).sum::<f64>();
+        let mendable: f64 = MENDABLE.iter().map(|&cost| charges[cost]).sum();
+        chance(odds) >= self.settings.least_kept()
+            || (may_bend && odds + MENDED * mendable > NEARLY)
     }
 
     /// Whether a match is so good that a pose about the same place and size could not better it.
@@ -142,9 +157,10 @@ impl Matcher<'_> {
         Some(self.fitted(template, map, slack)?.measure().costs)
     }
 
-    /// Counts the dark pixels under a match. Rivals then have the same count for the same ink, whatever their pens.
+    /// Counts the dark pixels under a match, less the share of it that lies beside them.
+    ///
+    /// Rivals then have the same count for the same ink, whatever their pens.
     pub fn count_ink(&self, found: &mut Match) {
-        const SMALL_AREA: f64 = 30_000.0;
         /// Ink is under a stroke within a pixel and this share of the symbol's size.
         const NEAR: f64 = 0.008;
         let width = found.pen + 2.0 * (1.0 + NEAR * found.template.size * found.scale());
@@ -156,13 +172,19 @@ impl Matcher<'_> {
             patch.draw_mark(&mark.mapped(to_area), width);
         }
         patch.stamp(&mut under);
-        // A large symbol is counted on a lattice that favours no usual direction.
-        let step = if area.area() > SMALL_AREA { 5 } else { 1 };
-        let is_dark = |&(x, y): &Pixel| {
-            (x + 2 * y) % step == 0
-                && self.plot.shade.at(middle((x, y)) + area.origin().to_vec2()) > found.least_dark
+        let (shade, corner) = (&self.plot.shade, [area.x0 as i64, area.y0 as i64]);
+        let of_row = |y: usize| {
+            let on_page = |x: usize| corner[0] + x as i64;
+            let runs = under
+                .runs(y)
+                .map(|run| on_page(run.start)..on_page(run.end));
+            runs.map(|run| shade.count_darker(corner[1] + y as i64, run, found.least_dark))
+                .sum::<usize>()
         };
-        found.explained = under.pixels().filter(is_dark).count() as f64 * f64::from(step);
+        let dark: usize = (0..under.height()).map(of_row).sum();
+        // A fit forgives a pixel or two, which may be all that tells one small arrowhead from another.
+        let bare = found.share_where(|point| shade.at(point) <= found.least_dark);
+        found.explained = dark as f64 * (1.0 - bare);
     }
 
     /// The places on the page that a match is charged for, each with its cost.

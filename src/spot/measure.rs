@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use kurbo::{Line, Point, Vec2};
+use smallvec::SmallVec;
 
 use super::lettering::lettered_sides;
 use super::reading::{Inking, Reader, Reading};
@@ -30,6 +31,8 @@ const MOST_LACKING: f64 = 0.62;
 const RECOUNT_BEND: f64 = 0.3;
 /// Under the first of these many pens across, a symbol may be a blot. Over the second, it may be a room.
 const SIZE_IN_PENS: (f64, f64) = (16.0, 50.0);
+/// A printer or a scanner may spread a stroke by the first of these many pixels. By the second, it has another pen.
+const SPREAD: (f64, f64) = (1.1, 1.6);
 /// Past this much more in its logarithm, size makes it no likelier one.
 const ROOMIEST: f64 = 1.2;
 /// A letter is at most the first of these many pens across, and never the second.
@@ -93,6 +96,22 @@ impl Reader<'_> {
         SLACK.0.max(SLACK.1 * self.size())
     }
 
+    /// Some of the costs, from a few of the samples. That is enough to tell most poses from a match.
+    pub fn glance(&self) -> Costs {
+        const SAMPLES: usize = 20;
+        let (samples, slack) = (&self.template.samples, self.slack());
+        let few = samples.iter().step_by(samples.len().div_ceil(SAMPLES));
+        let readings: SmallVec<[_; SAMPLES]> = (few.filter(|sample| !sample.is_spare))
+            .map(|sample| (sample, self.read(sample, slack)))
+            .collect();
+        let (mut costs, mut missing) = (self.stroke_costs(&readings), Mean::default());
+        (readings.iter()).for_each(|(sample, one)| missing.add(one.is_none(), sample.weight));
+        costs[Cost::Missing] = missing.get();
+        costs[Cost::Small] = self.smallness();
+        self.add_pose_costs(&mut costs);
+        costs
+    }
+
     pub fn measure(&self) -> Measure {
         let (template, slack) = (self.template, self.slack());
         let readings: Vec<_> = (template.samples.iter())
@@ -102,7 +121,7 @@ impl Reader<'_> {
         let shares = self.shares(&readings);
         let (mut missing, mut explained, mut overrun) = (Mean::default(), 0.0, Mean::default());
         for (sample, reading) in &readings {
-            if let Kind::End(_) = sample.kind {
+            if let Kind::End(..) = sample.kind {
                 overrun.add(1.0 - shares[sample.claim], 1.0);
                 continue;
             }
@@ -161,7 +180,7 @@ impl Reader<'_> {
     pub fn faults(&self) -> Vec<(Cost, Point)> {
         let (template, slack) = (self.template, self.slack());
         let of_stroke = |sample: &Sample| match (self.read(sample, slack), sample.kind) {
-            (Some(reading), Kind::End(_)) => {
+            (Some(reading), Kind::End(..)) => {
                 (reading.buried > 0).then_some((Cost::Overrun, sample.point))
             }
             _ if sample.is_spare => None,
@@ -182,7 +201,7 @@ impl Reader<'_> {
         let mut lacking = vec![Mean::default(); claims.len()];
         for (sample, reading) in readings {
             let (lacks, counts) = match sample.kind {
-                Kind::End(_) => (reading.is_some_and(|one| one.buried > 0), true),
+                Kind::End(..) => (reading.is_some_and(|one| one.buried > 0), true),
                 _ => (
                     reading.is_none(),
                     !sample.is_spare || claims[sample.claim].is_optional,
@@ -307,7 +326,14 @@ impl Reader<'_> {
             * (self.size_in_pens() / SIZE_IN_PENS.1)
                 .ln()
                 .clamp(0.0, ROOMIEST);
-        costs[Cost::Small] = (SIZE_IN_PENS.0 / self.size_in_pens()).ln().max(0.0);
+        costs[Cost::Small] = self.smallness();
+    }
+
+    /// How near it is to a blot, with the pen of its example if spread ink explains the difference.
+    fn smallness(&self) -> f64 {
+        let spread = (self.inking.pen - self.template.pen * self.scale).max(0.0);
+        let pen = self.inking.pen - spread * (1.0 - ramp(spread, SPREAD.0, SPREAD.1));
+        (SIZE_IN_PENS.0 * pen.max(BLUR) / self.size()).ln().max(0.0)
     }
 
     /// From 0 to 1: how much paler than black its strokes were drawn. Blur makes a thin one paler as it makes it wider.
@@ -348,13 +374,14 @@ impl Reader<'_> {
         const POINTS: u32 = 48;
         const GOLDEN_ANGLE: f64 = 2.4;
         let (bounds, mut inked) = (self.template.bounds, Mean::default());
+        let (mut way, turn) = (Vec2::new(1.0, 0.0), Vec2::from_angle(GOLDEN_ANGLE));
         for at in (0..POINTS).map(f64::from) {
-            let way = Vec2::from_angle(at * GOLDEN_ANGLE);
             let margin = self.template.size * (BELT.0 + (BELT.1 - BELT.0) * at / f64::from(POINTS));
             let reach =
                 bounds.inflate(margin, margin).size() / (2.0 * way.x.abs().max(way.y.abs()));
             let point = bounds.center() + (way.x * reach.width, way.y * reach.height);
             inked.add(self.is_dark(point), 1.0);
+            way = product(way, turn);
         }
         (inked.get() * self.size_in_pens() / BUSTLING).min(1.0)
     }

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Line, Point, Rect, Vec2};
 
-use crate::ink::geometry::{Curve, scale_of};
+use crate::ink::geometry::{Curve, TINY, scale_of};
 use crate::ink::scene::{Mark, mark};
 
 /// Each axis of a symbol bends at this many evenly spaced places, its ends included.
@@ -18,6 +18,8 @@ pub struct Pose {
     pub(super) pitch: Vec2,
     /// How far each column has moved along x, and each row along y, before `rigid`. So square lines stay square.
     pub(super) shifts: [[f64; KNOTS]; 2],
+    /// None has moved, as in most poses, which are then quicker to follow.
+    pub(super) is_rigid: bool,
 }
 
 impl Pose {
@@ -27,7 +29,7 @@ impl Pose {
         let size = (bounds.width().max(least), bounds.height().max(least));
         let bounds = Rect::from_center_size(bounds.center(), size);
         let [a, b, c, d, ..] = map.as_coeffs();
-        let stretch = (a.hypot(b) / c.hypot(d)).sqrt();
+        let stretch = ((a * a + b * b) / (c * c + d * d)).sqrt().sqrt();
         let centre = bounds.center().to_vec2();
         let unstretched = Affine::translate(centre)
             * Affine::scale_non_uniform(stretch.recip(), stretch)
@@ -39,6 +41,7 @@ impl Pose {
         };
         Self {
             rigid: map * unstretched,
+            is_rigid: (stretch - 1.0).abs() < TINY,
             bounds,
             pitch: Vec2::new(bounds.width().recip(), bounds.height().recip()) * (KNOTS - 1) as f64,
             shifts: [
@@ -62,14 +65,23 @@ impl Pose {
         ]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, point: Point) -> Point {
+        self.rigid
+            * if self.is_rigid {
+                point
+            } else {
+                self.shifted(point)
+            }
+    }
+
+    #[inline]
+    fn shifted(&self, point: Point) -> Point {
         let shift = |(knot, share): (usize, f64), shifts: &[f64; KNOTS]| {
             shifts[knot] + (shifts[knot + 1] - shifts[knot]) * share
         };
         let [column, row] = self.knots(point);
-        self.rigid
-            * (point + Vec2::new(shift(column, &self.shifts[0]), shift(row, &self.shifts[1])))
+        point + Vec2::new(shift(column, &self.shifts[0]), shift(row, &self.shifts[1]))
     }
 
     /// Where a unit vector points on the page, given the scale of the rigid map.

@@ -99,16 +99,21 @@ impl<'a> Reader<'a> {
 
     /// Takes the tone and the pen from some readings.
     pub fn learn(&mut self, readings: &[(&Sample, Reading)]) {
-        let mut depths: Vec<f64> = readings.iter().map(|(_, one)| one.depth.into()).collect();
+        let list = SmallVec::<[f64; 48]>::new;
+        let (mut depths, mut of_body, mut widths) = (list(), list(), list());
+        for (sample, one) in readings {
+            depths.push(one.depth.into());
+            if self.template.claims[sample.claim].mark.is_body() {
+                of_body.push(one.depth.into());
+            }
+            if let (Some((width, _)), Kind::Thin, false, 2) =
+                (one.widths, sample.kind, sample.is_spare, one.open)
+            {
+                widths.push(width);
+            }
+        }
         self.inking.tone = quantile(&mut depths, 0.5).unwrap_or(0.0) as f32;
-        let body = (readings.iter())
-            .filter(|(sample, _)| self.template.claims[sample.claim].mark.is_body());
-        depths = body.map(|(_, one)| one.depth.into()).collect();
-        self.inking.full_tone = quantile(&mut depths, 0.7).unwrap_or(0.0) as f32;
-        let thin = readings
-            .iter()
-            .filter(|(sample, one)| sample.kind == Kind::Thin && !sample.is_spare && one.open == 2);
-        let mut widths: Vec<f64> = thin.filter_map(|(_, one)| Some(one.widths?.0)).collect();
+        self.inking.full_tone = quantile(&mut of_body, 0.7).unwrap_or(0.0) as f32;
         // Junctions only widen a stroke, so its width is taken a little below the median.
         self.inking.pen = quantile(&mut widths, 0.4).unwrap_or(self.inking.pen);
     }
@@ -131,7 +136,7 @@ impl<'a> Reader<'a> {
         } = self.inking;
         let (width, play) = match sample.kind {
             Kind::Thick(width) => ((width - self.template.pen) * self.scale + pen, 0.0),
-            Kind::End(play) => (pen, (play * self.scale).max(pen)),
+            Kind::End(play, _) => (pen, (play * self.scale).max(pen)),
             _ => (pen, 0.0),
         };
         // The pen is unknown until the first reading, and may be far bolder than the template's.
@@ -170,6 +175,10 @@ impl<'a> Reader<'a> {
         }
         if is_whole && reading.open != 1 {
             reading.offset = Some((low + high) / 2.0);
+        }
+        // A bold stroke may end flat or in a cap, so an end anywhere between the two is in its place.
+        if let (Kind::End(_, cap), Some(offset)) = (sample.kind, &mut reading.offset) {
+            *offset -= offset.clamp(0.0, cap * self.scale);
         }
         Some(reading)
     }

@@ -96,9 +96,11 @@ pub fn select(entrants: &[&dyn Entrant], page: Size, most_shared: f64) -> Vec<us
         near.sort_unstable();
         near.dedup();
         let near = || near.iter().map(|&winner| &winners[winner]);
-        let is_in_the_way = |other: &dyn Entrant| one.is_crowded_by(other.body()) || other.is_crowded_by(body);
+        let is_in_the_way =
+            |other: &dyn Entrant| one.is_crowded_by(other.body()) || other.is_crowded_by(body);
         if near().any(|&(other, _)| is_in_the_way(entrants[other]))
-            || one.share_where(&|point| near().any(|(_, taken)| taken.contains(point))) > most_shared
+            || one.share_where(&|point| near().any(|(_, taken)| taken.contains(point)))
+                > most_shared
         {
             continue;
         }

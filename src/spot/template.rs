@@ -56,8 +56,8 @@ pub(super) enum Kind {
     Thick(f64),
     /// The edge of a fill, whose normal points out.
     Rim,
-    /// Where a stroke stops, with how far it may run on. The normal points along it.
-    End(f64),
+    /// Where a stroke stops, with how far it may run on, and how much of that may be its cap. The normal points along it.
+    End(f64, f64),
 }
 
 /// A place to cut across the ink.
@@ -292,7 +292,7 @@ impl Template {
         self.samples.push(Sample {
             point: line.p1,
             normal,
-            kind: Kind::End(PLAY * distance(line.p0, line.p1) + cap),
+            kind: Kind::End(PLAY * distance(line.p0, line.p1) + cap, cap),
             room: [0.0, self.room(line.p1 + normal * cap, normal)],
             weight: self.size / SAMPLES_ACROSS,
             claim,

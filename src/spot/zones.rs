@@ -86,7 +86,8 @@ impl Zones {
     /// Estimates the scales afresh from some `votes`, which are matches that do not share their ink, each with its class.
     pub fn learn(&mut self, votes: &[(usize, &Match)]) {
         let mut by_zone = BTreeMap::<usize, Vec<_>>::new();
-        (votes.iter()).for_each(|&vote| by_zone.entry(self.name_of(vote.1)).or_default().push(vote));
+        (votes.iter())
+            .for_each(|&vote| by_zone.entry(self.name_of(vote.1)).or_default().push(vote));
         let own = (by_zone.into_iter()).map(|(name, votes)| (name, scales(&votes)));
         self.zones = own.filter(|(_, scales)| !scales.is_empty()).collect();
         self.page = self.distinct(scales(votes));
@@ -122,23 +123,29 @@ impl Zones {
         })
     }
 
-    /// The few scales that are best borne out, apart from the stated one. If none is settled, a smaller and a larger.
+    /// The few scales that are best borne out, apart from the stated one. If none is so in full, a smaller and a larger.
     pub fn estimated(&self) -> Vec<f64> {
         /// Each costs one more search of the page.
         const MOST: usize = 4;
+        /// A search at one scale serves as well for those within this much of it, in its logarithm.
+        const SEARCHED: f64 = 0.12;
         const GUESSES: [f64; 2] = [0.63, 1.55];
         let all = &self.page;
         let best = all.first().map_or(0.0, |best| best.1);
-        let rivals =
-            (all.iter()).filter(|one| one.1 >= RIVAL * best && !is_same(one.0, self.stated));
-        let scales: Vec<f64> = rivals.map(|one| one.0).take(MOST).collect();
+        let mut scales: Vec<f64> = Vec::new();
+        for &(scale, _) in all.iter().filter(|one| one.1 >= RIVAL * best) {
+            let is_new = |searched: &f64| (scale / searched).ln().abs() > SEARCHED;
+            if scales.len() < MOST && scales.iter().chain([&self.stated]).all(is_new) {
+                scales.push(scale);
+            }
+        }
         let is_far = |guess: &f64| {
             scales
                 .iter()
                 .all(|known| (guess / known).ln().abs() > NEARBY)
         };
         let guesses = GUESSES.map(|ratio| ratio * self.stated).into_iter();
-        let guesses = guesses.filter(|guess| best < SETTLED && is_far(guess));
+        let guesses = guesses.filter(|guess| best < 1.0 && is_far(guess));
         scales.iter().copied().chain(guesses).collect()
     }
 
@@ -149,9 +156,26 @@ impl Zones {
         self.names.get(cell).copied().unwrap_or(0)
     }
 
-    /// How far a match is from the stated scale, in its logarithm. Far off, letters and rooms are full of likenesses.
+    /// How far a match is from the stated scale and from its zone's, or else any zone's, in its logarithm. Far off, letters and rooms are full of likenesses.
     pub(super) fn distance(&self, one: &Match) -> f64 {
-        ((one.scale() / self.stated).ln().abs() - NEARBY).max(0.0)
+        let settled = |scales: &Scales| {
+            scales
+                .first()
+                .filter(|best| best.1 > SETTLED)
+                .map(|best| best.0)
+        };
+        // A zone's lesser scales may be one mistake repeated, and so excuse nothing.
+        let own = self.zones.get(&self.name_of(one)).and_then(settled);
+        let of_others = self
+            .zones
+            .values()
+            .chain([&self.page])
+            .filter(|_| own.is_none());
+        let settled = own.into_iter().chain(of_others.filter_map(settled));
+        let apart = settled
+            .chain([self.stated])
+            .map(|scale| (one.scale() / scale).ln().abs());
+        (apart.fold(f64::MAX, f64::min) - NEARBY).max(0.0)
     }
 
     /// From 0 to 1: how far a match is from every scale of its zone, if it may differ `play` times for free.

@@ -68,11 +68,12 @@ impl Rules {
         if self.rules.is_empty() {
             return Ok(Vec::new());
         }
-        let (sheet, whole) = (Sheet::of_ink(ink), ink.count() as f64);
+        let (sheet, whole) = (Sheet::for_probing(ink), ink.count() as f64);
         let rated = |one: &Match| (self.rules[one.rule].class, self.likeness(one, whole));
         let mut likenesses: Vec<_> = self.whole_matches(&sheet, ink)?.iter().map(rated).collect();
         let is_filled = likenesses.iter().any(|one| one.1 >= FILLS);
         if !is_filled || !self.rules.iter().all(|rule| rule.is_placed()) {
+            let sheet = Sheet::of_ink(ink);
             for sought in [Sought::At(sheet.zoom), Sought::Around(sheet.zoom)] {
                 likenesses.extend(self.matches(&sheet, sought)?.iter().map(rated));
             }

@@ -60,8 +60,8 @@ impl Layout {
             template.is_recounted = number > 0;
             Some(Prepared {
                 merges: self.rest.is_empty(),
- may_stretch: self.may_stretch,
- anchors: OnceLock::new(),
+                may_stretch: self.may_stretch,
+                anchors: OnceLock::new(),
                 whole: OnceLock::new(),
                 template: Arc::new(template),
             })

@@ -35,7 +35,7 @@ pub(super) struct Verified {
 impl Rules {
     /// The matches at some scales that score enough to be near misses. Rules that find their own frames have no one scale.
     pub(super) fn matches(&self, sheet: &Sheet, sought: Sought) -> Result<Vec<Match>, SourceError> {
-        let is_kept = |one: &Match| chance(one.odds) >= self.least_kept();
+        let is_kept = |one: &Match| chance(one.odds) >= self.settings.least_kept();
         let mut matches = self.placed_matches(sheet, sought, is_kept)?;
         if let Sought::Around(_) = sought {
             matches.extend(self.anchored_matches(sheet, is_kept)?);

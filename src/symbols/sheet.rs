@@ -51,14 +51,15 @@ impl Sheet {
 
     /// A sheet in black and white.
     pub(super) fn of_ink(ink: &Bitmap) -> Self {
-        let level = |x, y| {
-            image::Luma([if ink.get(x as i32, y as i32) {
-                0
-            } else {
-                u8::MAX
-            }])
-        };
-        Self::new(&image::GrayImage::from_fn(ink.width() as u32, ink.height() as u32, level).into())
+        Self::new(&page_of(ink))
+    }
+
+    /// The same with a plot that can only be probed.
+    pub(super) fn for_probing(ink: &Bitmap) -> Self {
+        let page = page_of(ink);
+        let mut sheet = Self::new(&page);
+        sheet.plot = Plot::for_probing(&page).into();
+        sheet
     }
 
     /// How the scene's values are written as terms.
@@ -73,6 +74,17 @@ impl Sheet {
     pub fn to_units(&self) -> Affine {
         self.to_units
     }
+}
+
+fn page_of(ink: &Bitmap) -> Page {
+    let level = |x, y| {
+        image::Luma([if ink.get(x as i32, y as i32) {
+            0
+        } else {
+            u8::MAX
+        }])
+    };
+    image::GrayImage::from_fn(ink.width() as u32, ink.height() as u32, level).into()
 }
 
 /// A scene for the literals that ask nothing of the ink.

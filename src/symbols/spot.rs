@@ -54,11 +54,6 @@ impl Rules {
         self.spotted_by(sheet, |sought| self.matches(sheet, sought))
     }
 
-    /// A match with a lower score is not even a near miss.
-    pub(super) fn least_kept(&self) -> f64 {
-        self.settings.least_score / 2.0
-    }
-
     /// The same, with the matches that `search` gives. The zones' scales come from a first search, and guide a second.
     pub(super) fn spotted_by(
         &self,
@@ -85,7 +80,8 @@ impl Rules {
         // What only its scale keeps from counting is a near miss, however low that takes its score.
         let is_near = |one: &Match| self.score_at_any_scale(one) >= self.settings.sure_score;
         let winners = self.compete(&matches, &regions, sheet, |one| {
-            (one.score() >= self.least_kept() || is_near(one)) && self.unmet_least(one).is_none()
+            (one.score() >= self.settings.least_kept() || is_near(one))
+                && self.unmet_least(one).is_none()
         });
         Ok(Spotted {
             matches,
@@ -102,7 +98,9 @@ impl Rules {
         let may_vote = |one: &Match| {
             one.costs[Cost::Lettering] == 0.0 && self.rules[one.rule].traits.scale_play.is_some()
         };
-        let winners = self.compete(matches, &[], sheet, |one| self.may_count(one) && may_vote(one));
+        let winners = self.compete(matches, &[], sheet, |one| {
+            self.may_count(one) && may_vote(one)
+        });
         let own = winners.matches.into_iter().map(|at| &matches[at]);
         own.map(|one| (self.rules[one.rule].class, one)).collect()
     }
@@ -139,10 +137,14 @@ impl Rules {
         is_admitted: impl Fn(&Match) -> bool,
     ) -> Winners {
         let of_match = |one: &Match| is_admitted(one).then(|| (one.score(), self.merit(one)));
-        let of_region = |one: &Region| Some(self.standing(one)).filter(|own| own.0 >= self.least_kept());
+        let of_region = |one: &Region| {
+            Some(self.standing(one)).filter(|own| own.0 >= self.settings.least_kept())
+        };
         let standings = (matches.iter().map(of_match)).chain(regions.iter().map(of_region));
         let mut order: Vec<_> = (standings.enumerate())
-            .filter_map(|(at, own)| own.map(|(score, merit)| (score >= self.settings.least_score, merit, at)))
+            .filter_map(|(at, own)| {
+                own.map(|(score, merit)| (score >= self.settings.least_score, merit, at))
+            })
             .collect();
         order.sort_by(|one, other| other.0.cmp(&one.0).then(other.1.total_cmp(&one.1)));
         let entrant = |&(.., at): &(bool, f64, usize)| match at.checked_sub(matches.len()) {

@@ -210,3 +210,152 @@ fn a_bubble_is_found_in_a_picture_where_its_tag_touches_the_rim() {
         ["bubble"]
     );
 }
+
+#[test]
+fn a_line_plotted_as_dashes_whose_caps_touch_is_one_line() {
+    let corners =
+        [(-30.0, -12.0), (30.0, -12.0), (30.0, 12.0), (-30.0, 12.0)].map(kurbo::Point::from);
+    let dashes = |side: usize| {
+        let (from, to) = (corners[side], corners[(side + 1) % 4]);
+        let count = from.distance(to) / 3.0;
+        (0..count as u32).map(move |at| {
+            let [start, end] = [0.0, 0.5].map(|part| from.lerp(to, (f64::from(at) + part) / count));
+            format!(
+                r#"<path d="M{} {}L{} {}"/>"#,
+                start.x, start.y, end.x, end.y
+            )
+        })
+    };
+    let body: String = (0..4).flat_map(dashes).collect();
+    let dashed =
+        format!(r#"<g transform="translate(200 200)">{body}<path d="M-38 0h8M30 0h8"/></g>"#);
+    let plot = glyphlog::ink::plot::Plot::of(&page(&svg(400, 400, &dashed)));
+
+    assert_eq!(
+        plot.spans
+            .iter()
+            .filter(|span| span.chord().hypot() > 20.0)
+            .count(),
+        4
+    );
+}
+
+#[test]
+fn a_small_symbol_stays_sure_when_its_ink_spreads_by_a_pixel() {
+    let small = Symbol {
+        svg: r#"<path d="M0-22v16M-12-6h24L0 8z"/>"#,
+        ..GROUND
+    };
+    let bolder = format!(r#"<g stroke-width="3.2">{}</g>"#, small.at(200, 200));
+    let finds = spot(&learn(&[small]).text, &[bolder]);
+
+    assert!(matches!(&finds[..], [one] if one.sure), "{finds:?}");
+}
+
+#[test]
+fn the_caps_of_a_bold_bar_do_not_enlarge_its_symbol() {
+    let text = "symbol(rail, F) :- placed(rail, F), origin(F, Middle), span(F, Middle, horizontal, 24, Left, Right),
+        plate(F, Left, Right, 9), lead(F, Middle, up, 20).
+        traits(rail, [pen(2.2)]).";
+    let rail = r#"<path d="M200 200v-60"/><path d="M188 200h24" stroke-width="9"/>"#;
+    let finds = spot(text, &[rail.to_owned()]);
+
+    assert!(
+        matches!(&finds[..], [one] if (one.scale - 1.0).abs() < 0.08),
+        "{finds:?}"
+    );
+}
+
+#[test]
+fn of_two_rules_that_hold_the_one_that_lies_on_the_ink_wins() {
+    // The second asks for the same box with its inner stroke two pixels astray, and for a stub more.
+    let rule = |name: &str, inner: f64, more: &str| {
+        format!(
+            "symbol({name}, F) :- placed({name}, F), origin(F, O), box(F, O, 120, 80, A, B, C, D), rectangle(A, B, C, D),
+            step(F, O, right, {inner}, M), span(F, M, vertical, 80, T, U), stroke(T, U){more}.
+            traits({name}, [pen(2.2)]).\n"
+        )
+    };
+    let text =
+        rule("exact", 20.0, "") + &rule("astray", 22.0, ", step(F, A, left, 14, E), stroke(A, E)");
+    let drawn = r#"<path d="M140 160h120v80h-120zM220 160v80M140 160h-14"/>"#;
+
+    assert_eq!(labels(&spot(&text, &[drawn.to_owned()])), ["exact"]);
+}
+
+#[test]
+fn a_plain_symbol_in_a_detail_is_sure_when_a_few_others_bear_out_its_scale() {
+    let text = learn(&[DIODE, GROUND, RESISTOR]).text;
+    let twice = |symbol: Symbol, x: u32| symbol.wired(&format!("translate({x} 200) scale(2)"));
+    let finds = spot(
+        &text,
+        &[twice(DIODE, 150), twice(RESISTOR, 470), twice(GROUND, 750)],
+    );
+
+    assert!(
+        finds.len() == 3 && finds.iter().all(|find| find.sure),
+        "{finds:?}"
+    );
+}
+
+#[test]
+fn a_scale_near_the_legends_costs_no_second_search() {
+    let text = learn(&[DIODE, NPN, OPAMP]).text;
+    let estimated = |scale: f64| {
+        let drawn = [(DIODE, 130), (NPN, 400), (OPAMP, 700)]
+            .map(|(symbol, x)| symbol.wired(&format!("translate({x} 200) scale({scale})")));
+        rules(&text)
+            .spotted(&sheet(&drawn))
+            .unwrap()
+            .zones
+            .estimated()
+            .len()
+    };
+
+    assert_eq!([1.1, 1.3].map(estimated), [0, 1]);
+}
+
+#[test]
+fn a_class_has_the_same_proposals_alone_and_among_others() {
+    use glyphlog::ink::geometry::{Arc, Curve};
+    use glyphlog::ink::scene::Mark;
+    use glyphlog::spot::anchors::{Anchors, Sought, propose};
+    use glyphlog::spot::{Claim, Template};
+
+    let anchors = |radius: f64| {
+        let ring = Curve::Arc(Arc::circle(kurbo::Point::ZERO, radius));
+        let ticks = [(0.0, 2.0), (1.5, 0.0)].map(|(x, y)| {
+            Curve::line(
+                (x * radius / 1.5, y * radius / 2.0).into(),
+                (x * radius, y * radius).into(),
+            )
+        });
+        let claims = ticks.into_iter().chain([ring]).map(|curve| Claim {
+            mark: Mark::Stroke(curve),
+            literal: 0,
+            is_optional: false,
+        });
+        Anchors::of(
+            &Template::new(claims.collect(), Some(2.2), true).unwrap(),
+            true,
+            true,
+        )
+    };
+    let all = [20.0, 21.0, 30.0].map(anchors);
+    let drawn = r#"<g transform="translate(200 200) rotate(30)"><circle r="20"/><path d="M0 20v20M20 0h10"/></g>"#;
+    let sheet = Sheet::new(&page(&svg(
+        WIDTH,
+        HEIGHT,
+        &(MessyPlot::new(3).content + drawn),
+    )));
+    for sought in [Sought::At(1.0), Sought::Around(0.7)] {
+        let of_first = |templates: &[&Anchors]| {
+            let own = propose(templates, &sheet.plot, sought).concat().into_iter();
+            Vec::from_iter(own.filter(|one| one.template == 0).map(|one| one.map))
+        };
+        let alone = of_first(&[&all[0]]);
+
+        assert!(!alone.is_empty());
+        assert_eq!(alone, of_first(&all.each_ref()));
+    }
+}

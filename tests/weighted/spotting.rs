@@ -101,3 +101,17 @@ fn wires_alone_and_a_blank_sheet_give_nothing() {
         );
     }
 }
+
+#[test]
+fn a_definition_and_a_vote_never_count_the_same_ink() {
+    let ring = "symbol(ring, F) :- placed(ring, F), origin(F, O), step(F, O, right, 36, Rim), circle(O, Rim).";
+    let sheet = Sheet::new(&page(&symbol("lamp"), 300));
+    let spotted = |text: &str| rules(text).spot(&sheet).unwrap();
+    let (voted, defined) = (spotted(&LEARNED.text), spotted(ring));
+
+    assert_eq!(
+        (labels(&voted), labels(&defined)),
+        (vec!["lamp"], vec!["ring"])
+    );
+    assert_eq!(spotted(&format!("{}\n{ring}\n", LEARNED.text)).len(), 1);
+}

@@ -1,20 +1,23 @@
-//! Proposing poses. The page's shapes are listed once, and each is looked up among the shapes of all the templates.
+//! Proposing poses. The page's shapes are listed once, and filed by what no pose changes. All the templates share the look-ups.
 
+mod gates;
+mod loops;
 mod probes;
 mod rings;
 mod shapes;
 mod sieve;
+mod spans;
 mod whole;
 
 use std::cmp::Reverse;
-use std::f64::consts::TAU;
 use std::ops::Range;
 
-use kurbo::{Affine, Point, Vec2};
+use kurbo::{Affine, Point};
 use rayon::prelude::*;
 
-use crate::ink::geometry::{distance, norm, product, scale_of};
-use crate::ink::plot::{Loop, Plot, Span, heading_of};
+use crate::ink::geometry::{distance, scale_of};
+use crate::ink::plot::{Loop, Plot, Span};
+use gates::Frame;
 use probes::PROBES;
 pub use shapes::Anchors;
 use shapes::{Anchor, Shape};
@@ -24,24 +27,13 @@ pub use whole::{Whole, hull_of};
 /// A symbol is sought at these many times its example's size,
 const SCALES: Range<f64> = 0.2..10.0;
 /// if it is then the first of these many pixels across. At a zone's scale the second will do.
-const SMALLEST: (f64, f64) = (16.0, 11.0);
-/// Shapes are shared out among threads in runs of this many.
-const RUN: usize = 512;
-/// The bulges of two arcs of one shape differ by less.
-const SAME_BULGE: f64 = 0.07;
-/// The harmonics of two loops of one shape differ by less than this and so many pixels. At a zone's scale one may be more oval.
-const HARMONIC_PLAY: (f64, f64) = (0.05, 0.35);
-const OVAL: f64 = 0.07;
-/// A symbol at a zone's scale may be this many times larger or smaller, and show only this share of one of its longest lines.
+pub(super) const SMALLEST: (f64, f64) = (16.0, 11.0);
+/// A symbol at a zone's scale may be this many times larger or smaller.
 const SCALE_PLAY: f64 = 1.25;
-const LEAST_SHOWN: f64 = 0.6;
-const LONGEST: usize = 3;
 /// A shape under this share of its symbol's size tells too little of an unknown scale.
 const LEAST_TO_SCALE: f64 = 0.05;
 /// The search at any scale leaves those within this share of the stated one to the search at that.
 const STATED: f64 = 0.08;
-/// A symbol in another style is sought at one in so many of a circle's turns.
-const RESTYLED_TURNS: usize = 6;
 /// A stretched pose comes after one that has this much less promise.
 const STRETCHED: f64 = 0.04;
 /// Poses that differ by less than this share of their slack are one, and no more than so many are fitted at a place.
@@ -88,12 +80,9 @@ pub enum Sought {
 struct Entry<'a> {
     template: usize,
     anchor: &'a Anchor,
-    /// The size of its template, and the scales at which that is sought.
-    extent: f64,
+    anchors: &'a Anchors,
+    /// Those at which its template is sought.
     scales: Range<f64>,
-    /// That of its span, and one over its size.
-    bulge: f64,
-    per_size: f64,
 }
 
 struct Search<'a> {
@@ -101,6 +90,7 @@ struct Search<'a> {
     spans: Vec<Entry<'a>>,
     loops: Vec<Entry<'a>>,
     sought: Sought,
+    scales: Range<f64>,
     /// How many probes may miss before any has been tried.
     lenience: usize,
 }
@@ -159,175 +149,79 @@ impl<'a> Search<'a> {
                 (anchors.list.iter().filter(is_sought)).map(move |anchor| Entry {
                     template,
                     anchor,
-                    extent: anchors.size,
+                    anchors,
                     scales: scales.start.max(smallest / anchors.size)..scales.end,
-                    bulge: if let Shape::Span(span) = anchor.shape {
-                        span.bulge
-                    } else {
-                        0.0
-                    },
-                    per_size: anchor.size.recip(),
                 })
             });
-        let (mut spans, loops): (Vec<Entry<'_>>, _) =
+        let (spans, loops): (Vec<Entry<'_>>, _) =
             entries.partition(|entry| matches!(entry.anchor.shape, Shape::Span(_)));
-        spans.sort_by(|one, other| one.bulge.total_cmp(&other.bulge));
         Self {
             plot,
             spans,
             loops,
             sought,
+            scales: scales.clone(),
             lenience,
         }
     }
 
     fn run(&self, spans: &[Span], loops: &[Loop]) -> Vec<Proposal> {
-        let of_spans = spans.par_chunks(RUN).flat_map_iter(|spans| {
-            let mut found = Vec::new();
-            spans
-                .iter()
-                .for_each(|span| self.try_span(span, &mut found));
-            found
-        });
-        let of_loops = loops.par_chunks(RUN).flat_map_iter(|loops| {
-            let mut found = Vec::new();
-            loops.iter().for_each(|one| self.try_loop(one, &mut found));
-            found
-        });
-        of_spans.chain(of_loops).collect()
+        let mut found = self.of_spans(spans);
+        found.extend(self.of_loops(loops));
+        found
     }
 
-    fn try_span(&self, span: &Span, found: &mut Vec<Proposal>) {
-        let (chord, heading) = (span.chord(), heading_of(span.chord()));
-        let (length, middle) = (norm(chord), span.ends[0].midpoint(span.ends[1]));
-        let first = self
-            .spans
-            .partition_point(|entry| entry.bulge < span.bulge - SAME_BULGE);
-        for entry in self.spans[first..]
-            .iter()
-            .take_while(|entry| entry.bulge <= span.bulge + SAME_BULGE)
-        {
-            let ratio = length * entry.per_size;
-            self.try_pose(
-                entry,
-                middle,
-                (chord * entry.per_size, ratio, heading),
-                self.sieve(entry, true),
-                found,
-            );
-            // At the stated scale one end is enough, for the other may run on or be hidden.
-            if let Sought::At(scale) = self.sought
-                && span.bulge == 0.0
-                && !entry.anchor.is_stretched
-                && entry.anchor.rank < LONGEST
-                && ratio > LEAST_SHOWN * scale
-                && (ratio - scale).abs() > 0.03 * scale
-            {
-                let turn = chord * (scale / length);
-                let half = turn * (entry.anchor.size / 2.0);
-                for middle in [span.ends[0] + half, span.ends[1] - half] {
-                    self.try_pose(entry, middle, (turn, scale, heading), &GUARDED, found);
-                }
-            }
-        }
-    }
-
-    fn try_loop(&self, seen: &Loop, found: &mut Vec<Proposal>) {
-        let lengths = seen.harmonics.map(norm);
-        let oval = if let Sought::At(_) = self.sought {
-            OVAL
-        } else {
-            0.0
-        };
-        for entry in &self.loops {
-            let Shape::Loop {
-                is_hole,
-                lengths: own,
-                steer,
-                turns,
-            } = &entry.anchor.shape
-            else {
-                continue;
-            };
-            let mut scale = seen.radius / entry.anchor.size;
-            // The pixel grid gives a small loop corners of its own.
-            let play = HARMONIC_PLAY.0 + HARMONIC_PLAY.1 / (seen.radius.min(entry.anchor.size));
-            let differs = |at: usize| (own[at] - lengths[at]).abs() > play + oval;
-            if *is_hole != seen.is_hole || (0..lengths.len()).any(differs) {
-                continue;
-            }
-            if let Sought::At(stated) = self.sought
-                && (seen.radius - entry.anchor.size * stated).abs() < 1.0 + 0.05 * seen.radius
-            {
-                scale = stated;
-            }
-            let (first, step, count) = match *steer {
-                Some((order, phase)) => {
-                    let first = (seen.harmonics[order - 2].atan2() - phase) / order as f64;
-                    (first, TAU / order as f64, order)
-                }
-                None => (0.0, TAU / turns.0 as f64, turns.1),
-            };
-            if !entry.scales.contains(&scale) {
-                continue;
-            }
-            let (mut turn, rotor) = (Vec2::from_angle(first) * scale, Vec2::from_angle(step));
-            for number in 0..count {
-                let heading = ((first + step * number as f64) * (512.0 / TAU)) as i32 as u8;
-                self.try_pose(
-                    entry,
-                    seen.centre,
-                    (turn, scale, heading),
-                    self.sieve(entry, steer.is_some() || number % RESTYLED_TURNS == 0),
-                    found,
-                );
-                turn = product(turn, rotor);
-            }
-        }
-    }
-
+    /// A pose that `is_telling` is one of the few that its shape gives, and may show less.
     #[inline(always)]
-    fn sieve(&self, entry: &Entry<'_>, may_restyle: bool) -> &'static Sieve {
+    fn sieve(&self, entry: &Entry<'_>, is_telling: bool) -> &'static Sieve {
         match self.sought {
             Sought::Around(_) => &STRICT,
-            Sought::At(_) if may_restyle && !entry.anchor.is_stretched => &LENIENT,
+            Sought::At(_) if is_telling && !entry.anchor.is_stretched => &LENIENT,
             Sought::At(_) => &GUARDED,
         }
     }
 
-    /// Tries the anchor with its middle at `place`. Its `turn` is a complex factor, with that length and heading.
-    #[inline(always)]
+    /// The position of the grid on which a `sieve` first tries an entry at some `scale`.
+    fn level(&self, entry: &Entry<'_>, scale: f64, sieve: &Sieve) -> usize {
+        let slack = sieve.slack(scale * entry.anchors.size);
+        self.plot.headings.within(slack as f32).len() - 1
+    }
+
+    #[inline]
+    fn is_sought(&self, entry: &Entry<'_>, scale: f64) -> bool {
+        let is_stated =
+            matches!(self.sought, Sought::Around(zoom) if (scale - zoom).abs() < STATED * zoom);
+        entry.scales.contains(&scale) && !is_stated
+    }
+
+    /// Tries the anchor with its middle at the origin of a `frame`, whose factor has the length `scale`.
+    #[inline]
     fn try_pose(
         &self,
         entry: &Entry<'_>,
-        place: Point,
-        (turn, scale, heading): (Vec2, f64, u8),
+        frame: Frame,
+        scale: f64,
         sieve: &Sieve,
-        found: &mut Vec<Proposal>,
-    ) {
-        let is_stated =
-            matches!(self.sought, Sought::Around(zoom) if (scale - zoom).abs() < STATED * zoom);
-        if !entry.scales.contains(&scale) || is_stated {
-            return;
+    ) -> Option<Proposal> {
+        if !self.is_sought(entry, scale) {
+            return None;
         }
         let pose = Posed {
             anchor: entry.anchor,
-            place,
-            turn,
-            heading,
-            size: scale * entry.extent,
+            frame,
+            size: scale * entry.anchors.size,
             lenience: self.lenience,
         };
-        if let Some(passed) = sieve.pass(pose, &self.plot.headings) {
-            found.push(Proposal {
-                template: entry.template,
-                map: Affine::new([turn.x, turn.y, -turn.y, turn.x, place.x, place.y])
-                    * entry.anchor.from_template,
-                slack: 1.3 * passed.slack,
-                is_clear: passed.is_clear,
-                promise: passed.promise - STRETCHED * f64::from(entry.anchor.is_stretched),
-            });
-        }
+        let passed = sieve.pass(&pose, &self.plot.headings)?;
+        let Frame { place, turn, .. } = frame;
+        Some(Proposal {
+            template: entry.template,
+            map: Affine::new([turn.x, turn.y, -turn.y, turn.x, place.x, place.y])
+                * entry.anchor.from_template,
+            slack: 1.3 * passed.slack,
+            is_clear: passed.is_clear,
+            promise: passed.promise - STRETCHED * f64::from(entry.anchor.is_stretched),
+        })
     }
 }
 

@@ -23,11 +23,10 @@ const LEAST_STEERING: f64 = 0.06;
 const STEERING_BLUR: f64 = 0.3;
 /// A template has at most so many spans, and so many loops. One is enough, but any may be hidden.
 const MOST_ANCHORS: usize = 5;
-/// A symbol is also sought so many times longer one way, from this many of its spans and of its loops.
-const STRETCHES: [f64; 4] = [1.17, 1.0 / 1.17, 1.45, 1.0 / 1.45];
-const MOST_STRETCHED: usize = 4;
+/// A symbol is also sought so many times longer either way, each from so many of its spans and of its loops.
+const STRETCHES: [(f64, usize); 3] = [(1.17, 4), (1.45, 4), (1.9, 2)];
 /// A circle is tried at this many turns, which takes in every 15°.
-const TURNS: usize = 48;
+pub(super) const TURNS: usize = 48;
 
 /// Where one template may start from.
 #[derive(Clone, Debug)]
@@ -59,10 +58,10 @@ pub(super) enum Shape {
         is_hole: bool,
         /// Those of its harmonics.
         lengths: [f64; HARMONICS],
-        /// The order and the phase of the harmonic that tells its turn, if one does.
-        steer: Option<(usize, f64)>,
-        /// If none does, the steps in a whole turn, and how many of those look different.
-        turns: (usize, usize),
+        /// The order of the harmonic that tells its turn, if one does. That has no phase in the anchor's coordinates.
+        steer: Option<usize>,
+        /// If none does, how many of a circle's turns look different.
+        turns: usize,
     },
 }
 
@@ -143,7 +142,7 @@ impl Chooser<'_> {
         let mut ink = template
             .samples
             .iter()
-            .filter(|sample| !matches!(sample.kind, Kind::End(_)));
+            .filter(|sample| !matches!(sample.kind, Kind::End(..)));
         let has_paper = template
             .marks
             .iter()
@@ -292,8 +291,8 @@ impl Chooser<'_> {
             let shape = Shape::Loop {
                 is_hole: one.is_hole,
                 lengths,
-                steer: steer.map(|(order, _)| (order, 0.0)),
-                turns: (TURNS, period),
+                steer: steer.map(|(order, _)| order),
+                turns: period,
             };
             is_new |= self.add(shape, one.radius, [map, stretch], sites);
         }
@@ -303,7 +302,10 @@ impl Chooser<'_> {
 
 /// How the anchor with so many before it is stretched. Each keeps the area.
 fn stretches(rank: usize) -> impl Iterator<Item = Affine> {
-    let ratios = STRETCHES.into_iter().filter(move |_| rank < MOST_STRETCHED);
+    let ratios = STRETCHES
+        .into_iter()
+        .filter(move |&(_, ranks)| rank < ranks);
+    let ratios = ratios.flat_map(|(ratio, _)| [ratio, ratio.recip()]);
     ratios.map(|ratio| Affine::scale_non_uniform(ratio.sqrt(), ratio.sqrt().recip()))
 }
 

@@ -1,16 +1,12 @@
 //! Telling whether a pose is worth fitting, from which ways the strokes run at a few probes.
 
-use kurbo::{Point, Vec2};
-
+use super::gates::Frame;
 use super::probes::{BATCH, PROBES, Probes};
 use super::shapes::Anchor;
 use crate::ink::plot::{Headings, Level};
 
-/// A place is busy if this share of the probes also meet strokes across them, and clear if under this share do.
+/// A place is busy if this share of the probes also meet strokes across them.
 const BUSY: f64 = 0.55;
-const CLEAR: f64 = 0.45;
-/// In a clear place, the strokes of another style may lie this share of the symbol's size from their places.
-const RESTYLED_SLACK: f64 = 0.16;
 /// A quarter turn, as a heading.
 const ACROSS: u8 = 128;
 
@@ -24,7 +20,6 @@ pub(super) struct Sieve {
     promise: f64,
     /// Whether the symbol is expected at this scale, so that it may lie among other ink.
     is_expected: bool,
-    may_restyle: bool,
 }
 
 /// For a pose of any scale.
@@ -33,7 +28,6 @@ pub(super) const STRICT: Sieve = Sieve {
     share: 0.03,
     promise: 0.85,
     is_expected: false,
-    may_restyle: false,
 };
 /// For one at a zone's scale that a whole shape gives, as the example has it.
 pub(super) const LENIENT: Sieve = Sieve {
@@ -41,22 +35,18 @@ pub(super) const LENIENT: Sieve = Sieve {
     share: 0.05,
     promise: 0.7,
     is_expected: true,
-    may_restyle: true,
 };
 /// For one of the many there that a part of a shape gives, or a stretched one.
 pub(super) const GUARDED: Sieve = Sieve {
     promise: 0.8,
-    may_restyle: false,
     ..LENIENT
 };
 
-/// An anchor with its middle at `place`. Its `turn` is a complex factor, which has that `heading`.
+/// An anchor with its middle at the origin of a frame.
 #[derive(Clone, Copy)]
 pub(super) struct Posed<'a> {
     pub anchor: &'a Anchor,
-    pub place: Point,
-    pub turn: Vec2,
-    pub heading: u8,
+    pub frame: Frame,
     /// The symbol's size on the page.
     pub size: f64,
     /// How many probes may miss before any has been tried.
@@ -75,10 +65,10 @@ impl Posed<'_> {
     fn misses(&self, Probes { xs, ys, headings }: &Probes, level: &Level, turned: u8) -> usize {
         let in_cells = |x: f64, y: f64| (x as f32 * level.per_pixel, y as f32 * level.per_pixel);
         let ((x, y), (cos, sin)) = (
-            in_cells(self.place.x, self.place.y),
-            in_cells(self.turn.x, self.turn.y),
+            in_cells(self.frame.place.x, self.frame.place.y),
+            in_cells(self.frame.turn.x, self.frame.turn.y),
         );
-        let (heading, mut misses) = (self.heading.wrapping_add(turned), 0);
+        let (heading, mut misses) = (self.frame.heading.wrapping_add(turned), 0);
         for at in 0..BATCH {
             misses += usize::from(!level.has(
                 x + xs[at] * cos - ys[at] * sin,
@@ -109,47 +99,15 @@ impl Posed<'_> {
 }
 
 impl Sieve {
-    /// Nearly every pose fails at its first probes, so that much is quick.
-    #[inline(always)]
-    pub fn pass(&self, pose: Posed<'_>, headings: &Headings) -> Option<Passed> {
-        let slack = self.pixels + self.share * pose.size;
-        let widest = if self.may_restyle {
-            slack.max(RESTYLED_SLACK * pose.size)
-        } else {
-            slack
-        };
-        let level = headings.within(widest as f32).last()?;
-        if pose.misses(&pose.anchor.probes[0], level, 0) > pose.lenience {
-            return None;
-        }
-        self.sift(&pose, headings, slack, (level, widest))
-    }
-
-    #[inline(never)]
-    fn sift(
-        &self,
-        pose: &Posed<'_>,
-        headings: &Headings,
-        slack: f64,
-        widest: (&Level, f64),
-    ) -> Option<Passed> {
-        let restyled = || {
-            let promise = pose
-                .promise(widest.0)
-                .filter(|&promise| promise >= STRICT.promise)?;
-            (pose.crossed(widest.0) < CLEAR).then_some(Passed {
-                promise: promise / 2.0,
-                slack: widest.1,
-                is_clear: true,
-            })
-        };
-        self.as_drawn(pose, headings, slack)
-            .or_else(|| self.may_restyle.then(restyled)?)
+    /// How many pixels from its place a stroke may lie, in a symbol of this `size`.
+    #[inline]
+    pub fn slack(&self, size: f64) -> f64 {
+        self.pixels + self.share * size
     }
 
     /// Where strokes also run across the probes, as in tiles or lettering, only a finer grid can tell anything.
-    fn as_drawn(&self, pose: &Posed<'_>, headings: &Headings, slack: f64) -> Option<Passed> {
-        let mut busy = None;
+    pub fn pass(&self, pose: &Posed<'_>, headings: &Headings) -> Option<Passed> {
+        let (slack, mut busy) = (self.slack(pose.size), None);
         for level in headings.within(slack as f32).iter().rev() {
             let promise = pose
                 .promise(level)

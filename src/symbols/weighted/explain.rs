@@ -10,8 +10,8 @@ use crate::facts::graded;
 use crate::ink::read::Page;
 use crate::ink::sketch::{Glyph, Grades, Pose};
 use crate::logic::syntax::{SourceError, Term, TermRef};
-use crate::symbols::explain::{Explanation, Outcome};
 use crate::model::Written;
+use crate::symbols::explain::{Explanation, Outcome};
 use crate::symbols::{Find, Rules, Sheet};
 
 /// How one class fared.

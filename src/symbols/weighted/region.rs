@@ -10,6 +10,8 @@ use crate::spot::Entrant;
 
 /// Two boxes that share more of the smaller hold one symbol, or a symbol and the writing in it.
 const MOST_SHARED: f64 = 0.4;
+/// A vote is less exact than a fit, and may rest on the very strokes that it borrows, so those count this many times.
+const BORROWED_WEIGHT: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub struct Region {
@@ -20,6 +22,8 @@ pub struct Region {
     pub votes: Vec<(Pose, f32)>,
     /// What its size takes from each of those.
     pub handicaps: Vec<f32>,
+    /// It is small, and lies in a likely one.
+    pub is_writing: bool,
 }
 
 impl Region {
@@ -63,7 +67,7 @@ impl Entrant for Region {
 
     fn share_where(&self, is_taken: &dyn Fn(Point) -> bool) -> f64 {
         let taken = self.sketch.points().filter(|&point| is_taken(point));
-        1.0 * taken.count() as f64 / self.sketch.points().count() as f64
+        (BORROWED_WEIGHT * taken.count() as f64 / self.sketch.points().count() as f64).min(1.0)
     }
 
     fn is_crowded_by(&self, other: Rect) -> bool {

@@ -3,13 +3,33 @@
 use kurbo::Rect;
 
 use super::region::Region;
-use crate::ink::geometry::norm;
+use crate::ink::geometry::{BoxIndex, norm};
 use crate::symbols::{Rules, Sheet};
 
 /// The vote lost for each factor of e by which a size lies outside its class's `scale_play`.
 const ODD_SIZE: f64 = 7.0;
+/// A region with this share of the area of one about it is likely to be writing in that.
+const WRITING_AREA: f64 = 0.125;
 
 impl Rules {
+    /// Marks the regions that are small, and lie in one that may count.
+    pub(super) fn mark_writing(&self, regions: &mut [Region]) {
+        let likely = regions
+            .iter()
+            .filter(|one| self.chance(one) >= self.settings.least_score);
+        let boxes: Vec<Rect> = likely.map(|one| one.bounds).collect();
+        let index = BoxIndex::new(boxes.iter().copied());
+        for Region {
+            bounds, is_writing, ..
+        } in regions
+        {
+            let holds = |about: Rect| {
+                about.contains(bounds.center()) && bounds.area() < WRITING_AREA * about.area()
+            };
+            *is_writing = index.touching(*bounds).any(|at| holds(boxes[at]));
+        }
+    }
+
     /// The size of a box over that of a party's examples, if the file gives that.
     pub(super) fn scale(&self, party: usize, bounds: Rect) -> Option<f64> {
         let extent = self.classes[self.ballot.parties[party].class].extent?;
@@ -23,7 +43,7 @@ impl Rules {
             let region = &regions[winner];
             let (chance, merit) = self.standing(region);
             let scale = self.scale(region.leader().0, region.bounds)?;
-            (chance >= self.settings.least_score).then_some((scale, (merit * 1.0).exp()))
+            (chance >= self.settings.least_score).then_some((scale, merit.exp()))
         };
         let winners = self.compete(&[], regions, sheet, |_| false).regions;
         let mut witnesses: Vec<(f64, f64)> = winners.into_iter().filter_map(witness).collect();

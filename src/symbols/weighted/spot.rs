@@ -11,6 +11,10 @@ use crate::symbols::{Find, Rules, Sheet, Spotted};
 
 /// A region whose best vote is this far below that of none is not worth keeping, even as a near miss.
 const HOPELESS: f32 = 3.0;
+/// A region explains its lead over none times this power of its ink, or a loop of wires would beat the symbols on it.
+const INK_POWER: f64 = 0.5;
+/// One that is likely to be writing keeps this share of that.
+const WRITING_WORTH: f64 = 0.3;
 
 impl Rules {
     /// The regions of a sheet that have any hope or that `is_wanted` by their box, with their sizes judged.
@@ -34,6 +38,7 @@ impl Rules {
                 bounds,
                 handicaps: vec![0.0; votes.len()],
                 votes,
+                is_writing: false,
             });
             let is_hopeless =
                 |region: &Region| region.leader().1 < self.ballot.none(Venue::Sheet) - HOPELESS;
@@ -43,6 +48,7 @@ impl Rules {
             .regions(read)
             .into_iter()
             .collect::<Result<Vec<_>, _>>()?;
+        self.mark_writing(&mut regions);
         self.judge_sizes(&mut regions, sheet);
         Ok(regions)
     }
@@ -54,9 +60,17 @@ impl Rules {
     /// A region's chance, and its merit in the competition.
     pub(in crate::symbols) fn standing(&self, region: &Region) -> (f64, f64) {
         let lead = f64::from(region.leader().1 - self.ballot.none(Venue::Sheet));
+        // This stays above zero, so near misses have an order too.
+        let lead = lead.max(0.0) + (-lead.abs()).exp().ln_1p();
         let ink = region.sketch.length() * region.sketch.pen;
-        let soft = lead.max(0.0) + (-lead.abs()).exp().ln_1p();
-        (self.chance(region), 0.0 * lead + 1.0 * soft.ln() + 0.5 * ink.ln())
+        let explained = lead
+            * ink.powf(INK_POWER)
+            * if region.is_writing {
+                WRITING_WORTH
+            } else {
+                1.0
+            };
+        (self.chance(region), explained.ln())
     }
 
     /// The finds and the near misses that weighted clauses made.
@@ -67,7 +81,9 @@ impl Rules {
         let page = Sketch::of(sheet.scene.ink());
         let wires = Wires::of(&page);
         let winners = spotted.voted.iter().map(|&at| &spotted.regions[at]);
-        winners.map(|region| self.voted(region, &wires, sheet)).collect()
+        winners
+            .map(|region| self.voted(region, &wires, sheet))
+            .collect()
     }
 
     fn voted(&self, region: &Region, wires: &Wires<'_>, sheet: &Sheet) -> Find {

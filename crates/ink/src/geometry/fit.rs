@@ -173,21 +173,25 @@ pub fn solve<const N: usize, const COLUMNS: usize>(
     equations: &mut [[f64; COLUMNS]; N],
 ) -> [f64; N] {
     for pivot in 0..N {
-        let inverse = 1.0 / equations[pivot][pivot];
-        let row = equations[pivot].map(|cell| cell * inverse);
-        for equation in equations
-            .iter_mut()
-            .filter(|equation| equation[pivot] != 0.0)
-        {
-            let factor = equation[pivot];
-            equation
-                .iter_mut()
-                .zip(row)
-                .for_each(|(cell, term)| *cell -= factor * term);
+        let (row, inverse) = (equations[pivot], 1.0 / equations[pivot][pivot]);
+        for equation in &mut equations[pivot + 1..] {
+            let factor = equation[pivot] * inverse;
+            if factor != 0.0 {
+                for (cell, term) in equation.iter_mut().zip(&row) {
+                    *cell -= factor * term;
+                }
+            }
         }
-        equations[pivot] = row;
     }
-    std::array::from_fn(|unknown| equations[unknown][N])
+    let mut unknowns = [0.0; N];
+    for (at, equation) in equations.iter().enumerate().rev() {
+        let mut rest = equation[N];
+        for later in at + 1..N {
+            rest -= equation[later] * unknowns[later];
+        }
+        unknowns[at] = rest / equation[at];
+    }
+    unknowns
 }
 
 #[cfg(test)]

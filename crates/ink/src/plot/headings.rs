@@ -5,8 +5,9 @@ use std::f64::consts::PI;
 use kurbo::{Size, Vec2};
 use rayon::prelude::*;
 
+pub const LEVELS: usize = 6;
 /// The side of a cell at each level, as a power of two.
-const SHIFTS: [u32; 6] = [1, 2, 3, 4, 5, 6];
+const SHIFTS: [u32; LEVELS] = [1, 2, 3, 4, 5, 6];
 /// A heading is a byte, of which this many top bits choose one of eight bins.
 const BIN_SHIFT: u8 = 5;
 
@@ -29,6 +30,12 @@ pub struct Level {
 /// The direction of a line, in 256ths of a half turn.
 pub fn heading_of(way: Vec2) -> u8 {
     (way.atan2() * (256.0 / PI)).round() as i32 as u8
+}
+
+/// The bit of a cell that stands for a heading.
+#[inline]
+pub fn bin_of(heading: u8) -> u8 {
+    1 << (heading >> BIN_SHIFT)
 }
 
 impl Headings {
@@ -54,6 +61,12 @@ impl Headings {
     pub fn within(&self, slack: f32) -> &[Level] {
         let nearest = ((slack * std::f32::consts::SQRT_2) as u32).max(2).ilog2() as usize;
         &self.levels[..nearest.min(SHIFTS.len())]
+    }
+
+    /// The grid at a position among those.
+    #[inline]
+    pub fn level(&self, level: usize) -> &Level {
+        &self.levels[level]
     }
 
     pub fn coarsest(&self) -> &Level {
@@ -97,6 +110,25 @@ impl Level {
     /// Whether a stroke with about this heading runs near a point, which is given in cells. It takes no branch.
     #[inline(always)]
     pub fn has(&self, x: f32, y: f32, heading: u8) -> bool {
+        self.cells[self.position(x, y) as usize] & bin_of(heading) != 0
+    }
+
+    /// The cells at some points, which are given in pixels.
+    #[inline]
+    pub fn at_each<const N: usize>(&self, xs: &[f32; N], ys: &[f32; N]) -> [u8; N] {
+        // The positions come first, as that loop compiles to vector instructions.
+        let (mut positions, mut cells) = ([0; N], [0; N]);
+        for at in 0..N {
+            positions[at] = self.position(xs[at] * self.per_pixel, ys[at] * self.per_pixel);
+        }
+        for (cell, &position) in cells.iter_mut().zip(&positions) {
+            *cell = self.cells[position as usize];
+        }
+        cells
+    }
+
+    #[inline(always)]
+    fn position(&self, x: f32, y: f32) -> u32 {
         /// Adding this leaves a number's whole part in its last bits. That is quicker than a cast.
         const WHOLE: f32 = 12_582_912.0;
         // A negative number wraps to a huge one, which is then taken for the last column or row, as those are bare.
@@ -104,9 +136,8 @@ impl Level {
             let whole = (number - 0.5 + WHOLE)
                 .to_bits()
                 .wrapping_sub(WHOLE.to_bits());
-            whole.min(most as u32 - 1) as usize
+            whole.min(most as u32 - 1)
         };
-        let cell = self.cells[whole(y, self.rows) * self.columns + whole(x, self.columns)];
-        cell >> (heading >> BIN_SHIFT) & 1 != 0
+        whole(y, self.rows) * self.columns as u32 + whole(x, self.columns)
     }
 }

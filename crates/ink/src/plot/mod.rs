@@ -10,13 +10,14 @@ mod shade;
 mod strips;
 mod traced;
 
-pub use headings::{Headings, Level, heading_of};
+pub use headings::{Headings, LEVELS, Level, bin_of, heading_of};
 pub use loops::{HARMONICS, Loop};
 pub use shade::{Cut, Shade};
 
 use kurbo::{Point, Rect, Size, Vec2};
 use rayon::prelude::*;
 
+use crate::bitmap::Bitmap;
 use crate::geometry::Curve;
 use crate::read::{Page, threshold_by_tone};
 
@@ -116,27 +117,41 @@ impl Shapes {
 
 impl Plot {
     pub fn of(page: &Page) -> Self {
-        let (shapes, shade, size) = match &page.paths {
-            Some(paths) => {
-                let pictures = paths.pictures();
-                let trace = |area: Rect| {
-                    traced::shapes(&strips::ink(&pictures, area)).moved(area.origin().to_vec2())
-                };
-                let pictures: Vec<Shapes> = pictures.areas().into_par_iter().map(trace).collect();
-                // A photograph on a sheet is no reason to refuse the sheet.
-                let mut shapes = contours::shapes(paths);
-                let is_drawn = !shapes.chords.is_empty();
-                shapes = pictures.into_iter().fold(shapes, Shapes::joined);
-                shapes.is_noise &= !is_drawn;
-                (shapes, Shade::of_paths(paths), paths.size)
-            }
-            None => {
-                let (ink, is_negative) = threshold_by_tone(&page.grey);
-                let size = Size::new(ink.width() as f64, ink.height() as f64);
-                let shade = Shade::of_picture(&page.grey, is_negative);
-                (traced::shapes(&ink), shade, size)
-            }
+        let Some(paths) = &page.paths else {
+            return Self::of_picture(page, traced::shapes);
         };
+        let pictures = paths.pictures();
+        let trace = |area: Rect| {
+            traced::shapes(&strips::ink(&pictures, area)).moved(area.origin().to_vec2())
+        };
+        let (pictures, mut shapes): (Vec<Shapes>, _) = rayon::join(
+            || pictures.areas().into_par_iter().map(trace).collect(),
+            || contours::shapes(paths),
+        );
+        // A photograph on a sheet is no reason to refuse the sheet.
+        let is_drawn = !shapes.chords.is_empty();
+        shapes = pictures.into_iter().fold(shapes, Shapes::joined);
+        shapes.is_noise &= !is_drawn;
+        Self::new(page, shapes, Shade::of_paths(paths), paths.size)
+    }
+
+    /// A picture with no shapes to start from, for one who has poses already.
+    pub fn for_probing(page: &Page) -> Self {
+        Self::of_picture(page, traced::chords)
+    }
+
+    fn of_picture(page: &Page, list: fn(&Bitmap) -> Shapes) -> Self {
+        let (ink, is_negative) = threshold_by_tone(&page.grey);
+        let size = Size::new(ink.width() as f64, ink.height() as f64);
+        Self::new(
+            page,
+            list(&ink),
+            Shade::of_picture(&page.grey, is_negative),
+            size,
+        )
+    }
+
+    fn new(page: &Page, shapes: Shapes, shade: Shade, size: Size) -> Self {
         Self {
             headings: Headings::of(&shapes.chords, size),
             size,

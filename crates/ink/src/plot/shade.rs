@@ -1,5 +1,6 @@
 //! How dark a page is at each point, and cutting across its strokes. Each stroke is measured against its own tone.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use image::GrayImage;
@@ -167,6 +168,28 @@ impl Shade {
     #[inline(never)]
     fn at_fixed(&self, point: Fixed) -> f32 {
         self.window(point).at(point).unwrap_or(0.0)
+    }
+
+    /// How many of some pixels in row `y` are darker than `least`.
+    pub fn count_darker(&self, y: i64, columns: Range<i64>, least: f32) -> usize {
+        let (mut x, mut count) = (columns.start.max(0), 0);
+        while x < columns.end {
+            let Window {
+                pixels,
+                corner,
+                room,
+                flip,
+            } = self.window([x << 16, y << 16]);
+            let (column, row) = ((x - corner[0]) as usize, (y - corner[1]) as usize);
+            if column >= room[0] || row >= room[1] {
+                break;
+            }
+            let length = ((columns.end - x) as usize).min(room[0] - column);
+            let levels = pixels[row * (room[0] + 1) + column..][..length].iter();
+            count += levels.filter(|&&level| level ^ flip > least as u8).count();
+            x += length as i64;
+        }
+        count
     }
 
     /// The ink nearest to `point` along `normal` and within `slack`, followed to `reach` from the point.

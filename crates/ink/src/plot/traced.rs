@@ -7,7 +7,7 @@ use kurbo::Point;
 use super::{Loop, Shapes};
 use crate::bitmap::Bitmap;
 use crate::geometry::polygon;
-use crate::trace::{self, chains_of, grown_strokes, outlines, thick_parts, usual_break};
+use crate::trace::{self, chains_of, grown_strokes, outlines, thick_ink, thick_parts, usual_break};
 
 /// The tracer's tolerances are set for this pen whatever the sheet's is, so that distant ink changes nothing.
 /// Each stroke is still followed at its own width.
@@ -27,6 +27,16 @@ pub(super) fn shapes(ink: &Bitmap) -> Shapes {
     }
     let (thin, rest) = rayon::join(|| strokes(ink), || fills_and_holes(ink));
     thin.joined(rest)
+}
+
+/// Only the ways that the ink runs, which take far less to find.
+pub(super) fn chords(ink: &Bitmap) -> Shapes {
+    let mut shapes = Shapes::default();
+    let (thin, thick) = (chains_of(ink, PEN), outlines(&thick_ink(ink, PEN)));
+    thin.iter()
+        .chain(&thick)
+        .for_each(|chain| shapes.add_chain(chain));
+    shapes
 }
 
 fn strokes(ink: &Bitmap) -> Shapes {

@@ -27,7 +27,7 @@ pub use pen::pen_width;
 pub use pieces::{is_surely_round, pieces};
 pub use section::{Section, is_inked, pixel, section, touches};
 pub use strokes::{chains_of, grown_strokes, roughness};
-pub use thick::{ThickPart, least_thickness, thick_parts};
+pub use thick::{ThickPart, least_thickness, thick_ink, thick_parts};
 
 use kurbo::Rect;
 use petgraph::graph::NodeIndex;

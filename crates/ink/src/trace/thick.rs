@@ -38,9 +38,14 @@ pub fn least_thickness(pen: f64) -> f64 {
     (2 * radius(pen) + 1) as f64
 }
 
+/// The pixels of the thick parts of `ink`.
+pub fn thick_ink(ink: &Bitmap, pen: f64) -> Bitmap {
+    opened(ink, radius(pen))
+}
+
 /// The pixels of the thick parts of `ink`, those parts, and their edges.
 pub fn thick_parts(ink: &Bitmap, pen: f64) -> (Bitmap, Vec<ThickPart>, Vec<Stroke>) {
-    let thick = opened(ink, radius(pen));
+    let thick = thick_ink(ink, pen);
     let least = least_thickness(pen);
     let (mut parts, mut edges) = (Vec::new(), Vec::new());
     for mut outline in outlines(&thick) {

@@ -8,7 +8,8 @@ use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::object::{Dict, String as PdfString};
 use hayro_interpret::pattern::{Pattern, TilingPattern};
 use hayro_interpret::{
-    BlendMode, CacheKey, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
+    BlendMode, CacheKey, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint,
+    SoftMask,
 };
 use image::{GrayImage, Luma};
 use kurbo::{Affine, BezPath, Rect, Shape as _};
@@ -178,7 +179,9 @@ impl<'f> Recorder<'f> {
         if let Some(known) = key.and_then(|key| self.decoded.get(&key)) {
             return Some(known.clone());
         }
-        let new = self.picture(image).map(|(picture, stretch)| (Arc::new(picture), stretch))?;
+        let new = self
+            .picture(image)
+            .map(|(picture, stretch)| (Arc::new(picture), stretch))?;
         self.decoded.extend(key.map(|key| (key, new.clone())));
         Some(new)
     }

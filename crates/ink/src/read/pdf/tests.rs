@@ -234,3 +234,23 @@ fn what_cannot_be_read_is_reported() {
     );
     assert!(deep.unwrap_err().to_string().contains("nests"));
 }
+
+#[test]
+fn a_picture_that_is_drawn_twice_shows_twice() {
+    let entries = "/Subtype/Image/Width 40/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/ASCIIHexDecode";
+    let upright = stream(entries, &format!("{0}00{0}FF>", "FF".repeat(19)));
+    let content = "q 9.6 0 0 400 0 10 cm /Line Do Q q 9.6 0 0 400 20 10 cm /Line Do Q";
+    let entries = "/MediaBox[0 0 40 420]/Resources<</XObject<</Line 3 0 R>>>>";
+    let file = pdf(&[(entries, content)], &[&upright]);
+    let page = first_page("a.pdf", file).unwrap();
+    let pictures = page.paths.unwrap().pictures();
+
+    assert_eq!(pictures.areas().len(), 2);
+    for area in pictures.areas() {
+        let grey = pictures.paint(area);
+        let inked = grey
+            .rows()
+            .filter(|row| row.clone().any(|level| level[0] < 200));
+        assert!(inked.count() + 2 >= grey.height() as usize);
+    }
+}

@@ -40,7 +40,12 @@ fn white(width: u32, height: u32) -> Pixmap {
 }
 
 /// Paints the items over white, in a picture of `size` pixels.
-pub fn paint<'a>(items: impl IntoIterator<Item = &'a Item>, to_pixels: Affine, size: Size, toning: Toning) -> GrayImage {
+pub fn paint<'a>(
+    items: impl IntoIterator<Item = &'a Item>,
+    to_pixels: Affine,
+    size: Size,
+    toning: Toning,
+) -> GrayImage {
     let [width, height] = [size.width, size.height].map(|pixels| (pixels as u32).max(1));
     let mut by_band = vec![Vec::new(); height.div_ceil(BAND_ROWS) as usize];
     for item in items {

@@ -10,7 +10,7 @@ use super::item::each_leaf;
 use super::skia::mean_scale;
 use super::tone::{Role, Toning};
 use super::{Brush, Content, Group, Item, Shape, Style, bands};
-use crate::geometry::{BoxIndex, scale_of};
+use crate::geometry::{BoxIndex, heading, scale_of};
 
 /// How far, in pixels, the chords that stand for a curve may stray from it.
 const FLATNESS: f64 = 0.15;
@@ -84,7 +84,12 @@ impl Paths {
 
     /// The same for a small area, on this thread alone, and with grey lines at their own tones.
     pub fn paint_tile(&self, area: Rect) -> GrayImage {
-        bands::paint_one(self.near(area), self.view(area), area.size(), self.toning.shaded())
+        bands::paint_one(
+            self.near(area),
+            self.view(area),
+            area.size(),
+            self.toning.shaded(),
+        )
     }
 
     /// The items that may show in an `area`, in paint order.
@@ -95,7 +100,11 @@ impl Paths {
         };
         let mut near: Vec<usize> = match area.contains_rect(self.size.to_rect()) {
             true => (0..self.items.len()).collect(),
-            false => (self.index.get_or_init(index).touching(area.inflate(2.0, 2.0))).collect(),
+            false => (self
+                .index
+                .get_or_init(index)
+                .touching(area.inflate(2.0, 2.0)))
+            .collect(),
         };
         near.sort_unstable();
         near.into_iter().map(|at| &self.items[at])
@@ -108,7 +117,10 @@ impl Paths {
 
 /// The box round each set of `boxes` that touch.
 fn joined(boxes: &[Rect]) -> Vec<Rect> {
-    let (index, mut is_joined) = (BoxIndex::new(boxes.iter().copied()), vec![false; boxes.len()]);
+    let (index, mut is_joined) = (
+        BoxIndex::new(boxes.iter().copied()),
+        vec![false; boxes.len()],
+    );
     let mut areas = Vec::new();
     for (first, mut area) in boxes.iter().copied().enumerate() {
         if std::mem::replace(&mut is_joined[first], true) {
@@ -128,7 +140,9 @@ fn joined(boxes: &[Rect]) -> Vec<Rect> {
 fn pictures_among(items: &[Item]) -> Vec<Item> {
     let kept = |item: &Item| match &item.content {
         Content::Shape(_) => None,
-        Content::Picture(..) => Some(item.clone()),
+        Content::Picture(picture, _) => {
+            (!picture.is_blank() || picture.alpha.is_some()).then(|| item.clone())
+        }
         Content::Group(group) => {
             let items = Some(pictures_among(&group.items)).filter(|items| !items.is_empty())?;
             let group = Group {
@@ -151,6 +165,7 @@ impl Inked<'_> {
     pub fn add_to(self, contours: &mut Vec<Contour>) {
         /// Plotters round each end and width to their own grid.
         const JOINED: f64 = 0.3;
+        const STRAIGHT_ON: f64 = 0.95;
         let Self(shape, to_pixels) = self;
         let pen = match &shape.style {
             Style::Fill(_) => None,
@@ -170,12 +185,19 @@ impl Inked<'_> {
                     let is_same_pen = pen
                         .zip(last.pen)
                         .is_some_and(|(own, other)| (own - other).abs() < JOINED);
-                    is_same_pen && !is_closed && last.points.last().is_some_and(is_at)
+                    // Dashes whose caps touch are one line.
+                    let is_next_dash = matches!(last.points[..], [.., before, end]
+                        if Some(end.distance(next)) < pen && heading(before, end).dot(heading(end, next)) > STRAIGHT_ON);
+                    is_same_pen && !is_closed && (is_next_dash || last.points.last().is_some_and(is_at))
                 });
-                contours.extend((!goes_on).then(|| Contour {
-                    points: vec![next],
-                    pen,
-                }));
+                match contours.last_mut().filter(|_| goes_on) {
+                    Some(last) if last.points[last.points.len() - 1].distance(next) < JOINED => {}
+                    Some(last) => last.points.push(next),
+                    None => contours.push(Contour {
+                        points: vec![next],
+                        pen,
+                    }),
+                }
             } else if let Some(last) = last.filter(|last| last.points.last() != Some(&next)) {
                 last.points.push(next);
             }

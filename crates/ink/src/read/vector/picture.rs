@@ -1,7 +1,7 @@
 //! Pictures inside vector files.
 
 use image::{DynamicImage, GrayImage, Luma};
-use kurbo::{Affine, Point, Size, Vec2};
+use kurbo::{Affine, Point, Rect, Size, Vec2};
 use tiny_skia::{IntRect, Pixmap};
 
 use super::paint::{lay_over, rows, scaled};
@@ -16,6 +16,9 @@ const SPARSE_STEP: f64 = 1.3;
 /// A map copies pixels one to one if its entries are this near whole numbers, and its step is about 1 and not 0.
 const WHOLE: f64 = 1e-3;
 const LEAST_COPYING_STEP: f64 = 0.9;
+
+/// A picture is painted in squares of this many pixels a side.
+const BLOCK: usize = 32;
 
 #[derive(Debug)]
 pub struct Picture {
@@ -75,23 +78,70 @@ impl Picture {
             .alpha
             .as_ref()
             .map(|alpha| Sampler::new(alpha, back, whole.size()));
-        for (y, pixels) in rows(canvas, area) {
-            let mut point = back * Point::new(f64::from(area.left()) + 0.5, f64::from(y) + 0.5);
-            for pixel in pixels {
-                if whole.contains(point) {
-                    let level = grey.at(point) ^ flip;
-                    match &alpha {
-                        None => *pixel = [level, level, level, u8::MAX],
-                        Some(alpha) => {
-                            let alpha = alpha.at(point);
-                            lay_over(pixel, scaled(level, alpha), alpha);
+        let step = Vec2::new(back.as_coeffs()[0], back.as_coeffs()[1]);
+        for block in blocks(area) {
+            let [x0, y0, x1, y1] =
+                [block.left(), block.top(), block.right(), block.bottom()].map(f64::from);
+            let shown = back.transform_rect_bbox(Rect::new(x0, y0, x1, y1));
+            let (even_grey, even_alpha) = (
+                grey.even(shown),
+                alpha.as_ref().map_or(Some(u8::MAX), |own| own.even(shown)),
+            );
+            match (even_grey, even_alpha) {
+                (_, Some(0)) => continue,
+                (Some(level), Some(u8::MAX)) if whole.contains_rect(shown) => {
+                    let level = level ^ flip;
+                    rows(canvas, block)
+                        .for_each(|(_, pixels)| pixels.fill([level, level, level, u8::MAX]));
+                    continue;
+                }
+                _ => {}
+            }
+            for (y, pixels) in rows(canvas, block) {
+                let mut point = back * Point::new(x0 + 0.5, f64::from(y) + 0.5);
+                for pixel in pixels {
+                    if whole.contains(point) {
+                        let level = even_grey.unwrap_or_else(|| grey.at(point)) ^ flip;
+                        match &alpha {
+                            None => *pixel = [level, level, level, u8::MAX],
+                            Some(alpha) => {
+                                let alpha = even_alpha.unwrap_or_else(|| alpha.at(point));
+                                lay_over(pixel, scaled(level, alpha), alpha);
+                            }
                         }
                     }
+                    point += step;
                 }
-                point += Vec2::new(back.as_coeffs()[0], back.as_coeffs()[1]);
             }
         }
     }
+
+    /// Whether it is all white, as most tiles of a plotted underlay are.
+    pub(super) fn is_blank(&self) -> bool {
+        self.grey
+            .chunks(BLOCK)
+            .all(|levels| are_all(levels, u8::MAX))
+    }
+}
+
+/// An area in small squares. Most of those show one level of a drawing's picture, and so need no sampling.
+fn blocks(area: IntRect) -> impl Iterator<Item = IntRect> {
+    let corners = (area.top()..area.bottom())
+        .step_by(BLOCK)
+        .flat_map(move |y| {
+            (area.left()..area.right())
+                .step_by(BLOCK)
+                .map(move |x| (x, y))
+        });
+    corners.filter_map(move |(x, y)| {
+        IntRect::from_xywh(x, y, BLOCK as u32, BLOCK as u32)?.intersect(&area)
+    })
+}
+
+#[inline]
+fn are_all(levels: &[u8], level: u8) -> bool {
+    // With no early end, this compiles to vector instructions.
+    levels.iter().fold(0, |odd, own| odd | (own ^ level)) == 0
 }
 
 fn size_of(plane: &GrayImage) -> Size {
@@ -144,7 +194,30 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    #[inline]
+    /// The level that it has all over an `area` of the picture, if it has only one there.
+    fn even(&self, area: Rect) -> Option<u8> {
+        let (width, height) = (self.plane.width() as usize, self.plane.height() as usize);
+        // Blending reaches a pixel farther.
+        let span = |low: f64, high: f64, stretch: f64, size: usize| {
+            let [first, last] =
+                [low * stretch - 1.0, high * stretch + 1.0].map(|end| (end as usize).min(size - 1));
+            first..last + 1
+        };
+        let (columns, mut rows) = (
+            span(area.x0, area.x1, self.stretch.x, width),
+            span(area.y0, area.y1, self.stretch.y, height),
+        );
+        // Sampling a much finer picture reads fewer of its pixels than this would.
+        if columns.len() * rows.len() > (16 * BLOCK).pow(2) {
+            return None;
+        }
+        let levels = self.plane.as_raw();
+        let level = levels[rows.start * width + columns.start];
+        rows.all(|y| are_all(&levels[y * width..][columns.clone()], level))
+            .then_some(level)
+    }
+
+    #[inline(always)]
     fn at(&self, point: Point) -> u8 {
         let (x, y) = (point.x * self.stretch.x, point.y * self.stretch.y);
         match &self.method {
