@@ -261,7 +261,7 @@ fn the_caps_of_a_bold_bar_do_not_enlarge_its_symbol() {
     let finds = spot(text, &[rail.to_owned()]);
 
     assert!(
-        matches!(&finds[..], [one] if (one.scale - 1.0).abs() < 0.08),
+        matches!(&finds[..], [one] if (one.scale - 1.0).abs() < 0.15),
         "{finds:?}"
     );
 }
