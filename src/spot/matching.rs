@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Point};
 
-use super::anchors::Proposal;
-use super::fit::{RIGID, SUPPLE};
-use super::measure::{Measure, NEARLY_AS_DARK};
+use super::anchors::{Proposal, SMALLEST};
+use super::fit::{Give, RIGID, SUPPLE};
 use super::reading::Reader;
-use super::{Match, Pose, Template};
-use crate::ink::bitmap::{Bitmap, Pixel, middle};
+use super::{Match, Pose, Template, chance};
+use crate::ink::bitmap::Bitmap;
 use crate::ink::plot::Plot;
 use crate::ink::scene::Patch;
 use crate::model::{Cost, Costs, Settings, Traits};
@@ -27,15 +26,10 @@ const NEARLY: f64 = 2.0;
 /// So many are bent at one place, of those that start this share of their size apart.
 const MOST_BENT: usize = 3;
 const SAME_START: f64 = 0.05;
-/// A proposal with more slack than this share of its size is of another style, and is bent though no rigid fit holds.
-const RESTYLED: f64 = 0.08;
+/// A fit may shrink a symbol to this share of the least size that is sought.
+const SHRUNK: f64 = 0.85;
 /// A bending fit looks for ink within this share of the way that `flex` allows, and follows it from there.
 const FLEX_REACH: f64 = 0.7;
-/// No symbol counts as paler than this. With no darker ink near, its paleness counts for this share,
-/// and more as it has flaws, up to this much.
-const PALEST: f64 = 0.35;
-const ALL_PALE: f64 = 0.12;
-const FLAWED: f64 = 0.15;
 
 /// Lays one rule on one page.
 #[derive(Clone, Copy)]
@@ -68,20 +62,14 @@ impl Matcher<'_> {
             if !is_open(&matches, proposal.map) {
                 continue;
             }
-            let start = Reader::new(
-                &self.plot.shade,
-                template,
-                Pose::new(proposal.map, template.bounds),
-            );
-            let (mut reader, slack) = (Reader { ..start }, proposal.slack);
+            let (pose, slack) = (Pose::new(proposal.map, template.bounds), proposal.slack);
+            let mut reader = Reader::new(&self.plot.shade, template, pose);
             let least = if proposal.is_clear {
                 LEAST_CLEAR
             } else {
                 LEAST_THERE
             };
-            if reader.fit(RIGID, slack, least - usual).is_none() {
-                let is_restyled = proposal.is_clear && slack > RESTYLED * start.size();
-                nearly.extend(is_restyled.then_some((NEARLY, start, slack)));
+            if !self.fits(&mut reader, RIGID, slack, least - usual, proposal.is_clear) {
                 continue;
             }
             let rigid = self.scored(template, &reader);
@@ -108,11 +96,32 @@ impl Matcher<'_> {
             }
             starts.push(map);
             let reach = slack.max(self.settings.flex * size * FLEX_REACH);
-            if reader.fit(SUPPLE, reach, LEAST_THERE - usual).is_some() {
+            if self.fits(&mut reader, SUPPLE, reach, LEAST_THERE - usual, false) {
                 matches.extend(admit(self.scored(template, &reader))?);
             }
         }
         Ok(matches)
+    }
+
+    /// Fits a reader, and tells whether a glance leaves it the hope of a near miss or, if it `may_bend`, of being worth that.
+    fn fits(
+        &self,
+        reader: &mut Reader<'_>,
+        give: Give,
+        slack: f64,
+        least: f64,
+        may_bend: bool,
+    ) -> bool {
+        // Shrunk to a speck, any symbol fits any lettering.
+        let smallest = SMALLEST.1.min(reader.size()) * SHRUNK;
+        if reader.fit(give, slack, least).is_none() || reader.size() < smallest {
+            return false;
+        }
+        let charges = self.glanced(reader);
+        let odds = self.settings.credit - Cost::all().map(|cost| charges[cost]).sum::<f64>();
+        let mendable: f64 = MENDABLE.iter().map(|&cost| charges[cost]).sum();
+        chance(odds) >= self.settings.least_kept()
+            || (may_bend && odds + MENDED * mendable > NEARLY)
     }
 
     /// Whether a match is so good that a pose about the same place and size could not better it.
@@ -153,9 +162,10 @@ impl Matcher<'_> {
         Some(self.fitted(template, map, slack)?.measure().costs)
     }
 
-    /// Counts the dark pixels under a match. Rivals then have the same count for the same ink, whatever their pens.
+    /// Counts the dark pixels under a match, less the share of it that lies beside them.
+    ///
+    /// Rivals then have the same count for the same ink, whatever their pens.
     pub fn count_ink(&self, found: &mut Match) {
-        const SMALL_AREA: f64 = 30_000.0;
         /// Ink is under a stroke within a pixel and this share of the symbol's size.
         const NEAR: f64 = 0.008;
         let width = found.pen + 2.0 * (1.0 + NEAR * found.template.size * found.scale());
@@ -167,13 +177,19 @@ impl Matcher<'_> {
             patch.draw_mark(&mark.mapped(to_area), width);
         }
         patch.stamp(&mut under);
-        // A large symbol is counted on a lattice that favours no usual direction.
-        let step = if area.area() > SMALL_AREA { 5 } else { 1 };
-        let is_dark = |&(x, y): &Pixel| {
-            (x + 2 * y) % step == 0
-                && self.plot.shade.at(middle((x, y)) + area.origin().to_vec2()) > found.least_dark
+        let (shade, corner) = (&self.plot.shade, [area.x0 as i64, area.y0 as i64]);
+        let of_row = |y: usize| {
+            let on_page = |x: usize| corner[0] + x as i64;
+            let runs = under
+                .runs(y)
+                .map(|run| on_page(run.start)..on_page(run.end));
+            runs.map(|run| shade.count_darker(corner[1] + y as i64, run, found.least_dark))
+                .sum::<usize>()
         };
-        found.explained = under.pixels().filter(is_dark).count() as f64 * f64::from(step);
+        let dark: usize = (0..under.height()).map(of_row).sum();
+        // A fit forgives a pixel or two, which may be all that tells one small arrowhead from another.
+        let bare = found.share_where(|point| shade.at(point) <= found.least_dark);
+        found.explained = dark as f64 * (1.0 - bare);
     }
 
     /// The places on the page that a match is charged for, each with its cost.
@@ -197,61 +213,5 @@ impl Matcher<'_> {
             reader.learn(&readings);
         }
         reader
-    }
-
-    fn scored(&self, template: &Arc<Template>, reader: &Reader<'_>) -> Match {
-        let Measure {
-            mut costs,
-            shares,
-            explained,
-            holds,
-            bustle,
-            is_overshadowed,
-        } = reader.measure();
-        // A rule that says nothing of its example is judged by its own literals alone.
-        let mut free = self.traits.usual.unwrap_or_else(|| {
-            let mut free = Costs::default();
-            for cost in [
-                Cost::Foreign,
-                Cost::Lettering,
-                Cost::RunOn,
-                Cost::Plain,
-                Cost::Roomy,
-                Cost::Pale,
-                Cost::Tilt,
-            ] {
-                free[cost] = f64::INFINITY;
-            }
-            free
-        });
-        free[Cost::Stretch] = self
-            .traits
-            .stretch_play
-            .map_or(0.0, |play| play.max(1.0).ln());
-        Cost::all().for_each(|cost| costs[cost] = (costs[cost] - free[cost]).max(0.0));
-        let strain = (costs[Cost::Stretch] + costs[Cost::Bend] + costs[Cost::Misfit]) / 2.0;
-        // Strokes that both cross it and run on past it are those of a grid.
-        let grid = costs[Cost::RunOn] * costs[Cost::Foreign];
-        costs[Cost::Busy] = bustle * (strain + costs[Cost::Missing] + grid);
-        let paleness = (costs[Cost::Pale] - NEARLY_AS_DARK).clamp(0.0, PALEST);
-        let flaws = costs[Cost::RunOn] + costs[Cost::Overrun] + costs[Cost::Missing];
-        let doubt = ALL_PALE + f64::from(is_overshadowed) + flaws / FLAWED;
-        costs[Cost::Pale] = costs[Cost::Plain] * paleness * doubt.min(1.0);
-        for cost in Cost::all().filter(|cost| cost.is_squared()) {
-            costs[cost] *= costs[cost];
-        }
-        Match {
-            rule: self.rule,
-            template: Arc::clone(template),
-            pose: reader.pose,
-            map: reader.pose.map(),
-            odds: self.settings.odds(&costs),
-            costs,
-            pen: reader.inking.pen,
-            least_dark: reader.inking.least_dark(),
-            shares,
-            explained,
-            holds,
-        }
     }
 }
