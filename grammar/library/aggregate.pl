@@ -88,5 +88,9 @@ foreach(Generator, Goal) :-
     append(Own, Shared, All),
     findall(Shared-Goal, Generator, Instances),
     maplist('$call_sharing'(Shared), Instances).
+foreach(Generator, Item, S0, S) :- foreach(Generator, Item, [], S0, S).
+foreach(Generator, Item, Separator, S0, S) :-
+    findall(Item, Generator, Items),
+    sequence(phrase, Separator, Items, S0, S).
 
 '$call_sharing'(Shared, Shared-Goal) :- call(Goal).

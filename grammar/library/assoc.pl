@@ -14,6 +14,7 @@ get_assoc(Key, Tree, Value) :-
     ;   Tree \== t,
         type_error(assoc, Tree)
     ).
+get_assoc(Key, Tree, Old, Changed, New) :- get_assoc(Key, Tree, Old), '$put'(Tree, Key, New, Changed).
 
 put_assoc(Key, Tree, Value, Larger) :-
     ( is_assoc(Tree) -> '$put'(Tree, Key, Value, Larger) ; type_error(assoc, Tree) ).

@@ -28,6 +28,8 @@ catch(Goal, Catcher, Recovery) :-
         '$exit_catch'(Exited)
     ).
 
+catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
+
 % The goal runs once.
 setup_call_cleanup(Setup, Goal, Cleanup) :-
     once(Setup),
@@ -63,6 +65,12 @@ call_with_inference_limit(Goal, Limit, Result) :-
     Deadline is min(Now + Limit + 1, Outer),
     '$swap_deadline'(_, Deadline),
     call(Goal).
+
+% The goal runs once, and is stopped by the count of inferences that a second stands for.
+call_with_time_limit(Seconds, Goal) :-
+    Limit is max(0, truncate(Seconds * 20000000)),
+    call_with_inference_limit(Goal, Limit, Result),
+    ( Result == inference_limit_exceeded -> throw(time_limit_exceeded) ; true ).
 
 assertion(Goal) :- ( \+ Goal -> throw(error(assertion_failed(Goal), _)) ; true ).
 

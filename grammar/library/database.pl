@@ -6,24 +6,25 @@ thread_local(Specification) :- dynamic(Specification).
 
 '$declare_dynamic'(Indicator) :- '$dynamic'(Indicator).
 
-% Runs Goal on each part of a list or conjunction, with Name//Arity spelt out.
-'$each_declared'(Specification, Goal) :-
+% Runs Goal on each part of a list or conjunction, with its module, and with Name//Arity spelt out.
+'$each_declared'(Qualified, Goal) :-
+    strip_module(Qualified, Module, Specification),
     (   var(Specification) -> instantiation_error(Specification)
     ;   Specification == [] -> true
     ;   ( Specification = [First|Rest] ; Specification = (First, Rest) )
-    ->  '$each_declared'(First, Goal),
-        '$each_declared'(Rest, Goal)
-    ;   ( Specification = _:Inner ; Specification = (Inner as _) ) -> '$each_declared'(Inner, Goal)
-    ;   Specification = Name//Written -> Arity is Written + 2, call(Goal, Name/Arity)
-    ;   call(Goal, Specification)
+    ->  '$each_declared'(Module:First, Goal),
+        '$each_declared'(Module:Rest, Goal)
+    ;   Specification = (Inner as _) -> '$each_declared'(Module:Inner, Goal)
+    ;   Specification = Name//Written -> Arity is Written + 2, call(Goal, Module:Name/Arity)
+    ;   call(Goal, Module:Specification)
     ).
 
-% Clauses may always be spread out, and there is one module, so these have nothing to do.
+% Clauses may always be spread out, so these have nothing to do.
 discontiguous(_).
 
 multifile(_).
 
-meta_predicate(_).
+det(_).
 
 module_transparent(_).
 
@@ -36,39 +37,48 @@ retractall(Head) :- '$ensure_dynamic'(Head), ( retract((Head :- _)), fail ; true
 abolish(Name, Arity) :- abolish(Name/Arity).
 
 current_predicate(Qualified) :-
-    ( nonvar(Qualified), Qualified = _:Indicator -> true ; Indicator = Qualified ),
+    '$in_module'(Qualified, Module, Indicator),
     (   Indicator = Name/Arity, ( var(Name) ; atom(Name) ), ( var(Arity) ; integer(Arity) )
     ->  (   ground(Indicator)
         ->  Arity >= 0,
             functor(Head, Name, Arity),
-            '$predicate_properties'(Head, _)
-        ;   '$predicates'(Indicators),
+            '$predicate_properties'(Module:Head, _)
+        ;   '$predicates'(Module, Indicators),
             member(Indicator, Indicators)
         )
-    ;   Indicator = (_:Name)/Arity
-    ->  current_predicate(Name/Arity)
+    ;   Indicator = (Own:Name)/Arity
+    ->  current_predicate(Own:Name/Arity)
     ;   type_error(predicate_indicator, Indicator)
     ).
 current_predicate(Name, Qualified) :-
-    ( nonvar(Qualified), Qualified = _:Head -> true ; Head = Qualified ),
+    '$in_module'(Qualified, Module, Head),
     ( var(Head) -> true ; functor(Head, Name, Arity) ),
-    current_predicate(Name/Arity),
+    current_predicate(Module:Name/Arity),
     functor(Head, Name, Arity).
 
-predicate_property(Head, Property) :-
-    ( var(Head) -> current_predicate(_, Head) ; true ),
-    '$predicate_properties'(Head, Properties),
+% Like strip_module/3, but an unbound module becomes the one that asks.
+'$in_module'(Qualified, Module, Plain) :-
+    strip_module(Qualified, Module, Rest),
+    ( nonvar(Rest), Rest = Open:Plain, var(Open) -> Open = Module ; Plain = Rest ).
+
+predicate_property(Qualified, Property) :-
+    '$in_module'(Qualified, Module, Head),
+    ( var(Head) -> current_predicate(_, Module:Head) ; true ),
+    '$predicate_properties'(Module:Head, Properties),
     ( ground(Property) -> memberchk(Property, Properties) ; member(Property, Properties) ).
 
 listing :- listing(_/_).
 listing(Specification) :- '$each_declared'(Specification, '$list').
 
-'$list'(Specification) :-
+'$list'(Module:Specification) :-
     ( Specification = Name/Arity -> true ; Name = Specification ),
-    (   current_predicate(Name/Arity),
+    (   current_predicate(Module:Name/Arity),
         functor(Head, Name, Arity),
-        ( predicate_property(Head, dynamic) -> format(":- dynamic ~q.~n~n", [Name/Arity]) ; true ),
-        '$source_clauses'(Name/Arity, Text),
+        (   predicate_property(Module:Head, dynamic)
+        ->  format(":- dynamic ~q.~n~n", [Name/Arity])
+        ;   true
+        ),
+        '$source_clauses'(Module:Name/Arity, Text),
         format("~w~n", [Text]),
         fail
     ;   true
@@ -86,6 +96,8 @@ gensym(Base, Atom) :-
     flag('$gensym'(Base), Old, Old + 1),
     Number is Old + 1,
     atom_concat(Base, Number, Atom).
+
+reset_gensym(Base) :- flag('$gensym'(Base), _, 0).
 
 recorda(Key, Term) :- recorda(Key, Term, _).
 recorda(Key, Term, '$record'(Number)) :-

@@ -5,7 +5,8 @@
     ( is_list(Expanded) -> Clauses = Expanded ; Clauses = [Expanded] ).
 
 expand_term(Term, Expanded) :-
-    (   '$predicate_properties'(term_expansion(_, _), _), call(term_expansion, Term, Own)
+    '$load_context'(Module, _),
+    (   '$predicate_properties'(Module:term_expansion(_, _), _), Module:term_expansion(Term, Own)
     ->  true
     ;   Own = Term
     ),
@@ -51,6 +52,11 @@ dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
         '$grammar_body'(Body, Start, End, Goal)
     ).
 
+'$nonterminal'(Symbol, Start, End, Module:Goal) :-
+    nonvar(Symbol),
+    Symbol = Module:Plain,
+    !,
+    '$nonterminal'(Plain, Start, End, Goal).
 '$nonterminal'(Symbol, Start, End, Goal) :-
     must_be(callable, Symbol),
     Symbol =.. Parts,
@@ -78,7 +84,7 @@ dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
 '$grammar_body'(\+ A, S, E, (\+ P, S = E)) :- !, '$grammar_body'(A, S, _, P).
 '$grammar_body'({Goal}, S, E, (Goal, S = E)) :- !.
 '$grammar_body'(!, S, E, (!, S = E)) :- !.
-'$grammar_body'(_:Body, S, E, Goal) :- !, '$grammar_body'(Body, S, E, Goal).
+'$grammar_body'(Module:Body, S, E, Module:Goal) :- !, '$grammar_body'(Body, S, E, Goal).
 '$grammar_body'(Text, S, E, Goal) :-
     string(Text),
     !,
@@ -93,9 +99,14 @@ dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
 
 phrase(Body, List) :- phrase(Body, List, []).
 phrase(Body, List, Rest) :-
-    ( var(Body) -> instantiation_error(Body) ; true ),
+    ( strip_module(Body, _, Plain), var(Plain) -> instantiation_error(Body) ; true ),
     ( List \= [], List \= [_|_] -> type_error(list, List) ; true ),
     '$grammar_body'(Body, Start, End, Goal),
     Start = List,
     End = Rest,
     call(Goal).
+
+phrase_from_file(Body, File) :- phrase_from_file(Body, File, []).
+phrase_from_file(Body, File, Options) :- read_file_to_codes(File, Codes, Options), phrase(Body, Codes).
+
+phrase_from_stream(Body, Stream) :- read_stream_to_codes(Stream, Codes), phrase(Body, Codes).

@@ -48,6 +48,8 @@ is_of_type(Type, Term) :-
 '$type_test'(nonneg, X, (integer(X), X >= 0)).
 '$type_test'(positive_integer, X, (integer(X), X > 0)).
 '$type_test'(boolean, X, (X == true -> true ; X == false)).
+'$type_test'(negative_integer, X, (integer(X), X < 0)).
+'$type_test'(text, X, catch(( \+ number(X), text_to_string(X, _) ), _, fail)).
 '$type_test'(pair, X, (nonvar(X), X = _-_)).
 '$type_test'(list(Type), X, (is_list(X), maplist(is_of_type(Type), X))).
 '$type_test'(oneof(Values), X, (nonvar(X), \+ \+ memberchk(X, Values))).

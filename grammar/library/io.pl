@@ -14,6 +14,7 @@ seen :- current_input(Stream), close(Stream).
 
 tell(Sink) :- '$stream_for'(Sink, write, Stream), set_output(Stream).
 
+
 telling(Stream) :- current_output(Stream).
 
 told :- current_output(Stream), close(Stream).
@@ -39,12 +40,16 @@ tab(Stream, Count) :- Spaces is max(0, Count), '$format'(Stream, "~*c", [Spaces,
 
 flush_output :- current_output(Stream), flush_output(Stream).
 
+flush :- flush_output.
+
 ttyflush :- flush_output(user_output).
 
 write(Term) :- current_output(Stream), write(Stream, Term).
 
 writeln(Term) :- current_output(Stream), writeln(Stream, Term).
 writeln(Stream, Term) :- write(Stream, Term), nl(Stream).
+
+display(Term) :- write_term(Term, [ignore_ops(true)]).
 
 writeq(Term) :- current_output(Stream), writeq(Stream, Term).
 
@@ -68,6 +73,12 @@ format(Sink, Pattern, Arguments) :-
 
 '$format_here'(Pattern, Arguments) :- format(Pattern, Arguments).
 
+with_output_to(Sink, Goal) :-
+    nonvar(Sink),
+    Sink = codes(Codes, Tail),
+    !,
+    with_output_to(codes(Whole), Goal),
+    append(Whole, Tail, Codes).
 with_output_to(Sink, Goal) :-
     ( compound(Sink), Sink =.. [Form, Text] -> true ; domain_error(output_sink, Sink) ),
     current_output(Before),
@@ -97,6 +108,27 @@ get_code(Code) :- current_input(Stream), get_code(Stream, Code).
 
 peek_code(Code) :- current_input(Stream), peek_code(Stream, Code).
 
+% The Edinburgh names.
+get0(Code) :- get_code(Code).
+get0(Stream, Code) :- get_code(Stream, Code).
+
+get(Code) :- current_input(Stream), get(Stream, Code).
+get(Stream, Code) :-
+    get_code(Stream, Next),
+    ( between(0, 32, Next) -> get(Stream, Code) ; Code = Next ).
+
+put(Character) :- current_output(Stream), put(Stream, Character).
+put(Stream, Character) :- '$character_as'(code, Character, Code), put_code(Stream, Code).
+
+skip(Character) :- current_input(Stream), skip(Stream, Character).
+skip(Stream, Character) :-
+    '$character_as'(code, Character, Code),
+    get_code(Stream, Next),
+    ( ( Next == Code ; Next < 0 ) -> true ; skip(Stream, Code) ).
+
+% Reading shows no prompt.
+prompt('', _).
+
 get_byte(Byte) :- get_code(Byte).
 get_byte(Stream, Byte) :- get_code(Stream, Byte).
 
@@ -125,6 +157,8 @@ read_line_to_codes(Stream, Codes) :-
     read_line_to_string(Stream, Line),
     ( Line == end_of_file -> Codes = Line ; string_codes(Line, Codes) ).
 
+read_stream_to_codes(Stream, Codes) :- '$read_rest'(Stream, Text), string_codes(Text, Codes).
+
 read_string(Stream, Length, String) :-
     (   var(Length)
     ->  '$read_rest'(Stream, Text),
@@ -133,6 +167,18 @@ read_string(Stream, Length, String) :-
         string_codes(Text, Codes)
     ),
     String = Text.
+read_string(Stream, Separators, Padding, End, String) :-
+    string_codes(Separators, Stops),
+    '$read_until'(Stream, [-1|Stops], Codes, End),
+    string_codes(Text, Codes),
+    split_string(Text, "", Padding, [String]).
+
+'$read_until'(Stream, Stops, Codes, End) :-
+    get_code(Stream, Code),
+    (   memberchk(Code, Stops)
+    ->  Codes = [], End = Code
+    ;   Codes = [Code|Rest], '$read_until'(Stream, Stops, Rest, End)
+    ).
 
 '$read_codes'(Most, Stream, Codes) :-
     (   Most > 0, get_code(Stream, Code), Code >= 0
@@ -145,6 +191,8 @@ read_file_to_string(File, String, _) :-
     '$read_rest'(Stream, Text),
     close(Stream),
     String = Text.
+
+read_file_to_codes(File, Codes, Options) :- read_file_to_string(File, Text, Options), string_codes(Text, Codes).
 
 read_file_to_terms(File, Terms, _) :-
     setup_call_cleanup(open(File, read, Stream), '$read_terms'(Stream, Terms), close(Stream)).

@@ -33,6 +33,7 @@ member(Item, [First|Rest]) :- '$member'(Rest, Item, First).
 '$member'(_, Item, Item).
 '$member'([Next|Rest], Item, _) :- '$member'(Rest, Item, Next).
 
+append(File) :- open(File, append, Stream), set_output(Stream).
 append([], Back, Back).
 append([Item|Front], Back, [Item|Whole]) :- append(Front, Back, Whole).
 append(Lists, Whole) :- must_be(list, Lists), '$append_all'(Lists, Whole).
@@ -171,6 +172,10 @@ min_member(Min, Items) :- msort(Items, [Min|_]).
 min_member(IsAtMost, Min, [First|Items]) :- foldl('$lesser'(IsAtMost), Items, First, Min).
 
 '$lesser'(IsAtMost, A, B, Min) :- ( call(IsAtMost, A, B) -> Min = A ; Min = B ).
+
+subseq([], [], []).
+subseq([Item|Items], Taken, [Item|Left]) :- subseq(Items, Taken, Left).
+subseq([Item|Items], [Item|Taken], Left) :- subseq(Items, Taken, Left).
 
 is_set(List) :- proper_length(List, Length), sort(List, Set), length(Set, Length).
 

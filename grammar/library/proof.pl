@@ -52,11 +52,13 @@
         fail
     ).
 
-% Tabled predicates are not opened, because their clauses alone might not end.
+% Tabled predicates are not opened, because their clauses alone might not end. Nor are
+% those of a module, which keeps its other predicates to itself.
 '$trace_call'(Goal, Watch, Subtrees, N0, N) :-
     (   '$predicate_properties'(Goal, Properties),
         memberchk(number_of_clauses(_), Properties),
-        \+ memberchk(tabled, Properties)
+        \+ memberchk(tabled, Properties),
+        \+ memberchk(imported_from(_), Properties)
     ->  catch((clause(Goal, Body), '$trace_body'(Body, Watch, Subtrees, [], N0, N)), '$cut', fail)
     ;   call(Goal),
         Subtrees = [],

@@ -13,6 +13,17 @@ random(Low, High, Number) :-
 
 random_between(Low, High, Number) :- Low =< High, Number is Low + random(High - Low + 1).
 
+maybe :- maybe(0.5).
+maybe(Chance) :- random_float < Chance.
+
+randseq(Count, High, Numbers) :-
+    numlist(1, High, All),
+    random_permutation(All, Shuffled),
+    length(Numbers, Count),
+    prefix(Numbers, Shuffled).
+
+randset(Count, High, Set) :- randseq(Count, High, Numbers), sort(Numbers, Set).
+
 random_member(Item, List) :- random_select(Item, List, _).
 
 random_select(Item, List, Rest) :-

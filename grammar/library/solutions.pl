@@ -28,6 +28,9 @@ bagof(Template, Quantified, List) :-
 '$strip_existentials'(Quantified, Goal, Bound0, Bound) :-
     (   nonvar(Quantified), Quantified = Variables^Inner
     ->  '$strip_existentials'(Inner, Goal, Bound0-Variables, Bound)
+    ;   nonvar(Quantified), Quantified = Module:Inner
+    ->  Goal = Module:Plain,
+        '$strip_existentials'(Inner, Plain, Bound0, Bound)
     ;   Goal = Quantified,
         Bound = Bound0
     ).
@@ -43,6 +46,31 @@ bagof(Template, Quantified, List) :-
     '$align_variants'(Pairs, Shared).
 
 setof(Template, Goal, Set) :- bagof(Template, Goal, List), sort(List, Set).
+
+'^'(_, Goal) :- call(Goal).
+
+group_by(Key, Template, Goal, Group) :-
+    term_variables(Key-Template, Kept),
+    term_variables(Kept-Goal, All),
+    append(Kept, Hidden, All),
+    bagof(Template, Hidden^Goal, Group).
+
+% The solutions in lists of Count. The last is shorter, and empty only if there are none at all.
+findnsols(Count, Template, Goal, Chunk) :-
+    must_be(positive_integer, Count),
+    State = chunk(_, _),
+    nb_setarg(1, State, []),
+    nb_setarg(2, State, first),
+    (   call_nth(Goal, Nth),
+        State = chunk(Earlier, _),
+        nb_setarg(1, State, [Template|Earlier]),
+        Nth mod Count =:= 0
+    ;   State \= chunk([], later)
+    ),
+    State = chunk(Found, _),
+    nb_setarg(1, State, []),
+    nb_setarg(2, State, later),
+    reverse(Found, Chunk).
 
 call_nth(Goal, Nth) :-
     Counter = count(_),
@@ -86,6 +114,22 @@ distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal), '$add_new'(Seen, Witnes
     ->  nb_setarg(Side, Node, node(Hash, Key, leaf, leaf))
     ;   '$add_new'(Child, Hash, Key)
     ).
+
+empty_nb_set(Set) :- '$new_set'(Empty), duplicate_term(Empty, Set).
+
+add_nb_set(Term, Set) :- add_nb_set(Term, Set, _).
+add_nb_set(Term, Set, IsNew) :-
+    (   IsNew == false -> duplicate_term(Set, Copy), \+ '$add_new'(Copy, Term)
+    ;   '$add_new'(Set, Term) -> IsNew = true
+    ;   IsNew = false
+    ).
+
+nb_set_to_list(Set, List) :- findall(Term, '$in_set'(Set, Term), Terms), sort(Terms, List).
+
+size_nb_set(Set, Size) :- nb_set_to_list(Set, List), length(List, Size).
+
+'$in_set'(node(_, Key, Left, Right), Term) :-
+    ( Key = [Term] ; '$in_set'(Left, Term) ; '$in_set'(Right, Term) ).
 
 order_by(Orders, Goal) :-
     must_be(list, Orders),

@@ -1,42 +1,4 @@
-% Loading, operators, flags and measurements.
-
-consult(Files) :- '$each_source'(Files, true).
-
-'[|]'(File, Files) :- consult([File|Files]).
-
-load_files(Files, _) :- consult(Files).
-
-ensure_loaded(Files) :- '$each_source'(Files, false).
-
-use_module(Files) :- ensure_loaded(Files).
-use_module(File, _) :- ensure_loaded(File).
-
-'$each_source'(Source, Again) :-
-    (   var(Source) -> instantiation_error(Source)
-    ;   Source == [] -> true
-    ;   Source = [First|Rest] -> '$each_source'(First, Again), '$each_source'(Rest, Again)
-    ;   Source = library(Name)
-    ->  ( '$is_built_in'(Name) -> true ; existence_error(source_sink, Source) )
-    ;   Source = _/_ -> format(atom(Path), "~w", [Source]), '$load'(Path, Again)
-    ;   '$load'(Source, Again)
-    ).
-
-'$is_built_in'(Library) :-
-    memberchk(Library,
-              [ aggregate, apply, apply_macros, assoc, backcomp, debug, error, gensym, listing,
-                lists, ordsets, pairs, random, readutil, solution_sequences, statistics, strings,
-                system, tabling, terms, yall
-              ]).
-
-% There is one module, so only the exported operators matter.
-module(_, Exports) :-
-    ( member(op(Priority, Kind, Name), Exports), op(Priority, Kind, Name), fail ; true ).
-
-% Sources are always read as UTF-8.
-encoding(Name) :- must_be(oneof([utf8, 'UTF-8', ascii]), Name).
-
-initialization(Goal) :- call(Goal).
-initialization(Goal, When) :- ( When == main -> true ; call(Goal) ).
+% Operators, flags and measurements.
 
 current_op(Priority, Kind, Name) :-
     (   ( var(Priority) ; integer(Priority), between(0, 1200, Priority) )
@@ -51,7 +13,7 @@ current_op(Priority, Kind, Name) :-
     '$operators'(Operators),
     member(op(Priority, Kind, Name), Operators).
 
-% The flags that ISO names: each with its default, and the values that may be set.
+% The flags that ISO names, and the dialect: each with its default, and the values that may be set.
 '$standard_flag'(bounded, false, []).
 '$standard_flag'(max_integer, 9223372036854775807, []).
 '$standard_flag'(min_integer, -9223372036854775808, []).
@@ -59,6 +21,7 @@ current_op(Priority, Kind, Name) :-
 '$standard_flag'(max_arity, unbounded, []).
 '$standard_flag'(char_conversion, false, [false]).
 '$standard_flag'(occurs_check, false, [false]).
+'$standard_flag'(dialect, swi, []).
 '$standard_flag'(debug, false, [true, false, on, off]).
 '$standard_flag'(unknown, error, [error, fail, warning]).
 '$standard_flag'(double_quotes, string, [string, codes, chars, atom]).
@@ -67,7 +30,7 @@ current_prolog_flag(Flag, Value) :-
     ( var(Flag) -> true ; must_be(atom, Flag) ),
     '$changed_flags'(Changed),
     findall(Name-Default, '$standard_flag'(Name, Default, _), Defaults),
-    append(Changed, Defaults, Both),
+    append(Changed, [argv-[]|Defaults], Both),
     sort(1, @<, Both, Flags),
     (   atom(Flag)
     ->  memberchk(Flag-Found, Flags), '$same_setting'(Value, Found)
@@ -87,6 +50,8 @@ set_prolog_flag(Flag, Value) :-
         )
     ;   '$set_flag'(Flag, Value)
     ).
+
+create_prolog_flag(Flag, Value, _) :- set_prolog_flag(Flag, Value).
 
 statistics(Key, Value) :-
     must_be(atom, Key),
@@ -121,9 +86,13 @@ debug(Topic, Pattern, Arguments) :-
     ;   true
     ).
 
+nodebug.
 nodebug(Topic) :- retractall('$debugging'(Topic)).
 
 debugging(Topic) :- clause('$debugging'(Topic), true).
 
 % Memory is collected as it is needed.
 garbage_collect.
+
+% There is no tracer to turn off.
+notrace.

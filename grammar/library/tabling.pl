@@ -3,8 +3,15 @@
 
 table(Specification) :- '$each_declared'(Specification, '$declare_tabled').
 
-'$declare_tabled'(Name/Arity) :- !, functor(Head, Name, Arity), '$table'(Head, plain).
-'$declare_tabled'(Modes) :- '$table'(Modes, Modes).
+'$declare_tabled'(Module:Name/Arity) :- !, functor(Head, Name, Arity), '$table'(Module:Head, plain).
+'$declare_tabled'(Module:Head) :- mapargs('$mode_in'(Module), Head, Modes), '$table'(Module:Head, Modes).
+
+'$mode_in'(Module, Mode, Qualified) :-
+    (   nonvar(Mode), Mode =.. [Kind, Predicate]
+    ->  ( Predicate = Name/_ -> true ; functor(Predicate, Name, _) ),
+        Qualified =.. [Kind, Module:Name]
+    ;   Qualified = Mode
+    ).
 
 '$tabled'(Goal, plain) :-
     !,
@@ -59,10 +66,7 @@ table(Specification) :- '$each_declared'(Specification, '$declare_tabled').
     ;   Mode == min -> ( Found @< Old -> New = Found ; New = Old )
     ;   Mode == max -> ( Found @> Old -> New = Found ; New = Old )
     ;   Mode == sum -> New is Old + Found
-    ;   Mode = lattice(Join)
-    ->  ( Join = Name/3 -> true ; functor(Join, Name, _) ), call(Name, Old, Found, New)
-    ;   Mode = po(Order)
-    ->  ( Order = Name/2 -> true ; Name = Order ),
-        ( call(Name, Old, Found) -> New = Old ; New = Found )
+    ;   Mode = lattice(Join) -> call(Join, Old, Found, New)
+    ;   Mode = po(Order) -> ( call(Order, Old, Found) -> New = Old ; New = Found )
     ;   domain_error(table_mode, Mode)
     ).

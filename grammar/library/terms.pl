@@ -26,6 +26,30 @@ term_variables(Term, Variables, Tail) :-
 sub_term(Term, Term).
 sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, Argument).
 
+contains_term(Part, Term) :- once(sub_term(Part, Term)).
+
+free_of_term(Part, Term) :- \+ sub_term(Part, Term).
+
+contains_var(Variable, Term) :- sub_term(Part, Term), Part == Variable, !.
+
+free_of_var(Variable, Term) :- \+ contains_var(Variable, Term).
+
+occurrences_of_term(Part, Term, Count) :- aggregate_all(count, sub_term(Part, Term), Count).
+
+mapargs(Goal, Term, Mapped) :-
+    Term =.. [Name|Arguments],
+    maplist(Goal, Arguments, Results),
+    Mapped =.. [Name|Results].
+
+comma_list(Conjunction, Goals) :-
+    (   var(Conjunction), nonvar(Goals)
+    ->  Goals = [First|Rest],
+        ( Rest == [] -> Conjunction = First ; Conjunction = (First, Later), comma_list(Later, Rest) )
+    ;   nonvar(Conjunction), Conjunction = (Front, Back)
+    ->  comma_list(Front, Earlier), comma_list(Back, Later), append(Earlier, Later, Goals)
+    ;   Goals = [Conjunction]
+    ).
+
 variant(A, B) :- A =@= B.
 
 '?='(A, B) :- ( A == B -> true ; A \= B ).

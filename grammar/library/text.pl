@@ -62,6 +62,21 @@ concat_atom(Parts, Whole) :- atomic_list_concat(Parts, Whole).
 concat_atom(Parts, Separator, Whole) :- atomic_list_concat(Parts, Separator, Whole).
 
 atomics_to_string(Parts, Whole) :- '$join'(Parts, '', string, Whole).
+atomics_to_string(Parts, Separator, Whole) :- '$join'(Parts, Separator, string, Whole).
+
+string_lines(Text, Lines) :-
+    (   var(Text)
+    ->  append(Lines, [""], Ended), '$join'(Ended, '\n', string, Text)
+    ;   split_string(Text, "\n", "\r", All),
+        ( append(Whole, [""], All) -> Lines = Whole ; Lines = All )
+    ).
+
+sub_atom_icasechk(Whole, Before, Part) :-
+    downcase_atom(Whole, Lower),
+    downcase_atom(Part, Sought),
+    once(sub_atom(Lower, Before, _, _, Sought)).
+
+sformat(String, Pattern, Arguments) :- format(string(String), Pattern, Arguments).
 
 string_code(Position, Text, Code) :-
     Before is Position - 1,
@@ -79,6 +94,11 @@ number_string(Number, String) :-
 term_to_atom(Term, Atom) :- '$term_text'(Term, atom(Atom), Atom).
 
 term_string(Term, String) :- '$term_text'(Term, string(String), String).
+term_string(Term, String, Options) :-
+    (   nonvar(String)
+    ->  '$parse'(String, Term, Options)
+    ;   format(string(String), "~W", [Term, [quoted(true)|Options]])
+    ).
 
 '$term_text'(Term, Sink, Text) :-
     (   nonvar(Text)

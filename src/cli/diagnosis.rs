@@ -61,6 +61,7 @@ pub fn halt_status(error: &Error) -> Option<i32> {
 }
 
 fn indicated(indicator: TermRef<'_>) -> Option<Functor<'_>> {
+    let indicator = indicator.args_of(":").map_or(indicator, |[_, plain]| plain);
     let [name, arity] = indicator.args_of("/")?;
     Some((name.as_atom()?, arity.as_integer()?.try_into().ok()?))
 }

@@ -91,6 +91,7 @@ impl Query {
             machine.consult_file(file)?;
             report_warnings(machine);
         }
+        machine.run_main()?;
         let dialect = machine.program().dialect.clone();
         let goal = Reader::new("query", &self.goal).single_term(&dialect)?;
         let mut printer = Printer {
@@ -102,7 +103,9 @@ impl Query {
         let planned = drawing
             .and_then(|drawing| Some((drawing, Question::plan(goal.root(), machine.program())?)));
         let outcome = match planned {
-            Some((drawing, question)) => question.ask(drawing, |bindings| printer.print(bindings)),
+            Some((drawing, question)) => question.ask(drawing, Default::default(), |bindings| {
+                printer.print(bindings)
+            }),
             None => printer.print_all(machine.solve(goal.root())),
         };
         printer.rows.finish()?;

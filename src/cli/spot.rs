@@ -120,7 +120,11 @@ impl Spot {
         };
         let mut rows = Rows::new(self.format, journal.stdout());
         let mut delivered = Status::Done;
-        let emit = |_: &Path, (findings, scales, picture): (Findings, Vec<Scaled>, _)| {
+        let emit = |_: &Path, (findings, (scales, faults), picture): (Findings, Notes, _)| {
+            for fault in faults {
+                message::error(format!("{fault}; its class is not counted"));
+                delivered = Status::Error;
+            }
             scales
                 .iter()
                 .for_each(|zone| note_scale(&findings.place, zone));
@@ -137,7 +141,7 @@ impl Spot {
         Ok(status.max(delivered))
     }
 
-    /// The finds of a page, its zones at other scales, and its pixels if a delivery needs them. Draws them in `output`, if there is one.
+    /// The finds of a page, notes on it, and its pixels if a delivery needs them. Draws them in `output`, if there is one.
     fn spot_page(
         &self,
         rules: &Rules,
@@ -145,14 +149,15 @@ impl Spot {
         path: &Path,
         page: Page,
         output: Option<OutputFile>,
-    ) -> Result<(Findings, Vec<Scaled>, Option<Picture>), Error> {
+    ) -> Result<(Findings, Notes, Option<Picture>), Error> {
         let (place, sheet) = (Place::of(path, &page), drawing::sheet(path, &page)?);
         let uncounted = labels::uncounted(labels, path, &page);
         // Few outputs need the grey pixels again.
         let needs_picture = self.deliveries.needs_picture();
         let page = (needs_picture || output.is_some()).then_some(page);
         let fault = |cause| format!("{}: {cause}", path.display());
-        let spotted = rules.spotted(&sheet).map_err(fault)?;
+        let (spotted, faults) = rules.spotted_despite_faults(&sheet).map_err(fault)?;
+        let faults = faults.into_iter().map(fault).collect();
         let mut finds = rules.finds(&spotted, &sheet).map_err(fault)?;
         finds.retain(|find| find.counted || self.near_misses);
         let scales = spotted.other_scales(&sheet);
@@ -168,7 +173,7 @@ impl Spot {
         let page = page.filter(|_| needs_picture);
         Ok((
             findings,
-            scales,
+            (scales, faults),
             page.map(|page| ((*page.grey).clone(), sheet.to_units().inverse())),
         ))
     }
@@ -195,6 +200,9 @@ impl Spot {
         Ok(())
     }
 }
+
+/// The zones of a page at other scales, and the errors of the classes that failed on it.
+type Notes = (Vec<Scaled>, Vec<String>);
 
 fn note_scale(place: &Place, Scaled { bounds, scale }: &Scaled) {
     let [x0, y0, x1, y1] = corners(*bounds, drawing::decimals(place.size));

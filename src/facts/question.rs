@@ -1,6 +1,8 @@
 //! Goals that ask only about the drawing, whose order the planner may choose.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::{Drawn, Notation, predicate, shapes};
 use crate::logic::engine::Program;
@@ -51,10 +53,12 @@ impl Question {
         })
     }
 
-    /// Shows `visit` each answer, as the name and value of each variable, until it gives an error.
+    /// Shows `visit` each answer, as the name and value of each variable, until it gives an error
+    /// or `stop` is set.
     pub fn ask<Error: From<String>>(
         &self,
         notation: Notation<'_>,
+        stop: Arc<AtomicBool>,
         mut visit: impl FnMut(&mut dyn Iterator<Item = (&str, TermRef<'_>)>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut visited = Ok(());
@@ -71,7 +75,7 @@ impl Question {
         };
         let outcome = self
             .plan
-            .run(notation.scene, &Tables::default(), u64::MAX, &mut answer);
+            .run(notation.scene, &Tables::until(stop), u64::MAX, &mut answer);
         outcome.map_err(|halt| match halt {
             Halt::Error { cause, .. } => cause,
             Halt::OutOfSteps => "a compound shape has too many answers to list".to_owned(),

@@ -12,6 +12,8 @@ use crate::logic::syntax::{SourceError, Term};
 
 /// What one rule may spend on a page for each of its strokes. Learned rules take under a hundredth of it.
 const STEPS_A_STROKE: u64 = 100_000;
+/// Gathering the ink that an answer claims takes about as long as this many steps.
+const STEPS_AN_ANSWER: u64 = 50;
 /// An inference of the machine calls for far more work than a step of a plan.
 const INFERENCES_A_STROKE: u64 = 5_000;
 /// A nearly blank page is allowed as much as one with this many strokes.
@@ -44,6 +46,10 @@ impl<L: Listener> Visitor<Drawn> for Planned<'_, L> {
             .answer(Some(*proof.variable(self.frame)), &|visit| {
                 proof.witnesses(visit)
             })
+    }
+
+    fn steps_an_answer(&self) -> u64 {
+        STEPS_AN_ANSWER
     }
 
     fn hears_dead_ends(&self) -> bool {

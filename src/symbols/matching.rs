@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::candidates::{Candidate, claims_on};
+use super::faults::Faults;
 use super::layout::{Layout, Prepared};
 use super::rules::{Rule, Way};
 use super::sheet::blank;
@@ -35,13 +36,24 @@ pub(super) struct Verified {
 impl Rules {
     /// The matches at some scales that score enough to be near misses. Rules that find their own frames have no one scale.
     pub(super) fn matches(&self, sheet: &Sheet, sought: Sought) -> Result<Vec<Match>, SourceError> {
+        Faults::forbidding(|faults| self.matches_despite(faults, sheet, sought))
+    }
+
+    /// The same, of the classes that do not fail.
+    pub(super) fn matches_despite(
+        &self,
+        faults: &Faults,
+        sheet: &Sheet,
+        sought: Sought,
+    ) -> Vec<Match> {
         let is_kept = |one: &Match| chance(one.odds) >= self.least_kept();
-        let mut matches = self.placed_matches(sheet, sought, is_kept)?;
+        let mut matches = self.placed_matches(faults, sheet, sought, is_kept);
         if let Sought::Around(_) = sought {
-            matches.extend(self.anchored_matches(sheet, is_kept)?);
+            matches.extend(self.anchored_matches(faults, sheet, is_kept));
         }
+        matches.retain(|one| !faults.has_failed(&self.rules[one.rule]));
         (matches.par_iter_mut()).for_each(|one| self.matcher(one.rule, sheet).count_ink(one));
-        Ok(matches)
+        matches
     }
 
     pub(super) fn matcher<'a>(&'a self, rule: usize, sheet: &'a Sheet) -> Matcher<'a> {
@@ -78,16 +90,17 @@ impl Rules {
 
     fn placed_matches(
         &self,
+        faults: &Faults,
         sheet: &Sheet,
         sought: Sought,
         is_kept: impl Fn(&Match) -> bool + Sync,
-    ) -> Result<Vec<Match>, SourceError> {
+    ) -> Vec<Match> {
         if !self
             .rules
             .iter()
             .any(|rule| matches!(rule.way, Way::Placed(_)))
         {
-            return Ok(Vec::new());
+            return Vec::new();
         }
         let placed = self.placed(sheet);
         let anchors: Vec<_> = placed.iter().map(|(.., own)| &own.anchors).collect();
@@ -104,9 +117,13 @@ impl Rules {
                 })
         };
         let groups = propose(&anchors, &sheet.plot, sought);
-        let matches: Vec<Result<_, SourceError>> =
-            groups.par_iter().map(|group| lay(group)).collect();
-        Ok(matches.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+        let spared = |group: &[Proposal]| {
+            faults.spare(&self.rules[placed[group[0].template].0], || lay(group))
+        };
+        groups
+            .par_iter()
+            .flat_map_iter(|group| spared(group))
+            .collect()
     }
 
     /// Runs the rest of a placed rule with the frame of a match. Any ink that those literals test is measured too.
@@ -168,9 +185,10 @@ impl Rules {
     /// The matches of the rules that find their own frames. Each answer has its own ink, as its proof claimed it.
     pub(super) fn anchored_matches(
         &self,
+        faults: &Faults,
         sheet: &Sheet,
         is_kept: impl Fn(&Match) -> bool + Sync,
-    ) -> Result<Vec<Match>, SourceError> {
+    ) -> Vec<Match> {
         let tables = Tables::default();
         let of_rule = |(at, rule): (usize, &Rule)| {
             let candidates = self.candidates(rule, sheet.notation(), &tables)?;
@@ -201,8 +219,8 @@ impl Rules {
         };
         let anchored = (self.rules.par_iter().enumerate())
             .filter(|(_, rule)| !matches!(rule.way, Way::Placed(_)));
-        let matches: Vec<Result<Vec<Match>, SourceError>> = anchored.map(of_rule).collect();
-        Ok(matches.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+        let spared = |(at, rule)| faults.spare::<Vec<_>>(rule, || of_rule((at, rule)));
+        anchored.flat_map_iter(spared).collect()
     }
 
     /// An answer to `placed/2` for each match on a sheet, whether it wins its ink or not.

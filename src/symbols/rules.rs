@@ -161,7 +161,7 @@ impl Rules {
     }
 
     /// The rules that a machine has loaded.
-    pub(super) fn of_program(program: Program) -> Result<Self, SourceError> {
+    pub fn of_program(program: Program) -> Result<Self, SourceError> {
         Self::compile(program, Vec::new(), |_| true)
     }
 

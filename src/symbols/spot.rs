@@ -2,6 +2,7 @@
 
 use kurbo::Rect;
 
+use super::faults::Faults;
 use super::{Find, Rules, Sheet};
 use crate::logic::syntax::SourceError;
 use crate::model::Cost;
@@ -41,6 +42,25 @@ impl Rules {
 
     pub fn spotted(&self, sheet: &Sheet) -> Result<Spotted, SourceError> {
         self.spotted_by(sheet, |sought| self.matches(sheet, sought))
+    }
+
+    /// The same for the classes whose rules can be run, with an error for each of the others.
+    pub fn spotted_despite_faults(
+        &self,
+        sheet: &Sheet,
+    ) -> Result<(Spotted, Vec<SourceError>), SourceError> {
+        let faults = Faults::default();
+        let spot = || {
+            self.spotted_by(sheet, |sought| {
+                Ok(self.matches_despite(&faults, sheet, sought))
+            })
+        };
+        let mut spotted = spot()?;
+        // A class may fail only in a later search, and its earlier matches must not compete.
+        while (spotted.matches.iter()).any(|one| faults.has_failed(&self.rules[one.rule])) {
+            spotted = spot()?;
+        }
+        Ok((spotted, faults.errors()))
     }
 
     /// A match with a lower score is not even a near miss.

@@ -8,7 +8,9 @@ mod embedding;
 mod files;
 mod induce;
 mod language;
+mod libraries;
 mod limits;
+mod modules;
 #[path = "../support/scratch.rs"]
 mod scratch;
 mod shell;

@@ -1,7 +1,7 @@
 //! The symbols that the loaded rules find on the open drawing, as predicates.
 
 use std::cell::RefCell;
-use std::path::Path;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use kurbo::Point;
 
 use crate::cli::{Error, drawing};
 use crate::facts::{self, Value};
-use crate::logic::engine::{ForeignError, Machine, Source};
+use crate::logic::engine::{ForeignError, Machine, Program, Source};
 use crate::logic::syntax::{Term, TermRef};
 use crate::symbols::{Find, Rules, Sheet};
 
@@ -91,8 +91,8 @@ pub struct Spotted {
 /// Spots when first asked, and again after the rules have been loaded anew.
 pub struct Finder<'a> {
     sheet: &'a Sheet,
-    /// The last loaded file that defines `symbol/2`.
-    source: RefCell<Option<Arc<Source>>>,
+    /// The program as it was when the clauses of `symbol/2` last changed, and where each came from.
+    loaded: RefCell<(Program, Vec<Arc<Source>>)>,
     spotted: RefCell<Option<Rc<Spotted>>>,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Finder<'a> {
     pub fn install(sheet: &'a Sheet, machine: &mut Machine<'a>) -> Rc<Self> {
         let finder = Rc::new(Self {
             sheet,
-            source: RefCell::default(),
+            loaded: RefCell::default(),
             spotted: RefCell::default(),
         });
         for property in &PROPERTIES {
@@ -113,14 +113,11 @@ impl<'a> Finder<'a> {
     /// Notices whether the rules have changed, and gives each class a predicate if its name is free.
     pub fn follow_rules(self: &Rc<Self>, machine: &mut Machine<'a>) {
         let clauses = machine.program().clauses("symbol", 2);
-        let source = clauses
-            .iter()
-            .rev()
-            .find_map(|clause| clause.source.clone());
-        if source.as_ref().map(Arc::as_ptr) == self.source.borrow().as_ref().map(Arc::as_ptr) {
+        let sources: Vec<_> = clauses.iter().flat_map(|one| one.source.clone()).collect();
+        if (sources.iter().map(Arc::as_ptr)).eq(self.loaded.borrow().1.iter().map(Arc::as_ptr)) {
             return;
         }
-        self.source.replace(source);
+        self.loaded.replace((machine.program().clone(), sources));
         self.spotted.take();
         let heads = clauses
             .iter()
@@ -141,10 +138,12 @@ impl<'a> Finder<'a> {
         if let Some(spotted) = self.spotted_so_far() {
             return Ok(spotted);
         }
-        let source = self.source.borrow().clone();
-        let source = source
-            .ok_or("no rules are loaded: use `load RULES.pl` or `learn LEGEND -o RULES.pl`")?;
-        let rules = drawing::rules(Path::new(&source.name))?;
+        if !self.has_rules() {
+            return Err(
+                "no rules are loaded: use `load RULES.pl` or `learn LEGEND -o RULES.pl`".into(),
+            );
+        }
+        let rules = Rules::of_program(self.loaded.borrow().0.clone())?;
         let named = |(find, number): (Find, usize)| (format!("{}_{number}", find.label), find);
         let finds = rules
             .spot(self.sheet)?
@@ -160,7 +159,7 @@ impl<'a> Finder<'a> {
     }
 
     pub fn has_rules(&self) -> bool {
-        self.source.borrow().is_some()
+        !self.loaded.borrow().1.is_empty()
     }
 
     pub fn spotted_so_far(&self) -> Option<Rc<Spotted>> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use console::{Key, Term};
 use rustyline::error::ReadlineError;
@@ -153,4 +154,32 @@ fn is_complete(text: &str, machine: &Machine) -> Option<bool> {
     let mut reader = Reader::new("input", text);
     let dialect = &machine.program().dialect;
     std::iter::from_fn(|| reader.next_clause(dialect).map(|_| !reader.ran_out())).last()
+}
+
+/// Reads a line from the terminal for a goal, unless `interrupt` is set while it waits.
+pub fn read_line_unless(interrupt: &AtomicBool, text: &mut String) -> io::Result<usize> {
+    while !has_line() {
+        if interrupt.load(Ordering::Relaxed) {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+    }
+    io::stdin().read_line(text)
+}
+
+/// Waits a moment for a line. Reading would go on waiting after a signal.
+#[cfg(unix)]
+fn has_line() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    const MOMENT: Timespec = Timespec {
+        tv_sec: 0,
+        tv_nsec: 50_000_000,
+    };
+    let stdin = io::stdin();
+    let ready = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&MOMENT));
+    !matches!(ready, Ok(0) | Err(rustix::io::Errno::INTR))
+}
+
+#[cfg(not(unix))]
+fn has_line() -> bool {
+    true
 }

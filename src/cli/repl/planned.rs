@@ -1,7 +1,6 @@
 //! Answers to a pure question about the drawing, from the planner.
 //!
-//! A plan cannot be paused or interrupted, so it runs on a thread of its own. One that is given up
-//! ends at its next answer.
+//! A plan cannot be paused, so it runs on a thread of its own, which ends once nobody waits for it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +19,15 @@ const LEAD: usize = 256;
 /// How long Ctrl-C may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
 
+/// Tells the plan to stop when its answers are no longer wanted.
+struct Leash(Arc<AtomicBool>);
+
+impl Drop for Leash {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
 /// A source of the answers to `goal`, which `question` was planned from.
 pub fn answers(
     question: Question,
@@ -28,8 +36,10 @@ pub fn answers(
     interrupt: &AtomicBool,
 ) -> impl FnMut() -> Result<Option<Solution>, Error> {
     let (sender, receiver) = sync_channel(LEAD);
+    let leash = Leash(Arc::default());
+    let stop = leash.0.clone();
     std::thread::spawn(move || {
-        let outcome = question.ask(sheet.notation(), |bindings| {
+        let outcome = question.ask(sheet.notation(), stop, |bindings| {
             sender
                 .send(Ok(Solution::new(bindings)))
                 .map_err(|gone| gone.to_string())
@@ -37,6 +47,7 @@ pub fn answers(
         outcome.or_else(|cause| sender.send(Err(cause))).ok()
     });
     move || {
+        let _held = &leash;
         while !interrupt.load(Ordering::Relaxed) {
             match receiver.recv_timeout(PATIENCE) {
                 Ok(solution) => return Ok(Some(with_calls(solution?, goal))),

@@ -10,7 +10,7 @@ use kurbo::Point;
 use super::answers::{self, Solution};
 use super::command::Command;
 use super::found::Finder;
-use super::input::Entry;
+use super::input::{Entry, read_line_unless};
 use super::stepping::Stepper;
 use super::{Drawing, Shell, picture, planned, proof, vocabulary};
 use crate::cli::diagnosis::{diagnose, halt_status, report_warnings};
@@ -47,6 +47,10 @@ impl<'a> Session<'a> {
     pub fn new(shell: &'a mut Shell, program: &Program, drawing: Option<&'a Drawing>) -> Self {
         let mut machine = Machine::new(program);
         machine.interrupt_on(shell.interrupt.clone());
+        if shell.input.is_terminal() {
+            let interrupt = shell.interrupt.clone();
+            machine.read_with(move |text| read_line_unless(&interrupt, text));
+        }
         crate::cli::induce::define_induce(&mut machine, shell.interrupt.clone());
         let drawing = drawing.map(|drawing| {
             drawing.sheet.notation().define_on(&mut machine);
@@ -177,10 +181,10 @@ impl<'a> Session<'a> {
                 return Ok(Next::Open(Box::new(drawing)));
             }
             Command::Load { files } => self.load(files)?,
-            Command::Reload if self.shell.loaded.is_empty() => {
+            Command::Reload if self.machine.loaded_files().next().is_none() => {
                 return Err("no file has been loaded".into());
             }
-            Command::Reload => self.load(self.shell.loaded.clone())?,
+            Command::Reload => self.machine.reload()?,
             Command::Learn { learn, written } => {
                 self.shell.has_failed |= learn.run()? == Status::Error;
                 self.load(vec![written])?;
@@ -219,16 +223,12 @@ impl<'a> Session<'a> {
 
     fn load(&mut self, files: Vec<PathBuf>) -> Result<(), Error> {
         for file in files {
-            // Even one with a mistake in it, so that `reload` picks up the correction.
-            if file.is_file() && !self.shell.loaded.contains(&file) {
-                self.shell.loaded.push(file.clone());
-            }
             self.machine.consult_file(&file)?;
             if self.shell.input.is_terminal() {
                 message::say(&format!("Loaded {}.", file.display()));
             }
         }
-        Ok(())
+        Ok(self.machine.run_main()?)
     }
 
     fn why(&mut self, question: &str) -> Result<String, Error> {
@@ -295,7 +295,7 @@ impl<'a> Session<'a> {
         if marks.is_empty() {
             return Err("the last answers hold no symbol, part or point to draw".into());
         }
-        let inputs = self.shell.loaded.iter().chain([&drawing.path]);
+        let inputs = self.machine.loaded_files().chain([&drawing.path]);
         claim_svg(output, inputs)?.write(overlay(&drawing.page, &marks))?;
         let plural = if marks.len() == 1 { "" } else { "s" };
         message::say(&format!(

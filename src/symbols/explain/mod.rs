@@ -5,6 +5,7 @@ mod attempt;
 use kurbo::Point;
 use rayon::prelude::*;
 
+use super::faults::Faults;
 use super::rules::Rule;
 use super::wording::in_english;
 use super::{Find, Rules, Sheet, Spotted};
@@ -111,7 +112,8 @@ impl Rules {
         }) {
             return Ok(Some(self.found(found, sheet)));
         }
-        let mut misses = self.anchored_matches(sheet, is_here)?;
+        let mut misses =
+            Faults::forbidding(|faults| self.anchored_matches(faults, sheet, is_here))?;
         let placed = self.placed(sheet);
         for &(rule, _, own) in placed
             .iter()

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::arithmetic::{Binary, Unary};
 use super::builtins::{Builtin, Deterministic, MOST_ARGUMENTS};
-use super::store::{Cell, Functor, Heap, Tag};
+use super::store::{Atom, Cell, Functor, Heap, Tag};
 
 pub type Register = u16;
 /// A position in a frame.
@@ -272,10 +272,20 @@ impl Address {
 /// Whose definitions a call sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
-    /// The program's first, then foreign predicates, then the system's.
-    User,
+    /// The module's first, then those of `user`, then foreign predicates, then the system's.
+    Module(Atom),
     /// Only the system's, so that no program can break the library by redefining a part of it.
     System,
+}
+
+impl Scope {
+    /// Where a goal that is built at run time is sought, unless it names a module.
+    pub fn module(self) -> Atom {
+        match self {
+            Scope::Module(module) => module,
+            Scope::System => Atom::USER,
+        }
+    }
 }
 
 /// A small number for a functor in a scope. Each machine links it to a definition of its own, which

@@ -207,6 +207,7 @@ impl From<std::io::Error> for Raise {
         match error.kind() {
             // Nobody is left to read the output, so the program ends as a filter would.
             std::io::ErrorKind::BrokenPipe => Stop::Halted(0).into(),
+            std::io::ErrorKind::Interrupted => Stop::Interrupted.into(),
             _ => Self::worded("io_error", &error.to_string()),
         }
     }

@@ -31,6 +31,6 @@ mod message;
 mod store;
 
 pub(crate) use arithmetic::{Binary, Function, Number, Unary, evaluable};
-pub use database::{Program, Source, SourceClause};
+pub use database::{LoadedFile, Program, Source, SourceClause};
 pub use error::{ForeignError, Stop};
 pub use machine::{Answer, LoadError, Machine, Query};

@@ -52,9 +52,7 @@ impl Solver {
     /// Proofs end early once `stop` is set, and what they then give means nothing.
     pub fn new(background: &Program, inferences: u64, stop: &Arc<AtomicBool>) -> Self {
         let mut machine = Machine::new(background);
-        machine
-            .consult_library("theory.pl", include_str!("../../../../grammar/theory.pl"))
-            .expect("the interpreter of theories loads");
+
         machine.interrupt_on(stop.clone());
         machine.write_to(std::io::stderr());
         Self {

@@ -122,6 +122,14 @@ impl<'a> Pattern<'a> {
         }
     }
 
+    /// The number of its subterms.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Compound(_, args) => 1 + args.iter().map(Self::size).sum::<usize>(),
+            _ => 1,
+        }
+    }
+
     pub fn all_variables(&self, test: &impl Fn(Register) -> bool) -> bool {
         match self {
             Self::Variable(register) => test(*register),

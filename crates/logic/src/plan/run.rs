@@ -1,6 +1,7 @@
 //! Running a plan: depth first, with the calls on the way to each answer at hand.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -15,7 +16,7 @@ const MOST_TABLE_ROWS: usize = 100_000;
 /// Why a plan did not run to its end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Halt {
-    /// Not a failure: there may be more answers.
+    /// Not a failure: there may be more answers. Also the end of a run that was told to stop.
     OutOfSteps,
     /// The goal at this position in the clause's body was given something it cannot use.
     Error { literal: usize, cause: String },
@@ -24,6 +25,11 @@ pub enum Halt {
 /// Hears of a plan's answers and dead ends.
 pub trait Visitor<V: Vocabulary> {
     fn answer(&mut self, proof: &Proof<'_, V>) -> ControlFlow<()>;
+
+    /// What hearing of an answer takes from the budget.
+    fn steps_an_answer(&self) -> u64 {
+        0
+    }
 
     /// If not, tests may be tried out of their order, and some dead ends go untold.
     fn hears_dead_ends(&self) -> bool {
@@ -103,11 +109,24 @@ type Table<V> = Vec<TableRow<V>>;
 type Slot<V> = Arc<OnceLock<Result<Option<Arc<Table<V>>>, Halt>>>;
 
 /// The answers to goals with no inputs, for one world and one set of definitions.
-pub struct Tables<V: Vocabulary>(Mutex<FxHashMap<String, Slot<V>>>);
+pub struct Tables<V: Vocabulary> {
+    slots: Mutex<FxHashMap<String, Slot<V>>>,
+    stop: Arc<AtomicBool>,
+}
+
+impl<V: Vocabulary> Tables<V> {
+    /// Every run that uses these tables ends once `stop` is set.
+    pub fn until(stop: Arc<AtomicBool>) -> Self {
+        Self {
+            slots: Mutex::default(),
+            stop,
+        }
+    }
+}
 
 impl<V: Vocabulary> Default for Tables<V> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self::until(Arc::default())
     }
 }
 
@@ -201,12 +220,15 @@ impl<'a, V: Vocabulary> Run<'a, V> {
     fn steps(&mut self, steps: &'a [Step<V>], then: &Then<'a, '_, V>) -> Flow {
         let Some((step, rest)) = steps.split_first() else {
             return match then {
-                Then::Answer => Ok(self.visitor.answer(&self.proof)),
+                Then::Answer => {
+                    self.spend(self.visitor.steps_an_answer())?;
+                    Ok(self.visitor.answer(&self.proof))
+                }
                 Then::Commit => Ok(Break(())),
                 Then::Steps(steps, then) => self.steps(steps, then),
             };
         };
-        self.steps_left = self.steps_left.checked_sub(1).ok_or(Halt::OutOfSteps)?;
+        self.spend(1)?;
         let (depth, after) = (self.proof.path.len(), Then::Steps(rest, then));
         let registers = &mut self.proof.registers;
         let holds = match &step.action {
@@ -263,6 +285,14 @@ impl<'a, V: Vocabulary> Run<'a, V> {
         self.visitor.dead_end(&self.proof, step.literal);
         self.proof.path.truncate(depth);
         Ok(Continue(()))
+    }
+
+    #[inline]
+    fn spend(&mut self, steps: u64) -> Result<(), Halt> {
+        let left = self.steps_left.checked_sub(steps);
+        let left = left.filter(|_| !self.tables.stop.load(Ordering::Relaxed));
+        self.steps_left = left.ok_or(Halt::OutOfSteps)?;
+        Ok(())
     }
 
     /// Runs `steps`. If they come back for more answers, the path is cut back to `depth`.
@@ -334,7 +364,7 @@ impl<'a, V: Vocabulary> Run<'a, V> {
     ) -> Flow {
         let slot = self
             .tables
-            .0
+            .slots
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .entry(name.to_owned())

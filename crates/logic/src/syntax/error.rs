@@ -51,6 +51,12 @@ impl SourceError {
         }
     }
 
+    /// The same, as a warning about a clause that is left out.
+    pub fn skipped(mut self) -> Self {
+        self.cause += "; this clause is skipped";
+        self
+    }
+
     /// The cause over the offending line, with the place underlined.
     pub fn render(&self) -> String {
         let snippet = Snippet::source(&self.excerpt)

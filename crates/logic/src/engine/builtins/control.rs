@@ -1,10 +1,10 @@
-//! Exceptions, counting, collecting solutions, and loading.
+//! Exceptions, counting, and collecting solutions.
 
-use super::arguments::{integer, text};
+use super::arguments::integer;
 use super::{Args, Builtin, Outcome, control, simple};
 use crate::engine::arithmetic::Number;
 use crate::engine::error::{Raise, Stop};
-use crate::engine::machine::{Alternative, Flow, LoadError, Machine};
+use crate::engine::machine::{Alternative, Flow, Machine};
 use crate::engine::store::{Cell, Heap, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -19,7 +19,6 @@ pub const BUILTINS: &[Builtin] = &[
     simple("$bag_open", 0, open_bag),
     simple("$bag_add", 1, add_to_bag),
     simple("$bag_close", 2, close_bag),
-    control("$load", 2, load),
 ];
 
 fn throw(_: &mut Machine, [ball, ..]: Args) -> Outcome {
@@ -94,19 +93,4 @@ fn lost_bag() -> Raise {
         "system_error",
         "a tabled predicate collects its own solutions",
     )
-}
-
-/// `'$load'(File, Again)`.
-fn load(machine: &mut Machine) -> Flow {
-    let file = machine.argument(0);
-    let path = machine.find_source(&text(&machine.heap, file)?);
-    let path = path.ok_or_else(|| Raise::existence("source_sink", file))?;
-    if machine.argument(1) != Cell::TRUE && machine.has_loaded(&path) {
-        return machine.proceed_if(true);
-    }
-    match machine.consult_file(&path) {
-        Ok(()) => machine.proceed_if(true),
-        Err(LoadError::Stopped(stop)) => Err(stop.into()),
-        Err(error) => Err(Raise::worded("consult_error", &error.to_string())),
-    }
 }

@@ -43,6 +43,20 @@ pub const BUILTINS: &[Builtin] = &[
     simple("exists_file", 1, |machine, [file, ..]| {
         Ok(Path::new(&permitted(machine, "examine", file)?).is_file())
     }),
+    simple("exists_directory", 1, |machine, [folder, ..]| {
+        Ok(Path::new(&permitted(machine, "examine", folder)?).is_dir())
+    }),
+    simple("size_file", 2, |machine, [file, size, ..]| {
+        let found = fs::metadata(permitted(machine, "examine", file)?);
+        let bytes = found.map_err(|error| refusal(&error, file))?.len();
+        Ok(machine.unify(size, Cell::count(bytes as usize)))
+    }),
+    simple("directory_files", 2, directory_files),
+    simple("make_directory", 1, |machine, [folder, ..]| {
+        fs::create_dir(permitted(machine, "create", folder)?)
+            .map_err(|error| refusal(&error, folder))?;
+        Ok(true)
+    }),
     simple("delete_file", 1, |machine, [file, ..]| {
         fs::remove_file(permitted(machine, "delete", file)?)
             .map_err(|error| refusal(&error, file))?;
@@ -64,15 +78,21 @@ fn permitted(machine: &Machine, action: &'static str, file: Cell) -> Raising<Str
         let Some((functor, args)) = heap.compound(goal) else {
             return false;
         };
-        let asked = match (functor.name(), args.len()) {
-            ("open", 3 | 4) => heap.resolve(args[1]).as_atom().map_or("", Atom::name),
-            ("see", 1) | ("read_file_to_string" | "read_file_to_terms", 3) => "read",
-            ("tell", 1) => "write",
-            ("exists_file", 1) => "examine",
-            ("delete_file", 1) => "delete",
+        let (asked, position) = match (functor.name(), args.len()) {
+            ("open", 3 | 4) => (heap.resolve(args[1]).as_atom().map_or("", Atom::name), 0),
+            ("see", 1) | ("test", 4) => ("read", 0),
+            ("read_file_to_string" | "read_file_to_codes" | "read_file_to_terms", 3) => ("read", 0),
+            ("phrase_from_file", 2 | 3) => ("read", 1),
+            ("tell" | "write_rules", 1) => ("write", 0),
+            ("append", 1) => ("append", 0),
+            ("exists_file" | "exists_directory", 1) | ("size_file" | "directory_files", 2) => {
+                ("examine", 0)
+            }
+            ("delete_file", 1) => ("delete", 0),
+            ("make_directory", 1) => ("create", 0),
             _ => return false,
         };
-        asked == action && heap.identical(heap.resolve(args[0]), file)
+        asked == action && heap.identical(heap.resolve(args[position]), file)
     };
     if !machine.program.allow_io && !machine.typed_goals().any(asks_for_it) {
         return Err(Raise::permission(action, "sandboxed_file", file));
@@ -86,6 +106,16 @@ fn refusal(error: &io::Error, file: Cell) -> Raise {
         io::ErrorKind::InvalidData => Raise::domain("utf8_text", file),
         _ => Raise::permission("open", "source_sink", file),
     }
+}
+
+fn directory_files(machine: &mut Machine, [folder, names, ..]: Args) -> Outcome {
+    let entries = fs::read_dir(permitted(machine, "examine", folder)?);
+    let mut found = vec![".".to_owned(), "..".to_owned()];
+    for entry in entries.map_err(|error| refusal(&error, folder))? {
+        found.push(entry?.file_name().to_string_lossy().into());
+    }
+    found.sort_unstable();
+    Ok(machine.unify_list(names, found.iter().map(|name| Cell::named(name))))
 }
 
 fn open(machine: &mut Machine, [file, mode, stream, settings, _]: Args) -> Outcome {

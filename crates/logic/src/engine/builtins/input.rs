@@ -49,9 +49,7 @@ fn read_line(machine: &mut Machine, [stream, line, ..]: Args) -> Outcome {
 fn read_rest(machine: &mut Machine, [stream, string, ..]: Args) -> Outcome {
     let input = machine.streams.reader(&machine.heap, stream)?;
     while input.refill()? {}
-    let rest = machine
-        .heap
-        .string(&input.text[std::mem::replace(&mut input.offset, input.text.len())..]);
+    let rest = machine.heap.string(input.take_rest());
     Ok(machine.unify(string, rest))
 }
 

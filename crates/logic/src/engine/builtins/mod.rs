@@ -9,6 +9,7 @@ mod files;
 mod format;
 mod globals;
 mod input;
+mod loading;
 mod output;
 mod settings;
 mod sorting;
@@ -75,6 +76,7 @@ fn all() -> impl Iterator<Item = &'static Builtin> {
         format::BUILTINS,
         globals::BUILTINS,
         input::BUILTINS,
+        loading::BUILTINS,
         output::BUILTINS,
         settings::BUILTINS,
         sorting::BUILTINS,
@@ -109,7 +111,7 @@ pub fn is_system(functor: Functor) -> bool {
 /// Whether no program may define this predicate. As in SWI-Prolog, those are the ISO built-ins.
 #[rustfmt::skip]
 pub fn is_protected(functor: Functor) -> bool {
-    is_inlined(functor) || functor.atom() == Atom::CALL && functor.arity() > 0 || matches!(
+    is_inlined(functor) || functor == Functor::QUALIFIED || functor.atom() == Atom::CALL && functor.arity() > 0 || matches!(
         (functor.name(), functor.arity()),
         ("false" | "repeat", 0) | ("halt" | "nl" | "flush_output" | "at_end_of_stream", 0 | 1)
         | ("throw" | "ground" | "acyclic_term" | "asserta" | "assertz" | "retract" | "retractall"

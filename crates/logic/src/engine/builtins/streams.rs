@@ -13,22 +13,35 @@ pub const USER_INPUT: usize = 0;
 pub const USER_OUTPUT: usize = 1;
 const USER_ERROR: usize = 2;
 
+type LineReader = Box<dyn FnMut(&mut String) -> io::Result<usize>>;
+
 /// A file is read whole when it is opened, and standard input a line at a time.
 #[derive(Default)]
 pub struct Input {
     pub text: String,
     pub offset: usize,
-    pub is_standard: bool,
+    pub more: Option<LineReader>,
 }
 
 impl Input {
     /// Tries to add to the text, and tells whether there was more.
     pub fn refill(&mut self) -> io::Result<bool> {
-        if !self.is_standard {
+        let Some(read_line) = &mut self.more else {
             return Ok(false);
-        }
+        };
         io::stdout().flush()?;
-        Ok(io::stdin().read_line(&mut self.text)? > 0)
+        match read_line(&mut self.text) {
+            Ok(length) => Ok(length > 0),
+            Err(error) => {
+                // Half a term must not be taken for the start of the next.
+                self.take_rest();
+                Err(error)
+            }
+        }
+    }
+
+    pub fn take_rest(&mut self) -> &str {
+        &self.text[std::mem::replace(&mut self.offset, self.text.len())..]
     }
 
     pub fn peek(&mut self) -> io::Result<Option<char>> {
@@ -116,7 +129,7 @@ impl Default for Streams<'_> {
             (
                 Atom::USER_INPUT,
                 Channel::Input(Input {
-                    is_standard: true,
+                    more: Some(Box::new(|text| io::stdin().read_line(text))),
                     ..Input::default()
                 }),
             ),
@@ -152,6 +165,13 @@ impl<'a> Streams<'a> {
 
     pub fn redirect_user_output(&mut self, sink: Box<dyn Write + 'a>) {
         self.open[&USER_OUTPUT].channel = Channel::Output(sink);
+    }
+
+    pub fn redirect_user_input(&mut self, more: LineReader) {
+        self.open[&USER_INPUT].channel = Channel::Input(Input {
+            more: Some(more),
+            ..Input::default()
+        });
     }
 
     /// Tells whether the output stood in mid-line. The caller is taken to end that line.

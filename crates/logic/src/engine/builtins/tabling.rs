@@ -24,8 +24,9 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn declare(machine: &mut Machine, [head, modes, ..]: Args) -> Outcome {
+    let (module, head) = machine.heap.strip_module(head, Atom::USER);
     let (functor, _) = predicate_of(&machine.heap, head)?;
-    machine.declare_tabled(functor, machine.heap.image(&[modes]))?;
+    machine.declare_tabled(module, functor, machine.heap.image(&[modes]))?;
     Ok(true)
 }
 

@@ -1,7 +1,7 @@
 //! Collects instructions, fuses neighbours, and turns labels into offsets.
 
 use super::Code;
-use crate::engine::code::{BACKTRACK, Instruction, Offset, Transfers};
+use crate::engine::code::{BACKTRACK, Instruction, Offset, Scope, Transfers};
 use crate::engine::store::Functor;
 
 /// Stands in an instruction's offset until the code is finished.
@@ -14,7 +14,7 @@ pub struct Assembler {
     /// A jump lands here, so nothing fuses with what comes before.
     last_landing: usize,
     /// The predicate that this is the whole code of, and its start.
-    pub procedure: Option<(Functor, Label)>,
+    pub procedure: Option<((Functor, Scope), Label)>,
 }
 
 impl Assembler {

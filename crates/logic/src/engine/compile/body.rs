@@ -5,7 +5,7 @@ use super::clause::Compiler;
 use super::goals::{Goal, Inline, Step, Test, Variable, Variables};
 use super::registers::{Path, Place};
 use crate::engine::builtins::MOST_ARGUMENTS;
-use crate::engine::code::{BACKTRACK, Instruction, Predicate, Register};
+use crate::engine::code::{BACKTRACK, Instruction, Predicate, Register, Scope};
 use crate::engine::store::{Cell, Functor};
 
 /// Where two branches meet again, and where they must leave the variables that they set.
@@ -121,7 +121,7 @@ impl Compiler<'_> {
         self.code.emit(instruction);
     }
 
-    fn call(&mut self, functor: Functor, args: &[Cell], step: &Step, last: bool) {
+    fn call(&mut self, callee: (Functor, Scope), args: &[Cell], step: &Step, last: bool) {
         let needed = &step.before;
         let (mut moves, mut restores, mut constants) = (Vec::new(), Vec::new(), Vec::new());
         for (to, &arg) in (0..).zip(args) {
@@ -156,10 +156,7 @@ impl Compiler<'_> {
             .into_iter()
             .for_each(|constant| self.code.emit(constant));
 
-        let (arity, predicate) = (
-            args.len() as u16,
-            Predicate::new(functor, self.analysis.scope),
-        );
+        let (arity, predicate) = (args.len() as u16, Predicate::new(callee.0, callee.1));
         let has_frame = self.path.has_frame;
         self.code.emit(match (live, self.code.procedure) {
             (Some(live), _) => Instruction::Call {
@@ -167,7 +164,7 @@ impl Compiler<'_> {
                 predicate,
                 live,
             },
-            (None, Some((own, to))) if own == functor => Instruction::Recur {
+            (None, Some((own, to))) if own == callee => Instruction::Recur {
                 has_frame,
                 arity,
                 to,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::TooLarge;
 use crate::engine::builtins::{Action, Builtin, Deterministic, builtin, is_protected};
 use crate::engine::code::{Orders, Scope, Types};
+use crate::engine::database::system_meta_arguments;
 use crate::engine::store::{Atom, Cell, Functor, Heap};
 
 /// Compiling recurses once for each level of control, so the levels are bounded.
@@ -36,7 +37,7 @@ pub enum Inline {
 }
 
 pub enum Goal {
-    Call(Functor, Vec<Cell>),
+    Call((Functor, Scope), Vec<Cell>),
     Inline(Inline, Vec<Cell>),
     Mark(Variable),
     Cut(Variable),
@@ -166,14 +167,21 @@ impl<'a> Analysis<'a> {
             return Err(TooLarge);
         }
         let mut steps = Vec::new();
-        let mut pending = vec![body];
-        while let Some(goal) = pending.pop() {
-            let goal = self.image.unqualified(goal);
-            match self.image.args_of(goal, Functor::AND) {
-                Some([first, rest]) => pending.extend([rest, first]),
-                None => steps.extend(self.goals(goal, mark, depth + 1)?),
+        let (outer, mut pending) = (self.scope, vec![(self.scope, body)]);
+        while let Some((scope, goal)) = pending.pop() {
+            let (module, plain) = self.image.strip_module(goal, scope.module());
+            let is_qualified = plain != self.image.resolve(goal);
+            self.scope = if is_qualified {
+                Scope::Module(module)
+            } else {
+                scope
+            };
+            match self.image.args_of(plain, Functor::AND) {
+                Some([first, rest]) => pending.extend([(self.scope, rest), (self.scope, first)]),
+                None => steps.extend(self.goals(plain, mark, depth + 1)?),
             }
         }
+        self.scope = outer;
         Ok(steps)
     }
 
@@ -206,15 +214,16 @@ impl<'a> Analysis<'a> {
         if let Some(inline) = core_inline(functor) {
             return Goal::Inline(inline, args);
         }
-        // A predicate that the program may redefine has to be called.
+        // A predicate has to be called if the program may redefine it, or if it must be told the module.
         if let Some(builtin) = builtin(functor)
             && let Action::Deterministic(run) = builtin.action
             && (self.scope == Scope::System || is_protected(functor))
+            && (self.scope.module() == Atom::USER || system_meta_arguments(functor) == 0)
         {
             return Goal::Inline(Inline::Builtin(builtin, run), args);
         }
         self.widest_call = self.widest_call.max(args.len());
-        Goal::Call(functor, args)
+        Goal::Call((functor, self.scope), args)
     }
 
     fn alternatives(

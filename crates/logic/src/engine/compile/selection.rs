@@ -13,9 +13,14 @@ use crate::engine::store::{Cell, Functor, Heap, Tag};
 const MOST_SWITCHES: usize = 3;
 
 /// The code of one clause that is no part of a compiled procedure.
-pub fn compile_lone_clause(image: &Heap, arity: usize, entry: Entry) -> Result<Code, TooLarge> {
+pub fn compile_lone_clause(
+    image: &Heap,
+    arity: usize,
+    entry: Entry,
+    scope: Scope,
+) -> Result<Code, TooLarge> {
     let mut code = Assembler::default();
-    compile_clause(&mut code, image, arity, entry, Scope::User)?;
+    compile_clause(&mut code, image, arity, entry, scope)?;
     Ok(code.finish())
 }
 
@@ -26,7 +31,7 @@ pub fn compile_procedure(
 ) -> Result<Code, TooLarge> {
     let (mut code, arity) = (Assembler::default(), functor.arity());
     let start = code.label();
-    code.procedure = Some((functor, start));
+    code.procedure = Some(((functor, scope), start));
     code.place(start);
     if let [only] = clauses {
         compile_clause(&mut code, only, arity, Entry::Last, scope)?;

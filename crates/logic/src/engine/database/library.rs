@@ -30,18 +30,26 @@ const TEXTS: &[&str] = embed![
     "control",
     "database",
     "dcg",
+    "dcg_basics",
+    "dcg_high_order",
     "error",
+    "files",
+    "heaps",
     "io",
     "lists",
+    "loading",
+    "option",
     "ordsets",
     "pairs",
     "proof",
     "random",
+    "rbtrees",
     "solutions",
     "system",
     "tabling",
     "terms",
     "text",
+    "theory",
 ];
 
 struct Name {
@@ -142,7 +150,7 @@ mod tests {
                 | Instruction::Execute { predicate, .. } = instruction
                 {
                     let (functor, _) = predicate.identity();
-                    let is_defined = functor.name() == "call"
+                    let is_defined = matches!(functor.name(), "call" | ":")
                         || is_inlined(functor)
                         || builtin(functor).is_some()
                         || library_code(functor).is_some();

@@ -2,13 +2,15 @@
 
 mod index;
 mod library;
+mod modules;
 mod procedure;
 mod program;
 
 pub use index::{Cursor, Filter};
 pub use library::library_code;
+pub use modules::{meta_arguments, system_meta_arguments};
 pub use procedure::{End, Origin, Procedure, RowNumber};
-pub use program::{Program, Source, SourceClause};
+pub use program::{LoadedFile, Program, Source, SourceClause};
 
 use super::error::{Raise, Raising};
 use super::store::{Cell, Functor, Heap, Visits};
@@ -28,7 +30,7 @@ pub fn predicate_of(heap: &Heap, head: Cell) -> Raising<(Functor, &[Cell])> {
 }
 
 /// A clause's head and body, resolved. The body of a fact is `true`.
-pub fn head_and_body(heap: &Heap, clause: Cell) -> (Cell, Cell) {
+fn head_and_body(heap: &Heap, clause: Cell) -> (Cell, Cell) {
     let clause = heap.unqualified(clause);
     let [head, body] = heap
         .args_of(clause, Functor::RULE)

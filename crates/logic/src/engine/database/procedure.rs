@@ -30,8 +30,9 @@ pub enum End {
     Back,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
+    #[default]
     User,
     /// Gives way to a definition by the user.
     Library,
@@ -45,10 +46,10 @@ pub struct Clause {
 }
 
 impl Clause {
-    pub fn code(&self, arity: usize) -> Result<&Code, TooLarge> {
-        let code = self
-            .code
-            .get_or_init(|| compile_lone_clause(&self.image, arity, Entry::Selected));
+    pub fn code(&self, arity: usize, module: Atom) -> Result<&Code, TooLarge> {
+        let code = self.code.get_or_init(|| {
+            compile_lone_clause(&self.image, arity, Entry::Selected, Scope::Module(module))
+        });
         code.as_ref().map_err(|&error| error)
     }
 }
@@ -75,6 +76,7 @@ struct Place {
 
 #[derive(Clone)]
 pub struct Procedure {
+    pub module: Atom,
     pub functor: Functor,
     pub origin: Origin,
     pub is_dynamic: bool,
@@ -97,10 +99,11 @@ pub struct Procedure {
 }
 
 impl Procedure {
-    pub fn new(functor: Functor, origin: Origin) -> Self {
+    pub fn new(module: Atom, functor: Functor) -> Self {
         Self {
+            module,
             functor,
-            origin,
+            origin: Origin::User,
             is_dynamic: false,
             tabling: None,
             rows: Vec::new(),
@@ -207,7 +210,7 @@ impl Procedure {
                 .living()
                 .map(|row| Some(&self.clause(row)?.image))
                 .collect();
-            compile_procedure(&images?, self.functor, Scope::User).ok()
+            compile_procedure(&images?, self.functor, Scope::Module(self.module)).ok()
         };
         self.whole.get_or_init(compile).as_ref()
     }

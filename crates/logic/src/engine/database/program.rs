@@ -1,12 +1,14 @@
 //! Everything that consulting leaves behind.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::library::library_names;
+use super::modules::Modules;
 use super::procedure::{Origin, Procedure, RowNumber};
 use crate::engine::builtins::{builtin_names, is_system};
 use crate::engine::machine::{LoadError, Machine};
@@ -51,6 +53,23 @@ pub struct SourceClause {
     pub source: Option<Arc<Source>>,
 }
 
+/// A file that has been consulted.
+#[derive(Clone, Debug)]
+pub struct LoadedFile {
+    /// As it was first named, which is what its clauses are filed under.
+    pub path: PathBuf,
+    pub(crate) modified: Option<SystemTime>,
+    /// The module that asked for it, and the one that it declares.
+    pub(crate) importer: Atom,
+    pub(crate) module: Option<Atom>,
+}
+
+impl LoadedFile {
+    pub(crate) fn time_of(path: &Path) -> Option<SystemTime> {
+        path.metadata().and_then(|found| found.modified()).ok()
+    }
+}
+
 /// Clauses, operators, flags and global variables.
 ///
 /// A clone is cheap, and shares clauses, indexes and compiled code until one side changes them.
@@ -62,6 +81,9 @@ pub struct Program {
     pub(crate) flags: Arc<IndexMap<String, Term, FxBuildHasher>>,
     /// The names of the texts that have been consulted.
     pub(crate) sources: Arc<FxHashSet<String>>,
+    /// By canonical path, in the order of their first loading.
+    pub(crate) files: Arc<IndexMap<PathBuf, LoadedFile, FxBuildHasher>>,
+    pub(crate) modules: Arc<Modules>,
     /// The operators and quoting in force, for reading and writing.
     pub dialect: Dialect,
     /// Lets loaded code open files. Without it, only a goal that names the file itself may.
@@ -106,13 +128,21 @@ impl Program {
 
     /// The clauses of a predicate that was consulted or asserted, in order.
     pub fn clauses(&self, name: &str, arity: usize) -> Vec<SourceClause> {
-        let Some(procedure) = self.procedures.get(&Functor::named(name, arity)) else {
-            return Vec::new();
-        };
-        procedure
-            .living()
-            .map(|row| self.as_written(procedure, row))
-            .collect()
+        let procedure = self.named(name, arity);
+        procedure.map_or_else(Vec::new, |procedure| self.clauses_of(procedure))
+    }
+
+    pub(crate) fn clauses_of(&self, procedure: &Procedure) -> Vec<SourceClause> {
+        let written = |row| self.as_written(procedure, row);
+        procedure.living().map(written).collect()
+    }
+
+    /// The procedure that a name means in `user`.
+    fn named(&self, name: &str, arity: usize) -> Option<&Procedure> {
+        Some(
+            self.procedure_in(Atom::USER, Functor::named(name, arity))?
+                .1,
+        )
     }
 
     fn as_written(&self, procedure: &Procedure, row: RowNumber) -> SourceClause {
@@ -136,7 +166,7 @@ impl Program {
 
     /// The clauses of a predicate that have a body, or `None` if it has no clause at all.
     pub fn rules(&self, name: &str, arity: usize) -> Option<Vec<SourceClause>> {
-        let procedure = self.procedures.get(&Functor::named(name, arity))?;
+        let procedure = self.named(name, arity)?;
         let rules = procedure.living().filter(|&row| !procedure.is_fact(row));
         (procedure.clause_count() > 0)
             .then(|| rules.map(|row| self.as_written(procedure, row)).collect())
@@ -144,7 +174,7 @@ impl Program {
 
     /// The other clauses, one at a time, without their variables' names or their places.
     pub fn facts(&self, name: &str, arity: usize) -> impl Iterator<Item = Term> {
-        let procedure = self.procedures.get(&Functor::named(name, arity));
+        let procedure = self.named(name, arity);
         procedure.into_iter().flat_map(|procedure| {
             let mut heap = Heap::default();
             let facts = procedure.living().filter(|&row| procedure.is_fact(row));
@@ -154,55 +184,45 @@ impl Program {
 
     /// The name and arity of each of the user's predicates, in order of first appearance.
     pub fn predicates(&self) -> Vec<(&'static str, usize)> {
-        self.defined_by(Origin::User).collect()
+        self.defined_by(Atom::USER, Origin::User).collect()
     }
 
     /// Whether a call would find a definition here or in the system. Foreign predicates belong to
     /// a machine, and do not count.
     pub fn defines(&self, name: &str, arity: usize) -> bool {
-        let functor = Functor::named(name, arity);
-        self.procedure(functor).is_some() || is_system(functor)
+        self.named(name, arity).is_some() || is_system(Functor::named(name, arity))
     }
 
     /// Whether `assert/1` and `retract/1` may change the predicate.
     pub fn is_dynamic(&self, name: &str, arity: usize) -> bool {
-        self.procedure(Functor::named(name, arity))
-            .is_some_and(|(_, found)| found.is_dynamic)
+        self.named(name, arity)
+            .is_some_and(|found| found.is_dynamic)
     }
 
     /// The name of every predicate here or in the system, unsorted and with repeats.
     pub fn predicate_names(&self) -> impl Iterator<Item = &'static str> {
         let own = self
-            .defined_by(Origin::User)
-            .chain(self.defined_by(Origin::Library));
+            .defined_by(Atom::USER, Origin::User)
+            .chain(self.defined_by(Atom::USER, Origin::Library));
+        let exported = self.modules.exports.values().flatten();
+        let own = own.chain(exported.map(|functor| (functor.name(), functor.arity())));
         let system = builtin_names()
             .chain(library_names())
             .filter(|name| !name.starts_with('$'));
         own.map(|(name, _)| name).chain(system)
     }
 
-    fn defined_by(&self, origin: Origin) -> impl Iterator<Item = (&'static str, usize)> {
+    pub(crate) fn defined_by(
+        &self,
+        module: Atom,
+        origin: Origin,
+    ) -> impl Iterator<Item = (&'static str, usize)> {
         self.procedures
             .values()
-            .filter(move |procedure| procedure.origin == origin && procedure.is_defined())
+            .filter(move |procedure| (procedure.module, procedure.origin) == (module, origin))
+            .filter(|procedure| procedure.is_defined())
             .map(|procedure| (procedure.functor.name(), procedure.functor.arity()))
             .filter(|(name, _)| !name.starts_with('$'))
-    }
-
-    /// A defined procedure and its position.
-    pub(crate) fn procedure(&self, functor: Functor) -> Option<(usize, &Procedure)> {
-        let (position, _, procedure) = self.procedures.get_full(&functor)?;
-        procedure.is_defined().then_some((position, procedure))
-    }
-
-    /// The position of a procedure, which is created if need be.
-    pub(crate) fn position_of(&mut self, functor: Functor) -> usize {
-        self.procedures.get_index_of(&functor).unwrap_or_else(|| {
-            let procedure = Arc::new(Procedure::new(functor, Origin::User));
-            Arc::make_mut(&mut self.procedures)
-                .insert_full(functor, procedure)
-                .0
-        })
     }
 
     pub(crate) fn procedure_mut(&mut self, position: usize) -> &mut Procedure {

@@ -83,7 +83,7 @@ impl Machine<'_> {
                 // A fact that may be retracted soon is not worth compiling.
                 let is_fact = clause.image.get(arity) == Cell::TRUE;
                 if purpose == Purpose::Call && !(is_fact && procedure.is_dynamic) {
-                    match clause.code(arity) {
+                    match clause.code(arity, procedure.module) {
                         Ok(code) => {
                             self.registers[arity as u16] = mark;
                             return Ok(Address::start(code));

@@ -1,16 +1,17 @@
 //! Loads source text: adds its clauses, and runs its directives.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Machine;
+use super::conditions::Conditions;
+use super::sources::OpenFile;
 use crate::engine::database::{Origin, Procedure, Source, SourceClause, clause_image};
 use crate::engine::error::Stop;
-use crate::engine::store::{Cell, Functor, Heap};
+use crate::engine::store::{Atom, Cell, Functor, Heap};
 use crate::syntax::{Leaf, Reader, SourceError, Term, TermRef};
 
 /// Why a source could not be loaded.
@@ -35,34 +36,19 @@ impl From<SourceError> for LoadError {
 /// Gives the term to load in place of one that was read, if any, and may add warnings.
 type Rewriter = Box<dyn FnMut(&Source, Term, &mut Vec<SourceError>) -> Option<Term>>;
 
-struct OpenFile {
-    as_named: PathBuf,
-    canonical: PathBuf,
-}
-
+#[derive(Default)]
 pub struct Loader {
     rewriter: Option<Rewriter>,
     pub origin: Origin,
     /// The inferences that each directive may make.
     budget: Option<u64>,
+    /// A clause that cannot be read or added is only a warning.
+    skips_bad_clauses: bool,
     /// The files being loaded, outermost first.
-    files: Vec<OpenFile>,
-    /// Every file that has been loaded, in canonical form.
-    seen: FxHashSet<PathBuf>,
-    warnings: Vec<SourceError>,
-}
-
-impl Default for Loader {
-    fn default() -> Self {
-        Self {
-            rewriter: None,
-            origin: Origin::User,
-            budget: None,
-            files: Vec::new(),
-            seen: FxHashSet::default(),
-            warnings: Vec::new(),
-        }
-    }
+    pub files: Vec<OpenFile>,
+    /// Where clauses go, while a source is being loaded.
+    pub module: Option<Atom>,
+    pub warnings: Vec<SourceError>,
 }
 
 impl Machine<'_> {
@@ -72,53 +58,47 @@ impl Machine<'_> {
     /// sources stay, so a predicate may be spread over several. A directive that fails or raises
     /// only gives a [warning](Machine::take_warnings).
     pub fn consult_text(&mut self, name: &str, text: &str) -> Result<(), LoadError> {
-        self.consult(Source {
+        let source = Source {
             name: name.into(),
             text: text.into(),
-        })
+        };
+        let module = self.consult(source, Atom::USER)?;
+        self.import_all(Atom::USER, module, name);
+        Ok(())
     }
 
-    fn consult(&mut self, source: Source) -> Result<(), LoadError> {
+    /// Loads a source into the module `importer`, unless it declares another, which is returned.
+    pub(super) fn consult(
+        &mut self,
+        source: Source,
+        importer: Atom,
+    ) -> Result<Option<Atom>, LoadError> {
         let source = Arc::new(source);
         self.unload(&source.name);
         let double_quotes = self.program.dialect.double_quotes;
+        let outer = self.loader.module.replace(importer);
         let deferred = self.load_terms(&source);
         self.program.dialect.double_quotes = double_quotes;
-        deferred?
-            .iter()
-            .try_for_each(|goal| self.run_directive(&source, goal.root().args().at(0).args().at(0)))
-    }
-
-    /// Like [`Machine::consult_text`], for a file. One that is already being loaded is passed over.
-    pub fn consult_file(&mut self, path: &Path) -> Result<(), LoadError> {
-        let unreadable = |cause| LoadError::Unreadable {
-            path: path.into(),
-            cause,
-        };
-        let canonical = path.canonicalize().map_err(unreadable)?;
-        if self
-            .loader
-            .files
-            .iter()
-            .any(|file| file.canonical == canonical)
-        {
-            return Ok(());
-        }
-        let source = Source::read(path)?;
-        self.loader.seen.insert(canonical);
-        self.consult_as_file(path, source)
-    }
-
-    /// Consults a `source` that is, or will be, the file at `path`. What it consults is sought beside that.
-    pub fn consult_as_file(&mut self, path: &Path, source: Source) -> Result<(), LoadError> {
-        let canonical = path.canonicalize().unwrap_or_else(|_| path.into());
-        self.loader.files.push(OpenFile {
-            as_named: path.into(),
-            canonical,
+        let outcome = deferred.and_then(|deferred| {
+            let mut goals = deferred
+                .iter()
+                .map(|term| term.root().args().at(0).args().at(0));
+            goals.try_for_each(|goal| self.run_directive(&source, goal))
         });
-        let outcome = self.consult(source);
-        self.loader.files.pop();
-        outcome
+        let module = std::mem::replace(&mut self.loader.module, outer);
+        outcome.map(|()| module.filter(|&module| module != importer))
+    }
+
+    /// Runs the goal of the last `initialization(Goal, main)`, unless it has been run.
+    pub fn run_main(&mut self) -> Result<(), Stop> {
+        self.solve_loaded(Term::atom("$main").root())
+            .succeeds()
+            .map(drop)
+    }
+
+    /// From now on, a clause that cannot be read or added is left out with a warning.
+    pub fn skip_bad_clauses(&mut self) {
+        self.loader.skips_bad_clauses = true;
     }
 
     /// Like [`Machine::consult_text`], but the user's own definitions win over these.
@@ -148,30 +128,6 @@ impl Machine<'_> {
         std::mem::take(&mut self.loader.warnings)
     }
 
-    /// The file that a directive or a goal means by `name`: beside the file being loaded, and with
-    /// or without `.pl`.
-    pub(crate) fn find_source(&self, name: &str) -> Option<PathBuf> {
-        let folder = self
-            .loader
-            .files
-            .last()
-            .and_then(|file| file.as_named.parent())
-            .unwrap_or(Path::new(""));
-        [folder.join(format!("{name}.pl")), folder.join(name)]
-            .into_iter()
-            .find(|path| path.is_file())
-    }
-
-    /// Every file that has been consulted, also by a directive, in no order.
-    pub fn loaded_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.loader.seen.iter()
-    }
-
-    pub(crate) fn has_loaded(&self, path: &Path) -> bool {
-        path.canonicalize()
-            .is_ok_and(|canonical| self.loader.seen.contains(&canonical))
-    }
-
     fn unload(&mut self, name: &str) {
         let is_from_there = |procedure: &Procedure, row| {
             procedure
@@ -195,7 +151,22 @@ impl Machine<'_> {
         let mut reader =
             Reader::new(&source.name, &source.text).starting_at(script_line.map_or(0, str::len));
         let mut deferred = Vec::new();
-        while let Some(term) = reader.next_clause(&self.program.dialect).transpose()? {
+        let mut conditions = Conditions::default();
+        while let Some(read) = reader.next_clause(&self.program.dialect) {
+            if let Ok(term) = &read
+                && let Some([goal]) = term.root().args_of(":-")
+                && conditions.follow(goal, |condition| self.try_directive(source, condition))?
+            {
+                continue;
+            }
+            let term = match read {
+                _ if conditions.is_skipping() => continue,
+                Ok(term) => term,
+                Err(error) => {
+                    self.excuse(error.into())?;
+                    continue;
+                }
+            };
             let read_as = functor_of(&term);
             let rewritten = match &mut self.loader.rewriter {
                 Some(rewrite) => rewrite(source, term, &mut self.loader.warnings),
@@ -211,12 +182,30 @@ impl Machine<'_> {
                 None if root.as_atom() == Some("end_of_file") => break,
                 None => {
                     let unchanged = read_as.filter(|_| read_as == functor_of(&term));
-                    self.load_clause(source, term)?;
+                    self.load_clause(source, term)
+                        .or_else(|error| self.excuse(error))?;
                     reader = self.load_table_rows(source, reader, unchanged);
                 }
             }
         }
         Ok(deferred)
+    }
+
+    fn excuse(&mut self, error: LoadError) -> Result<(), LoadError> {
+        match error {
+            LoadError::Source(error) if self.loader.skips_bad_clauses => {
+                self.loader.warnings.push(error.skipped());
+                Ok(())
+            }
+            error => Err(error),
+        }
+    }
+
+    fn expands_terms(&self) -> bool {
+        (self
+            .program
+            .visible_in(self.load_context().0, *TERM_EXPANSION))
+        .is_some()
     }
 
     /// Loads the flat facts that come next, for as long as they belong to large predicates, and builds no terms.
@@ -228,16 +217,17 @@ impl Machine<'_> {
         mut reader: Reader<'text>,
         unchanged: Option<Functor>,
     ) -> Reader<'text> {
-        if self.program.procedure(*TERM_EXPANSION).is_some() {
+        if self.expands_terms() {
             return reader;
         }
-        let mut leaves = Vec::new();
+        let (mut leaves, module) = (Vec::new(), self.load_context().0);
         loop {
             let offset = reader.offset();
             let row = reader.next_flat_fact(&mut leaves).and_then(|name| {
                 let functor = Functor::named(&name, leaves.len());
-                let (position, procedure) = self.program.procedure(functor)?;
+                let (position, procedure) = self.program.procedure_in(module, functor)?;
                 let is_plain = procedure.is_table()
+                    && procedure.module == module
                     && procedure.origin == self.loader.origin
                     && (self.loader.rewriter.is_none() || unchanged == Some(functor));
                 let args: Option<SmallVec<[Cell; 8]>> = leaves.iter().map(flat_cell).collect();
@@ -258,8 +248,8 @@ impl Machine<'_> {
             }
             stop => LoadError::Stopped(stop),
         };
-        let needs_expansion = matches!(term.root().functor(), Some(("-->" | "=>", 2)))
-            || self.program.procedure(*TERM_EXPANSION).is_some();
+        let needs_expansion =
+            matches!(term.root().functor(), Some(("-->" | "=>", 2))) || self.expands_terms();
         if !needs_expansion {
             return self.store_clause(source, term).map_err(located);
         }
@@ -288,26 +278,36 @@ impl Machine<'_> {
         let mut image = Heap::default();
         let top = self.heap.top();
         let clause = self.heap.import(term.root());
+        let (module, clause) = self.settle_clause(clause, self.load_context().0);
         let written = SourceClause {
             term,
             source: Some(source.clone()),
         };
         let outcome = clause_image(&self.heap, clause, &mut image)
-            .and_then(|functor| self.add_consulted(functor, &image, written))
+            .and_then(|functor| self.add_consulted(module, functor, &image, written))
             .map_err(|raise| raise.into_stop(&mut self.heap));
         self.heap.cells.truncate(top);
         outcome
     }
 
     fn run_directive(&mut self, source: &Source, goal: TermRef<'_>) -> Result<(), LoadError> {
-        let budget = self.loader.budget;
+        let warnings = self.loader.warnings.len();
+        if !self.try_directive(source, goal)? && self.loader.warnings.len() == warnings {
+            (self.loader.warnings).push(source.error(goal, "this directive failed"));
+        }
+        Ok(())
+    }
+
+    /// Whether a goal succeeds in the module that is being loaded. What it raises is a warning.
+    fn try_directive(&mut self, source: &Source, goal: TermRef<'_>) -> Result<bool, LoadError> {
+        let (budget, module) = (self.loader.budget, self.load_context().0);
+        let qualified = Term::compound(":", [Term::atom(module.name()), goal.to_term()]);
         let outcome = self
-            .solve_loaded(goal)
+            .solve_loaded(qualified.root())
             .within(budget.unwrap_or(u64::MAX))
             .succeeds();
         let cause = match outcome {
-            Ok(true) => return Ok(()),
-            Ok(false) => "this directive failed".into(),
+            Ok(succeeded) => return Ok(succeeded),
             Err(Stop::Uncaught(ball)) if is_load_error(ball.root()) => {
                 return Err(source.error(goal, Stop::Uncaught(ball).to_string()).into());
             }
@@ -318,7 +318,7 @@ impl Machine<'_> {
             Err(stop) => return Err(LoadError::Stopped(stop)),
         };
         self.loader.warnings.push(source.error(goal, cause));
-        Ok(())
+        Ok(false)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::engine::error::{Raise, Raising};
 use crate::engine::store::{Atom, Cell, Functor, Heap};
 
 /// A goal's constructs and predicates in prefix order, without the predicates' arguments.
-/// `None` stands for a goal that is still unbound.
+/// `None` stands for a goal that is still unbound. The last item names the module.
 type Shape = [Option<Functor>];
 
 /// Between queries, the compiled shapes are dropped if there are more than this.
@@ -19,7 +19,7 @@ const MOST_SHAPES: usize = 4096;
 #[derive(Default)]
 pub struct Skeletons {
     by_shape: FxHashMap<Box<Shape>, Code>,
-    wrappers: FxHashMap<Functor, Option<Code>>,
+    wrappers: FxHashMap<(Functor, Atom), Option<Code>>,
     shape: Vec<Option<Functor>>,
     pending: Vec<Cell>,
 }
@@ -32,23 +32,24 @@ impl Skeletons {
     }
 
     /// Code that runs an inline predicate on the first registers.
-    pub fn wrapper(&mut self, functor: Functor) -> Option<Address> {
-        let code = self.wrappers.entry(functor).or_insert_with(|| {
+    pub fn wrapper(&mut self, functor: Functor, module: Atom) -> Option<Address> {
+        let code = self.wrappers.entry((functor, module)).or_insert_with(|| {
             let mut heap = Heap::default();
             let goal = heap.most_general(functor);
             let args = heap.callable(goal)?.1.to_vec();
-            compile_rule(&heap, args, goal).ok()
+            compile_rule(&heap, args, goal, module).ok()
         });
         code.as_deref().map(Address::start)
     }
 
     /// Code that runs `goal`, which it expects in the first register.
-    fn code_for(&mut self, heap: &Heap, goal: Cell) -> Raising<Address> {
+    fn code_for(&mut self, heap: &Heap, goal: Cell, module: Atom) -> Raising<Address> {
         self.find_shape(heap, goal)?;
+        self.shape.push(Some(Functor::new(module, 0)));
         if let Some(code) = self.by_shape.get(self.shape.as_slice()) {
             return Ok(Address::start(code));
         }
-        let code = compile_shape(&self.shape)?;
+        let code = compile_shape(&self.shape[..self.shape.len() - 1], module)?;
         let start = Address::start(&code);
         self.by_shape.insert(self.shape.as_slice().into(), code);
         Ok(start)
@@ -79,7 +80,7 @@ impl Skeletons {
 }
 
 /// Compiles `run(Goal) :- Goal` for the most general goal of this shape.
-fn compile_shape(shape: &Shape) -> Result<Code, TooLarge> {
+fn compile_shape(shape: &Shape, module: Atom) -> Result<Code, TooLarge> {
     let mut heap = Heap::default();
     let mut goals = Vec::new();
     for &functor in shape.iter().rev() {
@@ -93,23 +94,32 @@ fn compile_shape(shape: &Shape) -> Result<Code, TooLarge> {
         };
         goals.push(goal);
     }
-    compile_rule(&heap, vec![goals[0]], goals[0])
+    compile_rule(&heap, vec![goals[0]], goals[0], module)
 }
 
-fn compile_rule(heap: &Heap, mut roots: Vec<Cell>, body: Cell) -> Result<Code, TooLarge> {
+fn compile_rule(
+    heap: &Heap,
+    mut roots: Vec<Cell>,
+    body: Cell,
+    module: Atom,
+) -> Result<Code, TooLarge> {
     roots.push(body);
     let mut image = Heap::default();
     heap.unfold_to(&roots, &mut image).map_err(|_| TooLarge)?;
-    compile_lone_clause(&image, roots.len() - 1, Entry::Last)
+    compile_lone_clause(&image, roots.len() - 1, Entry::Last, Scope::Module(module))
 }
 
 impl Machine<'_> {
     /// Calls the goal in the first register, with the next `extra` registers as further arguments.
-    pub(super) fn meta_call(&mut self, mut extra: usize) -> Flow {
+    pub(super) fn meta_call(&mut self, mut extra: usize, mut module: Atom) -> Flow {
         // Each turn takes off one `call`, so only a cyclic goal needs more turns than there are cells.
         for _ in 0..self.heap.top() + MOST_PARAMETERS {
-            let goal = self.heap.unqualified(self.registers[0]);
+            let goal;
+            (module, goal) = self.heap.strip_module(self.registers[0], module);
             let (functor, args) = predicate_of(&self.heap, goal)?;
+            if functor == Functor::QUALIFIED {
+                return Err(Raise::expected("module", self.heap.resolve(args[0])));
+            }
             let functor = Functor::new(functor.atom(), args.len() + extra);
             if functor.arity() > MOST_PARAMETERS {
                 return Err(Raise::representation("max_procedure_arity"));
@@ -132,9 +142,9 @@ impl Machine<'_> {
                     self.gather(functor)
                 };
                 self.registers[0] = goal;
-                return self.skeletons.code_for(&self.heap, goal);
+                return self.skeletons.code_for(&self.heap, goal, module);
             } else {
-                return self.enter_functor(functor, Scope::User);
+                return self.enter_functor(functor, Scope::Module(module));
             }
         }
         Err(Raise::representation("acyclic_term"))

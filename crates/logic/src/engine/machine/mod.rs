@@ -4,6 +4,7 @@ mod calculate;
 mod choice;
 mod clauses;
 mod collect;
+mod conditions;
 mod consult;
 mod foreign;
 mod frame;
@@ -11,6 +12,7 @@ mod link;
 mod meta;
 mod query;
 mod run;
+mod sources;
 mod structure;
 mod tables;
 mod tabling;
@@ -179,6 +181,15 @@ impl<'a> Machine<'a> {
     /// Sends `user_output` somewhere other than stdout.
     pub fn write_to(&mut self, output: impl Write + 'a) {
         self.streams.redirect_user_output(Box::new(output));
+    }
+
+    /// Has `user_input` call `read_line` for more text, as [`std::io::Stdin::read_line`] is called.
+    /// An error of the kind `Interrupted` ends the query in [`Stop::Interrupted`].
+    pub fn read_with(
+        &mut self,
+        read_line: impl FnMut(&mut String) -> std::io::Result<usize> + 'static,
+    ) {
+        self.streams.redirect_user_input(Box::new(read_line));
     }
 
     /// The calls and retries made so far. The count depends on nothing but the program and goals.

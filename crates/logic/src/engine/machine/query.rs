@@ -156,7 +156,7 @@ impl Query<'_, '_> {
             Progress::Answered => Ok(Address::fail()),
             Progress::Fresh => {
                 self.machine.continuation = Address::exit(true);
-                self.machine.meta_call(0)
+                self.machine.meta_call(0, Atom::USER)
             }
         };
         let outcome = self.machine.run(flow);

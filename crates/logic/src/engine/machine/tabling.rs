@@ -13,7 +13,9 @@ use crate::engine::store::{Atom, Cell, Functor, Tag};
 
 impl Machine<'_> {
     pub(super) fn call_tabled(&mut self, position: u32) -> Flow {
-        let functor = self.program.procedures[position as usize].functor;
+        // Its key names the procedure whatever the module.
+        let key = self.program.procedures.get_index(position as usize);
+        let functor = *key.expect("links name procedures").0;
         self.registers[0] = self.gather(functor);
         let modes = self.program.procedures[position as usize].tabling.as_ref();
         self.registers[1] =
@@ -29,7 +31,8 @@ impl Machine<'_> {
     /// `'$call_clauses'(Goal)` runs a tabled predicate's own clauses.
     pub(crate) fn call_clauses(&mut self) -> Flow {
         let goal = self.argument(0);
-        let Some((position, _)) = self.program.procedure(predicate_of(&self.heap, goal)?.0) else {
+        let key = predicate_of(&self.heap, goal)?.0;
+        let Some(position) = self.program.procedures.get_index_of(&key) else {
             return Ok(Address::fail());
         };
         self.spread(goal);

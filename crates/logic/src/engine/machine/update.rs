@@ -5,50 +5,77 @@ use super::choice::Alternative;
 use crate::engine::builtins::is_protected;
 use crate::engine::database::{End, Origin, Procedure, RowNumber, SourceClause, clause_image};
 use crate::engine::error::{Raise, Raising};
-use crate::engine::store::{Cell, Functor, Heap};
+use crate::engine::store::{Atom, Cell, Functor, Heap};
 
 impl Machine<'_> {
     pub(crate) fn add_dynamic(&mut self, clause: Cell, end: End) -> Raising<()> {
+        let (module, clause) = self.settle_clause(clause, Atom::USER);
         let functor = clause_image(&self.heap, clause, &mut self.scratch)?;
-        let position = self.dynamic_position(functor)?;
+        let position = self.dynamic_position(module, functor)?;
         let procedure = self.program.procedure_mut(position);
         let row = procedure.add(&self.scratch, None, end);
         self.asserted_cells += procedure.weight(row);
         self.check_memory(0)
     }
 
+    /// The module of a clause that is added from `context`, and the clause as that module holds it.
+    #[inline]
+    pub(super) fn settle_clause(&mut self, clause: Cell, context: Atom) -> (Atom, Cell) {
+        let (context, clause) = self.heap.strip_module(clause, context);
+        let Some([head, body]) = self.heap.args_of(clause, Functor::RULE) else {
+            return (context, clause);
+        };
+        let (module, head) = self.heap.strip_module(head, context);
+        if module == context || body == Cell::TRUE {
+            return (module, clause);
+        }
+        let body = self.heap.qualify(context, body);
+        (module, self.heap.structure(Atom::NECK, &[head, body]))
+    }
+
     /// The position of a predicate that is dynamic, or becomes so because the user has not defined it.
-    pub(crate) fn dynamic_position(&mut self, functor: Functor) -> Raising<usize> {
-        match self.program.procedure(functor) {
+    pub(crate) fn dynamic_position(&mut self, module: Atom, functor: Functor) -> Raising<usize> {
+        match self.program.procedure_in(module, functor) {
             Some((position, procedure)) if procedure.is_dynamic => Ok(position),
             Some((_, procedure)) if procedure.origin == Origin::User => {
                 Err(self.unmodifiable(functor))
             }
-            _ => self.declare_dynamic(functor),
+            _ => self.declare_dynamic(module, functor),
         }
     }
 
-    pub(crate) fn declare_dynamic(&mut self, functor: Functor) -> Raising<usize> {
-        let position = self.claim(functor, self.loader.origin)?;
+    pub(crate) fn declare_dynamic(&mut self, module: Atom, functor: Functor) -> Raising<usize> {
+        let position = match self.program.procedure_in(module, functor) {
+            Some((position, imported)) if imported.module != module && imported.is_dynamic => {
+                position
+            }
+            _ => self.claim(module, functor)?,
+        };
         if !self.program.procedures[position].is_dynamic {
             self.redefine(position).is_dynamic = true;
         }
         Ok(position)
     }
 
-    pub(crate) fn declare_tabled(&mut self, functor: Functor, modes: Heap) -> Raising<()> {
-        let position = self.claim(functor, self.loader.origin)?;
+    pub(crate) fn declare_tabled(
+        &mut self,
+        module: Atom,
+        functor: Functor,
+        modes: Heap,
+    ) -> Raising<()> {
+        let position = self.claim(module, functor)?;
         self.redefine(position).tabling = Some(modes);
         Ok(())
     }
 
     pub(super) fn add_consulted(
         &mut self,
+        module: Atom,
         functor: Functor,
         image: &Heap,
         source: SourceClause,
     ) -> Raising<()> {
-        let position = self.claim(functor, self.loader.origin)?;
+        let position = self.claim(module, functor)?;
         if self.program.procedures[position].origin == self.loader.origin {
             self.redefine(position).add(image, Some(source), End::Back);
         }
@@ -56,11 +83,12 @@ impl Machine<'_> {
     }
 
     /// The position of a procedure, emptied first if the user is taking it over from a library.
-    fn claim(&mut self, functor: Functor, origin: Origin) -> Raising<usize> {
+    fn claim(&mut self, module: Atom, functor: Functor) -> Raising<usize> {
+        let origin = self.loader.origin;
         if is_protected(functor) {
             return Err(self.unmodifiable(functor));
         }
-        let position = self.program.position_of(functor);
+        let position = self.program.position_of(module, functor);
         let procedure = &self.program.procedures[position];
         if procedure.origin != origin && (origin == Origin::User || !procedure.is_defined()) {
             self.abolish(position);

@@ -111,17 +111,28 @@ impl Heap {
         }))
     }
 
-    /// The term without any `Module:` in front. There is only one module.
+    /// The term without any `Module:` in front.
     #[inline]
     pub fn unqualified(&self, cell: Cell) -> Cell {
+        self.strip_module(cell, Atom::USER).1
+    }
+
+    /// The innermost module in front of the term, or else `module`, and the rest.
+    #[inline]
+    pub fn strip_module(&self, cell: Cell, mut module: Atom) -> (Atom, Cell) {
         let mut cell = self.resolve(cell);
         for _ in 0..self.top() {
-            match self.args_of(cell, Functor::QUALIFIED) {
-                Some([module, inner]) if module.tag() == Tag::Atom => cell = inner,
-                _ => break,
+            let parts = self.args_of(cell, Functor::QUALIFIED);
+            match parts.and_then(|[name, inner]| Some((name.as_atom()?, inner))) {
+                Some(stripped) => (module, cell) = stripped,
+                None => break,
             }
         }
-        cell
+        (module, cell)
+    }
+
+    pub fn qualify(&mut self, module: Atom, term: Cell) -> Cell {
+        self.structure(Atom::COLON, &[Cell::atom(module), term])
     }
 
     /// What indexing knows of a resolved term: equal terms have equal keys, and a variable has none.

@@ -47,8 +47,6 @@ enum Section {
     #[default]
     Background,
     Examples(&'static str),
-    /// Meant for another system.
-    Skipped,
 }
 
 #[derive(Default)]
@@ -84,7 +82,7 @@ impl TaskReader {
         }
         match (self.section, root.args_of(":-")) {
             _ if !self.is_task => Some(term),
-            (Section::Skipped, _) => None,
+
             _ if root.as_atom() == Some("end_of_file") => Some(term),
             (Section::Examples(kind), _) => Some(note(Term::compound(kind, [term]), &source.name)),
             (_, Some([head, body])) if matches!(head.as_atom(), Some("false" | "aleph_false")) => {
@@ -120,12 +118,6 @@ impl TaskReader {
             return Some(Some(Term::compound(":-", [Term::atom("$aleph_operators")])));
         }
         match goal.functor().filter(|_| self.is_task)? {
-            ("endif", 0) if self.section == Section::Skipped => self.section = Section::Background,
-            _ if self.section == Section::Skipped => {}
-            ("if", 1) if argument() == "current_predicate(use_rendering/1)" => {
-                self.section = Section::Skipped
-            }
-
             ("aleph_read_all" | "end_bg" | "end_in_pos" | "end_in_neg", 0) => {
                 self.section = Section::Background
             }

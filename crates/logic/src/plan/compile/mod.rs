@@ -13,6 +13,8 @@ const DEAR_TEST: u32 = 200;
 /// Unfolding more goals than this for one clause means that a predicate is recursive.
 const MOST_GOALS: usize = 2_000;
 const DEEPEST_CALL: usize = 24;
+/// A call with more subterms than this is not unfolded. Each unfolding may multiply them.
+const LARGEST_CALL: usize = 2_000;
 
 impl<V: Vocabulary> Plan<V> {
     /// Compiles `clause`, which must give a value to each variable of its head.
@@ -274,6 +276,9 @@ impl<'a, V: Vocabulary> Compiler<'a, V> {
     /// The body of each clause whose head may match `goal`.
     fn bodies(&mut self, goal: &Goal<'a>) -> Result<Vec<Vec<Goal<'a>>>, Unplannable> {
         let (name, args) = goal.pattern.functor().ok_or(Unplannable)?;
+        if goal.pattern.size() > LARGEST_CALL {
+            return Err(Unplannable);
+        }
         let mut bodies = Vec::new();
         for clause in self
             .definitions
