@@ -84,3 +84,8 @@ predsort(Compare, List, Sorted) :-
     ;   Order == (>) -> Merged = [B|Rest], '$merge_by'([A|As], Bs, Compare, Rest)
     ;   Order == (=) -> '$merge_by'([A|As], Bs, Compare, Merged)
     ).
+
+% There are no threads, so these run in order.
+concurrent_maplist(Goal, As) :- once(maplist(Goal, As)).
+concurrent_maplist(Goal, As, Bs) :- once(maplist(Goal, As, Bs)).
+concurrent_maplist(Goal, As, Bs, Cs) :- once(maplist(Goal, As, Bs, Cs)).

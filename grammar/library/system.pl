@@ -96,3 +96,5 @@ garbage_collect.
 
 % There is no tracer to turn off.
 notrace.
+
+pow(Base, Exponent, Power) :- Power is Base ** Exponent.

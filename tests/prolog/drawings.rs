@@ -233,7 +233,7 @@ fn the_planner_and_the_machine_give_the_same_answers() {
         let solved: BTreeSet<_> = machine.solve(goal.root()).map(|answer| line(answer.unwrap().bindings())).collect();
         let mut planned = BTreeSet::new();
         let question = Question::plan(goal.root(), &facts::program()).unwrap();
-        question.ask::<String>(sheet.notation(), |bindings| {
+        question.ask::<String>(sheet.notation(), Default::default(), |bindings| {
             planned.insert(line(bindings));
             Ok(())
         }).unwrap();

@@ -26,6 +26,7 @@ fn options_groups_lines_and_file_names_are_taken_apart() {
         "",
         r#"option(a(X), [b(1), a = 2, a(3)]), option(c(Y), [], 4) ==> X = 2, Y = 4
         merge_options([a(1)], [b(2), a(3)], L) ==> L = [a(1),b(2)]
+        concurrent_maplist(pow(2), [1, 3], L) ==> L = [2,8]
         group_by(K, _V, member(K-_V-_, [a-1-x, b-2-y, a-3-z]), L) ==> K = a, L = [1,3] ; K = b, L = [2]
         findnsols(2, _X, between(1, 3, _X), L) ==> L = [1,2] ; L = [3]
         string_lines("a\nb\n", L), string_lines(S, L) ==> L = ["a","b"], S = "a\nb\n"
@@ -56,4 +57,20 @@ fn heaps_and_trees_give_back_what_went_in_in_order() {
             expected.replace(' ', "")
         );
     }
+}
+
+#[test]
+fn compiled_arithmetic_on_floats_agrees_with_evaluation_at_run_time() {
+    let numbers = "[0, 3, -7, 9007199254740993, 0.0, -0.0, 0.1, 1.0e308, 9007199254740992.0]";
+    let program = format!(
+        "value(X + Y, V) :- V is X + Y. value(X - Y, V) :- V is X - Y.
+        value(X * Y, V) :- V is X * Y. value(X / Y, V) :- V is X / Y.
+        outcome(Goal, V, O) :- catch((Goal, O = V), error(O, _), true).
+        differs(E) :- member(X, {numbers}), member(Y, {numbers}), member(E, [X + Y, X - Y, X * Y, X / Y]),
+            outcome(value(E, V), V, Compiled), outcome(W is E, W, Evaluated), Compiled \\== Evaluated."
+    );
+    check(
+        &program,
+        "differs(E) ==> false\nX is 7 / 2, Y is 0.5 * 3, Y < X ==> X = 3.5, Y = 1.5",
+    );
 }

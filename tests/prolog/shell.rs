@@ -193,6 +193,18 @@ mod on_a_terminal {
     }
 
     #[test]
+    fn ctrl_c_ends_a_goal_that_waits_for_input() {
+        let shell = &mut start(&folder(&[]));
+        press(
+            shell,
+            "X is 6 * 7, print(X), nl, flush_output, read(_).\r",
+            &["42\r\n"],
+        );
+        press(shell, "\x03", &["interrupted", "?- "]);
+        press(shell, "Y is 2 + 3.\r", &["Y = 5."]);
+    }
+
+    #[test]
     fn tab_completes_paths_and_predicates_and_history_outlasts_the_session() {
         let here = folder(&[("family.pl", FAMILY)]);
         let shell = &mut start(&here);
@@ -210,4 +222,40 @@ fn consulted_files_are_read_again_and_typed_clauses_are_added() {
         tell('f.pl'), write('p(22).'), told, make, findall(X, p(X), M).\n\
         [user].\nq(3).\nend_of_file.\nq(Y).\n";
     (piped(&here, &[], input).success()).stdout("L = [1].\nM = [22].\ntrue.\nY = 3.\n");
+}
+
+#[test]
+fn a_second_file_of_rules_hides_no_class_of_the_first() {
+    let mine = "symbol(other, F) :- triangle(A, B, C), frame(A, B, C, F), fail.";
+    let here = folder(&[
+        ("legend/wedge.svg", TRIANGLE),
+        ("sheet.svg", SHEET),
+        ("mine.pl", mine),
+    ]);
+    let input = "learn legend -o rules.pl\nload mine.pl\naggregate_all(count, wedge(_), N).";
+    assert_says(
+        &piped(&here, &["sheet.svg"], input)
+            .success()
+            .get_output()
+            .stdout,
+        &["N = 2."],
+    );
+}
+
+#[test]
+fn a_rule_that_runs_away_fails_only_its_own_class() {
+    let rules = "symbol(wedge, F) :- triangle(A, B, C), frame(A, B, C, F).
+        grows(X) :- grows([X|X]), true.
+        symbol(endless, F) :- grows(F).";
+    let here = folder(&[("sheet.svg", SHEET), ("rules.pl", rules)]);
+    let run = cargo_bin_cmd!("glyphlog")
+        .current_dir(&here)
+        .args(["spot", "rules.pl", "sheet.svg"])
+        .assert()
+        .code(2);
+    assert_says(&run.get_output().stdout, &["wedge"]);
+    assert_says(
+        &run.get_output().stderr,
+        &["rules.pl:3:", "its class is not counted"],
+    );
 }

@@ -237,3 +237,92 @@ fn a_bad_task_is_an_error_that_names_its_place() {
     induce("", "p(1).", "").refuses("no modeh");
     run(&[], &["induce", "gone"]).refuses("gone.b");
 }
+
+#[test]
+fn a_setting_may_be_an_expression() {
+    parts(":- set(noise, 3 - 2).").learns(&[WIDE]);
+    parts(":- set(noise, 3 - a).").refuses("noise must be an integer");
+}
+
+#[test]
+fn a_malformed_clause_is_skipped_with_a_warning() {
+    parts("tall(1) tall(2).")
+        .learns(&[BOTH, "p(4)"])
+        .says("this clause is skipped");
+}
+
+#[test]
+fn a_negative_with_a_variable_stands_for_all_its_instances() {
+    let background = ":- modeh(1, p(+x)), modeb(1, boxed(+x)), modeb(1, lamp(+x)).
+        boxed(box(1)). boxed(bag(1)). boxed(bag(2)). lamp(bag(1)). lamp(bag(2)).";
+    induce(background, "p(bag(1)). p(bag(2)).", "p(box(_)).").learns(&["p(A) :- lamp(A)"]);
+}
+
+fn with_held_out(more: &str, args: &[&str]) -> Run {
+    let background = format!("{PARTS} :- set(minpos, 2). {more}");
+    let files = [
+        ("t.b", background.as_str()),
+        ("t.f", "p(1). p(2). p(3). p(4)."),
+        ("t.n", "p(5). p(6). p(7). p(8). p(9)."),
+        ("held.f", "p(1). p(20)."),
+        ("held.n", "p(21)."),
+    ];
+    run(&files, args)
+}
+
+#[test]
+fn the_test_files_of_the_settings_are_scored() {
+    with_held_out(
+        ":- set(test_pos, 'held.f'), set(test_neg, 'held.n').",
+        &["induce", "t"],
+    )
+    .learns(&[BOTH])
+    .says("% Test set: 2 of 3 right");
+    with_held_out(":- set(test_pos, 'gone.f').", &["induce", "t"])
+        .learns(&[BOTH])
+        .says("there is no file gone.f");
+}
+
+#[test]
+fn the_commands_of_a_session_work_as_goals() {
+    let ask = |goal: &str| {
+        with_held_out(
+            "",
+            &["query", &format!("read_all(t), {goal}"), "--format", "csv"],
+        )
+    };
+    ask("sat(4)").says("p(A) :-\n    wide(A).");
+    ask("sat(1), reduce").says("% 3 positives, 0 negatives");
+    ask("sat(9)").refuses("numbered from 1 to 4");
+    ask("reduce").refuses("run sat/1 first");
+    ask("induce_max(_Rules), length(_Rules, N)").says("N\n1\n");
+    ask("induce_cover(_), show(theory)").says("dark(A),\n    wide(A).");
+    ask("show(settings)").says("set(minpos, 2).");
+    ask("induce(_), test('held.f', noshow, N, Of)").says("N,Of\n1,2\n");
+    ask("induce(_), write_rules('out.pl'), consult('out.pl'), p(X)").says("X\n1\n2\n3\n");
+    with_held_out(
+        ":- nb_setval('$theory', []), write_rules('out.pl').",
+        &["induce", "t"],
+    )
+    .says("out.pl");
+}
+
+#[test]
+fn many_failing_seeds_give_the_same_theory_on_any_number_of_threads() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut background =
+        ":- modeh(1, p(+x)), modeb(*, has(+x, #part)), set(minpos, 6), set(noise, 1).".to_owned();
+    for _ in 0..4000 {
+        background += &format!(" has({}, {}).", random.u16(..300), random.u8(..60));
+    }
+    let examples =
+        |start: u16| String::from_iter((start..start + 150).map(|item| format!("p({item}). ")));
+    let files = [
+        ("t.b", background.as_str()),
+        ("t.f", &examples(0)),
+        ("t.n", &examples(150)),
+    ];
+    let [one, four] = ["1", "4"].map(|threads| run(&files, &["induce", "t", "--threads", threads]));
+    one.says("has(A, ").says("no rule covers");
+    assert_eq!((one.stdout, one.stderr), (four.stdout, four.stderr));
+}

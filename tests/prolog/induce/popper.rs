@@ -121,7 +121,7 @@ fn the_deadline_gives_the_best_theory_so_far() {
 
 #[test]
 fn slips_in_a_bias_are_named() {
-    colours("magic_value(3).", &[]).says("magic_value/1 is not supported");
+    colours("functional(p).", &[]).says("functional/1 is not supported");
     colours("usable(green).", &[]).says("body_pred green/1 is not defined");
     colours(":- not recursive.", &[]).says("bias.pl:3: recursive/0 is not known");
     colours("type(red, (a, b)).", &[]).refuses("the type of red/1 has 2 members");
@@ -183,4 +183,253 @@ fn a_planted_program_is_matched_or_beaten() {
             assert_eq!(labels(&learned.stdout), examples, "{planted}");
         }
     }
+}
+
+const SIZED: &str =
+    "head_pred(p, 1). body_pred(size, 2). type(p, (thing,)). type(size, (thing, length)).";
+const SIZES: &str = "size(a, 3). size(b, 3). size(c, 7.5). size(d, 9). size(e, 1).";
+
+#[test]
+fn a_loop_on_a_negative_does_not_cover_it_and_is_no_proof() {
+    let bias = "enable_recursion. head_pred(p, 1). body_pred(down, 2). body_pred(none, 1).
+        direction(p, (in,)). direction(down, (in, out)). direction(none, (in,)).";
+    let examples = "pos(p(2)). pos(p(4)). pos(p(8)). neg(p(3)).";
+    induce(bias, "down(A, B) :- B is A - 2. none(0).", examples, &[])
+        .learns(&["p(A) :- none(A)", "p(A) :- down(A, B), p(B)"])
+        .says("Not proved best: on a negative")
+        .says("does not end on a negative");
+}
+
+#[test]
+fn an_error_on_a_negative_does_not_cover_it() {
+    let bias = "head_pred(p, 1). body_pred(divides, 1). direction(divides, (in,)).";
+    induce(
+        bias,
+        "divides(N) :- 0 is 12 mod N.",
+        "pos(p(3)). pos(p(4)). neg(p(5)). neg(p(0)).",
+        &[],
+    )
+    .learns(&["p(A) :- divides(A)"])
+    .says("throws or does not end on a negative");
+}
+
+#[test]
+fn nothing_is_proved_if_a_smaller_rule_ran_out_of_inferences() {
+    let bias = "head_pred(p, 1). body_pred(slow, 1). body_pred(red, 1). body_pred(big, 1). direction(slow, (in,)).";
+    let background =
+        "slow(N) :- N < 3, forall(between(1, 1000000, M), M > 0). red(1). red(3). big(1). big(4).";
+    induce(bias, background, "pos(p(1)). neg(p(3)). neg(p(4)).", &[])
+        .says("1 clause, 3 literals")
+        .says("Not proved best: on a positive");
+}
+
+#[test]
+fn a_negative_with_a_variable_stands_for_all_its_instances() {
+    let bias = "head_pred(p, 1). body_pred(boxed, 1). body_pred(lamp, 1).";
+    let background = "boxed(box(1)). boxed(bag(1)). lamp(bag(1)).";
+    induce(bias, background, "pos(p(bag(1))). neg(p(box(_))).", &[]).learns(&["p(A) :- lamp(A)"]);
+    induce(bias, background, "pos(p(_)).", &[])
+        .refuses("exs.pl:1:5: a positive may have no variables");
+}
+
+#[test]
+fn a_malformed_clause_is_skipped_with_a_warning() {
+    induce(
+        "head_pred(p, 1). body_pred(red, 1).",
+        "big(1) big(2).\nred(1).",
+        "pos(p(1)).\nneg(p 3).\nneg(p(2)).",
+        &[],
+    )
+    .learns(&["p(A) :- red(A)"])
+    .says("bk.pl:1:")
+    .says("exs.pl:2:")
+    .says("this clause is skipped");
+}
+
+#[test]
+fn rules_may_list_the_examples() {
+    let examples = "pos(p(N)) :- between(1, 4, N). neg(p(N)) :- member(N, [6, 7]).";
+    induce(COLOUR_BIAS, COLOURS, examples, &[]).says("Covers 4 of 4 positives and 0 of 2");
+}
+
+#[test]
+fn a_long_comment_in_a_long_file_of_examples_stays_a_comment() {
+    let lines = |line: &str| line.repeat(8000);
+    let examples = format!(
+        "{}/*\n{}*/\nneg(p(6)).",
+        lines("pos(p(1)).\n"),
+        lines("neg(p(1)).\n")
+    );
+    induce(COLOUR_BIAS, COLOURS, &examples, &[]).says("Covers 8000 of 8000 positives and 0 of 1 ");
+}
+
+#[test]
+fn a_bias_may_have_constants_and_block_comments() {
+    colours(
+        "%* one %* nested *% max_clauses(9). *% #show p/1. max_clauses(few - 1). #const few = 2.",
+        &[],
+    )
+    .says("blocked by max_clauses(1)");
+    colours("%* open", &[]).refuses("bias.pl:3:1: this comment is not closed");
+}
+
+#[test]
+fn magic_values_and_thresholds_are_learned() {
+    for magic in [
+        "magic_value_type(length).",
+        "magic_value(size, 1).",
+        "magic_value_all.",
+    ] {
+        induce(
+            &format!("{SIZED} {magic}"),
+            SIZES,
+            "pos(p(a)). pos(p(b)). neg(p(c)).",
+            &[],
+        )
+        .learns(&["p(A) :- size(A, 3)"]);
+    }
+    induce(
+        &format!("{SIZED} magic_value_all. max_magic(0)."),
+        SIZES,
+        "pos(p(a)). neg(p(c)).",
+        &[],
+    )
+    .learns(&[]);
+    let bias = format!("{SIZED} numerical_pred(geq, 2). type(geq, (length, length)).");
+    induce(
+        &bias,
+        SIZES,
+        "pos(p(c)). pos(p(d)). neg(p(a)). neg(p(e)).",
+        &[],
+    )
+    .learns(&["p(A) :- size(A, B), B >= 7.5"])
+    .says("% Proved");
+    let bias = "head_pred(p, 1). body_pred(length, 2). direction(length, (in, out)). type(p, (list,)). type(length, (list, n)). magic_value(n).";
+    induce(
+        bias,
+        "",
+        "pos(p([a, b])). pos(p([c, d])). neg(p([a])).",
+        &[],
+    )
+    .learns(&["p(A) :- length(A, 2)"]);
+}
+
+#[test]
+fn the_true_cause_is_named_when_nothing_is_learned() {
+    let blames = |bias: &str, examples, cause| {
+        let run = induce(bias, SIZES, examples, &[]);
+        assert!(
+            !run.learns(&[]).says(cause).stderr.contains("max_vars"),
+            "{}",
+            run.stderr
+        );
+    };
+    let examples = "pos(p(a)). neg(p(c)).";
+    blames(
+        &SIZED.replace("(thing, length)", "(thign, length)"),
+        examples,
+        "size/2 has the type thign, which may be meant as thing",
+    );
+    blames(
+        "head_pred(p, 1). body_pred(has-size, 2).",
+        examples,
+        "p(a): ./bias.pl:1: has-size is read as a subtraction",
+    );
+    blames(
+        &format!("{SIZED} direction(size, (in, in))."),
+        examples,
+        "nothing gives size/2 its input of type length",
+    );
+    blames(
+        SIZED,
+        "pos(p(z)). neg(p(c)).",
+        "no fact of a body_pred mentions its arguments",
+    );
+}
+
+#[test]
+fn a_theory_is_judged_on_a_test_file_and_across_folds() {
+    let examples = "pos(p(1)). pos(p(2)). pos(p(3)). pos(p(4)). neg(p(6)). neg(p(7)).";
+    let files = [
+        ("bias.pl", COLOUR_BIAS),
+        ("bk.pl", COLOURS),
+        ("exs.pl", examples),
+        ("held.pl", "pos(p(1)). pos(p(9)). pos(p(8)). neg(p(7))."),
+    ];
+    run(
+        &files,
+        &["induce", ".", "--test", "held.pl", "--folds", "2"],
+    )
+    .learns(&["p(A) :- red(A)"])
+    .says("% Test set: 2 of 4 right")
+    .says("% covered             1         0\n% not covered         2         1")
+    .says("% Cross-validation in 2 folds: 6 of 6 right");
+    run(&files, &["induce", ".", "--test", "gone.pl"]).refuses("gone.pl");
+}
+
+/// A constraint that could be broken by dropping a literal turns off the pruning of idle literals.
+#[test]
+fn neither_pruning_nor_threads_change_what_is_proved() {
+    const UNPRUNED: &str = ":- clause(C), #count{P : body_literal(C, P, _, _)} < 0.";
+    let bias = "head_pred(p, 1). body_pred(red, 1). body_pred(wire, 2). body_pred(bus, 2). max_vars(4). max_body(4).";
+    let mut random = fastrand::Rng::with_seed(2);
+    for round in 0..12 {
+        let mut background = String::new();
+        for _ in 0..30 {
+            let [one, other, third] = [(); 3].map(|()| random.u8(..24));
+            writeln!(
+                background,
+                "wire({one}, {other}). bus({third}, {}). red({}).",
+                one % 7,
+                other / 3
+            )
+            .unwrap();
+        }
+        let label = |item| {
+            format!(
+                "{}(p({item})).\n",
+                if random.bool() { "pos" } else { "neg" }
+            )
+        };
+        let examples: String = (0..16).map(label).collect();
+        let bias = format!(
+            "{bias} {}",
+            [
+                "",
+                "direction(wire, (in, out)). direction(red, (in,)).",
+                "non_datalog."
+            ][round % 3]
+        );
+        let [one, four] = ["1", "4"]
+            .map(|threads| induce(&bias, &background, &examples, &["--threads", threads]));
+        assert_eq!((&one.stdout, &one.stderr), (&four.stdout, &four.stderr));
+        let plain = induce(&format!("{bias} {UNPRUNED}"), &background, &examples, &[]);
+        let summary = |run: &Run| {
+            run.says("% Proved")
+                .stdout
+                .lines()
+                .next()
+                .unwrap()
+                .split_once(", ")
+                .unwrap()
+                .1
+                .to_owned()
+        };
+        assert_eq!(summary(&one), summary(&plain), "{background}{examples}");
+    }
+}
+
+#[test]
+fn a_literal_that_excludes_nothing_stays_if_a_constraint_needs_its_variable() {
+    let bias =
+        "head_pred(p, 2). body_pred(red, 1). body_pred(big, 1). body_pred(any, 1). non_datalog.
+        type(p, (a, b)). type(red, (a,)). type(big, (a,)). type(any, (b,)). :- not body_var(_, 1).";
+    let examples = "pos(p(1, x)). neg(p(2, x)). neg(p(3, x)).";
+    induce(
+        bias,
+        "red(1). red(2). big(1). big(3). any(x).",
+        examples,
+        &[],
+    )
+    .says("1 clause, 4 literals");
 }

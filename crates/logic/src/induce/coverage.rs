@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::fingerprint::fingerprint;
+use super::fingerprint::{fingerprint, ordered_fingerprint};
 use super::join::Join;
 use super::literal::{Literal, first, members, parts, select};
 use super::relations::Relations;
@@ -32,7 +32,7 @@ impl Verdict {
         self == Self::Covered
     }
 
-    /// How a negative is judged: a clause must fail on it, and not loop or throw.
+    /// How Aleph's search judges a negative: a clause must fail on it, and not loop or throw.
     pub fn is_not_failed(self) -> bool {
         self != Self::Failed
     }
@@ -56,6 +56,7 @@ pub fn cover<Example: Sync>(
 }
 
 /// The examples that agree on some of the head's variables, and so on any body that reads only those.
+#[derive(Clone)]
 struct Grouping {
     group_of: Vec<u32>,
     /// By group: the last test that reached it, and its verdict.
@@ -63,12 +64,14 @@ struct Grouping {
 }
 
 /// What is known of the cover of one part. An example may be in neither set.
+#[derive(Clone)]
 struct Known {
     passed: FixedBitSet,
     failed: FixedBitSet,
 }
 
 /// Tests bodies on a list of examples, each given as the values of the head's variables.
+#[derive(Clone)]
 pub struct Tester {
     arity: usize,
     count: usize,
@@ -99,6 +102,10 @@ impl Tester {
 
     pub fn example(&self, position: usize) -> &[Value] {
         &self.values[position * self.arity..][..self.arity]
+    }
+
+    pub fn forget(&mut self) {
+        self.known.clear();
     }
 
     fn grouping(&mut self, variables: u64) -> Option<usize> {
@@ -174,7 +181,12 @@ impl Tester {
         examples: &mut FixedBitSet,
         most: usize,
     ) -> bool {
-        let key = fingerprint(part, self.arity);
+        // A rule may throw or loop in one order and not in another.
+        let key = if relations.are_tables(part) {
+            fingerprint(part, self.arity)
+        } else {
+            ordered_fingerprint(part, self.arity)
+        };
         if let Some(known) = self.known.get(&key) {
             examples.difference_with(&known.failed);
             if examples.is_subset(&known.passed) {

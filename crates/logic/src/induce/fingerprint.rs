@@ -54,6 +54,26 @@ pub fn fingerprint(body: &[&Literal], head_arity: usize) -> u64 {
     graph.settle(smallvec![SPREAD; locals.len()], MOST_ORDERS)
 }
 
+/// Like [`fingerprint`], but the order of the literals counts.
+pub fn ordered_fingerprint(body: &[&Literal], head_arity: usize) -> u64 {
+    let mut locals = SmallVec::<[u32; 16]>::new();
+    body.iter().fold(SPREAD, |hash, literal| {
+        (literal.args.iter()).fold(mix(hash ^ u64::from(literal.relation.0)), |hash, &arg| {
+            let (kind, number) = match arg {
+                Arg::Constant(value) => (1, value.0),
+                Arg::Variable(variable) if (variable as usize) < head_arity => (2, variable),
+                Arg::Variable(variable) => {
+                    let known = locals.iter().position(|&local| local == variable);
+                    let number = known.unwrap_or(locals.len());
+                    locals.extend(known.is_none().then_some(variable));
+                    (3, number as u32)
+                }
+            };
+            mix(hash ^ kind << 32 ^ u64::from(number))
+        })
+    })
+}
+
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Past this many ways to order variables that look alike, only the first is tried. So alike are

@@ -13,6 +13,16 @@ use crate::syntax::{Term, TermBuilder, variable_name};
 /// What follows a lookup with this many rows is remembered, since many examples may reach it.
 const MANY_ROWS: u32 = 8;
 
+/// A join of tables always ends, so it has no budget. It looks for a stop after this many rows.
+const ROWS_BETWEEN_LOOKS: u64 = 1 << 16;
+
+/// Whether a search is to hear again of values that several solutions share.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Repeats {
+    Wanted,
+    Skipped,
+}
+
 #[derive(Clone, Copy)]
 enum Output {
     Bind(u16),
@@ -49,6 +59,9 @@ pub struct Join<'a> {
     /// What each register holds. The head's variables come first.
     contents: SmallVec<[Arg; 16]>,
     registers: SmallVec<[Value; 16]>,
+    /// By register, the step that binds it, as a set.
+    binders: SmallVec<[u64; 16]>,
+    has_budget: bool,
     memory: Memory,
 }
 
@@ -64,11 +77,7 @@ fn register_set(register: usize) -> u64 {
 ///
 /// Only tables are reordered, since a rule may loop, throw or answer otherwise when called sooner.
 pub fn best_order<'a>(relations: &Relations, body: &[&'a Literal], head_arity: usize) -> Body<'a> {
-    if body.len() < 2
-        || !body
-            .iter()
-            .all(|literal| relations.is_table(literal.relation))
-    {
+    if body.len() < 2 || !relations.are_tables(body) {
         return body.into();
     }
     let mut ordered = Body::new();
@@ -119,10 +128,11 @@ impl<'a> Join<'a> {
             steps: SmallVec::new(),
             contents: (0..head_arity as u32).map(Arg::Variable).collect(),
             registers: SmallVec::from_elem(Value::default(), head_arity),
+            binders: SmallVec::from_elem(0, head_arity),
+            has_budget: !relations.are_tables(body),
             memory: Memory::default(),
         };
-        // By register, the step that binds it, as a set.
-        let mut binders = SmallVec::<[u64; 16]>::from_elem(0, head_arity);
+        let binders = &mut join.binders;
         for (position, literal) in join.body.iter().enumerate() {
             let (mut inputs, mut outputs) = (SmallVec::new(), SmallVec::new());
             let (mut bound, mut sources, mut read) = (0, 0, 0);
@@ -181,7 +191,7 @@ impl<'a> Join<'a> {
     /// Whether the body holds when the head's variables are `example`.
     #[inline]
     pub fn test(&mut self, relations: &mut Relations, example: &[Value]) -> Verdict {
-        self.run(relations, example, 0, &mut |_, _| true)
+        self.run(relations, example, [0; 2], &mut |_, _| true)
             .unwrap_or_else(|| self.ask_solver(relations, example))
     }
 
@@ -193,6 +203,7 @@ impl<'a> Join<'a> {
         relations: &mut Relations,
         example: &[Value],
         wanted: &[Arg],
+        repeats: Repeats,
         mut accept: impl FnMut(&mut Relations, &[Value]) -> bool,
     ) -> Option<Verdict> {
         let register = |arg: &Arg| self.contents.iter().position(|content| content == arg);
@@ -200,10 +211,21 @@ impl<'a> Join<'a> {
         let watched = wanted
             .iter()
             .fold(0, |set, &register| set | register_set(register));
-        self.run(relations, example, watched, &mut |relations, registers| {
-            let values: Tuple = wanted.iter().map(|&register| registers[register]).collect();
-            accept(relations, &values)
-        })
+        let culprits = match repeats {
+            Repeats::Wanted => u64::MAX,
+            Repeats::Skipped => wanted
+                .iter()
+                .fold(0, |set, &register| set | self.binders[register]),
+        };
+        self.run(
+            relations,
+            example,
+            [watched, culprits],
+            &mut |relations, registers| {
+                let values: Tuple = wanted.iter().map(|&register| registers[register]).collect();
+                accept(relations, &values)
+            },
+        )
     }
 
     #[inline]
@@ -211,7 +233,7 @@ impl<'a> Join<'a> {
         &mut self,
         relations: &mut Relations,
         example: &[Value],
-        watched: u64,
+        [watched, culprits]: [u64; 2],
         accept: &mut impl FnMut(&mut Relations, &[Value]) -> bool,
     ) -> Option<Verdict> {
         for (register, &value) in self.registers.iter_mut().zip(example) {
@@ -220,8 +242,14 @@ impl<'a> Join<'a> {
         let mut run = Run {
             steps: &self.steps,
             registers: &mut self.registers,
-            allowance: relations.solver.inferences,
+            allowance: if self.has_budget {
+                relations.solver.inferences
+            } else {
+                ROWS_BETWEEN_LOOKS
+            },
+            has_budget: self.has_budget,
             watched,
+            culprits,
             memory: &mut self.memory,
             relations,
             accept,
@@ -255,8 +283,10 @@ struct Run<'a, Accept> {
     registers: &'a mut [Value],
     relations: &'a mut Relations,
     allowance: u64,
-    /// The registers that `accept` reads.
+    has_budget: bool,
+    /// The registers that `accept` reads, and the steps that could change its mind.
     watched: u64,
+    culprits: u64,
     memory: &'a mut Memory,
     accept: &'a mut Accept,
 }
@@ -266,7 +296,7 @@ impl<Accept: FnMut(&mut Relations, &[Value]) -> bool> Run<'_, Accept> {
         let Some(step) = self.steps.get(position) else {
             return match (self.accept)(self.relations, self.registers) {
                 true => Exit::Done(Verdict::Covered),
-                false => Exit::FailedBecauseOf(u64::MAX),
+                false => Exit::FailedBecauseOf(self.culprits),
             };
         };
         let value = |&register: &u16| self.registers[usize::from(register)];
@@ -275,6 +305,9 @@ impl<Accept: FnMut(&mut Relations, &[Value]) -> bool> Run<'_, Accept> {
             [one, other] => self
                 .relations
                 .call(step.access, &[value(one), value(other)]),
+            [one, other, third] => self
+                .relations
+                .call(step.access, &[value(one), value(other), value(third)]),
             inputs => self
                 .relations
                 .call(step.access, &inputs.iter().map(value).collect::<Tuple>()),
@@ -311,7 +344,10 @@ impl<Accept: FnMut(&mut Relations, &[Value]) -> bool> Run<'_, Accept> {
         let outputs = step.outputs.as_slice();
         'rows: for row in 0..answers.count {
             if self.allowance == 0 {
-                return Exit::Done(Verdict::OutOfSteps);
+                if self.has_budget || self.relations.solver.is_stopped() {
+                    return Exit::Done(Verdict::OutOfSteps);
+                }
+                self.allowance = ROWS_BETWEEN_LOOKS;
             }
             self.allowance -= 1;
             for (output, &value) in

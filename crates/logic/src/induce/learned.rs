@@ -23,6 +23,8 @@ pub enum Outcome {
     Finished,
     /// It has shown that the bias holds no better program.
     Proved,
+    /// It searched all, but a budget or a limit that is not the task's had a say in the result.
+    Unproved(&'static str),
     /// It was told to stop.
     Stopped,
     OutOfMemory,
@@ -83,6 +85,10 @@ impl Learned {
         covered
     }
 
+    pub fn clauses(&self) -> Vec<Term> {
+        self.rules.iter().map(|rule| rule.clause.clone()).collect()
+    }
+
     /// The number of literals, heads included.
     pub fn size(&self) -> usize {
         let size = |rule: &Rule| 1 + rule.clause.root().head_and_body().1.len();
@@ -99,8 +105,13 @@ impl Learned {
             counted(examples[0].len(), "positive"),
             counted(examples[1].len(), "negative"),
         );
+        let doubt;
         text += match self.outcome {
             Outcome::Finished => "",
+            Outcome::Unproved(why) => {
+                doubt = format!("% Not proved best: {why}.\n");
+                &doubt
+            }
             Outcome::Proved => "% Proved: the bias holds no better or smaller program.\n",
             Outcome::Stopped => {
                 "% Not proved best: the search was stopped, and this is the best so far.\n"
@@ -149,6 +160,6 @@ impl Learned {
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

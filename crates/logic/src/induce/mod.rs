@@ -4,8 +4,10 @@
 //! program, as Popper does.
 
 pub mod by_size;
+mod confusion;
 pub mod coverage;
 mod error;
+mod examples;
 mod fingerprint;
 mod join;
 mod learned;
@@ -16,7 +18,9 @@ pub mod theory;
 pub mod top_down;
 pub mod value;
 
+pub use confusion::{Confusion, cross_validate, judge};
 pub use error::TaskError;
+pub use examples::{Labels, read_examples};
 pub use learned::{Blocked, Examples, Learned, Outcome, Rule};
 
 /// The warning for a task whose learner needs negatives, and has none.

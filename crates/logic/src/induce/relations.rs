@@ -1,5 +1,7 @@
 //! The background as rows of values: facts are indexed, and other answers are remembered.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -39,14 +41,16 @@ struct Table {
     variety: Vec<usize>,
 }
 
+#[derive(Clone)]
 struct Relation {
     /// A goal whose variables are the relation's arguments, in the order of their indices.
     template: Term,
     /// All its rows, if they do not depend on how it is called.
-    table: Option<Table>,
+    table: Option<Arc<Table>>,
     accesses: Vec<(u64, Access)>,
 }
 
+#[derive(Clone)]
 struct Index {
     relation: RelationId,
     bound: u64,
@@ -57,6 +61,7 @@ struct Index {
     is_unique: bool,
     by_value: Vec<Option<Answers>>,
     by_pair: FxHashMap<u64, Answers>,
+    by_triple: FxHashMap<(u64, Value), Answers>,
     by_tuple: FxHashMap<Box<[Value]>, Answers>,
 }
 
@@ -70,6 +75,7 @@ impl Index {
         match *inputs {
             [value] => *self.by_value.get(value.0 as usize)?,
             [one, other] => self.by_pair.get(&pair(one, other)).copied(),
+            [one, other, third] => self.by_triple.get(&(pair(one, other), third)).copied(),
             _ => self.by_tuple.get(inputs).copied(),
         }
     }
@@ -82,12 +88,14 @@ impl Index {
                 self.by_value[value as usize] = Some(answers);
             }
             [one, other] => _ = self.by_pair.insert(pair(one, other), answers),
+            [one, other, third] => _ = self.by_triple.insert((pair(one, other), third), answers),
             _ => _ = self.by_tuple.insert(inputs.into(), answers),
         }
     }
 }
 
 /// The predicates that candidate clauses may call.
+#[derive(Clone)]
 pub struct Relations {
     pub solver: Solver,
     pub values: Values,
@@ -160,7 +168,7 @@ impl Relations {
                     .len()
             };
             let variety = (0..template.variables().len()).map(variety).collect();
-            Table { rows, variety }
+            Arc::new(Table { rows, variety })
         });
         self.relations.push(Relation {
             template: template.clone(),
@@ -174,9 +182,21 @@ impl Relations {
         &self.relations[relation.0 as usize]
     }
 
+    pub fn are_tables(&self, body: &[&Literal]) -> bool {
+        body.iter().all(|literal| self.is_table(literal.relation))
+    }
+
     /// Whether the relation can be called in any way, and so at any point of a join.
     pub fn is_table(&self, relation: RelationId) -> bool {
         self.relation(relation).table.is_some()
+    }
+
+    /// All the rows of a table, and none of any other relation.
+    pub fn rows(&self, relation: RelationId) -> impl Iterator<Item = &Tuple> {
+        self.relation(relation)
+            .table
+            .iter()
+            .flat_map(|table| &table.rows)
     }
 
     /// About how many rows of a table match a call.
@@ -216,6 +236,7 @@ impl Relations {
             is_unique: true,
             by_value: Vec::new(),
             by_pair: FxHashMap::default(),
+            by_triple: FxHashMap::default(),
             by_tuple: FxHashMap::default(),
         };
         let key = |row| members(bound).map(move |column| <[Value]>::get(row, column).copied());
@@ -245,6 +266,19 @@ impl Relations {
         relation.accesses.push((bound, access));
         self.indexes.push(index);
         access
+    }
+
+    /// Forgets what the solver has answered, and any mishap.
+    pub fn forget_answers(&mut self) {
+        self.solver.forget_mishap();
+        for index in self.indexes.iter_mut().filter(|index| !index.is_complete) {
+            (
+                index.by_value,
+                index.by_pair,
+                index.by_triple,
+                index.by_tuple,
+            ) = Default::default();
+        }
     }
 
     /// Calls a relation with `inputs` as its bound arguments.

@@ -1,7 +1,8 @@
 //! The Prolog engine as induction uses it: every proof is bounded, and none can end the run.
 
-use std::sync::Arc;
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -39,27 +40,35 @@ impl From<Ending> for Verdict {
     }
 }
 
+/// A machine, and the background that it runs.
+type Seat = (Weak<Program>, Machine<'static>);
+
+thread_local! {
+    /// A machine cannot move between threads, and many tasks never need one.
+    static SEAT: Cell<Option<Box<Seat>>> = const { Cell::new(None) };
+}
+
+#[derive(Clone)]
 pub struct Solver {
-    machine: Machine<'static>,
+    background: Arc<Program>,
     stop: Arc<AtomicBool>,
     /// The budget of one proof.
     pub inferences: u64,
     /// The first goal that threw or ran out of inferences, and what it said.
     mishap: Option<String>,
+    /// Keeps the mishap that sorts first instead, since which thread meets which is chance.
+    pub is_shared: bool,
 }
 
 impl Solver {
     /// Proofs end early once `stop` is set, and what they then give means nothing.
     pub fn new(background: &Program, inferences: u64, stop: &Arc<AtomicBool>) -> Self {
-        let mut machine = Machine::new(background);
-
-        machine.interrupt_on(stop.clone());
-        machine.write_to(std::io::stderr());
         Self {
-            machine,
+            background: Arc::new(background.clone()),
             stop: stop.clone(),
             inferences,
             mishap: None,
+            is_shared: false,
         }
     }
 
@@ -70,15 +79,26 @@ impl Solver {
 
     /// Heeds another flag from now on, and returns the old one.
     pub fn stop_on(&mut self, stop: Arc<AtomicBool>) -> Arc<AtomicBool> {
-        self.machine.interrupt_on(stop.clone());
         std::mem::replace(&mut self.stop, stop)
     }
 
     /// Tells of the first call that went wrong, if any did.
     pub fn warning(&self) -> Option<String> {
-        let warn =
-            |mishap| format!("a call did not finish, and proved nothing; the first was {mishap}");
+        let warn = |mishap| format!("a call did not finish, and proved nothing; one was {mishap}");
         self.mishap.as_ref().map(warn)
+    }
+
+    pub fn has_mishap(&self) -> bool {
+        self.mishap.is_some()
+    }
+
+    pub fn hear_from(&mut self, other: &Self) {
+        self.note(other.mishap.clone());
+    }
+
+    fn note(&mut self, mishap: Option<String>) {
+        let both = self.mishap.take().into_iter().chain(mishap);
+        self.mishap = both.min_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
     }
 
     pub fn forget_mishap(&mut self) {
@@ -86,16 +106,15 @@ impl Solver {
     }
 
     pub fn program(&self) -> &Program {
-        self.machine.program()
+        &self.background
     }
 
     /// Hands `more` the values of the goal's variables in each answer, until it returns false.
     pub fn solve(&mut self, goal: &Term, more: impl FnMut(&[TermRef<'_>]) -> bool) -> Ending {
         self.solve_within(self.inferences, goal, more)
             .unwrap_or_else(|stop| {
-                if stop != Stop::Interrupted {
-                    self.mishap
-                        .get_or_insert_with(|| format!("{goal:.200}: {stop}"));
+                if stop != Stop::Interrupted && (self.is_shared || self.mishap.is_none()) {
+                    self.note(Some(format!("{goal:.200}: {stop}")));
                 }
                 ending_of(&stop)
             })
@@ -107,14 +126,23 @@ impl Solver {
         goal: &Term,
         mut more: impl FnMut(&[TermRef<'_>]) -> bool,
     ) -> Result<Ending, Stop> {
-        for answer in self.machine.solve_loaded(goal.root()).within(inferences) {
-            let answer = answer?;
+        let is_ours = |seat: &Seat| seat.0.as_ptr() == Arc::as_ptr(&self.background);
+        let mut seat = SEAT.take().filter(|seat| is_ours(seat)).unwrap_or_else(|| {
+            let mut machine = Machine::new(&self.background);
+            machine.write_to(std::io::stderr());
+            Box::new((Arc::downgrade(&self.background), machine))
+        });
+        seat.1.interrupt_on(self.stop.clone());
+        let ending = (seat.1.solve_loaded(goal.root()).within(inferences)).find_map(|answer| {
+            let answer = match answer {
+                Ok(answer) => answer,
+                Err(stop) => return Some(Err(stop)),
+            };
             let values: SmallVec<[_; 8]> = answer.bindings().map(|binding| binding.1).collect();
-            if !more(&values) {
-                return Ok(Ending::Abandoned);
-            }
-        }
-        Ok(Ending::Exhausted)
+            (!more(&values)).then_some(Ok(Ending::Abandoned))
+        });
+        SEAT.set(Some(seat));
+        ending.unwrap_or(Ok(Ending::Exhausted))
     }
 
     pub fn prove(&mut self, goal: &Term) -> Verdict {
@@ -134,6 +162,15 @@ impl Solver {
         let goal = Term::compound("$proves", [rule.clone(), example.clone(), theory, depth]);
         let ending = self.solve_within(self.inferences, &goal, |_| false);
         ending.unwrap_or_else(|stop| ending_of(&stop)).into()
+    }
+
+    /// What Prolog makes of `example` with `theory` added to the background.
+    pub fn prove_with(&mut self, theory: &[Term], example: &Term) -> Verdict {
+        let mut verdicts =
+            (theory.iter()).map(|rule| self.prove_by(rule, theory, example, u32::MAX));
+        verdicts
+            .find(|verdict| verdict.is_not_failed())
+            .unwrap_or(Verdict::Failed)
     }
 
     /// Hands `keep` every row of a pure predicate, and tells whether there is such a finite list.

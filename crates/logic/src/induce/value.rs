@@ -58,6 +58,22 @@ impl Values {
         terms.into_iter().map(|term| self.intern(term)).collect()
     }
 
+    /// The value of `term` with an atom that nothing else knows in place of each variable. What
+    /// holds of that holds of some instance of the term.
+    pub fn intern_instance(&mut self, term: TermRef<'_>) -> Value {
+        self.intern(term).unwrap_or_else(|| {
+            let mut built = Vec::new();
+            for subterm in Vec::from_iter(term.subterms()).into_iter().rev() {
+                let value = match subterm.as_variable() {
+                    Some(variable) => Some(self.atom(&format!("$any{}", variable.index))),
+                    None => self.intern_layer(subterm, &mut built),
+                };
+                built.extend(value);
+            }
+            built[0]
+        })
+    }
+
     /// Takes the values of a compound's arguments off `built`, where the first is on top.
     fn intern_layer(&mut self, term: TermRef<'_>, built: &mut Vec<Value>) -> Option<Value> {
         let node = match term.view() {

@@ -99,26 +99,25 @@ impl<'text> Reader<'text> {
     pub fn next_flat_fact(&mut self, args: &mut Vec<Leaf<'text>>) -> Option<Cow<'text, str>> {
         let mut lexer = Token::lexer(self.text);
         lexer.bump(self.offset);
-        let Ok(Token::Name(name)) = lexer.next()? else {
-            return None;
-        };
-        lexer.remainder().starts_with('(').then(|| lexer.bump(1))?;
-        args.clear();
-        loop {
-            args.push(match lexer.next()?.ok()? {
-                Token::Name(atom) | Token::QuotedName(atom) => Leaf::Atom(atom),
-                Token::Literal(Literal::Integer(number)) => Leaf::Integer(number),
-                Token::Literal(Literal::Float(number)) => Leaf::Float(number),
-                _ => return None,
-            });
-            match lexer.next()?.ok()? {
-                Token::Comma => {}
-                Token::Close(')') if matches!(lexer.next(), Some(Ok(Token::End))) => break,
-                _ => return None,
-            }
-        }
-        self.offset = lexer.span().end;
+        let name = flat_term(&mut lexer, args)?;
+        matches!(lexer.next()?, Ok(Token::End)).then(|| self.offset = lexer.span().end)?;
         Some(name)
+    }
+
+    /// Like [`Reader::next_flat_fact`], for such a term as the only argument of a fact. Gives both names.
+    pub fn next_labelled_fact(
+        &mut self,
+        args: &mut Vec<Leaf<'text>>,
+    ) -> Option<[Cow<'text, str>; 2]> {
+        let mut lexer = Token::lexer(self.text);
+        lexer.bump(self.offset);
+        let names = [opening(&mut lexer)?, flat_term(&mut lexer, args)?];
+        let ends = matches!(
+            (lexer.next()?, lexer.next()?),
+            (Ok(Token::Close(')')), Ok(Token::End))
+        );
+        ends.then(|| self.offset = lexer.span().end)?;
+        Some(names)
     }
 
     /// The only term of the text.
@@ -169,6 +168,36 @@ impl<'text> Reader<'text> {
             tokens.push((end, Token::End, end));
         }
         Ok(tokens)
+    }
+}
+
+/// A name and the bracket that touches it.
+fn opening<'text>(lexer: &mut logos::Lexer<'text, Token<'text>>) -> Option<Cow<'text, str>> {
+    let Ok(Token::Name(name)) = lexer.next()? else {
+        return None;
+    };
+    lexer.remainder().starts_with('(').then(|| lexer.bump(1))?;
+    Some(name)
+}
+
+fn flat_term<'text>(
+    lexer: &mut logos::Lexer<'text, Token<'text>>,
+    args: &mut Vec<Leaf<'text>>,
+) -> Option<Cow<'text, str>> {
+    let name = opening(lexer)?;
+    args.clear();
+    loop {
+        args.push(match lexer.next()?.ok()? {
+            Token::Name(atom) | Token::QuotedName(atom) => Leaf::Atom(atom),
+            Token::Literal(Literal::Integer(number)) => Leaf::Integer(number),
+            Token::Literal(Literal::Float(number)) => Leaf::Float(number),
+            _ => return None,
+        });
+        match lexer.next()?.ok()? {
+            Token::Comma => {}
+            Token::Close(')') => return Some(name),
+            _ => return None,
+        }
     }
 }
 

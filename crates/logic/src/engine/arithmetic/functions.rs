@@ -20,6 +20,8 @@ pub type Unary = fn(Number) -> Raising<Number>;
 pub struct Binary {
     /// The common case on machine integers. `None` hands over to `general`.
     pub quick: fn(i64, i64) -> Option<i64>,
+    /// The case with a float on either side. A result that is not finite hands over to `general`.
+    pub real: fn(f64, f64) -> f64,
     general: fn(Number, Number) -> Raising<Number>,
 }
 
@@ -70,14 +72,17 @@ fn cpu_time() -> f64 {
 
 pub const ADD: Binary = Binary {
     quick: i64::checked_add,
+    real: |x, y| x + y,
     general: |x, y| mixed(x, y, |x, y| Ok(x + y), |x, y| x + y),
 };
 pub const SUBTRACT: Binary = Binary {
     quick: i64::checked_sub,
+    real: |x, y| x - y,
     general: |x, y| mixed(x, y, |x, y| Ok(x - y), |x, y| x - y),
 };
 pub const MULTIPLY: Binary = Binary {
     quick: i64::checked_mul,
+    real: |x, y| x * y,
     general: |x, y| mixed(x, y, product, |x, y| x * y),
 };
 
@@ -85,7 +90,11 @@ const fn binary(
     quick: fn(i64, i64) -> Option<i64>,
     general: fn(Number, Number) -> Raising<Number>,
 ) -> Function {
-    Function::Binary(Binary { quick, general })
+    Function::Binary(Binary {
+        quick,
+        real: |_, _| f64::NAN,
+        general,
+    })
 }
 
 const fn slow(general: fn(Number, Number) -> Raising<Number>) -> Function {
@@ -99,7 +108,7 @@ static FUNCTIONS: &[(&str, Function)] = &[
     ("+", Function::Binary(ADD)),
     ("-", Function::Binary(SUBTRACT)),
     ("*", Function::Binary(MULTIPLY)),
-    ("/", binary(|x, y| (x.checked_rem(y)? == 0).then(|| x / y), divide)),
+    ("/", Function::Binary(Binary { quick: |x, y| (x.checked_rem(y)? == 0).then(|| x / y), real: |x, y| x / y, general: divide })),
     ("//", binary(i64::checked_div, |x, y| dividing(x, y, |x, y| x / y))),
     ("rem", binary(i64::checked_rem, |x, y| dividing(x, y, |x, y| x % y))),
     ("div", binary(|x, y| (y > 0).then(|| x.div_euclid(y)), |x, y| dividing(x, y, BigInt::div_floor))),
@@ -204,7 +213,8 @@ fn divide(dividend: Number, divisor: Number) -> Raising<Number> {
     if is_zero(&divisor) && (are_integers || !is_zero(&dividend)) {
         return Err(Raise::evaluation("zero_divisor"));
     }
-    if are_integers {
+    let is_inexact = matches!((&dividend, &divisor), (Number::Integer(x), Number::Integer(y)) if x.checked_rem(*y).is_some_and(|rest| rest != 0));
+    if are_integers && !is_inexact {
         let (quotient, rest) = dividend
             .clone()
             .into_big()?

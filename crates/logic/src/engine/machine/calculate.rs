@@ -1,4 +1,4 @@
-//! The arithmetic instructions. Small integers take the short way, and all else is boxed.
+//! The arithmetic instructions. Small integers take the shortest way, and floats the next.
 
 use std::cmp::Ordering;
 
@@ -21,9 +21,22 @@ impl Machine<'_> {
         let small = left.as_small().zip(right.as_small());
         self.registers[to] = match small.and_then(|(x, y)| Cell::small((function.quick)(x, y)?)) {
             Some(result) => result,
-            None => self.general_binary(function, left, right)?,
+            None => match self.floats(left, right).map(|(x, y)| (function.real)(x, y)) {
+                Some(result) if result.is_finite() => self.heap.float(result),
+                _ => self.general_binary(function, left, right)?,
+            },
         };
         Ok(())
+    }
+
+    /// Both as floats, if one is a float and the other is exactly one.
+    #[inline(always)]
+    fn floats(&self, left: Cell, right: Cell) -> Option<(f64, f64)> {
+        let whole = |cell: Cell| i32::try_from(cell.as_small()?).ok().map(f64::from);
+        match (self.heap.as_float(left), self.heap.as_float(right)) {
+            (None, None) => None,
+            (x, y) => Some((x.or_else(|| whole(left))?, y.or_else(|| whole(right))?)),
+        }
     }
 
     #[inline(never)]
@@ -56,6 +69,9 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn general_order(&mut self, left: Cell, right: Cell) -> Raising<Option<Ordering>> {
+        if let Some((left, right)) = self.floats(left, right) {
+            return Ok(left.partial_cmp(&right));
+        }
         Ok(evaluate(&mut self.heap, left)?.compare(&evaluate(&mut self.heap, right)?))
     }
 }

@@ -174,6 +174,16 @@ impl Heap {
         (self.box_kind(cell)? == FLOAT).then(|| f64::from_bits(self.get(cell.address() + 1).0))
     }
 
+    #[inline(always)]
+    pub fn float(&mut self, value: f64) -> Cell {
+        let boxed = Cell::new(Tag::Boxed, self.top());
+        self.cells.extend_from_slice(&[
+            Cell::new(Tag::Header, 8 << 2 | FLOAT),
+            Cell(value.to_bits()),
+        ]);
+        boxed
+    }
+
     pub fn is_big_integer(&self, cell: Cell) -> bool {
         matches!(self.box_kind(cell), Some(POSITIVE | NEGATIVE))
     }
@@ -295,7 +305,7 @@ impl Heap {
                 let words = value.iter_u64_digits();
                 self.new_box(kind, 8 * words.len(), words)
             }
-            Number::Float(value) => self.new_box(FLOAT, 8, [value.to_bits()]),
+            Number::Float(value) => self.float(*value),
         }
     }
 

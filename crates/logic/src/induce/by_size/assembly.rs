@@ -1,14 +1,23 @@
 //! Putting the clauses of some pools together in every way that has one size, and testing each program.
 
+use std::borrow::Cow;
+
 use fixedbitset::FixedBitSet;
 
-use super::bench::{Bench, Clauses};
+use super::bench::{Bench, Best, Clauses, Flaw, Standing};
+use super::crew::Crew;
 use super::interpreter::run;
 use super::pool::{Member, Pool, Shelves};
 use crate::induce::coverage::Verdict;
 
 /// The most clauses of such a program, unless the bias says otherwise.
 const MOST_CLAUSES: usize = 4;
+/// The first clauses whose programs are tested at once.
+const BATCH: usize = 64;
+/// A program that has run out of steps on this many examples is left to the solver.
+const PATIENCE: usize = 4;
+/// After this many more, the solver stops looking for an example that refutes it.
+const SOLVERS_PATIENCE: usize = 32;
 
 pub fn most_clauses(bench: &Bench<'_>) -> usize {
     bench.bias.max_clauses.unwrap_or(MOST_CLAUSES)
@@ -21,9 +30,11 @@ pub struct Trial {
     pub deepest: usize,
 }
 
-/// Tests the programs of `size` literals, and leaves any that is the best so far on the bench.
-pub fn try_programs(
-    bench: &mut Bench<'_>,
+/// Tests the programs of `size` literals, and enters any that is the best so far.
+pub fn try_programs<'a>(
+    bench: &mut Bench<'a>,
+    crew: &mut Crew<'a>,
+    standing: &mut Standing,
     trials: &mut [Trial],
     target: &Pool,
     invented: Option<&Pool>,
@@ -44,14 +55,61 @@ pub fn try_programs(
             stage(pool, &pool.stock.plain, 1),
         ]);
     }
-    let mut assembly = Assembly {
-        bench,
-        trials,
-        stages,
-        size,
-        chosen: Vec::new(),
-    };
-    assembly.extend(0, 0, FIRST_PLACE, size, &FixedBitSet::new());
+    let shelves = target
+        .stock
+        .calling
+        .iter()
+        .enumerate()
+        .take(size.saturating_sub(2));
+    let firsts = Vec::from_iter(
+        shelves
+            .flat_map(|(length, shelf)| (0..shelf.len()).map(move |position| (length, position))),
+    );
+    for batch in firsts.chunks(BATCH) {
+        let results = crew.map(bench, batch, |bench, &(length, position)| {
+            let member = &target.stock.calling[length][position];
+            let mut assembly = Assembly {
+                bench,
+                trials: Cow::Borrowed(trials),
+                stages: &stages,
+                size,
+                chosen: vec![(target, member)],
+                to_beat: (standing.best.cost, standing.best.flaw),
+                best: None,
+                has_doubt: false,
+            };
+            if assembly.has_room(0, 1, size - length - 1) {
+                assembly.extend(
+                    0,
+                    1,
+                    (length, position + 1),
+                    size - length - 1,
+                    &member.cover,
+                );
+            }
+            (
+                assembly.best,
+                assembly.has_doubt,
+                assembly.trials[0].example,
+            )
+        });
+        for (best, has_doubt, refuter) in results {
+            if let Some(best) = best
+                .filter(|best| (best.cost, best.flaw) < (standing.best.cost, standing.best.flaw))
+            {
+                standing.best = best;
+            }
+            if has_doubt {
+                standing.doubt = standing.doubt.min(size);
+            }
+            if let Some(turn) = trials.iter().position(|trial| trial.example == refuter) {
+                trials[..=turn].rotate_right(1);
+            }
+        }
+        if bench.check().is_err() {
+            return;
+        }
+    }
 }
 
 /// Where clauses are drawn from, and how many must be.
@@ -69,17 +127,33 @@ const FIRST_PLACE: (usize, usize) = (1, 0);
 
 struct Assembly<'a, 'task> {
     bench: &'a mut Bench<'task>,
-    trials: &'a mut [Trial],
-    stages: Vec<Stage<'a>>,
+    trials: Cow<'a, [Trial]>,
+    stages: &'a [Stage<'a>],
     size: usize,
     chosen: Vec<(&'a Pool, &'a Member)>,
+    to_beat: (usize, Flaw),
+    best: Option<Best>,
+    /// A program has lost only by the budget of a proof.
+    has_doubt: bool,
 }
 
 impl Assembly<'_, '_> {
     /// How many examples a better program may misjudge, if there can be one of this size.
     fn tolerance(&self) -> Option<usize> {
-        let room = self.bench.best_cost.checked_sub(self.size + 1)?;
+        let (cost, flaw) = self.to_beat;
+        // Of two that cost the same, one that ends on every negative is better.
+        let room = cost.checked_sub(self.size + usize::from(flaw == Flaw::None))?;
         Some(if self.bench.is_noisy() { room } else { 0 })
+    }
+
+    /// Whether a program that has this many clauses by `stage` can end with `left` more literals.
+    fn has_room(&self, stage: usize, clauses: usize, left: usize) -> bool {
+        let owed = self.stages[stage + 1..]
+            .iter()
+            .map(|stage| stage.least)
+            .sum::<usize>();
+        let most = most_clauses(self.bench);
+        clauses + owed <= most && left >= 2 * owed && (left == 0 || left > 1 && clauses < most)
     }
 
     /// Adds `left` more literals in every way. `taken` clauses have come from this stage, and the
@@ -109,21 +183,11 @@ impl Assembly<'_, '_> {
         if taken >= least && (stage + 1 != TARGET_STAGES || reach.count_ones(..) >= needed) {
             self.extend(stage + 1, 0, FIRST_PLACE, left, reach);
         }
-        let owed = self.stages[stage + 1..]
-            .iter()
-            .map(|stage| stage.least)
-            .sum::<usize>();
-        let Some(spare) = most_clauses(self.bench).checked_sub(self.chosen.len() + 1 + owed) else {
-            return;
-        };
         for (length, shelf) in shelves.iter().enumerate().skip(from.0) {
-            let Some(after) = left
-                .checked_sub(length + 1)
-                .filter(|&after| after >= 2 * owed)
-            else {
+            let Some(after) = left.checked_sub(length + 1) else {
                 break;
             };
-            if after == 1 || after > 0 && spare + owed == 0 {
+            if !self.has_room(stage, self.chosen.len() + 1, after) {
                 continue;
             }
             let start = if length == from.0 { from.1 } else { 0 };
@@ -173,7 +237,7 @@ impl Assembly<'_, '_> {
             positives,
             ..
         } = &mut *self.bench;
-        let mut errors = 0;
+        let (mut errors, mut undecided) = (0, 0);
         for turn in 0..self.trials.len() {
             let Trial { example, deepest } = self.trials[turn];
             let verdict = run(
@@ -183,9 +247,16 @@ impl Assembly<'_, '_> {
                 tester.example(example),
                 deepest,
             );
+            undecided += usize::from(verdict == Verdict::OutOfSteps);
             errors += usize::from(is_wrong(verdict, example < *positives));
             if errors > tolerance {
-                return self.trials[..=turn].rotate_right(1);
+                if turn > 0 {
+                    self.trials.to_mut()[..=turn].rotate_right(1);
+                }
+                return;
+            }
+            if undecided == PATIENCE {
+                break;
             }
         }
         self.confirm(tolerance);
@@ -217,28 +288,39 @@ impl Assembly<'_, '_> {
             )
         };
         let theory: Vec<_> = chosen.iter().map(clause).collect();
-        let mut errors = 0;
+        let (mut errors, mut undecided, mut flaw) = (0, 0, Flaw::None);
         for (position, example) in examples.iter().copied().flatten().enumerate() {
-            let mut verdicts = theory
-                .iter()
-                .map(|rule| relations.solver.prove_by(rule, &theory, example, u32::MAX));
-            let verdict = verdicts
-                .find(|verdict| verdict.is_not_failed())
-                .unwrap_or(Verdict::Failed);
+            let verdict = relations.solver.prove_with(&theory, example);
             errors += usize::from(is_wrong(verdict, position < *positives));
+            if position < *positives {
+                undecided += usize::from(verdict == Verdict::OutOfSteps);
+            } else {
+                flaw = flaw.max(verdict.into());
+            }
             if errors > tolerance || relations.solver.is_stopped() {
                 return;
             }
+            if undecided > tolerance + SOLVERS_PATIENCE {
+                break;
+            }
         }
-        self.bench.best_cost = self.size + errors * self.bench.error_cost;
-        self.bench.best = Clauses::Linked(theory);
+        self.has_doubt |= undecided > 0;
+        if errors + undecided > tolerance {
+            return;
+        }
+        let cost = self.size + (errors + undecided) * self.bench.error_cost;
+        if (cost, flaw) < self.to_beat {
+            self.to_beat = (cost, flaw);
+            self.best = Some(Best {
+                clauses: Clauses::Linked(theory),
+                cost,
+                flaw,
+            });
+        }
     }
 }
 
+/// A proof that has run out of steps is neither right nor wrong.
 fn is_wrong(verdict: Verdict, is_positive: bool) -> bool {
-    if is_positive {
-        !verdict.is_covered()
-    } else {
-        verdict.is_not_failed()
-    }
+    verdict != Verdict::OutOfSteps && verdict.is_covered() != is_positive
 }

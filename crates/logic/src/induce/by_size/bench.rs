@@ -1,17 +1,15 @@
-//! What every part of the search works on: the background, the examples and the best program yet.
+//! What every part of the search works on: the background and the examples.
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashSet;
 
 use super::bias::Bias;
 use super::constraints::Constraints;
-use super::language::{AtomId, Language, Shape};
+use super::demand::Demand;
+use super::idle::Implications;
+use super::language::{Language, Shape};
 use crate::induce::coverage::{Tester, Verdict};
-use crate::induce::fingerprint::fingerprint;
-use crate::induce::join::Join;
-use crate::induce::literal::{Literal, first, members, part_around, select};
+use crate::induce::literal::{Literal, first};
 use crate::induce::relations::Relations;
-use crate::induce::value::Tuple;
 use crate::induce::{Examples, Outcome};
 use crate::syntax::Term;
 
@@ -21,12 +19,49 @@ const MEMORY: usize = 2 << 30;
 /// What a misjudged example costs without noise: more than any program's literals.
 pub const DEAR: usize = 1 << 16;
 
+#[derive(Clone)]
 pub enum Clauses {
-    /// Bodies for the target's head that call only the background.
-    Plain(Vec<Vec<Literal>>),
+    /// Bodies for the target's head that call only the background, each with its cover.
+    Plain(Vec<(Vec<Literal>, FixedBitSet)>),
     Linked(Vec<Term>),
 }
 
+/// The worst way in which a program has not covered a negative. As in Popper, only a proof covers one.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flaw {
+    #[default]
+    None,
+    /// It throws, or is seen to loop.
+    Raises,
+    RunsOut,
+}
+
+impl From<Verdict> for Flaw {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Covered | Verdict::Failed => Self::None,
+            Verdict::Raised => Self::Raises,
+            Verdict::OutOfSteps => Self::RunsOut,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Best {
+    pub clauses: Clauses,
+    /// Its literals, plus the cost of its errors.
+    pub cost: usize,
+    pub flaw: Flaw,
+}
+
+/// What the search has found so far.
+pub struct Standing {
+    pub best: Best,
+    /// The size of the smallest candidate that lost a positive only to the budget of a proof.
+    pub doubt: usize,
+}
+
+#[derive(Clone)]
 pub struct Bench<'a> {
     pub bias: &'a Bias,
     pub constraints: Constraints,
@@ -37,14 +72,10 @@ pub struct Bench<'a> {
     pub positives: usize,
     /// What a misjudged example costs, in literals.
     pub error_cost: usize,
-    pub best: Clauses,
-    /// The literals of the best program, plus the cost of its errors.
-    pub best_cost: usize,
+    /// The negatives with variables, by position. The tester has one instance of each.
+    pub open: Vec<(usize, &'a Term)>,
     pub bytes: usize,
-    /// Some positive has been kept in a cover only because its proof ran out of steps.
-    pub has_doubts: bool,
-    /// The fingerprints of a part with and without a literal that it does not imply.
-    pub not_implied: FxHashSet<[u64; 2]>,
+    pub implications: Implications,
 }
 
 impl Bench<'_> {
@@ -75,84 +106,62 @@ impl Bench<'_> {
         self.bias.non_datalog || first(language.arity()) & !shape.used == 0
     }
 
-    /// Keeps what `body` may cover. Gives up and returns false once that is under `least` positives.
-    pub fn narrow(&mut self, body: &[&Literal], cover: &mut FixedBitSet, least: usize) -> bool {
-        let mut left = cover.count_ones(..self.positives);
-        let mut lost = FixedBitSet::with_capacity(cover.len());
+    /// Keeps what `body` may cover. Gives up and returns false once that is less than is demanded.
+    pub fn narrow(
+        &mut self,
+        body: &[&Literal],
+        cover: &mut FixedBitSet,
+        demand: Demand<'_>,
+    ) -> bool {
+        let Some(mut spare) = demand.spare(cover, self.positives) else {
+            return false;
+        };
+        let (mut lost, mut is_enough) = (FixedBitSet::with_capacity(cover.len()), true);
         self.tester.scan(
             &mut self.relations,
             body,
             cover.ones(),
             |example, verdict| {
                 let is_positive = example < self.positives;
-                self.has_doubts |= verdict == Verdict::OutOfSteps;
-                if verdict == Verdict::Failed || is_positive && verdict == Verdict::Raised {
+                // A longer body may yet finish in time.
+                if !(verdict.is_covered() || is_positive && verdict == Verdict::OutOfSteps) {
                     lost.insert(example);
-                    left -= usize::from(is_positive);
+                    is_enough = !is_positive || spare.lose(example);
                 }
-                left >= least
+                is_enough
             },
         );
         cover.difference_with(&lost);
-        left >= least
+        is_enough
     }
 
-    /// The first negative from `start` on that `body` does not fail on, or the end.
+    /// The first negative from `start` on that `body` covers, or the end.
     pub fn first_negative(&mut self, body: &[&Literal], start: usize) -> usize {
-        let mut found = self.tester.count();
+        self.first_negative_before(body, start, self.tester.count())
+    }
+
+    /// Whether `body` covers one of the first few negatives from `start` on.
+    pub fn is_soon_refuted(&mut self, body: &[&Literal], start: usize) -> bool {
+        const FEW: usize = 16;
+        let end = self.tester.count().min(start + FEW);
+        self.first_negative_before(body, start, end) < end
+    }
+
+    fn first_negative_before(&mut self, body: &[&Literal], start: usize, end: usize) -> usize {
+        let mut found = end;
         if start < found {
             self.tester.scan(
                 &mut self.relations,
                 body,
                 start..found,
                 |example, verdict| {
-                    if verdict.is_not_failed() {
+                    if verdict.is_covered() {
                         found = example;
                     }
-                    verdict == Verdict::Failed
+                    !verdict.is_covered()
                 },
             );
         }
         found
-    }
-
-    /// Whether `atom` holds in every solution of `rest` on the negatives. If so it
-    /// excludes nothing, in this clause or a longer one.
-    pub fn is_implied(&mut self, language: &Language, rest: &[AtomId], atom: AtomId) -> bool {
-        let (literal, mut body) = (&language.atom(atom).literal, language.literals(rest));
-        body.push(literal);
-        let linked = part_around(&body, rest.len(), language.arity()) & first(rest.len());
-        let key = [linked, linked | 1 << rest.len()]
-            .map(|part| fingerprint(&select(&body, part), language.arity()));
-        if self.not_implied.contains(&key) {
-            return false;
-        }
-        let mut join = Join::new(
-            &mut self.relations,
-            &select(&body, linked),
-            language.arity(),
-        );
-        let read = join.head_variables() | language.atom(atom).variables & first(language.arity());
-        let access = self
-            .relations
-            .access(literal.relation, first(literal.args.len()));
-        let mut seen = FxHashSet::default();
-        let is_implied = (self.positives..self.tester.count()).all(|position| {
-            let example = self.tester.example(position);
-            let is_repeat = read != first(example.len())
-                && !seen.insert(
-                    members(read)
-                        .map(|column| example[column])
-                        .collect::<Tuple>(),
-                );
-            let refutes =
-                |relations: &mut Relations, values: &[_]| relations.call(access, values).count == 0;
-            is_repeat
-                || join.find(&mut self.relations, example, &literal.args, refutes)
-                    == Some(Verdict::Failed)
-                    && self.check().is_ok()
-        });
-        self.not_implied.extend((!is_implied).then_some(key));
-        is_implied
     }
 }

@@ -1,6 +1,6 @@
 //! What `bias.pl` allows in a program.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -14,11 +14,19 @@ pub const MOST_VARIABLES: usize = 20;
 /// The limits where a bias gives none.
 const USUAL_VARIABLES: usize = 6;
 const USUAL_BODY: usize = 10;
+const USUAL_CONSTANTS: usize = 4;
 
 /// `vars/2` lists no tuples of an arity that has more than this.
 const MOST_TUPLES: usize = 100_000;
 
-const SETTINGS: [(&str, usize); 12] = [
+const SETTINGS: [(&str, usize); 19] = [
+    ("magic_value", 1),
+    ("magic_value", 2),
+    ("magic_value_type", 1),
+    ("magic_type", 1),
+    ("magic_value_all", 0),
+    ("max_magic", 1),
+    ("numerical_pred", 2),
     ("head_pred", 2),
     ("body_pred", 2),
     ("type", 2),
@@ -37,7 +45,7 @@ const SETTINGS: [(&str, usize); 12] = [
 pub type Type = u16;
 
 /// A predicate that clauses may use.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Signature {
     pub name: String,
     pub types: Vec<Type>,
@@ -45,26 +53,36 @@ pub struct Signature {
     pub inputs: Option<u64>,
     /// The arguments that it may not take. `None` stands for any variable that is not the head's.
     pub banned: Vec<Vec<Option<usize>>>,
+    /// The arguments that may be constants.
+    pub magic: u64,
+    /// It compares a number with a threshold, and is used in no other way.
+    pub is_threshold: bool,
 }
 
 pub struct Bias {
     pub head: Signature,
     pub body: Vec<Signature>,
-    pub type_count: usize,
+    pub type_names: Vec<String>,
     pub max_vars: usize,
     pub max_body: usize,
     pub max_clauses: Option<usize>,
+    /// The most constants in a clause.
+    pub max_magic: usize,
     pub recursion: bool,
     pub invention: bool,
     /// A variable of the head need not occur in the body.
     pub non_datalog: bool,
     pub constraints: Constraints,
+    /// What has kept a predicate out, and may be why nothing is learned.
+    pub slips: Vec<String>,
 }
 
 impl Bias {
     /// Reads the text of `file`, and adds to `warnings`.
     pub fn read(file: &str, text: &str, warnings: &mut Vec<String>) -> Result<Self, TaskError> {
-        let rules = parse(file, text)?;
+        let mut slips = Vec::new();
+        let rules = parse(file, text, &mut slips)?;
+        warnings.extend_from_slice(&slips);
         let at_rule =
             |rule: &Rule, cause| TaskError::Invalid(format!("{file}:{}: {cause}", rule.line));
         let in_file = |cause| TaskError::Invalid(format!("{file}: {cause}"));
@@ -100,7 +118,8 @@ impl Bias {
                 "{file}: {name}/{arity} is not supported, and is ignored"
             ));
         }
-        Self::interpret(facts, changing).map_err(in_file)
+        let bias = Self::interpret(facts, changing).map_err(in_file)?;
+        Ok(Self { slips, ..bias })
     }
 
     fn interpret(facts: Facts, rules: Vec<Rule>) -> Result<Self, String> {
@@ -115,6 +134,13 @@ impl Bias {
             return Err("expected exactly one head_pred(Name, Arity)".into());
         };
         let mut body = signatures("body_pred")?;
+        for mut used in signatures("numerical_pred")? {
+            body.retain(|other| (&other.name, other.types.len()) != (&used.name, used.types.len()));
+            if used.types.len() == 2 {
+                (used.is_threshold, used.magic, used.inputs) = (true, 0b10, Some(0b11));
+            }
+            body.push(used);
+        }
         let (max_vars, arity) = (max_vars(&facts)?, head.types.len());
         if max_vars < arity {
             return Err(format!(
@@ -130,7 +156,12 @@ impl Bias {
         Ok(Self {
             head,
             body,
-            type_count: types.len(),
+            type_names: types.iter().map(Symbol::to_string).collect(),
+            slips: Vec::new(),
+            max_magic: (facts.rows("max_magic").last()).map_or(Ok(USUAL_CONSTANTS), |[most]| {
+                most.as_count()
+                    .ok_or_else(|| format!("max_magic must be a count, found {most}"))
+            })?,
             max_vars,
             max_body: limit(&facts, "max_body", usize::MAX)?
                 .unwrap_or(USUAL_BODY)
@@ -193,15 +224,27 @@ fn signature(
     };
     let inputs = declared("direction")?
         .map(|tuple| tuple.iter().map(is_input).collect::<Result<Vec<_>, _>>());
+    let kinds = declared("type")?;
+    let is_magic = |column: usize| {
+        let is_of_type = |[kind]: &[Symbol; 1]| kinds.is_some_and(|kinds| kinds[column] == *kind);
+        ["magic_value", "magic_value_type", "magic_type"]
+            .iter()
+            .any(|setting| facts.rows(setting).any(is_of_type))
+            || facts
+                .rows("magic_value")
+                .any(|[of, at]| of == name && at.as_count() == Some(column))
+            || facts.rows::<0>("magic_value_all").next().is_some()
+    };
     let number = |kind: &Symbol| types.insert_full(kind.clone()).0 as Type + 1;
     Ok(Signature {
         name: name.to_string(),
-        types: declared("type")?.map_or_else(
+        types: kinds.map_or_else(
             || vec![0; arity],
             |tuple| tuple.iter().map(number).collect(),
         ),
         inputs: inputs.transpose()?.map(set_of),
-        banned: Vec::new(),
+        magic: set_of((0..arity).map(is_magic)),
+        ..Signature::default()
     })
 }
 
@@ -219,7 +262,7 @@ fn banned(
     head_arity: usize,
     max_vars: usize,
 ) -> Vec<Vec<Option<usize>>> {
-    let name = Symbol::Name(Rc::from(used.name.as_str()));
+    let name = Symbol::Name(Arc::from(used.name.as_str()));
     let mut counts = FxHashMap::<Vec<_>, usize>::default();
     for [_, variables] in facts.rows("bad_body").filter(|[of, _]| *of == name) {
         let of_head = |variable: &Symbol| variable.as_count().filter(|&number| number < head_arity);

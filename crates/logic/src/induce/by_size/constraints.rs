@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::asp::{Evaluator, Facts, Key, Rule, Symbol, Use, strata};
 use super::bias::VARIABLE_FACTS;
 use super::language::{AtomId, Language, Shape};
-use crate::induce::literal::members;
+use crate::induce::literal::{first, members};
 use crate::induce::relations::RelationId;
 
 /// The facts that describe a candidate. The first two tell apart clauses of the same [`Shape`].
@@ -81,6 +81,10 @@ pub struct Constraints {
     reads_literals: bool,
     /// Whether a clause can break a constraint by losing a literal, though it keeps its variables.
     pub demands_literals: bool,
+    /// Whether every clause is allowed that lies between two allowed ones.
+    pub is_convex: bool,
+    /// By head and shape.
+    allowed: FxHashMap<(RelationId, Shape), bool>,
     /// By head, places and shape.
     hopeless: FxHashMap<(RelationId, usize, Shape), bool>,
 }
@@ -110,11 +114,26 @@ impl Constraints {
             demands_literals: rules
                 .iter()
                 .any(|rule| reads_literals(rule) && !only_forbids(rule)),
+            is_convex: rules
+                .iter()
+                .all(|rule| rule.defines().is_none() && !rule.counts_exactly()),
+            allowed: FxHashMap::default(),
             hopeless: FxHashMap::default(),
             rules,
             facts,
             type_names,
         }
+    }
+
+    pub fn allow_alone(&mut self, clause: Described<'_>) -> bool {
+        if self.rules.is_empty() || self.reads_literals {
+            return self.allow(&[clause]);
+        }
+        let key = (clause.language.head.relation, clause.shape);
+        self.allowed.get(&key).copied().unwrap_or_else(|| {
+            let is_allowed = self.allow(&[clause]);
+            *self.allowed.entry(key).or_insert(is_allowed)
+        })
     }
 
     pub fn allow(&self, program: &[Described<'_>]) -> bool {
@@ -192,7 +211,7 @@ impl Constraints {
                     &literal(&language.words[atom.word].signature.name, variables),
                 );
             }
-            for variable in 0..shape.count() {
+            for variable in members(shape.used | first(language.arity())) {
                 add("clause_var", &[variable.into()]);
                 if let Some(kind) = usize::from(shape.types[variable]).checked_sub(1) {
                     add(

@@ -1,5 +1,6 @@
 //! Runs a candidate program whose clauses call each other, on values instead of terms.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::bias::MOST_VARIABLES;
@@ -9,6 +10,12 @@ use crate::induce::literal::{first, members, set_of};
 use crate::induce::relations::{RelationId, Relations};
 use crate::induce::solver::Ending;
 use crate::induce::value::{Tuple, Value};
+
+/// The deepest nesting that the stack bears.
+pub const DEEPEST: usize = 500;
+
+/// After this many steps, ground calls are remembered. That settles programs which repeat their work.
+const LONG_PROOF: u64 = 500;
 
 /// Stands for an unbound variable.
 const FREE: Value = Value(u32::MAX);
@@ -74,9 +81,11 @@ struct Interpreter<'a> {
     program: &'a [&'a Procedure],
     deepest: usize,
     allowance: u64,
+    settled: FxHashMap<(RelationId, Tuple), bool>,
 }
 
-/// What `program` makes of `example`, with calls nested at most `deepest` deep.
+/// What `program` makes of `example`. It is taken to loop, which is as if it threw, once a call
+/// repeats or calls nest more than `deepest` deep.
 pub fn run(
     relations: &mut Relations,
     program: &[&Procedure],
@@ -90,6 +99,7 @@ pub fn run(
         program,
         deepest,
         allowance,
+        settled: FxHashMap::default(),
     };
     match interpreter.call(target, example, 0, (target, &[])) {
         Ok(answers) => (!answers.is_empty()).into(),
@@ -108,6 +118,9 @@ impl Interpreter<'_> {
         landmark: (RelationId, &[Value]),
     ) -> Result<Answers, Verdict> {
         if depth > self.deepest || depth > 0 && landmark == (relation, args) {
+            return Err(Verdict::Raised);
+        }
+        if depth > DEEPEST {
             return Err(Verdict::OutOfSteps);
         }
         let call = Call {
@@ -120,6 +133,13 @@ impl Interpreter<'_> {
                 landmark
             },
         };
+
+        if call.is_ground
+            && self.is_long()
+            && let Some(&holds) = self.settled.get(&(relation, args.into()))
+        {
+            return Ok(holds.then(|| args.into()).into_iter().collect());
+        }
         let mut answers = Answers::new();
         for procedure in self
             .program
@@ -132,7 +152,15 @@ impl Interpreter<'_> {
                 break;
             }
         }
+        if call.is_ground && self.is_long() {
+            self.settled
+                .insert((relation, args.into()), !answers.is_empty());
+        }
         Ok(answers)
+    }
+
+    fn is_long(&self) -> bool {
+        self.relations.solver.inferences - self.allowance > LONG_PROOF
     }
 
     /// Adds the answers of the rest of a body. Returns true once no more are needed.
@@ -188,8 +216,10 @@ impl Interpreter<'_> {
                     return Ok(true);
                 }
             }
-            if found.ending != Ending::Exhausted {
-                return Err(Verdict::Raised);
+            match found.ending {
+                Ending::Exhausted => {}
+                Ending::OutOfSteps => return Err(Verdict::OutOfSteps),
+                Ending::Abandoned | Ending::Raised => return Err(Verdict::Raised),
             }
         }
         goal.args

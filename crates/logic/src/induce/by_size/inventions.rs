@@ -30,7 +30,7 @@ pub fn inventions(bench: &Bench<'_>, words: &[Word]) -> Vec<Signature> {
         .max()
         .unwrap_or(0);
     let is_directed = signatures().any(|signature| signature.inputs.is_some());
-    let kinds = Type::from(bench.bias.type_count > 0)..=bench.bias.type_count as Type;
+    let kinds = Type::from(!bench.bias.type_names.is_empty())..=bench.bias.type_names.len() as Type;
     let (mut inventions, mut tuples) = (Vec::new(), vec![Vec::new()]);
     for arity in 1..=widest.min(WIDEST_INVENTION).min(bench.bias.max_vars) {
         let longer = |tuple: &Vec<Type>| {
@@ -50,7 +50,7 @@ pub fn inventions(bench: &Bench<'_>, words: &[Word]) -> Vec<Signature> {
                     name: name.clone(),
                     types: types.clone(),
                     inputs,
-                    banned: Vec::new(),
+                    ..Signature::default()
                 });
             }
         }

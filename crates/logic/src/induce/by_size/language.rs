@@ -1,11 +1,11 @@
 //! The literals that may come next in a clause, by their types, directions and variables.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::bias::{MOST_VARIABLES, Signature, Type};
+use super::bias::{Bias, MOST_VARIABLES, Signature, Type};
 use crate::induce::literal::{Arg, Body, Literal, first, members};
 use crate::induce::relations::RelationId;
 
@@ -16,12 +16,15 @@ pub struct Word {
     pub relation: RelationId,
     /// The candidate program defines it.
     pub is_learned: bool,
+    /// How many arguments of its predicate are constants, which the signature leaves out.
+    pub constants: u8,
 }
 
 pub type AtomId = u32;
 pub type Atoms = SmallVec<[AtomId; 12]>;
 
 /// A literal whose arguments are all different variables.
+#[derive(Clone)]
 pub struct Atom {
     pub literal: Literal,
     pub word: usize,
@@ -37,8 +40,9 @@ pub struct Shape {
     pub types: [Type; MOST_VARIABLES],
     /// Those of the head or the body, those that may be inputs, and those of the body.
     known: u64,
-    bound: u64,
+    pub bound: u64,
     pub used: u64,
+    constants: u8,
 }
 
 impl Shape {
@@ -53,25 +57,28 @@ impl Atom {
     }
 }
 
+#[derive(Clone)]
 pub struct Language {
     pub head: Word,
     pub words: Vec<Word>,
     max_vars: usize,
+    max_magic: usize,
     atoms: Vec<Atom>,
     numbers: FxHashMap<Literal, AtomId>,
-    openings: FxHashMap<(Shape, u64), Rc<[AtomId]>>,
+    openings: FxHashMap<(Shape, u64), Arc<[AtomId]>>,
 }
 
-fn agree(one: Type, other: Type) -> bool {
+pub fn agree(one: Type, other: Type) -> bool {
     one == other || one == 0 || other == 0
 }
 
 impl Language {
-    pub fn new(head: Word, words: Vec<Word>, max_vars: usize) -> Self {
+    pub fn new(head: Word, words: Vec<Word>, bias: &Bias) -> Self {
         Self {
             head,
             words,
-            max_vars,
+            max_vars: bias.max_vars,
+            max_magic: bias.max_magic,
             atoms: Vec::new(),
             numbers: FxHashMap::default(),
             openings: FxHashMap::default(),
@@ -91,6 +98,30 @@ impl Language {
 
     pub fn atom(&self, atom: AtomId) -> &Atom {
         &self.atoms[atom as usize]
+    }
+
+    pub fn is_directed(&self) -> bool {
+        let has_inputs = |word: &Word| word.signature.inputs.is_some_and(|inputs| inputs != 0);
+        self.words.iter().any(has_inputs)
+    }
+
+    /// The variables of the literals at `positions`.
+    pub fn variables(&self, body: &[AtomId], positions: u64) -> u64 {
+        members(positions).fold(0, |set, position| set | self.atom(body[position]).variables)
+    }
+
+    /// Whether the literals can be called in some order.
+    pub fn is_callable(&self, body: &[AtomId]) -> bool {
+        let (mut left, mut known, mut bound) =
+            (first(body.len()), first(self.arity()), self.head_inputs());
+        while let Some(next) =
+            members(left).find(|&position| self.atom(body[position]).is_ready(known, bound))
+        {
+            left &= !(1 << next);
+            known |= self.atom(body[next]).variables;
+            bound |= self.atom(body[next]).variables;
+        }
+        left == 0
     }
 
     pub fn is_learned(&self, atom: AtomId) -> bool {
@@ -114,13 +145,14 @@ impl Language {
             known: first(self.arity()),
             bound: self.head_inputs(),
             used: 0,
+            constants: 0,
         };
         body.iter().fold(empty, |shape, &atom| {
             self.extend(shape, atom).unwrap_or(shape)
         })
     }
 
-    /// The shape after one more literal, unless their types clash.
+    /// The shape after one more literal, unless their types clash or it has a constant too many.
     pub fn extend(&self, mut shape: Shape, atom: AtomId) -> Option<Shape> {
         let atom = self.atom(atom);
         for (variable, &kind) in atom
@@ -134,7 +166,10 @@ impl Language {
         shape.known |= atom.variables;
         shape.bound |= atom.variables;
         shape.used |= atom.variables;
-        Some(shape)
+        shape.constants = shape
+            .constants
+            .checked_add(self.words[atom.word].constants)?;
+        (usize::from(shape.constants) <= self.max_magic).then_some(shape)
     }
 
     /// As many of the literals as can be called in some order, when `bound` is bound at first.
@@ -164,6 +199,7 @@ impl Language {
             signature,
             relation,
             is_learned,
+            ..
         } = &self.words[word];
         *self
             .numbers
@@ -231,7 +267,7 @@ impl Language {
     }
 
     /// The literals that can follow `shape`, but could not follow `before`.
-    pub fn opened(&mut self, shape: &Shape, before: Option<&Shape>) -> Rc<[AtomId]> {
+    pub fn opened(&mut self, shape: &Shape, before: Option<&Shape>) -> Arc<[AtomId]> {
         let newly_bound = before.map_or(u64::MAX, |before| shape.bound & !before.bound);
         if let Some(known) = self.openings.get(&(*shape, newly_bound)) {
             return known.clone();

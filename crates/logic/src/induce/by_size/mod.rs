@@ -6,27 +6,36 @@ mod assembly;
 mod bench;
 mod bias;
 mod bodies;
+mod causes;
+mod constants;
 mod constraints;
+mod crew;
+mod demand;
 mod directions;
+mod idle;
 mod interpreter;
 mod inventions;
 mod language;
+mod level;
 mod pool;
+mod prices;
+mod probe;
 mod programs;
 mod rules;
 mod search;
+mod tradeoff;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Learned, TaskError};
+use super::{Examples, Labels, Learned, TaskError, read_examples};
 use crate::engine::{Machine, Program, Source};
-use crate::syntax::{Reader, Term};
+use crate::syntax::Term;
 use bias::Bias;
 
 pub struct Task {
-    background: Program,
+    pub background: Program,
     bias: Bias,
     pub positives: Vec<Term>,
     pub negatives: Vec<Term>,
@@ -47,63 +56,59 @@ impl Task {
         let [bias, background, examples] = Self::files(folder);
         let source = Source::read(&bias)?;
         let mut bias = Bias::read(&source.name, &source.text, warnings)?;
+        machine.skip_bad_clauses();
         machine.consult_file(&background)?;
         let background = machine.program().clone();
-        bias.body.retain(|used| {
-            let (name, arity) = (&used.name, used.types.len());
-            let is_defined = background.defines(name, arity);
-            warnings.extend(
-                (!is_defined)
-                    .then(|| format!("{}: body_pred {name}/{arity} is not defined", source.name)),
-            );
-            is_defined
-        });
-        let mut task = Self {
-            background,
-            bias,
-            positives: Vec::new(),
-            negatives: Vec::new(),
-        };
-        task.read_examples(&Source::read(&examples)?)?;
-        Ok(task)
-    }
-
-    fn read_examples(&mut self, source: &Source) -> Result<(), TaskError> {
-        let (name, arity) = (self.bias.head.name.as_str(), self.bias.head.types.len());
-        let mut reader = Reader::new(&source.name, &source.text);
-        while let Some(term) = reader.next_clause(&self.background.dialect).transpose()? {
-            let (side, example) = match (term.root().args_of("pos"), term.root().args_of("neg")) {
-                (Some([example]), _) => (&mut self.positives, example),
-                (_, Some([example])) => (&mut self.negatives, example),
-                _ if term.root().functor() == Some((":-", 1)) => continue,
-                _ => {
-                    return Err(source
-                        .error(term.root(), "expected pos(Example) or neg(Example)")
-                        .into());
+        bias.body.retain_mut(|used| {
+            let arity = used.types.len();
+            match used.name.as_str() {
+                name if background.defines(name, arity) => {}
+                "geq" if used.is_threshold => used.name = ">=".into(),
+                "leq" if used.is_threshold => used.name = "=<".into(),
+                name => {
+                    let slip = format!("body_pred {name}/{arity} is not defined");
+                    warnings.push(format!("{}: {slip}", source.name));
+                    bias.slips.push(slip);
+                    return false;
                 }
-            };
-            if example.functor() != Some((name, arity)) || term.variables().len() > 0 {
-                return Err(source
-                    .error(
-                        example,
-                        format!("expected a fact of {name}/{arity} without variables"),
-                    )
-                    .into());
             }
-            side.push(example.to_term());
-        }
-        if self.positives.is_empty() {
+            true
+        });
+        let target = Some((bias.head.name.as_str(), bias.head.types.len()));
+        let [positives, negatives] =
+            read_examples(&background, &examples, Labels::Written, target, warnings)?;
+        if positives.is_empty() {
+            let file = examples.display();
             return Err(TaskError::Invalid(format!(
-                "{}: there are no positive examples",
-                source.name
+                "{file}: there are no positive examples"
             )));
         }
-        Ok(())
+        Ok(Self {
+            background,
+            bias,
+            positives,
+            negatives,
+        })
+    }
+
+    /// The name and arity of what is learned.
+    pub fn target(&self) -> (&str, usize) {
+        (&self.bias.head.name, self.bias.head.types.len())
     }
 
     /// Learns the smallest program that fits or, if `is_noisy`, that with the fewest literals plus
     /// misjudged examples. Once `stop` is set, it returns the best so far.
     pub fn learn(&self, is_noisy: bool, stop: &Arc<AtomicBool>) -> Learned {
-        search::learn(self, is_noisy, stop)
+        self.learn_from([&self.positives, &self.negatives], is_noisy, stop)
+    }
+
+    /// Like [`Task::learn`], from other facts of the [target](Task::target).
+    pub fn learn_from(
+        &self,
+        examples: Examples<'_>,
+        is_noisy: bool,
+        stop: &Arc<AtomicBool>,
+    ) -> Learned {
+        search::learn(self, examples, is_noisy, stop)
     }
 }

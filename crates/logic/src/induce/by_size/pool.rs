@@ -3,10 +3,13 @@
 use fixedbitset::FixedBitSet;
 
 use super::bench::Bench;
-use super::bodies::{Bodies, Candidate, Judge};
+use super::bodies::Bodies;
 use super::constraints::Described;
+use super::crew::Crew;
+use super::demand::Demand;
 use super::interpreter::Procedure;
 use super::language::{AtomId, Atoms, Language};
+use super::probe::{Candidate, Judge};
 use crate::induce::Outcome;
 
 pub struct Member {
@@ -57,26 +60,39 @@ impl Pool {
     }
 
     /// Lists every clause of at most `size` literals.
-    pub fn fill(&mut self, bench: &mut Bench<'_>, size: usize) -> Result<(), Outcome> {
-        while self.bodies.length() + 1 < size && !self.bodies.is_exhausted() {
-            self.bodies.grow(bench, &mut self.stock)?;
+    pub fn fill<'a>(
+        &mut self,
+        bench: &mut Bench<'a>,
+        crew: &mut Crew<'a>,
+        size: usize,
+    ) -> Result<(), Outcome> {
+        while self.bodies.length() + 1 < size && self.bodies.living() > 0 {
+            self.bodies.grow(bench, crew, &mut self.stock)?;
         }
         Ok(())
     }
 }
 
 impl Judge for Stock {
+    /// A clause, and whether it calls a learned predicate.
+    type Find = (Member, bool);
     const PLACES: usize = 3;
+    const STANDS_ALONE: bool = false;
 
     /// A base case may hold only deep in a proof, but a clause that calls must start some proof.
-    fn least_cover(&self, language: &Language, body: &[AtomId]) -> usize {
-        usize::from(self.has_examples && body.iter().any(|&atom| language.is_learned(atom)))
+    fn demand(&self, language: &Language, body: &[AtomId], _: usize) -> Demand<'_> {
+        let is_calling = body.iter().any(|&atom| language.is_learned(atom));
+        Demand {
+            positives: usize::from(self.has_examples && is_calling),
+            ..Demand::default()
+        }
     }
 
-    fn judge(&mut self, bench: &mut Bench<'_>, candidate: &mut Candidate<'_>) -> bool {
-        /// About what a member takes besides its cover, and what each of its goals adds.
-        const BYTES_A_MEMBER: usize = 200;
-        const BYTES_A_GOAL: usize = 48;
+    fn judge(
+        &self,
+        bench: &mut Bench<'_>,
+        candidate: &mut Candidate<'_>,
+    ) -> (Option<Self::Find>, bool) {
         let Described {
             language,
             body,
@@ -84,30 +100,45 @@ impl Judge for Stock {
         } = candidate.clause;
         let is_calling = body.iter().any(|&atom| language.is_learned(atom));
         if !bench.is_range_restricted(language, &shape) {
-            return true;
+            return (None, true);
         }
         if self.has_examples && !is_calling && !bench.is_noisy() {
             candidate.first_negative =
                 bench.first_negative(&language.literals(body), candidate.first_negative);
             if candidate.first_negative < bench.tester.count() {
-                return true;
+                return (None, true);
             }
         }
+        let body = language.callable(body, language.head_inputs());
+        let mut cover = candidate.cover.clone();
+        cover.remove_range(bench.positives.min(cover.len())..);
+        let procedure = Procedure::new(&bench.relations, language, &body);
+        (
+            Some((
+                Member {
+                    procedure,
+                    body,
+                    cover,
+                },
+                is_calling,
+            )),
+            true,
+        )
+    }
+
+    fn keep(&mut self, bench: &mut Bench<'_>, (member, is_calling): Self::Find) {
+        /// About what a member takes besides its cover, and what each of its goals adds.
+        const BYTES_A_MEMBER: usize = 200;
+        const BYTES_A_GOAL: usize = 48;
         let shelves = if is_calling {
             &mut self.calling
         } else {
             &mut self.plain
         };
-        shelves.resize_with(shelves.len().max(body.len() + 1), Vec::new);
-        let body = language.callable(body, language.head_inputs());
-        let mut cover = candidate.cover.clone();
-        cover.remove_range(bench.positives.min(cover.len())..);
-        bench.bytes += BYTES_A_MEMBER + BYTES_A_GOAL * body.len() + size_of_val(cover.as_slice());
-        shelves[body.len()].push(Member {
-            procedure: Procedure::new(&bench.relations, language, &body),
-            body,
-            cover,
-        });
-        true
+        let length = member.body.len();
+        shelves.resize_with(shelves.len().max(length + 1), Vec::new);
+        bench.bytes +=
+            BYTES_A_MEMBER + BYTES_A_GOAL * length + size_of_val(member.cover.as_slice());
+        shelves[length].push(member);
     }
 }

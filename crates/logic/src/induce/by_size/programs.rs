@@ -1,7 +1,9 @@
 //! Programs with recursion or an invented predicate. They are tested whole, the smallest first.
 
 use super::assembly::{Trial, most_clauses, try_programs};
-use super::bench::Bench;
+use super::bench::{Bench, Standing};
+use super::crew::Crew;
+use super::interpreter::DEEPEST;
 use super::inventions::inventions;
 use super::language::{Language, Word};
 use super::pool::Pool;
@@ -9,9 +11,8 @@ use crate::induce::Outcome;
 use crate::induce::relations::most_general;
 use crate::syntax::Term;
 
-/// How deep calls may nest: a little more than the example is large, up to what the stack bears.
+/// How deep calls may nest: a little more than the example is large.
 const SPARE_DEPTH: usize = 16;
-const DEEPEST: usize = 500;
 
 /// The programs that invent one predicate with a given signature, or none.
 struct Family {
@@ -33,7 +34,7 @@ impl Programs {
             let language = Language::new(
                 head.clone(),
                 words.iter().chain(learned).cloned().collect(),
-                bias.max_vars,
+                bias,
             );
             Pool::new(language, bench, head.relation == target.relation)
         };
@@ -53,6 +54,7 @@ impl Programs {
                 signature,
                 relation,
                 is_learned: true,
+                constants: 0,
             };
             families.push(Family {
                 target: pool(bench, target, Some(&invented)),
@@ -80,16 +82,24 @@ impl Programs {
     }
 
     /// Tests the programs of `size` literals, for as long as one could be the best.
-    pub fn try_all(&mut self, bench: &mut Bench<'_>, size: usize) -> Result<(), Outcome> {
+    pub fn try_all<'a>(
+        &mut self,
+        bench: &mut Bench<'a>,
+        crew: &mut Crew<'a>,
+        standing: &mut Standing,
+        size: usize,
+    ) -> Result<(), Outcome> {
         for family in &mut self.families {
-            if size >= bench.best_cost {
+            if size >= standing.best.cost {
                 break;
             }
             for pool in std::iter::once(&mut family.target).chain(&mut family.invented) {
-                pool.fill(bench, size.saturating_sub(2))?;
+                pool.fill(bench, crew, size.saturating_sub(2))?;
             }
             try_programs(
                 bench,
+                crew,
+                standing,
                 &mut self.trials,
                 &family.target,
                 family.invented.as_ref(),
@@ -123,7 +133,7 @@ fn trials(bench: &Bench<'_>, words: &[Word]) -> Vec<Trial> {
             .max()
             .unwrap_or(0)
             .min(DEEPEST as u64) as usize;
-        (SPARE_DEPTH + facts + largest + example.root().subterms().count()).min(DEEPEST)
+        SPARE_DEPTH + facts + largest + example.root().subterms().count()
     };
     let trial = |example| Trial {
         example,

@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashSet;
 
 use super::Task;
-use super::bench::{Bench, Clauses, DEAR};
+use super::bench::{Bench, Best, Clauses, DEAR, Flaw, Standing};
 use super::bias::Signature;
 use super::bodies::Bodies;
+use super::causes::blocked;
+use super::constants::add_constants;
+use super::crew::Crew;
 use super::directions::infer_directions;
 use super::language::{Language, Word};
 use super::programs::Programs;
@@ -19,141 +21,231 @@ use crate::induce::literal::{Body, Literal};
 use crate::induce::relations::{Relations, most_general};
 use crate::induce::solver::{INFERENCES, Solver};
 use crate::induce::value::Tuple;
-use crate::induce::{Blocked, Learned, Outcome, Rule};
+use crate::induce::{Examples, Learned, Outcome, Rule};
 use crate::syntax::Term;
 
-/// The work that choosing among the rules may take while more are still to come.
-const EFFORT: u64 = 2_000_000;
-
+/// Fewer living bodies than this are sooner grown than priced.
+const WORTH_PRICING: usize = 50;
 /// The fewest literals in which two invented predicates can be of use.
 const TWO_INVENTIONS: usize = 9;
 
-pub fn learn(task: &Task, is_noisy: bool, stop: &Arc<AtomicBool>) -> Learned {
-    let bias = &task.bias;
+pub fn learn(
+    task: &Task,
+    examples: Examples<'_>,
+    is_noisy: bool,
+    stop: &Arc<AtomicBool>,
+) -> Learned {
+    let (bias, positives) = (&task.bias, examples[0].len());
     let mut relations = Relations::new(Solver::new(&task.background, INFERENCES, stop));
+    relations.solver.is_shared = true;
     let template = |signature: &Signature| most_general(&signature.name, signature.types.len());
-    let target = Word {
-        relation: relations.declare_learned(&template(&bias.head), []),
-        signature: bias.head.clone(),
-        is_learned: true,
-    };
-    let word = |signature: &Signature| Word {
-        relation: relations.declare(&template(signature)),
+    let word = |signature: &Signature, relation, is_learned| Word {
         signature: signature.clone(),
-        is_learned: false,
+        relation,
+        is_learned,
+        constants: 0,
     };
-    let mut words: Vec<_> = bias.body.iter().map(word).collect();
-    let examples = task.positives.iter().chain(&task.negatives);
-    let mut rows: Vec<Tuple> = examples
-        .filter_map(|example| relations.values.intern_all(example.root().args()))
-        .collect();
+    let target = word(
+        &bias.head,
+        relations.declare_learned(&template(&bias.head), []),
+        true,
+    );
+    let mut words = Vec::from_iter(
+        (bias.body.iter()).map(|used| word(used, relations.declare(&template(used)), false)),
+    );
+    let terms = Vec::from_iter(examples.into_iter().flatten());
+    let row = |example: &&Term| {
+        Tuple::from_iter(
+            example
+                .root()
+                .args()
+                .map(|arg| relations.values.intern_instance(arg)),
+        )
+    };
+    let rows = Vec::from_iter(terms.iter().map(row));
     infer_directions(&mut relations, &target, &rows, &mut words);
+    let has_all_constants =
+        add_constants(&mut relations, &bias.head, &rows[..positives], &mut words);
+    let mut order = Vec::from_iter(0..rows.len());
     if !is_noisy {
         // One covered negative refutes a rule, and in a sorted file they tend to stand together.
-        fastrand::Rng::with_seed(1).shuffle(&mut rows[task.positives.len()..]);
+        fastrand::Rng::with_seed(1).shuffle(&mut order[positives..]);
     }
-
-    let (positives, error_cost) = (task.positives.len(), if is_noisy { 1 } else { DEAR });
+    let rows = Vec::from_iter(order.iter().map(|&position| rows[position].clone()));
+    let placed = order.iter().map(|&position| terms[position]).enumerate();
     let mut bench = Bench {
         bias,
         constraints: bias.constraints.clone(),
-        examples: [&task.positives, &task.negatives],
+        examples,
         relations,
         tester: Tester::new(bias.head.types.len(), &rows, Verdict::is_covered),
         positives,
-        error_cost,
-        best: Clauses::Plain(Vec::new()),
-        best_cost: positives * error_cost,
-        bytes: 0,
-        has_doubts: false,
-        not_implied: FxHashSet::default(),
-    };
-    let mut programs = Programs::new(&mut bench, &target, &words);
-    let mut bodies = Bodies::new(Language::new(target, words, bias.max_vars), &bench, true);
-    let mut rules = Rules::new(&bench);
-    let outcome = search(&mut bench, &mut bodies, &mut rules, &mut programs).err();
-    // The last choice is a greedy one if the search was stopped, and otherwise takes what it needs.
-    rules.combine(&mut bench, u64::MAX);
-    let outcome = outcome.or(bench.check().err()).unwrap_or(Outcome::Proved);
-    conclude(bench, &bodies.language.head_literal(), outcome)
-}
-
-fn search(
-    bench: &mut Bench<'_>,
-    bodies: &mut Bodies,
-    rules: &mut Rules,
-    programs: &mut Programs,
-) -> Result<(), Outcome> {
-    for size in 2.. {
-        let has_rules = !bodies.is_exhausted()
-            && bodies.length() + 2 == size
-            && !rules.is_pointless(bench, size);
-        if has_rules {
-            bodies.grow(bench, rules)?;
-            rules.combine(bench, EFFORT);
-        }
-        if size <= programs.largest(bench) && size < bench.best_cost {
-            programs.try_all(bench, size)?;
-        } else if !has_rules {
-            break;
-        }
-        rules.tighten(bench, size + 1);
-    }
-    Ok(())
-}
-
-fn conclude(mut bench: Bench<'_>, head: &Literal, outcome: Outcome) -> Learned {
-    bench.relations.solver.stop_on(Arc::default());
-    let rules = match std::mem::replace(&mut bench.best, Clauses::Plain(Vec::new())) {
-        Clauses::Plain(bodies) => bodies
-            .iter()
-            .map(|body| plain_rule(&mut bench, head, &body.iter().collect()))
+        error_cost: if is_noisy { 1 } else { DEAR },
+        open: placed
+            .filter(|(_, example)| example.variables().len() > 0)
             .collect(),
-        Clauses::Linked(theory) => {
-            let solved = |clause: &Term| {
-                Rule::solved(
-                    &mut bench.relations.solver,
-                    clause,
-                    &theory,
-                    bench.examples,
-                    u32::MAX,
-                )
-            };
-            theory.iter().map(solved).collect()
-        }
+        bytes: 0,
+        implications: Default::default(),
     };
-    let warnings = Vec::from_iter(bench.relations.solver.warning());
-    let mut learned = Learned {
-        rules,
-        outcome,
-        blocked: Vec::new(),
-        warnings,
+    let nothing = Best {
+        clauses: Clauses::Plain(Vec::new()),
+        cost: positives * bench.error_cost,
+        flaw: Flaw::None,
     };
-    let could_invent_more =
-        bench.bias.invention && bench.bias.max_clauses.is_none_or(|most| most > 2);
-    if outcome == Outcome::Proved && could_invent_more && bench.best_cost > TWO_INVENTIONS {
-        learned.outcome = Outcome::Finished;
-        learned.warnings.push(
-            "not proved smallest: programs that invent two predicates are not searched".into(),
-        );
-    }
-    if !bench.is_noisy() || learned.rules.is_empty() {
-        learned.blocked = blocked(&bench, &learned);
-    }
-    learned
+    let mut search = Search {
+        programs: Programs::new(&mut bench, &target, &words),
+        bodies: Bodies::new(Language::new(target, words, bias), &bench, true),
+        unpriced: None,
+        rules: Rules::new(&bench, nothing.cost),
+        standing: Standing {
+            best: nothing,
+            doubt: usize::MAX,
+        },
+        crew: Crew::new(),
+        bench,
+    };
+    let cut_short = search.run().err();
+
+    // The last choice is a greedy one if the search was stopped, and otherwise takes what it needs.
+    search
+        .rules
+        .combine(&search.bench, &mut search.standing, true);
+    let outcome = cut_short
+        .or(search.bench.check().err())
+        .unwrap_or_else(|| search.proof(has_all_constants));
+    search.conclude(outcome)
 }
 
-fn plain_rule(bench: &mut Bench<'_>, head: &Literal, body: &Body<'_>) -> Rule {
-    // Without noise, a rule is known to cover no negative.
-    let mut covered = FixedBitSet::with_capacity(bench.tester.count());
-    covered.insert_range(..bench.tracked());
-    bench
-        .tester
-        .narrow(&mut bench.relations, body, &mut covered);
+struct Search<'a> {
+    bench: Bench<'a>,
+    crew: Crew<'a>,
+    standing: Standing,
+    bodies: Bodies,
+    /// The bodies as they were when prices were first set, and the bytes then in use.
+    unpriced: Option<(Bodies, usize)>,
+    rules: Rules,
+    programs: Programs,
+}
+
+impl Search<'_> {
+    fn run(&mut self) -> Result<(), Outcome> {
+        for size in 2.. {
+            let has_rules = self.list_rules(size)?;
+            if size <= self.programs.largest(&self.bench) && size < self.standing.best.cost {
+                (self.programs).try_all(
+                    &mut self.bench,
+                    &mut self.crew,
+                    &mut self.standing,
+                    size,
+                )?;
+            } else if !has_rules {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the useful rules of up to `size` literals, and combines them. Returns false if there can be no more.
+    fn list_rules(&mut self, size: usize) -> Result<bool, Outcome> {
+        while self.bodies.length() + 2 <= size {
+            let best_cost = self.standing.best.cost;
+            // Prices leave rules unlisted, so only those from before are all known.
+            let listed = self
+                .unpriced
+                .as_ref()
+                .map_or(&self.bodies, |saved| &saved.0);
+            self.rules
+                .tighten(&self.bench, best_cost, listed.length() + 2);
+            if self.bodies.living() == 0
+                || self
+                    .rules
+                    .is_pointless(&self.bench, self.bodies.length() + 2)
+            {
+                return Ok(false);
+            }
+            if self.unpriced.is_none()
+                && self.bodies.living() > WORTH_PRICING
+                && self.rules.set_prices(&self.bench, best_cost)
+            {
+                self.unpriced = Some((self.bodies.clone(), self.bench.bytes));
+            }
+            self.bodies
+                .grow(&mut self.bench, &mut self.crew, &mut self.rules)?;
+            self.rules.combine(&self.bench, &mut self.standing, false);
+            if let Some((bodies, bytes)) = self
+                .unpriced
+                .as_ref()
+                .filter(|_| self.rules.have_beaten_prices())
+            {
+                (self.bodies, self.bench.bytes) = (bodies.clone(), *bytes);
+                self.rules.set_prices(&self.bench, self.standing.best.cost);
+            }
+        }
+        Ok(true)
+    }
+
+    /// How much a search that has run to its end has shown.
+    fn proof(&self, has_all_constants: bool) -> Outcome {
+        let (bias, Standing { best, doubt }) = (self.bench.bias, &self.standing);
+        let could_invent_more = bias.invention && bias.max_clauses.is_none_or(|most| most > 2);
+        Outcome::Unproved(if best.flaw == Flaw::RunsOut {
+            "on a negative, this program runs out of inferences before it ends"
+        } else if *doubt < best.cost {
+            "on a positive, a smaller program ran out of inferences before it ended"
+        } else if !has_all_constants {
+            "there are too many constants to try them all"
+        } else if could_invent_more && best.cost > TWO_INVENTIONS {
+            "programs that invent two predicates are not searched"
+        } else {
+            return Outcome::Proved;
+        })
+    }
+
+    fn conclude(self, outcome: Outcome) -> Learned {
+        let Self {
+            mut bench,
+            standing: Standing { best, .. },
+            bodies,
+            ..
+        } = self;
+        bench.relations.solver.stop_on(Arc::default());
+        let head = bodies.language.head_literal();
+        let rules = match &best.clauses {
+            Clauses::Plain(rules) => (rules.iter())
+                .map(|(body, cover)| plain_rule(&bench, &head, body, cover))
+                .collect(),
+            Clauses::Linked(theory) => {
+                let solver = &mut bench.relations.solver;
+                let solved =
+                    |clause| Rule::solved(solver, clause, theory, bench.examples, u32::MAX);
+                theory.iter().map(solved).collect()
+            }
+        };
+        let mut warnings = Vec::from_iter(bench.relations.solver.warning());
+        if best.flaw != Flaw::None {
+            warnings.push(
+                "the program throws or does not end on a negative, which counts as not covering it"
+                    .into(),
+            );
+        }
+        let mut learned = Learned {
+            rules,
+            outcome,
+            blocked: Vec::new(),
+            warnings,
+        };
+        if !bench.is_noisy() || learned.rules.is_empty() {
+            learned.blocked = blocked(&bench, &bodies.language.words, &learned);
+        }
+        learned
+    }
+}
+
+fn plain_rule(bench: &Bench<'_>, head: &Literal, body: &[Literal], cover: &FixedBitSet) -> Rule {
     let mut sides = bench
         .examples
         .map(|side| FixedBitSet::with_capacity(side.len()));
-    for example in covered.ones() {
+    for example in cover.ones() {
         match example.checked_sub(bench.positives) {
             None => sides[0].insert(example),
             Some(negative) => sides[1].insert(negative),
@@ -161,46 +253,8 @@ fn plain_rule(bench: &mut Bench<'_>, head: &Literal, body: &Body<'_>) -> Rule {
     }
     let [positives, negatives] = sides;
     Rule {
-        clause: bench.relations.clause(head, body),
+        clause: bench.relations.clause(head, &body.iter().collect::<Body>()),
         positives,
         negatives,
     }
-}
-
-fn blocked(bench: &Bench<'_>, learned: &Learned) -> Vec<Blocked> {
-    let ([covered, _], bias) = (learned.covered(), bench.bias);
-    let uncovered: Vec<_> = (0..bench.positives)
-        .filter(|&positive| !covered.contains(positive))
-        .collect();
-    if uncovered.is_empty() {
-        return Vec::new();
-    }
-    let negatives: FxHashSet<_> = (bench.positives..bench.tester.count())
-        .map(|position| bench.tester.example(position))
-        .collect();
-    let (conflicting, others) = uncovered
-        .iter()
-        .partition(|&&positive| negatives.contains(bench.tester.example(positive)));
-    let limits = format!(
-        "max_vars({}) and max_body({})",
-        bias.max_vars, bias.max_body
-    );
-    let cause = match learned.outcome {
-        Outcome::Stopped | Outcome::OutOfMemory => "the search ended before one was found".into(),
-        _ if bias.max_clauses == Some(learned.rules.len()) => {
-            format!("blocked by max_clauses({}), {limits}", learned.rules.len())
-        }
-        _ if bench.is_noisy() => {
-            format!("within {limits}, no rule saves more errors than it has literals")
-        }
-        _ => format!("blocked by {limits}, or by a wrong label, which --noisy allows"),
-    };
-    let groups = [
-        (conflicting, "it is also a negative".to_owned()),
-        (others, cause),
-    ];
-    let group = |(positives, cause): (Vec<usize>, String)| {
-        (!positives.is_empty()).then_some(Blocked { positives, cause })
-    };
-    groups.into_iter().filter_map(group).collect()
 }

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::hooks::Hooks;
 use super::settings::Settings;
 use crate::induce::learned::Examples;
-use crate::induce::relations::Relations;
+
 use crate::syntax::Term;
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,6 @@ impl Merit {
 
 /// What all the searches for one theory share.
 pub struct Context<'a> {
-    pub relations: &'a mut Relations,
     pub settings: Settings,
     pub examples: Examples<'a>,
     pub hooks: Hooks,

@@ -1,18 +1,20 @@
 //! The outer loop: pick a positive, add the best clause for it, and set aside what that covers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
 use super::Task;
-use super::bottom::saturate;
+
 use super::context::Context;
 use super::hooks::Hooks;
 use super::sample::random_examples;
-use super::search::{Found, best_clause};
-use super::settings::Evaluation;
+use super::search::Found;
+use super::seeker::{Attempt, Seeker, attempt, attempt_ahead};
+use super::settings::{Evaluation, Seeding};
 use super::target::{Side, Target};
 use crate::induce::coverage::{Verdict, everything};
 use crate::induce::literal::{Arg, Body, Literal};
@@ -21,10 +23,18 @@ use crate::induce::{Blocked, Learned, Outcome, Rule};
 
 /// Sampling is repeatable.
 const SEED: u64 = 1;
+/// Other threads join in after this long, so that a small task never pays for their copies.
+const ALONE: Duration = Duration::from_millis(10);
 
 struct Covering<'a> {
     task: &'a Task,
     context: Context<'a>,
+    relations: &'a mut Relations,
+    helpers: Vec<Seeker<'a>>,
+    /// What the next seeds will give, unless a clause is added first.
+    ahead: VecDeque<Attempt>,
+    /// A call went wrong while looking ahead.
+    expects_mishap: bool,
     targets: Vec<Target<'a>>,
     /// By target, the task's own examples, of which only proved ones count.
     judges: Vec<[Side; 2]>,
@@ -55,7 +65,6 @@ pub fn learn(task: &Task, relations: &mut Relations) -> Learned {
     let judges = task.heads.iter().map(judge).collect();
     let context = Context {
         hooks: Hooks::of(&relations.solver),
-        relations,
         settings,
         examples,
         theory: Vec::new(),
@@ -64,6 +73,10 @@ pub fn learn(task: &Task, relations: &mut Relations) -> Learned {
     let mut covering = Covering {
         task,
         context,
+        relations,
+        helpers: Vec::new(),
+        ahead: VecDeque::new(),
+        expects_mishap: false,
         targets,
         judges,
         rules: Vec::new(),
@@ -77,37 +90,61 @@ pub fn learn(task: &Task, relations: &mut Relations) -> Learned {
 
 impl Covering<'_> {
     fn run(&mut self, random: &mut fastrand::Rng) -> Outcome {
+        let (seeding, sample_size) = (
+            self.context.settings.seeding,
+            self.context.settings.sample_size,
+        );
         let mut untried = everything(self.task.positives.len());
+        if let Seeding::One(seed) = seeding {
+            untried = untried.ones().filter(|&other| other == seed).collect();
+        }
+        let (start, mut has_failed) = (Instant::now(), false);
         loop {
-            untried.intersect_with(&self.context.uncovered);
-            let mut seeds: Vec<_> = untried.ones().collect();
-            if self.context.settings.sample_size > 0 {
-                random.shuffle(&mut seeds);
+            if seeding != Seeding::Every {
+                untried.intersect_with(&self.context.uncovered);
             }
-            seeds.truncate(self.context.settings.sample_size.max(1));
+            let mut seeds: Vec<_> = untried.ones().collect();
+            if sample_size > 0 && seeding != Seeding::Every {
+                random.shuffle(&mut seeds);
+                seeds.truncate(sample_size);
+            } else if self.ahead.is_empty()
+                && (has_failed || seeding == Seeding::Every)
+                && start.elapsed() > ALONE
+            {
+                self.look_ahead(&seeds);
+            }
             let Some(&first) = seeds.first() else {
                 return Outcome::Finished;
             };
-            let mut limits = BTreeSet::new();
-            let mut best: Option<(usize, Found)> = None;
-            for seed in seeds {
-                for target in 0..self.targets.len() {
-                    let rival = best.as_ref().map(|best| &best.1);
-                    best = self
-                        .search(target, seed, rival, &mut limits)
-                        .map(|found| (target, found))
-                        .or(best);
-                }
-            }
-            let is_stopped = self.context.relations.solver.is_stopped();
-            let uncovered = self.context.uncovered.count_ones(..);
-            if let Some((target, found)) = best {
-                self.add(target, &found);
+            seeds.truncate(if seeding == Seeding::Every {
+                1
+            } else {
+                sample_size.max(1)
+            });
+            let Attempt {
+                best,
+                limits,
+                was_cut_short,
+            } = (self.ahead.pop_front()).unwrap_or_else(|| {
+                attempt(&self.context, self.relations, &mut self.targets, &seeds)
+            });
+            self.was_cut_short |= was_cut_short;
+            let is_stopped = self.relations.solver.is_stopped();
+            let (uncovered, rules) = (self.context.uncovered.count_ones(..), self.rules.len());
+            if let Some((target, found)) = &best {
+                self.add(*target, found);
             }
             // A seed stays for as long as it gives clauses, since a lazy one need not cover it.
-            if self.context.uncovered.count_ones(..) == uncovered && !is_stopped {
+            let is_spent = self.context.uncovered.count_ones(..) == uncovered;
+            if is_spent || matches!(seeding, Seeding::Every | Seeding::One(_)) {
                 untried.remove(first);
+            }
+            if is_spent && !is_stopped && self.context.uncovered.contains(first) {
                 self.give_up(first, &limits);
+            }
+            has_failed = self.rules.len() == rules;
+            if !has_failed && !self.are_seeds_independent() {
+                self.ahead.clear();
             }
             if is_stopped {
                 return Outcome::Stopped;
@@ -115,34 +152,42 @@ impl Covering<'_> {
         }
     }
 
-    fn search(
-        &mut self,
-        target: usize,
-        seed: usize,
-        rival: Option<&Found>,
-        limits: &mut BTreeSet<&'static str>,
-    ) -> Option<Found> {
-        let (context, target) = (&mut self.context, &mut self.targets[target]);
-        if !target.sides[0].fitting.contains(seed) {
-            return None;
+    /// Whether a seed's clause is the same whatever the theory so far.
+    fn are_seeds_independent(&self) -> bool {
+        let mut usages = self.targets.iter().flat_map(|target| &target.body);
+        self.context.settings.seeding == Seeding::Every
+            && !self.context.hooks.constrains
+            && !usages.any(|usage| usage.is_recursive)
+    }
+
+    /// Tries the next seeds on all threads, on the guess that they too will add no clause.
+    fn look_ahead(&mut self, seeds: &[usize]) {
+        let is_warned = self.relations.solver.has_mishap();
+        if rayon::current_num_threads() == 1 || self.expects_mishap && !is_warned {
+            return;
         }
-        let bottom = saturate(context.relations, target, seed, context.settings.layers);
-        self.was_cut_short |= bottom.is_cut_short;
-        limits.extend(bottom.has_deeper_layers.then_some("i"));
-        limits.extend(
-            bottom
-                .entries
-                .is_empty()
-                .then_some("the modes, which say nothing of it"),
+        let are_independent = self.are_seeds_independent();
+        self.helpers
+            .resize_with(rayon::current_num_threads() - 1, || Seeker {
+                relations: self.relations.clone(),
+                targets: self.targets.clone(),
+            });
+        let mut seekers = vec![(&mut *self.relations, self.targets.as_mut_slice())];
+        seekers.extend(
+            (self.helpers.iter_mut())
+                .map(|helper| (&mut helper.relations, helper.targets.as_mut_slice())),
         );
-        let seed_merit = context.settings.keeps_seeds.then(|| context.seed_merit());
-        best_clause(
-            context,
-            target,
-            bottom,
-            rival.map(|rival| rival.merit).or(seed_merit),
-            limits,
-        )
+        let attempts = attempt_ahead(&self.context, &mut seekers, seeds, are_independent);
+        self.expects_mishap =
+            !is_warned && seekers.iter().any(|seeker| seeker.0.solver.has_mishap());
+        if self.expects_mishap {
+            // The warning names the first such call, which only a search in order can tell.
+            self.relations.forget_answers();
+            let sides = self.targets.iter_mut().flat_map(|target| &mut target.sides);
+            sides.for_each(|side| side.tester.forget());
+        } else {
+            self.ahead = attempts.into();
+        }
     }
 
     fn give_up(&mut self, seed: usize, limits: &BTreeSet<&str>) {
@@ -184,22 +229,25 @@ impl Covering<'_> {
     }
 
     fn add(&mut self, target: usize, found: &Found) {
-        let stop = self.context.relations.solver.stop_on(Arc::default());
+        let stop = self.relations.solver.stop_on(Arc::default());
         self.count_and_add(target, found);
-        self.context.relations.solver.stop_on(stop);
+        self.relations.solver.stop_on(stop);
     }
 
     /// The covers are reported, so no stop may cut their counting short.
     fn count_and_add(&mut self, target: usize, found: &Found) {
         let Context {
-            relations,
             theory,
             uncovered,
             settings,
             ..
         } = &mut self.context;
+        let relations = &mut *self.relations;
         let body: Body = found.body.iter().collect();
         let clause = relations.clause(&found.head, &body);
+        if theory.contains(&clause) {
+            return;
+        }
         if found.is_recursive {
             let nothing = FixedBitSet::new;
             self.rules.push(Rule {
@@ -208,11 +256,16 @@ impl Covering<'_> {
                 negatives: nothing(),
             });
         } else {
-            let [positives, negatives] = self.judges[target].each_mut().map(|side| {
+            let [positives, mut negatives] = self.judges[target].each_mut().map(|side| {
                 let mut covered = side.unifying(&found.head);
                 side.tester.narrow(relations, &body, &mut covered);
                 covered
             });
+            negatives.extend(self.judges[target][1].open_cover(
+                &mut relations.solver,
+                &clause,
+                &self.task.negatives,
+            ));
             self.rules.insert(
                 self.plain_rules,
                 Rule {
@@ -251,7 +304,7 @@ impl Covering<'_> {
                 blocked.entry(cause).or_default().push(seed);
             }
         }
-        let mut warnings = Vec::from_iter(self.context.relations.solver.warning());
+        let mut warnings = Vec::from_iter(self.relations.solver.warning());
         if self.was_cut_short {
             warnings.push(
                 "a bottom clause was too large and was cut short; lower i or the recalls".into(),

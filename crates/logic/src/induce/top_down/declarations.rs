@@ -1,11 +1,13 @@
 //! From the declarations that consulting has noted to a task, with warnings for likely slips.
 
+use std::path::Path;
+
 use super::settings::{Refusal, count};
 use super::{Evaluation, Mode, Predicate, Task, names};
-use crate::engine::Program;
-use crate::induce::NO_NEGATIVES;
-use crate::induce::TaskError;
-use crate::syntax::{TermRef, quote_atom};
+use crate::engine::{Machine, Program};
+use crate::induce::solver::INFERENCES;
+use crate::induce::{Labels, NO_NEGATIVES, TaskError};
+use crate::syntax::{Term, TermRef, View, quote_atom};
 
 /// Hooks of Aleph's that are never called here.
 const UNSUPPORTED_HOOKS: [(&str, usize); 3] = [("refine", 2), ("cost", 3), ("prove", 2)];
@@ -18,6 +20,25 @@ pub(super) fn predicate(indicator: TermRef<'_>) -> Option<Predicate> {
 
 fn shown((name, arity): (&str, usize)) -> String {
     format!("{}/{arity}", quote_atom(name))
+}
+
+/// The number that an expression such as `2 + 1` stands for, or else the term itself.
+fn evaluated(value: TermRef<'_>) -> Term {
+    let number = || {
+        let goal = Term::compound("is", [Term::variable("Value"), value.to_term()]);
+        let mut machine = Machine::new(&Program::new());
+        let answer = machine
+            .solve_loaded(goal.root())
+            .within(INFERENCES)
+            .next()?
+            .ok()?;
+        Some(answer.get("Value")?.to_term())
+    };
+    let is_expression = value.args().len() > 0 && value.as_list().is_none();
+    is_expression
+        .then(number)
+        .flatten()
+        .unwrap_or_else(|| value.to_term())
 }
 
 #[derive(Default)]
@@ -59,7 +80,8 @@ impl Declarations {
         let args: Vec<_> = what.args().collect();
         match (what.functor().unwrap_or_default().0, args.as_slice()) {
             ("positive" | "negative", [example])
-                if !example.is_ground() || example.functor().is_none() =>
+                if example.functor().is_none()
+                    || what.functor() == Some(("positive", 1)) && !example.is_ground() =>
             {
                 return Err(format!(
                     "an example must be a fact without variables, found {example:.200}"
@@ -74,8 +96,28 @@ impl Declarations {
                     .push([indicated(target)?, indicated(used)?]);
                 self.determination_places.push(place.into());
             }
+            ("set" | "aleph_set", &[name, files])
+                if matches!(name.as_atom(), Some("test_pos" | "test_neg")) =>
+            {
+                let is_positive = name.as_atom() == Some("test_pos");
+                self.set_test_files(
+                    if is_positive {
+                        Labels::AllPositive
+                    } else {
+                        Labels::AllNegative
+                    },
+                    files,
+                    place,
+                )?;
+            }
+            // Only `write_rules/0` reads this.
+            ("set" | "aleph_set", &[name, _]) if name.as_atom() == Some("rulefile") => {}
             ("set" | "aleph_set", &[name, value]) => {
-                match self.task.settings.set(&name.to_string(), value) {
+                match self
+                    .task
+                    .settings
+                    .set(&name.to_string(), evaluated(value).root())
+                {
                     Ok(()) => {}
                     Err(Refusal::Expected(kind)) => {
                         return Err(format!("{name} must be {kind}, found {value}"));
@@ -107,6 +149,32 @@ impl Declarations {
             _ => self
                 .warnings
                 .push(format!("{place}: {what} is not supported, and is ignored")),
+        }
+        Ok(())
+    }
+
+    /// A file is sought beside the one that names it, and then in the working folder.
+    fn set_test_files(
+        &mut self,
+        labels: Labels,
+        files: TermRef<'_>,
+        place: &str,
+    ) -> Result<(), String> {
+        self.task.test_files.retain(|file| file.1 != labels);
+        for file in files.as_list().unwrap_or_else(|| vec![files]) {
+            let (View::Atom(name) | View::String(name)) = file.view() else {
+                return Err(format!("expected the name of a file, found {file}"));
+            };
+            let beside = Path::new(place).with_file_name(name);
+            match [beside, name.into()]
+                .into_iter()
+                .find(|path| path.is_file())
+            {
+                Some(path) => self.task.test_files.push((path, labels)),
+                None => self.warnings.push(format!(
+                    "{place}: there is no file {name}, so it is not tested"
+                )),
+            }
         }
         Ok(())
     }
@@ -204,7 +272,7 @@ impl Declarations {
         if let Some(stray) = task
             .negatives
             .iter()
-            .find(|negative| !fits(negative.root()))
+            .find(|negative| negative.root().is_ground() && !fits(negative.root()))
         {
             self.warnings
                 .push(format!("no head mode fits the negative {stray:.200}"));

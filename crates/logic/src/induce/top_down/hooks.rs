@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::bottom::Entry;
 use super::mode::Role;
 use super::target::Target;
-use crate::induce::join::Join;
+use crate::induce::join::{Join, Repeats};
 use crate::induce::literal::{Arg, Literal};
 use crate::induce::relations::{Relations, fill};
 use crate::induce::solver::Solver;
@@ -89,6 +89,7 @@ fn lazy_goal(
                 relations,
                 example,
                 &wanted,
+                Repeats::Wanted,
                 |_, values| {
                     solutions.push(values.to_vec());
                     false

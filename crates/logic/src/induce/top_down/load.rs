@@ -35,6 +35,7 @@ pub fn consult_task(machine: &mut Machine<'_>, task: &Path) -> Result<Vec<PathBu
     } else {
         vec![background, positives]
     };
+    machine.skip_bad_clauses();
     machine.consult_text("task", ":- aleph.")?;
     files
         .iter()
@@ -82,7 +83,6 @@ impl TaskReader {
         }
         match (self.section, root.args_of(":-")) {
             _ if !self.is_task => Some(term),
-
             _ if root.as_atom() == Some("end_of_file") => Some(term),
             (Section::Examples(kind), _) => Some(note(Term::compound(kind, [term]), &source.name)),
             (_, Some([head, body])) if matches!(head.as_atom(), Some("false" | "aleph_false")) => {

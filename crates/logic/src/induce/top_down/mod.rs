@@ -33,19 +33,21 @@ mod load;
 mod mode;
 mod sample;
 mod search;
+mod seeker;
 mod settings;
 mod target;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use load::{consult_task, understand_aleph};
 pub use mode::Mode;
-pub use settings::{Evaluation, Settings, Strategy};
+pub use settings::{Evaluation, Seeding, Settings, Strategy};
 
-use super::Learned;
 use super::relations::Relations;
 use super::solver::Solver;
+use super::{Labels, Learned};
 use crate::engine::Program;
 use crate::syntax::Term;
 
@@ -62,9 +64,12 @@ pub struct Task {
     /// Each lets a head's predicate use another. With none, every head may use every mode.
     pub determinations: Vec<[Predicate; 2]>,
     pub settings: Settings,
-    /// Examples are ground.
+    /// They are ground.
     pub positives: Vec<Term>,
+    /// One with variables is covered if any instance of it is.
     pub negatives: Vec<Term>,
+    /// The files that `test_pos` and `test_neg` name.
+    pub test_files: Vec<(PathBuf, Labels)>,
 }
 
 impl Task {
@@ -85,6 +90,20 @@ impl Task {
     /// Learns a theory with what earlier tasks found out about the same background.
     pub fn learn_with(&self, relations: &mut Relations) -> Learned {
         covering::learn(self, relations)
+    }
+
+    /// The most specific clause of the positive at `seed`, under the first head mode that fits it.
+    pub fn bottom_clause(&self, seed: usize, stop: &Arc<AtomicBool>) -> Option<Term> {
+        let example = self.positives.get(seed)?;
+        let head = self
+            .heads
+            .iter()
+            .find(|head| head.split(example.root()).is_some())?;
+        let mut relations = self.relations(stop);
+        let target = target::Target::new(&mut relations, self, head, [&self.positives, &[]]);
+        let bottom = bottom::saturate(&mut relations, &target, seed, self.settings.layers);
+        let body = Vec::from_iter(bottom.entries.iter().map(|entry| &entry.literal));
+        Some(relations.clause(&bottom.head, &body))
     }
 
     fn learns(&self, predicate: (&str, usize)) -> bool {

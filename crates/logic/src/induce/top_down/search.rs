@@ -9,9 +9,10 @@ use super::agenda::Agenda;
 use super::bottom::{Bottom, Entry};
 use super::context::{Context, Merit};
 use super::hooks::{evaluate_lazily, is_pruned, violates_constraint};
-use super::settings::Settings;
+use super::settings::{Seeding, Settings};
 use super::target::Target;
 use crate::induce::literal::{Body, Literal, part_around, select};
+use crate::induce::relations::Relations;
 use crate::syntax::Term;
 
 /// The best clause of a search.
@@ -39,7 +40,8 @@ struct Node {
 }
 
 struct Search<'a, 'task> {
-    context: &'a mut Context<'task>,
+    context: &'a Context<'a>,
+    relations: &'a mut Relations,
     target: &'a mut Target<'task>,
     bottom: Bottom,
     nodes: Vec<Node>,
@@ -51,22 +53,27 @@ struct Search<'a, 'task> {
 }
 
 /// The best acceptable clause that beats `to_beat`. `limits` gains the settings that got in the way.
-pub fn best_clause<'task>(
-    context: &mut Context<'task>,
-    target: &mut Target<'task>,
+pub fn best_clause(
+    context: &Context<'_>,
+    relations: &mut Relations,
+    target: &mut Target<'_>,
     bottom: Bottom,
     to_beat: Option<Merit>,
     limits: &mut BTreeSet<&'static str>,
 ) -> Option<Found> {
-    let [mut positives, negatives] = target
+    let [mut positives, mut negatives] = target
         .sides
         .each_ref()
         .map(|side| side.unifying(&bottom.head));
-    positives.intersect_with(&context.uncovered);
+    if context.settings.seeding == Seeding::Uncovered {
+        positives.intersect_with(&context.uncovered);
+    }
+    negatives.extend(target.sides[NEGATIVES].open.iter().copied());
     let ranks = bottom.entries.len();
     let mut search = Search {
         agenda: Agenda::new(context.settings.strategy),
         context,
+        relations,
         target,
         bottom,
         // The first node is only a parent for the clause without a body.
@@ -110,7 +117,7 @@ fn literals<'a>(entries: &'a [Entry], choice: &[u32]) -> Body<'a> {
 impl Search<'_, '_> {
     fn is_over(&mut self) -> bool {
         let is_spent = self.tried >= self.context.settings.nodes;
-        self.is_limit(is_spent, "nodes") || self.context.relations.solver.is_stopped()
+        self.is_limit(is_spent, "nodes") || self.relations.solver.is_stopped()
     }
 
     fn is_limit(&mut self, blocks: bool, name: &'static str) -> bool {
@@ -126,8 +133,7 @@ impl Search<'_, '_> {
     }
 
     fn clause(&self, choice: &[u32]) -> Term {
-        self.context
-            .relations
+        self.relations
             .clause(&self.bottom.head, &literals(&self.bottom.entries, choice))
     }
 
@@ -206,8 +212,7 @@ impl Search<'_, '_> {
                 literals(entries, &node.choice),
                 [&node.positives, negatives],
             );
-            let found =
-                evaluate_lazily(self.context.relations, self.target, &entry, &body, covered);
+            let found = evaluate_lazily(self.relations, self.target, &entry, &body, covered);
             drop(body);
             entries.extend(found.into_iter().map(|literal| Entry {
                 literal,
@@ -266,22 +271,39 @@ impl Search<'_, '_> {
                 &body,
                 part_around(&body, last, self.target.head.slots.len()),
             );
-            let tester = &mut self.target.sides[side].tester;
-            return (tester.narrow_by_part(self.context.relations, &part, &mut covered, most))
-                .then_some(covered);
+            let own = &mut self.target.sides[side];
+            own.open
+                .iter()
+                .for_each(|&position| covered.remove(position));
+            if !own
+                .tester
+                .narrow_by_part(self.relations, &part, &mut covered, most)
+            {
+                return None;
+            }
+            if !own.open.is_empty() {
+                let clause = self.relations.clause(&self.bottom.head, &body);
+                covered.extend(own.open_cover(
+                    &mut self.relations.solver,
+                    &clause,
+                    self.context.examples[side],
+                ));
+            }
         }
         (covered.count_ones(..) <= most).then_some(covered)
     }
 
     fn narrow_recursively(&mut self, choice: &[u32], side: usize, covered: &mut FixedBitSet) {
         let clause = self.clause(choice);
-        let Context {
+        let (
+            Context {
+                settings,
+                examples,
+                theory,
+                ..
+            },
             relations,
-            settings,
-            examples,
-            theory,
-            ..
-        } = &mut *self.context;
+        ) = (self.context, &mut *self.relations);
         let theory = [theory.as_slice(), std::slice::from_ref(&clause)].concat();
         for position in covered.clone().ones() {
             let verdict = relations.solver.prove_by(
@@ -300,7 +322,7 @@ impl Search<'_, '_> {
     fn try_clause(&mut self, parent: usize, choice: Choice) {
         if self.context.hooks.prunes {
             let clause = self.clause(&choice);
-            let is_pruned = is_pruned(&mut self.context.relations.solver, &clause);
+            let is_pruned = is_pruned(&mut self.relations.solver, &clause);
             if self.is_limit(is_pruned, "prune/1") {
                 return;
             }
@@ -375,16 +397,18 @@ impl Search<'_, '_> {
         }
         if self.context.hooks.constrains {
             let (clause, label) = (self.clause(choice), [positives, negatives, length]);
-            let Context {
-                relations, theory, ..
-            } = &mut *self.context;
-            let is_violated = violates_constraint(&mut relations.solver, theory, &clause, label);
+            let is_violated = violates_constraint(
+                &mut self.relations.solver,
+                &self.context.theory,
+                &clause,
+                label,
+            );
             if self.is_limit(is_violated, "a false constraint") {
                 return false;
             }
         }
         // A test that was cut off has counted too few.
-        if !self.context.relations.solver.is_stopped() {
+        if !self.relations.solver.is_stopped() {
             (self.to_beat, self.best) = (Some(merit), Some(choice.clone()));
         }
         true

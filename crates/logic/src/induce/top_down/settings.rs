@@ -12,6 +12,19 @@ pub enum Strategy {
     BestFirst,
 }
 
+/// Which positives are seeds, and which a clause gains from covering.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seeding {
+    /// Both are those not yet covered, as in Aleph's `induce`.
+    Uncovered,
+    /// Seeds are not yet covered, and every positive counts, as in `induce_cover`.
+    Overlapping,
+    /// Both are all, as in `induce_max`.
+    Every,
+    /// Only the positive at this position is a seed, as in `reduce`.
+    One(usize),
+}
+
 /// How a clause is scored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evaluation {
@@ -42,6 +55,7 @@ pub struct Settings {
     pub strategy: Strategy,
     /// How many random seeds compete for each clause. With 0, the first uncovered positive is taken.
     pub sample_size: usize,
+    pub seeding: Seeding,
     pub evaluation: Evaluation,
     /// The weight of the prior in the m-estimate. Without one it is chosen as for `auto_m`.
     pub m: Option<f64>,
@@ -70,6 +84,7 @@ impl Default for Settings {
             depth: 10,
             strategy: Strategy::ShortestFirst,
             sample_size: 0,
+            seeding: Seeding::Uncovered,
             evaluation: Evaluation::Coverage,
             m: None,
             random_examples: 100,

@@ -9,10 +9,12 @@ use crate::induce::coverage::{Tester, Verdict};
 use crate::induce::learned::Examples;
 use crate::induce::literal::{Arg, Literal};
 use crate::induce::relations::{RelationId, Relations};
+use crate::induce::solver::Solver;
 use crate::induce::value::{Tuple, Value};
 use crate::syntax::Term;
 
 /// A mode, tied to its relation.
+#[derive(Clone)]
 pub struct Usage<'a> {
     pub mode: &'a Mode,
     pub relation: RelationId,
@@ -23,12 +25,16 @@ pub struct Usage<'a> {
 }
 
 /// The positives or the negatives, as the values in a head's slots.
+#[derive(Clone)]
 pub struct Side {
     pub tester: Tester,
     /// The examples that have the head's form. The values of the others mean nothing.
     pub fitting: FixedBitSet,
+    /// The examples with variables, which only the solver can judge.
+    pub open: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub struct Target<'a> {
     pub head: Usage<'a>,
     pub body: Vec<Usage<'a>>,
@@ -58,7 +64,20 @@ impl Side {
         Self {
             tester: Tester::new(head.slots.len(), &rows, counts),
             fitting,
+            open: (0..examples.len())
+                .filter(|&position| examples[position].variables().len() > 0)
+                .collect(),
         }
+    }
+
+    /// The examples with variables that `clause` proves an instance of.
+    pub fn open_cover(&self, solver: &mut Solver, clause: &Term, examples: &[Term]) -> Vec<usize> {
+        let is_covered = |&position: &usize| {
+            solver
+                .prove_by(clause, &[], &examples[position], 1)
+                .is_covered()
+        };
+        self.open.iter().copied().filter(is_covered).collect()
     }
 
     /// The examples that unify with `head`, which may have constants and repeat variables.

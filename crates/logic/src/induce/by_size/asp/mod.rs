@@ -3,9 +3,10 @@
 
 mod evaluate;
 mod parse;
+mod respell;
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -17,13 +18,13 @@ pub use parse::parse;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Symbol {
     Integer(i64),
-    Name(Rc<str>),
-    Compound(Rc<str>, Rc<[Symbol]>),
+    Name(Arc<str>),
+    Compound(Arc<str>, Arc<[Symbol]>),
 }
 
 impl Symbol {
     pub fn tuple(members: impl IntoIterator<Item = Self>) -> Self {
-        match Rc::<[Self]>::from_iter(members) {
+        match Arc::<[Self]>::from_iter(members) {
             members if members.len() == 1 => members[0].clone(),
             members => Self::Compound("".into(), members),
         }
@@ -64,7 +65,7 @@ impl fmt::Display for Symbol {
 }
 
 /// A name and an arity.
-pub type Key = (Rc<str>, usize);
+pub type Key = (Arc<str>, usize);
 
 #[derive(Clone, Default)]
 pub struct Facts(pub IndexMap<Key, IndexSet<Vec<Symbol>, FxBuildHasher>, FxBuildHasher>);
@@ -80,7 +81,7 @@ impl Facts {
     }
 
     pub fn rows<const N: usize>(&self, name: &str) -> impl Iterator<Item = &[Symbol; N]> {
-        let rows = self.0.get(&(Rc::from(name), N)).into_iter().flatten();
+        let rows = self.0.get(&(Arc::from(name), N)).into_iter().flatten();
         rows.filter_map(|row| row.first_chunk())
     }
 }
@@ -89,7 +90,7 @@ impl Facts {
 enum Pattern {
     Variable(usize),
     Ground(Symbol),
-    Compound(Rc<str>, Vec<Pattern>),
+    Compound(Arc<str>, Vec<Pattern>),
     Arithmetic(fn(i64, i64) -> Option<i64>, Box<[Pattern; 2]>),
     Interval(Box<[Pattern; 2]>),
 }
@@ -142,6 +143,18 @@ pub struct Rule {
 impl Rule {
     pub fn defines(&self) -> Option<&Key> {
         self.head.as_ref().map(|head| &head.key)
+    }
+
+    pub fn counts_exactly(&self) -> bool {
+        (self.body.iter()).any(|goal| {
+            matches!(
+                goal,
+                Goal::Count {
+                    comparison: EQUAL,
+                    ..
+                }
+            )
+        })
     }
 
     /// The predicates in its body.
