@@ -221,7 +221,7 @@ fn consulted_files_are_read_again_and_typed_clauses_are_added() {
     let input = "[f].\nload ./f.pl\nreload\nfindall(X, p(X), L).\n\
         tell('f.pl'), write('p(22).'), told, make, findall(X, p(X), M).\n\
         [user].\nq(3).\nend_of_file.\nq(Y).\n";
-    (piped(&here, &[], input).success()).stdout("L = [1].\nM = [22].\ntrue.\nY = 3.\n");
+    (piped(&here, &[], input).success()).stdout("true.\nL = [1].\nM = [22].\ntrue.\nY = 3.\n");
 }
 
 #[test]
