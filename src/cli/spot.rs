@@ -134,6 +134,10 @@ impl Spot {
             (Totals::new(self.by), Vec::new(), Status::Done);
         let mut labels = (PathBuf::new(), BTreeMap::new());
         let emit = |path: &Path, (findings, mut name, parcel): (Findings, SheetName, Parcel)| {
+            for fault in &findings.faults {
+                message::error(format!("{fault}; its class is not counted"));
+                delivered = Status::Error;
+            }
             self.print(&findings, &project, &mut rows)?;
             totals.add(&findings);
             if self.names_sheets() && (name.number.is_none() || name.title.is_none()) {

@@ -20,6 +20,8 @@ pub struct Findings {
     pub times: usize,
     pub marks: Vec<Placed>,
     pub notices: Vec<Notice>,
+    /// Why some classes could not be counted.
+    pub faults: Vec<Error>,
 }
 
 /// A find, and what it may be counted by.
@@ -78,7 +80,8 @@ impl Project {
 
     /// Counts a page of a `file`, which was read as [`reading`](Self::reading) says.
     pub fn count(&self, file: &Path, page: &Page, sheet: &Sheet) -> Result<Findings, Error> {
-        self.count_with(file, page, sheet, false)
+        let mut findings = self.count_with(file, page, sheet, false)?;
+        findings.faults.pop().map_or(Ok(findings), Err)
     }
 
     /// The same for a page that was read as `given`, before the project was known. It is read again if its marks need that.
@@ -97,7 +100,7 @@ impl Project {
         self.count(file, &page, &pages::sheet(file, &page)?)
     }
 
-    /// As [`count`](Self::count), and perhaps with what nearly was a symbol.
+    /// As [`count`](Self::count), and perhaps with what nearly was a symbol. A rule that fails stops only its own class.
     pub fn count_with(
         &self,
         file: &Path,
@@ -105,11 +108,12 @@ impl Project {
         sheet: &Sheet,
         near_misses: bool,
     ) -> Result<Findings, Error> {
-        let spotted = self.rules.spotted(sheet).map_err(Error::running_on(file))?;
+        let (spotted, faults) = (self.rules.spotted_despite_faults(sheet)).map_err(Error::running_on(file))?;
         let mut finds = (self.rules.finds(&spotted, sheet)).map_err(Error::running_on(file))?;
         finds.retain(|find| find.counted || near_misses);
         let marks = self.marks_on(file, page, sheet);
         let mut findings = self.settle(Place::of(file, page), sheet, finds, marks);
+        findings.faults = (faults.into_iter().map(|fault| Error::running_on(file)(fault))).collect();
         let scales = spotted.other_scales(sheet);
         (findings.notices).extend(scales.iter().map(|zone| scale_note(&findings.place, zone)));
         Ok(findings)
@@ -210,6 +214,7 @@ impl Project {
             times: marks.times(),
             notices: revision_notices(&place, &placed),
             marks: placed,
+            faults: Vec::new(),
             place,
         }
     }

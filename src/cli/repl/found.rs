@@ -11,8 +11,9 @@ use kurbo::Point;
 use super::Drawing;
 use crate::cli::{Error, drawing, message};
 use crate::facts::{self, Value};
-use crate::logic::engine::{ForeignError, Machine, Source};
+use crate::logic::engine::{ForeignError, Machine, Program, Source};
 use crate::logic::syntax::{Term, TermRef};
+use crate::project::Project;
 use crate::symbols::{Find, Rules, Sheet};
 
 /// A predicate whose first argument is a found symbol.
@@ -92,8 +93,8 @@ pub struct Spotted {
 /// Spots when first asked, and again after the rules have been loaded anew.
 pub struct Finder<'a> {
     drawing: &'a Drawing,
-    /// The last loaded file that defines `symbol/2`.
-    source: RefCell<Option<Arc<Source>>>,
+    /// The program as it was when the clauses of `symbol/2` last changed, and where each came from.
+    loaded: RefCell<(Program, Vec<Arc<Source>>)>,
     spotted: RefCell<Option<Rc<Spotted>>>,
 }
 
@@ -101,7 +102,7 @@ impl<'a> Finder<'a> {
     pub fn install(drawing: &'a Drawing, machine: &mut Machine<'a>) -> Rc<Self> {
         let finder = Rc::new(Self {
             drawing,
-            source: RefCell::default(),
+            loaded: RefCell::default(),
             spotted: RefCell::default(),
         });
         for property in &PROPERTIES {
@@ -114,14 +115,11 @@ impl<'a> Finder<'a> {
     /// Notices whether the rules have changed, and gives each class a predicate if its name is free.
     pub fn follow_rules(self: &Rc<Self>, machine: &mut Machine<'a>) {
         let clauses = machine.program().clauses("symbol", 2);
-        let source = clauses
-            .iter()
-            .rev()
-            .find_map(|clause| clause.source.clone());
-        if source.as_ref().map(Arc::as_ptr) == self.source.borrow().as_ref().map(Arc::as_ptr) {
+        let sources: Vec<_> = clauses.iter().flat_map(|one| one.source.clone()).collect();
+        if (sources.iter().map(Arc::as_ptr)).eq(self.loaded.borrow().1.iter().map(Arc::as_ptr)) {
             return;
         }
-        self.source.replace(source);
+        self.loaded.replace((machine.program().clone(), sources));
         self.spotted.take();
         let heads = clauses
             .iter()
@@ -142,16 +140,15 @@ impl<'a> Finder<'a> {
         if let Some(spotted) = self.spotted_so_far() {
             return Ok(spotted);
         }
-        let source = self.source.borrow().clone();
-        let source = source
-            .ok_or("no rules are loaded: use `load RULES.pl` or `learn LEGEND -o RULES.pl`")?;
-        let Drawing {
-            path,
-            reading,
-            page,
-            sheet,
-        } = self.drawing;
-        let project = drawing::project(Path::new(&source.name), None, std::slice::from_ref(path))?;
+        let source = self.loaded.borrow().1.last().cloned();
+        let source = source.ok_or("no rules are loaded: use `load RULES.pl` or `learn LEGEND -o RULES.pl`")?;
+        let Drawing { path, reading, page, sheet } = self.drawing;
+        // Clauses that were typed in have no file, and so no marks.
+        let mut project = match Path::new(&source.name) {
+            file if file.is_file() => drawing::project(file, None, std::slice::from_ref(path))?,
+            _ => Project::of_text(&source.name, String::new())?,
+        };
+        project.rules = Rules::of_program(self.loaded.borrow().0.clone())?;
         let findings = project.count_as_read(path, reading, page, sheet)?;
         message::notices(&findings.notices);
         let rules = project.rules;
@@ -170,7 +167,7 @@ impl<'a> Finder<'a> {
     }
 
     pub fn has_rules(&self) -> bool {
-        self.source.borrow().is_some()
+        !self.loaded.borrow().1.is_empty()
     }
 
     pub fn spotted_so_far(&self) -> Option<Rc<Spotted>> {

@@ -111,17 +111,28 @@ impl Heap {
         }))
     }
 
-    /// The term without any `Module:` in front. There is only one module.
+    /// The term without any `Module:` in front.
     #[inline]
     pub fn unqualified(&self, cell: Cell) -> Cell {
+        self.strip_module(cell, Atom::USER).1
+    }
+
+    /// The innermost module in front of the term, or else `module`, and the rest.
+    #[inline]
+    pub fn strip_module(&self, cell: Cell, mut module: Atom) -> (Atom, Cell) {
         let mut cell = self.resolve(cell);
         for _ in 0..self.top() {
-            match self.args_of(cell, Functor::QUALIFIED) {
-                Some([module, inner]) if module.tag() == Tag::Atom => cell = inner,
-                _ => break,
+            let parts = self.args_of(cell, Functor::QUALIFIED);
+            match parts.and_then(|[name, inner]| Some((name.as_atom()?, inner))) {
+                Some(stripped) => (module, cell) = stripped,
+                None => break,
             }
         }
-        cell
+        (module, cell)
+    }
+
+    pub fn qualify(&mut self, module: Atom, term: Cell) -> Cell {
+        self.structure(Atom::COLON, &[Cell::atom(module), term])
     }
 
     /// What indexing knows of a resolved term: equal terms have equal keys, and a variable has none.
@@ -161,6 +172,16 @@ impl Heap {
     #[inline]
     pub fn as_float(&self, cell: Cell) -> Option<f64> {
         (self.box_kind(cell)? == FLOAT).then(|| f64::from_bits(self.get(cell.address() + 1).0))
+    }
+
+    #[inline(always)]
+    pub fn float(&mut self, value: f64) -> Cell {
+        let boxed = Cell::new(Tag::Boxed, self.top());
+        self.cells.extend_from_slice(&[
+            Cell::new(Tag::Header, 8 << 2 | FLOAT),
+            Cell(value.to_bits()),
+        ]);
+        boxed
     }
 
     pub fn is_big_integer(&self, cell: Cell) -> bool {
@@ -284,7 +305,7 @@ impl Heap {
                 let words = value.iter_u64_digits();
                 self.new_box(kind, 8 * words.len(), words)
             }
-            Number::Float(value) => self.new_box(FLOAT, 8, [value.to_bits()]),
+            Number::Float(value) => self.float(*value),
         }
     }
 
