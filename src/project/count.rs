@@ -108,12 +108,16 @@ impl Project {
         sheet: &Sheet,
         near_misses: bool,
     ) -> Result<Findings, Error> {
-        let (spotted, faults) = (self.rules.spotted_despite_faults(sheet)).map_err(Error::running_on(file))?;
+        let (spotted, faults) =
+            (self.rules.spotted_despite_faults(sheet)).map_err(Error::running_on(file))?;
         let mut finds = (self.rules.finds(&spotted, sheet)).map_err(Error::running_on(file))?;
         finds.retain(|find| find.counted || near_misses);
         let marks = self.marks_on(file, page, sheet);
         let mut findings = self.settle(Place::of(file, page), sheet, finds, marks);
-        findings.faults = (faults.into_iter().map(|fault| Error::running_on(file)(fault))).collect();
+        findings.faults = (faults
+            .into_iter()
+            .map(|fault| Error::running_on(file)(fault)))
+        .collect();
         let scales = spotted.other_scales(sheet);
         (findings.notices).extend(scales.iter().map(|zone| scale_note(&findings.place, zone)));
         Ok(findings)

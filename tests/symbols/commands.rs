@@ -65,7 +65,7 @@ fn the_example_legend_finds_every_symbol_on_the_example_sheet() {
         .assert()
         .success();
     let text = fs::read_to_string(&rules).unwrap();
-    assert_eq!(leads(&clause(&text, "npn")), 3);
+    assert_eq!(leads(clause(&text, "npn")), 3);
     let drawn = fs::read_to_string(examples.join("sheet.svg")).unwrap();
     for sheet in ["sheet.png", "sheet.svg"] {
         let output = glyphlog()

@@ -47,7 +47,7 @@ fn a_rule_names_the_shapes_that_a_draughtsman_would_under_a_sentence() {
             clause.starts_with(sentence) && shapes.iter().all(|shape| clause.contains(shape)),
             "{clause}"
         );
-        assert_eq!(leads(&clause), wires, "{clause}");
+        assert_eq!(leads(clause), wires, "{clause}");
     }
 }
 

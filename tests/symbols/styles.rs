@@ -229,5 +229,5 @@ fn light_windings_beside_a_heavy_core_are_no_scraps() {
         ports: &[],
     };
     let text = learn(&[transformer]).text;
-    assert_eq!(leads(&clause(&text, "transformer")), 4, "{text}");
+    assert_eq!(leads(clause(&text, "transformer")), 4, "{text}");
 }

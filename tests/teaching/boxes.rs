@@ -18,7 +18,7 @@ fn one_box_with_a_wire_a_tag_and_a_neighbour_in_it_finds_the_rest() {
     project.run("learn sheet.svg --box diode=150,68,250,133 -o rules.pl");
 
     assert_eq!(project.finds(), ["diode 2,1", "diode 2,5", "diode 5,3"]);
-    assert_eq!(leads(&clause(&project.read("rules.pl"), "diode")), 2);
+    assert_eq!(leads(clause(&project.read("rules.pl"), "diode")), 2);
 }
 
 #[test]

@@ -141,8 +141,14 @@ impl<'a> Finder<'a> {
             return Ok(spotted);
         }
         let source = self.loaded.borrow().1.last().cloned();
-        let source = source.ok_or("no rules are loaded: use `load RULES.pl` or `learn LEGEND -o RULES.pl`")?;
-        let Drawing { path, reading, page, sheet } = self.drawing;
+        let source = source
+            .ok_or("no rules are loaded: use `load RULES.pl` or `learn LEGEND -o RULES.pl`")?;
+        let Drawing {
+            path,
+            reading,
+            page,
+            sheet,
+        } = self.drawing;
         // Clauses that were typed in have no file, and so no marks.
         let mut project = match Path::new(&source.name) {
             file if file.is_file() => drawing::project(file, None, std::slice::from_ref(path))?,

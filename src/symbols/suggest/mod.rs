@@ -91,7 +91,7 @@ pub fn gathered<P: Sync>(groups: Vec<Group<P>>) -> Vec<Group<P>> {
 }
 
 fn is_scan(paths: &Paths) -> bool {
-    let pictured: f64 = paths.pictures().iter().map(Rect::area).sum();
+    let pictured: f64 = paths.pictures().areas().iter().map(Rect::area).sum();
     pictured > SCAN.0 * paths.size.area() && paths.shapes().len() < SCAN.1
 }
 

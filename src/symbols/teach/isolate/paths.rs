@@ -60,7 +60,13 @@ pub fn pieces(paths: &Paths, texts: &[Text], area: Rect) -> Option<Vec<Piece>> {
         });
     }
     let spanned = super::bounds_of(pieces.iter().filter(|one| is_within(one, area)));
-    let is_pictured = || paths.pictures().iter().any(|one| one.overlaps(area));
+    let is_pictured = || {
+        paths
+            .pictures()
+            .areas()
+            .iter()
+            .any(|one| one.overlaps(area))
+    };
     (spanned.size().max_side() > LEAST_SPAN * size || !is_pictured()).then_some(pieces)
 }
 

@@ -171,7 +171,7 @@ fn pictures_among(items: &[Item]) -> Vec<Item> {
             };
             Some(Item {
                 bounds: item.bounds,
-                layer: None,
+                layers: Default::default(),
                 content: Content::Group(group),
             })
         }
