@@ -102,6 +102,7 @@ fn every_command_has_a_man_page_and_an_example_in_its_help() {
     let pages: Vec<_> = fs::read_dir(&folder)
         .unwrap()
         .map(|page| page.unwrap().path())
+        .filter(|page| page.is_file())
         .collect();
 
     assert!(pages.contains(&folder.path().join("glyphlog-score-ranks.1")));
