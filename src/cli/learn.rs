@@ -133,7 +133,8 @@ impl Learn {
             && lesson.marks.is_none()
             && lesson.named.is_empty()
         {
-            return Err(project::Error::NothingLearned(self.output).into());
+            let (rules, causes) = (self.output, Vec::new());
+            return Err(project::Error::NothingLearned { rules, causes }.into());
         }
         lesson.pictures = learned.as_ref().map(|learned| {
             let mut held: BTreeSet<String> = shown.values().flatten().cloned().collect();
@@ -148,9 +149,7 @@ impl Learn {
         let report = editor.learn(&lesson)?;
         drop(progress);
         message::notices(&report.notices);
-        message::warnings(
-            (report.unmet.iter()).map(|(label, why)| format!("{}: {why}", label.origin)),
-        );
+        message::warnings(report.causes());
         if lesson.marks.is_some() {
             message::say(&format!(
                 "The boxes are saved in {}.",

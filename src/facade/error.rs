@@ -72,7 +72,7 @@ impl Error {
             | Cause::EmptyLegend { .. }
             | Cause::NoMark { .. } => ErrorKind::Mark,
             Cause::NoClass { .. } | Cause::Class { .. } => ErrorKind::Class,
-            Cause::NothingLearned(_) => ErrorKind::Learning,
+            Cause::NothingLearned { .. } => ErrorKind::Learning,
             Cause::Unsettled(_) | Cause::Read { .. } | Cause::Write { .. } => ErrorKind::File,
         };
         Self::new(kind, cause)

@@ -43,6 +43,13 @@ pub struct Report {
     pub step: Step,
 }
 
+impl Report {
+    /// Where each unmet mark came from, and why it is unmet.
+    pub fn causes(&self) -> impl Iterator<Item = String> {
+        (self.unmet.iter()).map(|(label, why)| format!("{}: {why}", label.origin))
+    }
+}
+
 /// What it takes to undo a step.
 #[derive(Clone, Default)]
 pub struct Step {

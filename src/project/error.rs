@@ -67,8 +67,8 @@ pub enum Error {
         class: String,
         cause: &'static str,
     },
-    #[error("{}: no rule could be learned, so nothing was written", .0.display())]
-    NothingLearned(PathBuf),
+    #[error("{}: no rule could be learned, so nothing was written{}", rules.display(), lines_of(causes))]
+    NothingLearned { rules: PathBuf, causes: Vec<String> },
     #[error("{}: it keeps changing while glyphlog works on it, so nothing was written", .0.display())]
     Unsettled(PathBuf),
     #[error("{}: page {page} cannot be aligned with {}, so they are not revisions of one sheet", new.display(), old.display())]
@@ -124,4 +124,8 @@ impl Notice {
         let (Self::Note(text) | Self::Warning(text)) = self;
         text
     }
+}
+
+fn lines_of(causes: &[String]) -> String {
+    causes.iter().flat_map(|cause| ["\n  ", cause]).collect()
 }

@@ -72,7 +72,11 @@ impl Editor {
                 && !draft.ledger.defines_symbols()
                 && !draft.stored.project.rules.defines_symbols()
             {
-                return Err(Error::NothingLearned(editor.rules.clone()));
+                let causes = draft.report.causes().collect();
+                return Err(Error::NothingLearned {
+                    rules: editor.rules.clone(),
+                    causes,
+                });
             }
             Ok(())
         })

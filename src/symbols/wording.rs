@@ -76,6 +76,7 @@ fn phrase(goal: TermRef<'_>, depth: usize) -> String {
 fn argument(term: TermRef<'_>) -> String {
     match (term.as_variable(), term.as_list()) {
         (Some(variable), _) if variable.name == "Frame" => "the symbol".to_owned(),
+        (Some(variable), _) if variable.name == "_" => "a point".to_owned(),
         (Some(variable), _) => variable.name.to_owned(),
         (_, Some(items)) => listed(&items.iter().map(TermRef::to_string).collect::<Vec<_>>()),
         _ => term.to_string(),

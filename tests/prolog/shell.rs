@@ -108,7 +108,11 @@ fn symbols_are_learned_found_explained_and_drawn() {
     let run = piped(&here, &[], input).success();
     assert_says(
         &run.get_output().stdout,
-        &["W = wedge_1 ;\nW = wedge_2.\n", "triangle(", "\ntrue.\n"],
+        &[
+            "W = wedge_1 ;\nW = wedge_2.\n",
+            "triangle_pointing(",
+            "\ntrue.\n",
+        ],
     );
     assert_says(
         &fs::read(here.path().join("wedges.svg")).unwrap(),

@@ -32,10 +32,10 @@ fn a_slip_in_the_rules_is_named_and_learned_rules_have_none() {
         ("least_score, 0.5", "least_score, 60", 2, "from 0 to 1"),
         ("[pen(", "[least_score(60), pen(", 2, "from 0 to 1"),
         (
-            "rectangle(TopLeft",
-            "rectangle(TopLft",
+            "oblong(Frame, Centre",
+            "oblong(Frame, Cntre",
             0,
-            "TopLft stands only once",
+            "Cntre stands only once",
         ),
         (
             "placed(resistor",

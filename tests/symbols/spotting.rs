@@ -92,8 +92,8 @@ fn the_symbol_that_explains_more_ink_wins_it() {
         found(&[
             LED.at(200, 100),
             DIODE.at(200, 250),
-            NPN.at(200, 450),
-            PNP.at(500, 450)
+            NPN.at(200, 430),
+            PNP.at(500, 470)
         ]),
         ["led", "diode", "npn", "pnp"]
     );

@@ -21,7 +21,7 @@ const HEAVY_WIDTH: f64 = 1.0 / 12.0;
 const MOSTLY_HEAVY: f64 = 0.6;
 /// Ink of fewer of the example's pixels across is a pen's, however small the symbol.
 const LEAST_HEAVY_WIDTH: f64 = 6.0;
-/// With this share, what was traced as strokes beside its fills is only their tips and edges.
+/// With this share, what was traced as strokes is only the tips and edges of fills.
 const ALL_HEAVY: f64 = 0.9;
 /// A tracing is kept if the ink that it draws and the example's share this much of their union.
 const TRUE_TRACING: f64 = 0.85;
@@ -66,13 +66,16 @@ impl Silhouette {
     pub fn beats(&self, traced: &Figure) -> bool {
         let has_fills = (traced.parts.iter()).any(|part| part.is_filled() || part.width.is_some());
         let has_wires = traced.leads().any(|lead| self.is_wire(lead, traced));
+        let is_all_heavy = self.heavy_share >= ALL_HEAVY;
         match (has_wires, has_fills) {
             // Bold strokes are strokes, though they be bolder than the pen.
-            (_, false) => self.share_along(traced) < TRUE_WIRED_TRACING,
-            (true, true) => self.likeness(traced) < TRUE_WIRED_TRACING,
-            (false, true) => {
+            (_, false) if has_wires || !is_all_heavy => {
+                self.share_along(traced) < TRUE_WIRED_TRACING
+            }
+            (true, _) => self.likeness(traced) < TRUE_WIRED_TRACING,
+            (false, _) => {
                 self.likeness(traced) < TRUE_TRACING
-                    || (self.heavy_share >= ALL_HEAVY && traced.parts.len() > 1)
+                    || (is_all_heavy && has_fills && traced.parts.len() > 1)
             }
         }
     }

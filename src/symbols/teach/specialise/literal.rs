@@ -185,9 +185,13 @@ impl Shape<'_> {
                 all.extend(badge.map(|strokes| (Literal::Badge(strokes), A_BADGE)));
                 let keeps =
                     |literal: &Literal| positives.iter().all(|one| self.meets(one, literal));
+                let excludes_class = |literal: &Literal| {
+                    (examples.negatives.iter())
+                        .all(|one| one.why != negative.why || !self.meets(&one.found, literal))
+                };
                 // Counting letters traces the whole sheet, so it is the last resort.
                 if !all.iter().any(|(literal, cost)| {
-                    *cost < A_COUNT && !self.meets(found, literal) && keeps(literal)
+                    *cost < A_COUNT && excludes_class(literal) && keeps(literal)
                 }) {
                     all.extend(
                         self.telling_count(positives, found)
