@@ -31,8 +31,8 @@ const MOST_LACKING: f64 = 0.62;
 const RECOUNT_BEND: f64 = 0.3;
 /// Under the first of these many pens across, a symbol may be a blot. Over the second, it may be a room.
 const SIZE_IN_PENS: (f64, f64) = (16.0, 50.0);
-/// A printer or a scanner may spread a stroke by the first of these many pixels. By the second, it has another pen.
-const SPREAD: (f64, f64) = (1.1, 1.6);
+/// A printer or a scanner may spread a stroke by so many pixels, which makes no blot of its symbol.
+const SPREAD: f64 = 1.0;
 /// Past this much more in its logarithm, size makes it no likelier one.
 const ROOMIEST: f64 = 1.2;
 /// A letter is at most the first of these many pens across, and never the second.
@@ -329,10 +329,10 @@ impl Reader<'_> {
         costs[Cost::Small] = self.smallness();
     }
 
-    /// How near it is to a blot, with the pen of its example if spread ink explains the difference.
+    /// How near it is to a blot, once some of a pen that is bolder than its example's is put down to spread ink.
     fn smallness(&self) -> f64 {
-        let spread = (self.inking.pen - self.template.pen * self.scale).max(0.0);
-        let pen = self.inking.pen - spread * (1.0 - ramp(spread, SPREAD.0, SPREAD.1));
+        let spread = self.inking.pen - self.template.pen * self.scale;
+        let pen = self.inking.pen - spread.clamp(0.0, SPREAD);
         (SIZE_IN_PENS.0 * pen.max(BLUR) / self.size()).ln().max(0.0)
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use kurbo::Affine;
 
 use crate::drawing::*;
@@ -81,6 +82,24 @@ fn a_scan_has_the_same_groups_first() {
     first.sort();
 
     assert_eq!(first, [DIODES, RESISTORS]);
+}
+
+#[test]
+fn a_picture_within_a_vector_page_has_groups_too() {
+    let project = tagged("");
+    let row = |symbol: Symbol, y: u32| {
+        let alone = |x| format!(r#"<g transform="translate({x} {y})">{}</g>"#, symbol.svg);
+        [100, 300, 500].map(alone).concat()
+    };
+    let picture = scanned(&svg(600, 200, &row(DIODE, 100)), Affine::IDENTITY, 1);
+    picture.save(project.path("part.png")).unwrap();
+    let png = BASE64_STANDARD.encode(std::fs::read(project.path("part.png")).unwrap());
+    let image = format!(r#"<image width="600" height="200" href="data:image/png;base64,{png}"/>"#);
+    project.draw("mixed.svg", &[image, row(RESISTOR, 300)]);
+    let mut first = groups(&project, "mixed.svg --groups 2");
+    first.sort();
+
+    assert_eq!(first, ["1,1 3,1 5,1", RESISTORS]);
 }
 
 #[test]

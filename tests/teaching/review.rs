@@ -315,3 +315,20 @@ fn beside_weighted_clauses_a_box_teaches_and_a_rejection_says_that_it_cannot() {
         ["capacitor 2,5", "coil 7,5", "resistor 5,3"]
     );
 }
+
+#[test]
+fn a_mark_that_teaches_nothing_counts_until_it_is_removed() {
+    let project = circuit();
+    let (rules, finds) = (project.read("rules.pl"), project.finds());
+    let served = Served::start(&project, "rules.pl sheet.svg");
+    let mark = json!({"kind": "symbol", "label": "resistor", "box": [155, 275, 245, 325], "teaches": false});
+
+    served.json("POST", "0/mark", &mark);
+    let mut resistors = project.finds();
+    resistors.retain(|find| find.starts_with("resistor"));
+    assert_eq!(resistors, ["resistor 2,3"]);
+    assert_eq!(project.read("rules.pl"), rules);
+
+    served.json("POST", "0/unmark", &json!([200, 300]));
+    assert_eq!(project.finds(), finds);
+}

@@ -8,7 +8,7 @@ use crate::ink::shape::likeness::{Descriptor, Edges};
 const MOST_COPIES: f64 = 30.0;
 const COPIES_POWER: f64 = 0.7;
 /// Two groups of one shape have sizes and lengths of stroke within these ratios, and cover shares of their boxes that are this near.
-const SAME_SIZE: f64 = 1.45;
+const SAME_SIZE: f64 = 1.2;
 const SAME_RICHNESS: f64 = 1.15;
 const SAME_COVER: f64 = 0.25;
 

@@ -1,6 +1,6 @@
 //! The shapes that a sheet repeats, found with no legend, and how likely each is to be a symbol.
 //!
-//! A vector file gives its repeats away by their paint order. In a picture, each likely region is sought as the learner seeks a box.
+//! A vector file gives its repeats away by their paint order. In a picture, also one within such a file, each likely region is sought as the learner seeks a box.
 
 mod copies;
 mod figure;
@@ -27,8 +27,8 @@ use group::{Shape, joined, merit};
 
 /// The sizes of symbols, in pixels at 300 dpi: from about one to fifty millimetres.
 const SIZES: Range<f64> = 14.0..600.0;
-/// A file is a scan if pictures cover this share of its page, and it has fewer shapes than this.
-const SCAN: (f64, usize) = (0.25, 1000);
+/// A picture may hold a drawing if it covers this share of its page. A logo or a stamp is smaller.
+const LARGE_PICTURE: f64 = 0.05;
 /// So many of a page's likeliest figures are described, and of a picture's so many are sought.
 const MOST_FIGURES: usize = 3000;
 const MOST_SOUGHT: usize = 80;
@@ -53,20 +53,29 @@ pub fn suggest(page: &Page, sheet: &Sheet, taken: &[Rect]) -> Vec<Group<Rect>> {
             .next())
         .is_some()
     };
-    let mut groups = match page.paths.as_deref().filter(|paths| !is_scan(paths)) {
+    let (mut groups, pictures) = match page.paths.as_deref() {
         Some(paths) => {
             let figures = plotted::figures(paths, &page.texts, page.zoom, is_taken);
-            without_overlaps(described(figures, plot, page.zoom, SAME_PLOTTED))
+            let groups = described(figures, plot, page.zoom, SAME_PLOTTED);
+            (without_overlaps(groups), large_pictures(paths))
         }
-        None => {
-            let figures = traced::figures(sheet.scene.drawing(), is_taken);
-            by_copies(
-                described(figures, plot, page.zoom, SAME_TRACED),
-                plot,
-                is_taken,
-            )
-        }
+        None => (
+            Vec::new(),
+            vec![(page.size * page.pixels_per_unit).to_rect()],
+        ),
     };
+    if !pictures.is_empty() {
+        let plotted = Vec::from_iter(groups.iter().flat_map(|group| &group.places).copied());
+        let index = BoxIndex::new(plotted.iter().copied());
+        let is_closed = |place: Rect| {
+            is_taken(place)
+                || !pictures.iter().any(|area| area.contains(place.center()))
+                || (index.touching(place)).any(|at| is_same_place(place, plotted[at]))
+        };
+        let figures = traced::figures(sheet.scene.drawing(), is_closed);
+        let traced = described(figures, plot, page.zoom, SAME_TRACED);
+        groups.extend(by_copies(traced, plot, is_closed));
+    }
     groups.retain(|group| group.places.len() > 1);
     groups.sort_by(|one, other| other.merit().total_cmp(&one.merit()));
     for group in &mut groups {
@@ -90,9 +99,14 @@ pub fn gathered<P: Sync>(groups: Vec<Group<P>>) -> Vec<Group<P>> {
     groups.into_iter().map(|(group, ())| group).collect()
 }
 
-fn is_scan(paths: &Paths) -> bool {
-    let pictured: f64 = paths.pictures().areas().iter().map(Rect::area).sum();
-    pictured > SCAN.0 * paths.size.area() && paths.shapes().len() < SCAN.1
+fn large_pictures(paths: &Paths) -> Vec<Rect> {
+    let mut areas = paths.pictures().areas();
+    areas.retain(|area| area.area() > LARGE_PICTURE * paths.size.area());
+    areas
+}
+
+fn is_same_place(one: Rect, other: Rect) -> bool {
+    polygon::overlap(one, other) > SAME_PLACE
 }
 
 /// A group for each of the likeliest `figures`, with those that look the same to within a `distance` joined.
@@ -136,9 +150,7 @@ fn without_overlaps(groups: Vec<(Group<Rect>, Figure)>) -> Vec<Group<Rect>> {
     let weighed = groups
         .into_iter()
         .map(|(group, figure)| (figure.length(), group));
-    shared_out(weighed.collect(), |place, rival| {
-        polygon::overlap(place, rival) > SAME_PLACE
-    })
+    shared_out(weighed.collect(), is_same_place)
 }
 
 /// Gives the likeliest groups the places where the learner's search finds their figures.

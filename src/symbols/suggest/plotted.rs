@@ -17,7 +17,7 @@ use crate::ink::read::Paths;
 /// Strokes hang together over gaps of this share of their size.
 const GAP: f64 = 0.25;
 /// A part gains by its copies only to this power, so that a whole symbol beats what it shares with another.
-const COPIES_POWER: f64 = 0.2;
+const COPIES_POWER: f64 = 0.1;
 
 /// Some strokes of a run that hang together.
 struct Part<'a> {

@@ -5,9 +5,10 @@ use kurbo::Point;
 use super::examples::{Examples, Negative, Why};
 use super::surroundings::Shape;
 use crate::facts::{is_in_text, letters, reads, words_near};
-use crate::ink::geometry::{Curve, rounded};
+use crate::ink::geometry::{Curve, Text, rounded};
 use crate::ink::scene::Mark;
 use crate::spot::Claim;
+use crate::symbols::labels::Kind;
 use crate::symbols::teach::draft::Found;
 use crate::symbols::teach::is_mark;
 
@@ -204,18 +205,28 @@ impl Shape<'_> {
     }
 
     /// The words at a find, each with how far it is from the middle, in the clause's units.
+    ///
+    /// What is written in another symbol's box is that symbol's.
     pub fn words_at(&self, found: &Found) -> impl Iterator<Item = (&str, f64)> {
         let (measured, sheet) = (
             self.draft.measured(found),
             &self.draft.boards[found.board].sheet,
         );
-        let scale = measured.scale();
-        let near = words_near(
-            &sheet.notes.texts,
-            measured.map * self.centre,
-            FARTHEST_WORD * self.size * scale,
-        );
-        near.map(move |(word, gap)| (word, gap / scale))
+        let (scale, middle, found) = (measured.scale(), measured.map * self.centre, *found);
+        let reach = FARTHEST_WORD * self.size * scale;
+        let is_own = move |line: &&Text| {
+            let place = sheet.to_units().transform_rect_bbox(line.place.bounds());
+            let mut holders = (self.draft.of_kind(Kind::Symbol))
+                .filter(|(_, boxed)| boxed.holds_middle(found.board, place))
+                .peekable();
+            holders.peek().is_none()
+                || holders.any(|(_, boxed)| boxed.holds_middle(found.board, found.bounds))
+        };
+        (sheet.notes.texts.iter())
+            .filter(move |line| line.place.gap_to(middle) <= reach)
+            .filter(is_own)
+            .flat_map(move |line| words_near(std::slice::from_ref(line), middle, reach))
+            .map(move |(word, gap)| (word, gap / scale))
     }
 
     /// That a word stands about as near as one that is a `gap` away, or that it does not.
