@@ -222,3 +222,18 @@ fn a_letter_that_every_instance_has_as_text_is_asked_for_but_not_in_a_picture() 
             .contains(&"station 5,1".to_owned())
     );
 }
+
+#[test]
+fn a_lone_symbol_is_not_worn_down_to_the_corner_that_pipes_share_with_it() {
+    let corner = |at: u32| {
+        let (x, y) = (100 + 110 * (at % 7), 260 + 110 * (at / 7));
+        let (up, along) = (26 + at % 3 * 20, 36 + at % 2 * 30);
+        path(&format!("M{x} {y}v-{up}h{along}"))
+    };
+    let valve = path("M60 104h22M118 104h22M82 112V86h36M82 92l36 20V92");
+    let project = Project::of(&Vec::from_iter((0..21).map(corner).chain([valve])));
+    as_picture(&project);
+    project.run("learn sheet.png --box check=76,80,124,118 -o rules.pl");
+
+    assert_eq!(project.spot("rules.pl", "sheet.png"), ["check 1,1"]);
+}

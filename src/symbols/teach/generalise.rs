@@ -20,6 +20,8 @@ const LEAST_WITNESSES: usize = 3;
 /// A symbol may fall short of its box by this share. Each share more costs this much.
 const ROOM: f64 = 0.15;
 const SHORTFALL_COST: f64 = 4.0;
+/// Strokes no longer in all than so many boxes repeat by chance, as a corner does. With one box more, repeats count in full.
+const BARE: f64 = 1.0;
 /// What it is worth to hold in an earlier box of the class too.
 const ANOTHER_BOX: f64 = 0.6;
 /// What it costs to hold in a box of another class, whose instances are then among the repeats.
@@ -189,8 +191,10 @@ fn merit(bottom: &Bottom, weights: &[f64], kept: &FixedBitSet, count: usize) -> 
         .map(|(piece, weight)| weight.powi(2) * piece.length() / whole)
         .sum();
     let shortfall = bottom.shortfall(kept.ones().map(|at| &bottom.pieces[at]));
+    let length: f64 = kept.ones().map(|at| bottom.pieces[at].length()).sum();
+    let telling = (length / bottom.size() - BARE).clamp(0.0, 1.0);
     // A few repeats show that ink belongs together, and many more show little more.
-    -(1.0 + count as f64).sqrt().recip()
+    telling * (1.0 - (1.0 + count as f64).sqrt().recip())
         - dropped.sqrt()
         - SHORTFALL_COST * (shortfall - ROOM).max(0.0)
 }
