@@ -45,6 +45,15 @@ pub struct Lesson {
     pub is_fresh: bool,
 }
 
+impl Lesson {
+    /// Whether it has a new box round some ink, which counts though no rule come of it.
+    fn boxes_ink(&self) -> bool {
+        self.marks.iter().any(|(on, marks)| {
+            (marks.iter()).any(|one| one.kind == Kind::Symbol && !on.board.is_blank(one.bounds))
+        })
+    }
+}
+
 /// Saved marks that are ready for the teacher.
 #[derive(Default)]
 struct AtHand {
@@ -71,6 +80,7 @@ impl Editor {
             if lesson.pictures.is_none()
                 && !draft.ledger.defines_symbols()
                 && !draft.stored.project.rules.defines_symbols()
+                && !lesson.boxes_ink()
             {
                 let causes = draft.report.causes().collect();
                 return Err(Error::NothingLearned {

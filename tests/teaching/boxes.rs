@@ -322,3 +322,16 @@ fn a_boxed_arrow_on_a_junction_does_not_count_every_junction() {
     project.run("learn sheet.svg --box supply=188,267,212,304 -o rules.pl");
     assert_eq!(project.finds().len(), 1);
 }
+
+#[test]
+fn a_first_box_counts_though_no_rule_comes_of_it() {
+    let blade = |at: u32| {
+        let (x, y) = (100 + 20 * (at % 20), 100 + 20 * (at / 20));
+        path(&format!("M{x} {y}l10 {}", at % 7 + 2))
+    };
+    let project = Project::of(&Vec::from_iter((0..400).map(blade)));
+    project.run("learn sheet.svg --box lawn=90,90,510,510 -o rules.pl");
+
+    assert!(!project.read("rules.pl").contains("symbol(lawn"));
+    assert_eq!(project.finds(), ["lawn 3,3"]);
+}

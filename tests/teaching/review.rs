@@ -319,7 +319,7 @@ fn beside_weighted_clauses_a_box_teaches_and_a_rejection_says_that_it_cannot() {
 #[test]
 fn a_mark_that_teaches_nothing_counts_until_it_is_removed() {
     let project = circuit();
-    let (rules, finds) = (project.read("rules.pl"), project.finds());
+    let finds = project.finds();
     let served = Served::start(&project, "rules.pl sheet.svg");
     let mark = json!({"kind": "symbol", "label": "resistor", "box": [155, 275, 245, 325], "teaches": false});
 
@@ -327,7 +327,7 @@ fn a_mark_that_teaches_nothing_counts_until_it_is_removed() {
     let mut resistors = project.finds();
     resistors.retain(|find| find.starts_with("resistor"));
     assert_eq!(resistors, ["resistor 2,3"]);
-    assert_eq!(project.read("rules.pl"), rules);
+    assert!(!project.read("rules.pl").contains("resistor"));
 
     served.json("POST", "0/unmark", &json!([200, 300]));
     assert_eq!(project.finds(), finds);

@@ -6,12 +6,14 @@ use std::sync::{Arc, Mutex};
 use kurbo::{Point, Rect};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::isolate::Bottom;
 use crate::ink::read::Page;
 use crate::logic::syntax::{SourceError, TermRef};
 use crate::model::Traits;
 use crate::spot::Match;
 use crate::spot::anchors::Sought;
 use crate::symbols::explain::Explanation;
+use crate::symbols::learn::Problem;
 use crate::symbols::rules::Rule;
 use crate::symbols::{Find, PLACED, Rules, Sheet, Spotted};
 
@@ -39,6 +41,14 @@ impl Board {
 
     pub fn to_pixels(&self, bounds: Rect) -> Rect {
         self.sheet.to_units().inverse().transform_rect_bbox(bounds)
+    }
+
+    /// Whether a box, in the file's units, holds no ink that may be a symbol's.
+    pub fn is_blank(&self, bounds: Rect) -> bool {
+        matches!(
+            Bottom::of(self, self.to_pixels(bounds)),
+            Err(Problem::Blank)
+        )
     }
 
     /// As [`Rules::matches`].
