@@ -184,22 +184,28 @@ impl Shape<'_> {
                 );
                 let badge = positives.first().and_then(|own| self.badge(own));
                 all.extend(badge.map(|strokes| (Literal::Badge(strokes), A_BADGE)));
-                let keeps =
-                    |literal: &Literal| positives.iter().all(|one| self.meets(one, literal));
-                let excludes_class = |literal: &Literal| {
-                    (examples.negatives.iter())
-                        .all(|one| one.why != negative.why || !self.meets(&one.found, literal))
-                };
-                // Counting letters traces the whole sheet, so it is the last resort.
-                if !all.iter().any(|(literal, cost)| {
-                    *cost < A_COUNT && excludes_class(literal) && keeps(literal)
-                }) {
-                    all.extend(
-                        self.telling_count(positives, found)
-                            .map(|literal| (literal, A_COUNT)),
-                    );
-                }
             }
+        }
+        let keeps = |literal: &Literal| positives.iter().all(|one| self.meets(one, literal));
+        let excludes_class = |literal: &Literal| {
+            (examples.negatives.iter())
+                .all(|one| one.why != negative.why || !self.meets(&one.found, literal))
+        };
+        let may_count = match negative.why {
+            Why::Twin(_) => true,
+            Why::Rival(_) => is_tagged && self.is_inscribed(found),
+            _ => false,
+        };
+        // Counting letters traces the whole sheet, so it is the last resort.
+        if may_count
+            && !all
+                .iter()
+                .any(|(literal, cost)| *cost < A_COUNT && excludes_class(literal) && keeps(literal))
+        {
+            all.extend(
+                self.telling_count(positives, found)
+                    .map(|literal| (literal, A_COUNT)),
+            );
         }
         all
     }
