@@ -221,3 +221,17 @@ fn labels_of_the_first_version_hold_and_are_tied_to_their_sheets_by_the_next_les
         ["coil 2,3", "diode 5,1", "diode 5,3"]
     );
 }
+
+#[test]
+fn a_rejection_holds_of_the_same_find_a_little_aside() {
+    let project = circuit();
+    let rows = project.rows("spot rules.pl sheet.svg");
+    let [x0, y0, x1, y1] = [0, 1, 2, 3].map(|at| rows[0]["box"][at].as_f64().unwrap());
+    let aside = 0.42 * (x1 - x0);
+    let (left, right) = (x0 + aside, x1 + aside);
+    project.run(&format!(
+        "mark rules.pl sheet.svg --wrong diode={left},{y0},{right},{y1}"
+    ));
+
+    assert_eq!(project.finds(), ["diode 5,1", "diode 5,3"]);
+}

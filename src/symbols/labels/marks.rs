@@ -28,6 +28,14 @@ pub fn is_about(drawn: Rect, found: Rect) -> bool {
         || (is_centred && shared >= WITHIN * found.area())
 }
 
+/// Whether a find is a rejected one in a pose a little aside, as it may be once the rules have changed.
+fn is_shifted(rejected: Rect, found: Rect) -> bool {
+    let sizes = [rejected, found].map(|one| one.size().max_side());
+    rejected.contains(found.center())
+        && found.contains(rejected.center())
+        && sizes[0].min(sizes[1]) > SMALLEST_FIND * sizes[0].max(sizes[1])
+}
+
 /// The labels of one page, each with its box in the file's units.
 #[derive(Clone, Debug, Default)]
 pub struct Marks(Vec<Label>);
@@ -79,6 +87,7 @@ impl Marks {
             let mut wrong = self.of_kind(Kind::Wrong);
             !wrong.any(|(class, drawn)| {
                 (class.is_empty() || class == find.label) && is_about(drawn, find.bounds)
+                    || class == find.label && is_shifted(drawn, find.bounds)
             })
         });
         let mut is_vouched = vec![false; finds.len()];
