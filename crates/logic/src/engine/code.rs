@@ -4,7 +4,6 @@
 //! but the values that must outlast a call, and no pointer ever leads into a frame.
 
 use std::cmp::Ordering;
-use std::ptr::NonNull;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use indexmap::IndexSet;
@@ -212,7 +211,7 @@ pub enum Instruction {
 /// A machine keeps alive all code that it has entered until its outermost query ends, and all code
 /// ends in a jump. So an address is valid for as long as a frame or a choice point can hold it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Address(NonNull<Instruction>);
+pub struct Address(*const Instruction);
 
 static FIXED: [Instruction; 3] = [
     Instruction::Fail,
@@ -222,7 +221,7 @@ static FIXED: [Instruction; 3] = [
 
 impl Address {
     pub fn start(code: &[Instruction]) -> Address {
-        Address(NonNull::from(code).cast())
+        Address(code.as_ptr())
     }
 
     #[inline(always)]
@@ -234,21 +233,28 @@ impl Address {
         Address::fail().plus(if proved { 1 } else { 2 })
     }
 
+    /// # Safety
+    ///
+    /// The address lies within code that is alive for `'code`.
     #[inline(always)]
-    pub fn instruction<'code>(self) -> &'code Instruction {
-        // SAFETY: see the type's documentation.
-        unsafe { self.0.as_ref() }
+    pub unsafe fn instruction<'code>(self) -> &'code Instruction {
+        // SAFETY: the caller vouches for it.
+        unsafe { &*self.0 }
     }
 
     #[inline(always)]
     pub fn plus(self, offset: Offset) -> Address {
-        // SAFETY: the compiler emits only offsets that stay within one piece of code.
-        Address(unsafe { self.0.offset(offset as isize) })
+        Address(self.0.wrapping_offset(offset as isize))
     }
 
     /// The slots that matter to a frame which resumes here.
-    pub fn live_slots<'code>(self) -> &'code [Slot] {
-        match self.plus(-1).instruction() {
+    ///
+    /// # Safety
+    ///
+    /// The address follows an instruction of code that is alive for `'code`, as a continuation does.
+    pub unsafe fn live_slots<'code>(self) -> &'code [Slot] {
+        // SAFETY: the caller vouches for it.
+        match unsafe { self.plus(-1).instruction() } {
             Instruction::Call { live, .. } | Instruction::Branch { live, .. } => live,
             _ => &[],
         }
@@ -256,16 +262,13 @@ impl Address {
 
     #[inline(always)]
     pub fn to_word(self) -> Cell {
-        Cell(self.0.as_ptr().expose_provenance() as u64)
+        Cell(self.0.expose_provenance() as u64)
     }
 
     /// The inverse of [`Address::to_word`].
     #[inline(always)]
     pub fn from_word(word: Cell) -> Address {
-        // SAFETY: the word was made from an address, which is not null.
-        Address(unsafe {
-            NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(word.0 as usize))
-        })
+        Address(std::ptr::with_exposed_provenance(word.0 as usize))
     }
 }
 

@@ -159,7 +159,8 @@ impl Machine<'_> {
             .map(|choice| (choice.frame, choice.continuation));
         for (mut frame, mut resumes) in resumptions.chain([(self.stack.frame, self.continuation)]) {
             loop {
-                let slots = resumes.live_slots().iter();
+                // SAFETY: it is the continuation of a living frame or choice point.
+                let slots = unsafe { resumes.live_slots() }.iter();
                 slots.for_each(|&slot| positions.insert(Stack::position(frame, slot)));
                 if walked.put(frame) {
                     break;

@@ -30,16 +30,12 @@ impl Stack {
 
     #[inline(always)]
     pub fn get(&self, position: usize) -> Cell {
-        debug_assert!(position < self.words.len());
-        // SAFETY: positions lie in frames and saved arguments, for which `reserve` made room.
-        unsafe { *self.words.get_unchecked(position) }
+        self.words[position]
     }
 
     #[inline(always)]
     pub fn set(&mut self, position: usize, word: Cell) {
-        debug_assert!(position < self.words.len());
-        // SAFETY: as in `get`.
-        unsafe { *self.words.get_unchecked_mut(position) = word }
+        self.words[position] = word;
     }
 
     #[inline(always)]

@@ -21,7 +21,8 @@ impl Machine<'_> {
 
     fn execute(&mut self, mut next: Address) -> Raising<bool> {
         loop {
-            let instruction = next.instruction();
+            // SAFETY: the machine keeps the code that it has entered, and no offset leads out of it.
+            let instruction = unsafe { next.instruction() };
             next = next.plus(1);
             // An instruction that succeeds continues the loop. The others yield where to go.
             let otherwise = match *instruction {
@@ -309,13 +310,15 @@ impl Machine<'_> {
     /// part of the call saves a turn of the loop.
     #[inline(always)]
     fn skip_switch(&mut self, start: Address) -> Address {
+        // SAFETY: as in `execute`, which is about to go there.
+        let instruction = unsafe { start.instruction() };
         let &Instruction::Switch {
             from,
             variable,
             list,
             other,
             ref cases,
-        } = start.instruction()
+        } = instruction
         else {
             return start;
         };

@@ -9,8 +9,11 @@ impl Machine<'_> {
     pub(super) fn split_list(&mut self, from: Register, head: Register, tail: Register) -> bool {
         let list = self.argument(from);
         if list.tag() == Tag::List {
-            self.registers[head] = self.heap.get(list.address());
-            self.registers[tail] = self.heap.get(list.address() + 1);
+            // SAFETY: a list in a register points at two cells of the machine's heap.
+            unsafe {
+                self.registers[head] = self.heap.get_unchecked(list.address());
+                self.registers[tail] = self.heap.get_unchecked(list.address() + 1);
+            }
         } else if list.is_variable() {
             let fresh = Cell::new(Tag::Reference, self.heap.top());
             self.registers[head] = fresh;
@@ -54,7 +57,8 @@ impl Machine<'_> {
             return false;
         };
         for (address, part) in (first..).zip(parts) {
-            let arg = self.heap.get(address);
+            // SAFETY: there is a part for each argument of the functor, which the term has.
+            let arg = unsafe { self.heap.get_unchecked(address) };
             let matches = match *part {
                 Part::Fresh(register) => {
                     self.registers[register] = arg;

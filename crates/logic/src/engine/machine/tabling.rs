@@ -80,7 +80,8 @@ impl Machine<'_> {
         let (mut frame, mut resumes) = (self.stack.frame, self.continuation);
         loop {
             frames.push((frame, resumes));
-            match resumes.instruction() {
+            // SAFETY: it is the continuation of a living frame.
+            match unsafe { resumes.instruction() } {
                 Instruction::Delimiter => break,
                 Instruction::Exit { .. } => return Err(Raise::resource("tabling_across_consult")),
                 _ => (frame, resumes) = self.stack.parent(frame),
@@ -88,8 +89,8 @@ impl Machine<'_> {
         }
         frames.reverse();
         let slots = frames.iter().flat_map(|&(frame, resumes)| {
-            resumes
-                .live_slots()
+            // SAFETY: as above.
+            unsafe { resumes.live_slots() }
                 .iter()
                 .map(move |&slot| Stack::position(frame, slot))
         });
@@ -124,7 +125,8 @@ impl Machine<'_> {
         for index in 0..self.tables.consumers[consumer].frames.len() {
             let (resumes, size) = self.tables.consumers[consumer].frames[index];
             self.allocate(size);
-            for &slot in resumes.live_slots() {
+            // SAFETY: it was a continuation in this query, whose code the machine keeps.
+            for &slot in unsafe { resumes.live_slots() } {
                 root += 1;
                 // The choice points that a saved mark counted are gone, so a cut stops here.
                 let value = self.heap.get(root);

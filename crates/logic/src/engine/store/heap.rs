@@ -10,7 +10,6 @@ use super::cell::{Cell, Functor, Tag};
 use crate::engine::arithmetic::Number;
 
 /// Every pointer in a heap, and every cell passed to its methods, points into that heap.
-/// The unchecked reads and writes rest on this, and debug builds assert it.
 #[derive(Clone, Debug, Default)]
 pub struct Heap {
     pub cells: Vec<Cell>,
@@ -39,15 +38,33 @@ impl Heap {
 
     #[inline(always)]
     pub fn get(&self, address: usize) -> Cell {
-        debug_assert!(address < self.top());
-        // SAFETY: addresses come from this heap's own pointers.
-        unsafe { *self.cells.get_unchecked(address) }
+        self.cells[address]
     }
 
     #[inline(always)]
     pub fn set(&mut self, address: usize, cell: Cell) {
+        self.cells[address] = cell;
+    }
+
+    /// For the few reads whose check would slow every program.
+    ///
+    /// # Safety
+    ///
+    /// The address is below the top, as that of any pointer in this heap is.
+    #[inline(always)]
+    pub unsafe fn get_unchecked(&self, address: usize) -> Cell {
         debug_assert!(address < self.top());
-        // SAFETY: addresses come from this heap's own pointers.
+        // SAFETY: the caller vouches for it.
+        unsafe { *self.cells.get_unchecked(address) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Heap::get_unchecked`].
+    #[inline(always)]
+    pub unsafe fn set_unchecked(&mut self, address: usize, cell: Cell) {
+        debug_assert!(address < self.top());
+        // SAFETY: the caller vouches for it.
         unsafe { *self.cells.get_unchecked_mut(address) = cell }
     }
 
@@ -211,14 +228,11 @@ impl Heap {
 
     pub fn as_string(&self, cell: Cell) -> Option<&str> {
         let words = (self.box_kind(cell)? == STRING).then(|| self.boxed(cell))?;
-        let length = words[0].address() >> 2;
-        // SAFETY: `string` stored that many bytes of UTF-8 after the header.
-        Some(unsafe {
-            str::from_utf8_unchecked(std::slice::from_raw_parts(
-                words[1..].as_ptr().cast(),
-                length,
-            ))
-        })
+        let (length, words) = (words[0].address() >> 2, &words[1..]);
+        // SAFETY: cells are plain integers, so all their bytes may be read.
+        let bytes =
+            unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) };
+        str::from_utf8(&bytes[..length]).ok()
     }
 
     #[inline(always)]

@@ -38,7 +38,8 @@ impl Trail {
 
     #[inline(always)]
     fn change(&mut self, heap: &mut Heap, address: usize, before: Cell, value: Cell) {
-        heap.set(address, value);
+        // SAFETY: `assign` has just read the cell, and a variable is known to be unbound only by reading it.
+        unsafe { heap.set_unchecked(address, value) };
         if address < self.boundary {
             self.changes.push(Change { address, before });
         }
