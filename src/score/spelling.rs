@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A label less its letter case, and with any run of blanks and underscores as one space.
+use crate::symbols::labels::folded;
+
+/// A label [`folded`], and with any run of blanks and underscores as one space.
 pub fn plain(label: &str) -> String {
+    let label = folded(label);
     let words = label.split(|letter: char| letter.is_whitespace() || letter == '_');
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    words.join(" ").to_lowercase()
+    words.join(" ")
 }
 
 /// How the labels of a truth are to be read, given those of the results.
@@ -14,7 +17,7 @@ pub fn plain(label: &str) -> String {
 pub struct Spelling {
     /// The true labels that the results spell another way.
     respelt: BTreeMap<String, String>,
-    /// Sets of labels that are alike but stay apart, and that the results do not bear out as classes.
+    /// Sets of labels that are alike but stay apart, and that the truth and the results do not both have as classes.
     pub doubtful: Vec<BTreeSet<String>>,
 }
 
@@ -31,7 +34,7 @@ impl Spelling {
                 Vec::from_iter(&wanted).as_slice(),
                 Vec::from_iter(&given).as_slice(),
             ) {
-                _ if wanted.is_subset(&given) => {}
+                _ if wanted == given => {}
                 ([_], []) => {}
                 ([wanted], [given]) => {
                     drop(spelling.respelt.insert((*wanted).clone(), (*given).clone()))

@@ -94,6 +94,29 @@ fn any_line_ends_and_a_byte_order_mark_change_nothing() {
 }
 
 #[test]
+fn a_class_is_the_same_with_a_full_stop_or_in_full_width_letters() {
+    let line = format!("{SPOT} --labels labels.csv");
+    let wanted = Desk::new().out(&line);
+    for typed in ["diode.", "ｄｉｏｄｅ"] {
+        let desk = Desk::new();
+        desk.write(
+            "labels.csv",
+            desk.text("labels.csv").replace("diode", typed),
+        );
+
+        assert_eq!(desk.out(&line), wanted, "{typed}");
+    }
+}
+
+#[test]
+fn a_yolo_folder_whose_labels_are_all_empty_is_refused_for_that() {
+    let desk = Desk::new();
+    desk.write("yolo/sheet.txt", "");
+
+    (desk.run("learn yolo sheet.svg -o out.pl")).assert_refused("yolo: there are no labels in it");
+}
+
+#[test]
 fn a_messy_folder_of_examples_is_learned() {
     let desk = Desk::new();
     desk.write(

@@ -23,12 +23,12 @@ fn scored(measure: &str, truth: &[&str], found: &[&str]) -> (String, String) {
 }
 
 #[test]
-fn case_blanks_and_underscores_change_no_figure() {
+fn the_way_that_labels_are_typed_changes_no_figure() {
     let clean = ["diode", "diode", "check_valve", "überdruck"];
     for measure in ["finds", "labels"] {
         let typed = scored(
             measure,
-            &["Diode", " Diode\t", "Check Valve", "ÜBERDRUCK"],
+            &["Ｄiode.", " Ｄiode.\t", "Check Valve", "U\u{308}BERDRUCK"],
             &clean,
         );
 
@@ -46,8 +46,9 @@ fn classes_that_differ_only_by_case_stay_apart() {
             "{figures}{said}"
         );
 
-        let (figures, _) = scored(measure, &["a", "a"], &["A", "a"]);
+        let (figures, said) = scored(measure, &["a", "a"], &["A", "a"]);
         assert!(figures.contains("\nall,,2,2,1,"), "{figures}");
+        assert!(said.contains("count as different classes"), "{said}");
 
         let (figures, said) = scored(measure, &["a", "A"], &["a", "a"]);
         assert!(figures.contains("\nall,,2,2,1,"), "{figures}");
@@ -64,7 +65,7 @@ fn a_query_is_of_the_class_that_its_folder_spells_another_way() {
     );
     project.write(
         "found.jsonl",
-        r#"{"query": "check_valve/q.png", "file": "1.png", "rank": 1}"#,
+        r#"{"query": "check_valve/q.png", "file": "1.png", "rank": 1.0}"#,
     );
 
     assert_eq!(

@@ -7,7 +7,7 @@ use kurbo::Rect;
 use serde::{Deserialize, Serialize};
 
 use super::output::{Scope, short};
-use super::truth::{full, json_lines, spelling};
+use super::truth::{Name, Whole, full, json_lines, spelling};
 use crate::cli::drawing::to_picture;
 use crate::cli::output::{OutputFile, outlast_reader, stdout};
 use crate::cli::selection::Selection;
@@ -44,8 +44,8 @@ pub struct Finds {
 #[derive(Deserialize)]
 struct Line {
     file: String,
-    page: Option<usize>,
-    label: String,
+    page: Option<Whole>,
+    label: Name,
     #[serde(rename = "box")]
     bounds: [f64; 4],
     score: Option<f64>,
@@ -204,8 +204,8 @@ fn read(path: &Path) -> Result<Vec<Boxed>, Error> {
         if counted != Some(false) {
             boxes.push(Boxed {
                 file,
-                page: page.unwrap_or(1),
-                label: label.trim().to_owned(),
+                page: page.map_or(1, |page| page.0),
+                label: label.0,
                 bounds: Rect::new(x0, y0, x1, y1).abs(),
                 score: score.unwrap_or(1.0),
             });

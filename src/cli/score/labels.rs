@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::output::{Output, Scope, short};
-use super::truth::{Truth, json_lines, spelling};
+use super::truth::{Name, Truth, Whole, json_lines, spelling};
 use crate::cli::output::stdout;
 use crate::cli::{Error, Status, message};
 use crate::report::plot;
@@ -40,14 +40,14 @@ struct Line {
     file: PathBuf,
     /// It may be null, but a line without it is not from `classify`.
     #[serde(deserialize_with = "Option::deserialize")]
-    label: Option<String>,
+    label: Option<Name>,
     score: Option<f64>,
-    rank: Option<usize>,
+    rank: Option<Whole>,
 }
 
 impl Line {
     fn label(&self) -> Option<&str> {
-        self.label.as_deref().map(str::trim)
+        self.label.as_ref().map(|name| &*name.0)
     }
 }
 
@@ -103,7 +103,7 @@ impl Labels {
                 score: line.score.unwrap_or(1.0),
             })
         };
-        let is_first = |line: &&Line| line.rank.is_none_or(|rank| rank == 1);
+        let is_first = |line: &&Line| line.rank.is_none_or(|rank| rank.0 == 1);
         lines.iter().filter(is_first).map(answer).collect()
     }
 }

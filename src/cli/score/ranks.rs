@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::output::{Output, Scope, short};
-use super::truth::{Truth, full, json_lines, spelling};
+use super::truth::{Truth, Whole, full, json_lines, spelling};
 use crate::cli::output::stdout;
 use crate::cli::{Error, Status, message};
 use crate::report::plot;
@@ -46,7 +46,7 @@ pub struct Ranks {
 struct Line {
     query: PathBuf,
     file: PathBuf,
-    rank: usize,
+    rank: Whole,
 }
 
 #[derive(Serialize)]
@@ -119,7 +119,7 @@ impl Ranks {
     fn rankings<'a>(&self, truth: &'a Truth) -> Result<BTreeMap<&'a str, Vec<Ranking>>, Error> {
         let mut lists = BTreeMap::<PathBuf, Vec<(usize, PathBuf)>>::new();
         for Line { query, file, rank } in json_lines(&self.found)? {
-            lists.entry(query).or_default().push((rank, file));
+            lists.entry(query).or_default().push((rank.0, file));
         }
         let mut rankings = BTreeMap::<_, Vec<_>>::new();
         for (query, mut list) in lists {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::cli::{Error, inputs, message};
 use crate::logic::syntax::read_text;
@@ -21,7 +22,34 @@ pub struct Truth {
 #[derive(Deserialize)]
 struct Line {
     file: PathBuf,
-    label: String,
+    label: Name,
+}
+
+/// A label, trimmed and with each accent as one character.
+#[derive(Deserialize)]
+#[serde(from = "String")]
+pub struct Name(pub String);
+
+impl From<String> for Name {
+    fn from(typed: String) -> Self {
+        Self(typed.trim().nfc().collect())
+    }
+}
+
+/// A whole number, which pandas may have written as 1.0.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Whole(pub usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        if number < 0.0 || number.fract() != 0.0 {
+            return Err(format!("expected a whole number, not {number}"));
+        }
+        Ok(Self(number as usize))
+    }
 }
 
 impl Truth {
@@ -29,7 +57,7 @@ impl Truth {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let lines = if path.is_dir() {
             let labelled = |file: PathBuf| Line {
-                label: inputs::class_of(path, &file),
+                label: inputs::class_of(path, &file).into(),
                 file,
             };
             inputs::drawings(&[path])?
@@ -41,7 +69,7 @@ impl Truth {
         };
         let classes: BTreeMap<_, _> = (lines
             .into_iter()
-            .map(|line: Line| (full(&line.file), line.label.trim().to_owned())))
+            .map(|line: Line| (full(&line.file), line.label.0)))
         .collect();
         let mut sizes = BTreeMap::new();
         for class in classes.values() {
@@ -101,7 +129,7 @@ pub fn spelling<'a>(
         let labels =
             Vec::from_iter(labels.iter().map(|label| format!("\"{label}\""))).join(" and ");
         let warning = format!(
-            "{labels} differ only in letter case or spacing, and count as different classes; if they are one, spell them alike"
+            "{labels} differ only in letter case, spacing or how they are typed, and count as different classes; if they are one, spell them alike"
         );
         message::warning(path, warning);
     }

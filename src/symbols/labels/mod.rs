@@ -150,6 +150,8 @@ impl Label {
         }
         let cause = if !self.bounds.area().is_normal() {
             "the box has no area"
+        } else if !self.corners.iter().all(|corner| corner.is_finite()) {
+            "a corner of the outline is not a number"
         } else if self.page == 0 {
             "pages count from 1"
         } else if self.kind == Kind::Symbol && self.class.is_empty() {
@@ -169,9 +171,18 @@ impl Label {
     }
 }
 
-/// What the spellings of one class have in common. Case and spacing tell no two apart.
+/// A name less what typing changes: case, the width and composition of its letters, and a full stop at its end.
+pub fn folded(name: &str) -> String {
+    let name = name.trim().nfkc().collect::<String>().to_lowercase();
+    match name.strip_suffix('.') {
+        Some(rest) if rest.ends_with(char::is_alphanumeric) => rest.to_owned(),
+        _ => name,
+    }
+}
+
+/// What the spellings of one class have in common. Spacing tells no two apart either.
 pub fn class_key(name: &str) -> String {
-    name.split_whitespace().collect::<String>().to_lowercase()
+    folded(name).split_whitespace().collect()
 }
 
 /// The map from shares of a page to its file's units. Of a DXF file, the page is what it draws.

@@ -100,12 +100,18 @@ impl Columns {
     fn label(&self, row: &StringRecord, origin: String, comma: &str) -> Result<Label, LabelsError> {
         let cell = |column: Option<usize>| column.and_then(|at| row.get(at)).unwrap_or_default();
         let fault = |cause: String| LabelsError::new(&origin, cause);
-        let number = |text: &str| {
+        let number = |column: Option<usize>, text: &str| {
+            let heading = column
+                .and_then(|at| self.header.get(at))
+                .unwrap_or_default();
             let number = text.replace(',', comma).parse::<f64>().ok();
-            (number.filter(|number| number.is_finite()))
-                .ok_or_else(|| fault(format!("expected a number, not \"{text}\"")))
+            (number.filter(|number| number.is_finite())).ok_or_else(|| {
+                fault(format!(
+                    "expected a number, not \"{text}\", in the column {heading}"
+                ))
+            })
         };
-        let [a, b, c, d] = self.numbers.map(|at| number(cell(Some(at))));
+        let [a, b, c, d] = self.numbers.map(|at| number(Some(at), cell(Some(at))));
         let (corner, other) = ((a?, b?), (c?, d?));
         let kind = match cell(self.kind) {
             "" => Kind::Symbol,
@@ -120,13 +126,15 @@ impl Columns {
         };
         let page = match cell(self.page) {
             "" => 1.0,
-            page => number(page)?,
+            page => number(self.page, page)?,
         };
         if page.fract() != 0.0 {
             return Err(fault(format!("there is no page {page}")));
         }
         let [teaches, outline, read_with, drawing] = self.extras.map(cell);
-        let outline = from_cell(outline).split_whitespace().map(number);
+        let outline = from_cell(outline)
+            .split_whitespace()
+            .map(|text| number(self.extras[1], text));
         let outline = outline.collect::<Result<Vec<_>, _>>()?;
         let (corners, []) = outline.as_chunks() else {
             return Err(fault(

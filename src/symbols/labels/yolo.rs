@@ -16,7 +16,13 @@ use crate::ink::read::{has_extension, is_drawing};
 pub const CLASS_LIST: &str = "classes.txt";
 
 pub fn is_yolo_folder(path: &Path) -> bool {
-    path.is_dir() && !descriptions(path).is_empty() && !label_files(path).is_empty()
+    let is_blank = |file: &PathBuf| {
+        has_extension(file, "txt") && file.metadata().is_ok_and(|about| about.len() == 0)
+    };
+    let has_blanks = || files_under(path, usize::MAX).iter().any(is_blank);
+    path.is_dir()
+        && !descriptions(path).is_empty()
+        && (!label_files(path).is_empty() || has_blanks())
 }
 
 /// Whether labels at `path` would be YOLO's.

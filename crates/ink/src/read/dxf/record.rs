@@ -227,6 +227,8 @@ fn storage(code: u16) -> Storage {
 
 /// The most characters of a faulty line that an error quotes.
 const QUOTED: usize = 40;
+/// A long MTEXT is cut into groups of 250 bytes, or of a few less where an escape would be cut.
+const FULL_CHUNK: usize = 240;
 
 fn text_pairs(text: &str) -> impl Iterator<Item = Result<Pair, Fault>> {
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
@@ -250,8 +252,10 @@ fn text_pairs(text: &str) -> impl Iterator<Item = Result<Pair, Fault>> {
         };
         let second = second?;
         Some(match storage(code) {
-            // A long MTEXT is cut into these groups anywhere, even after a space.
-            Storage::Text if code == 3 => Ok((code, Value::Text(second.1.into()))),
+            // The cut may fall after a space. Spaces after any other text are padding.
+            Storage::Text if code == 3 && second.1.len() >= FULL_CHUNK => {
+                Ok((code, Value::Text(second.1.into())))
+            }
             Storage::Text | Storage::Chunk => {
                 Ok((code, Value::Text(second.1.trim_ascii_end().into())))
             }

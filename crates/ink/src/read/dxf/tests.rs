@@ -161,6 +161,15 @@ fn texts_and_visible_attributes_are_kept() {
 }
 
 #[test]
+fn a_space_ends_a_full_chunk_of_text_but_only_pads_a_short_one() {
+    let (file, long) = (dxf("0 MTEXT 40 2 3 CHUNK 1 end"), "a".repeat(249));
+    let read = |chunk: &str| first_page("a.dxf", file.replace("CHUNK", chunk)).unwrap();
+
+    assert_eq!(texts(&read("b  ")), ["bend"]);
+    assert_eq!(texts(&read(&format!("{long} "))), [format!("{long} end")]);
+}
+
+#[test]
 fn paper_space_is_a_page_of_its_own_and_a_frozen_layer_shows_when_named() {
     let file = open(
         "a.dxf",
