@@ -43,4 +43,4 @@ pub mod symbols;
 
 pub use facade::{Count, Error, ErrorKind, Find, Mark, Page, Project, Prolog, Rules};
 #[doc(hidden)]
-pub use {glyphlog_ink as ink, glyphlog_logic as logic};
+pub use {facade::induction, glyphlog_ink as ink, glyphlog_logic as logic};

@@ -150,7 +150,7 @@ fn without_panic<T>(file: &Path, work: impl Fn(&Path) -> Result<T, Error>) -> Re
     })
 }
 
-fn panic_text(panic: &(dyn Any + Send)) -> &str {
+pub fn panic_text(panic: &(dyn Any + Send)) -> &str {
     let formatted = panic.downcast_ref::<String>().map(String::as_str);
     formatted
         .or_else(|| panic.downcast_ref().copied())

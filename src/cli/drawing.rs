@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use kurbo::{Affine, Size};
-
 use super::{Error, inputs, message};
 pub use crate::ink::geometry::rounded;
 use crate::ink::read::Page;
 use crate::project::outputs::take_outputs;
-pub use crate::project::pages::{check_is_drawn, check_picture, decimals};
+pub use crate::project::pages::{
+    check_is_drawn, check_picture, decimals, rounded_size, to_picture,
+};
 use crate::project::{Project, pages};
 use crate::symbols::{Rules, Sheet};
 
@@ -46,16 +46,4 @@ pub fn sheet(path: &Path, page: &Page) -> Result<Sheet, Error> {
 
 pub fn noise(path: &Path, number: usize) -> Error {
     pages::noise(path, number).into()
-}
-
-/// The size of a whole page as rows give it. Boxes are scaled by it, so it has two more `decimals` than they have.
-pub fn rounded_size(whole: Size, decimals: i32) -> [f64; 2] {
-    [whole.width, whole.height].map(|length| rounded(length, decimals + 2))
-}
-
-/// The map from the file's coordinates to those of an overlay.
-pub fn to_picture(page: &Page) -> Affine {
-    page.to_units()
-        .inverse()
-        .then_scale(page.pixels_per_unit.recip())
 }

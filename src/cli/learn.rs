@@ -1,11 +1,9 @@
 //! `glyphlog learn`
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::ArgPredicate;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::concept::Contrast;
@@ -13,13 +11,11 @@ use super::output::{OutputFile, stdout};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::teaching::Teaching;
-use super::{Error, Status, batch, inputs, message};
-use crate::project::{self, Classes, Editor, FromPictures, Lesson};
+use super::{Error, Status, message};
+use crate::project::{self, Editor, Lesson, Picture, Project, Study};
 use crate::report::rows::{Format, Rows};
 use crate::symbols::kind::Kind;
-use crate::symbols::labels::{self, seen_from};
-use crate::symbols::learn::{Background, Cover, Example, Learned, Poses};
-use crate::symbols::ledger::{self, picture_source};
+use crate::symbols::learn::Cover;
 use crate::symbols::teach::Tally;
 
 /// Learns a rule for each symbol of a legend, or from boxes on sheets
@@ -97,15 +93,12 @@ impl Learn {
         );
         let mut pictures = Vec::new();
         for folder in &sources.pictures {
-            pictures.extend(
-                inputs::examples(folder)?
-                    .into_iter()
-                    .map(|file| (folder, file)),
-            );
+            pictures.extend(Picture::all_in(folder)?);
         }
+        let files = pictures.iter().map(|one| one.drawing.path());
         OutputFile::check_to_amend(
             &self.output,
-            pictures.iter().map(|(_, file)| file).chain(&self.examples),
+            files.chain(self.examples.iter().map(PathBuf::as_path)),
         )?;
         // All that can be wrong is looked at before any learning, so that a mistake costs no wait.
         let project = editor.project(self.teaching.fresh)?;
@@ -115,36 +108,19 @@ impl Learn {
         let mut lesson = self
             .teaching
             .lesson(&sources, &self.selection, &project, &mut editor)?;
-        let (mut classes, mut shown) = (project.classes.clone(), ledger::Sources::new());
-        let named = |(folder, file): (&PathBuf, PathBuf)| {
-            let class = classes.add(&inputs::class_of(folder, &file));
-            let source = picture_source(&seen_from(&self.output, folder));
-            shown.entry(source).or_default().insert(class.clone());
-            (class, file)
-        };
-        let pictures: Vec<_> = pictures.into_iter().map(named).collect();
-        let saved = project.marks.labels().iter();
-        self.name_poses(&mut lesson, saved, &pictures, classes)?;
-        let (mut ledger, background) = (project.ledger, Background::of(&project.rules));
-        ledger.restrict(&lesson.poses);
-        let (learned, status) = self.learn_pictures(&pictures, &ledger.poses, &background);
-        if learned.is_none()
-            && !pictures.is_empty()
-            && lesson.marks.is_none()
-            && lesson.named.is_empty()
-        {
+        let poses = [&self.upright[..], &self.unmirrored];
+        (lesson.deny_poses(&project, &pictures, poses)).map_err(|class| {
+            let source = self.examples.first().unwrap_or(&self.output).display();
+            format!("{source}: there is no example of a class {class}")
+        })?;
+        let pictured = pictures.iter().map(|one| one.class.as_str());
+        let classes = project.classes.names().chain(pictured).collect();
+        self.teaching.boxes.check_wronged(&self.output, &classes)?;
+        let study = self.study(&mut lesson, &project, &pictures);
+        if lesson.is_empty() && !pictures.is_empty() {
             let (rules, causes) = (self.output, Vec::new());
             return Err(project::Error::NothingLearned { rules, causes }.into());
         }
-        lesson.pictures = learned.as_ref().map(|learned| {
-            let mut held: BTreeSet<String> = shown.values().flatten().cloned().collect();
-            held.retain(|class| learned.clauses.iter().all(|cover| cover.label != *class));
-            FromPictures {
-                sources: shown,
-                text: learned.text.clone(),
-                held,
-            }
-        });
         let progress = Progress::start("learning from boxes", 1);
         let report = editor.learn(&lesson)?;
         drop(progress);
@@ -158,10 +134,15 @@ impl Learn {
         }
         message::changes(&report);
 
-        let covers = learned.map(|learned| learned.clauses).unwrap_or_default();
-        self.print(&covers, &report.tallies)?;
-        (covers.iter()).for_each(|cover| warn(&sources.pictures[0], cover));
-        Ok(status)
+        self.print(&study.covers, &report.tallies)?;
+        for warning in study.warnings() {
+            message::warning(&sources.pictures[0], warning);
+        }
+        Ok(if study.left_out.is_empty() {
+            Status::Done
+        } else {
+            Status::Error
+        })
     }
 
     /// How the clauses fare on the pictures, and then on the boxes.
@@ -177,66 +158,21 @@ impl Learn {
         rows.finish()
     }
 
-    /// Gives a lesson the poses that the options name. Refuses a class in an option that can only be a slip.
-    fn name_poses<'a>(
-        &self,
-        lesson: &mut Lesson,
-        saved: impl Iterator<Item = &'a labels::Label>,
-        pictures: &[(String, PathBuf)],
-        mut classes: Classes,
-    ) -> Result<(), Error> {
-        let boxed = |label: &labels::Label| {
-            (label.kind == labels::Kind::Symbol).then(|| label.class.clone())
-        };
-        let named = lesson.named.iter().flat_map(|(_, labels)| labels);
-        let given = named.chain(lesson.marks.iter().flat_map(|(_, labels)| labels));
-        let taught = (saved.filter_map(boxed).chain(given.filter_map(boxed)))
-            .chain(pictures.iter().map(|(class, _)| class.clone()));
-        let taught: Classes = taught.map(|class| classes.add(&class)).collect();
-        for (options, is_upright) in [(&self.upright, true), (&self.unmirrored, false)] {
-            for class in options {
-                let source = self.examples.first().unwrap_or(&self.output).display();
-                let class = (taught.get(class))
-                    .ok_or_else(|| format!("{source}: there is no example of a class {class}"))?;
-                let poses = lesson.poses.entry(class.to_owned()).or_default();
-                *(if is_upright {
-                    &mut poses.upright
-                } else {
-                    &mut poses.unmirrored
-                }) = true;
-            }
-        }
-        self.teaching.boxes.check_wronged(&self.output, &classes)
-    }
-
-    /// Learns from pictures, each given with its class. Reports those that cannot be used, and leaves them out.
-    fn learn_pictures(
-        &self,
-        pictures: &[(String, PathBuf)],
-        poses: &BTreeMap<String, Poses>,
-        background: &Background,
-    ) -> (Option<Learned>, Status) {
-        let read = |(class, path): &(String, PathBuf)| {
-            let page = self.selection.page(path)?;
-            super::drawing::check_picture(path, &page)?;
-            Ok(Example {
-                poses: poses.get(class).copied().unwrap_or_default(),
-                ..Example::new(class, path, page)
-            })
-        };
-        let (examples, status) = batch::sound(pictures.par_iter().map(read).collect());
-        let progress = Progress::start("learning", 2 * examples.len());
-        let outcome = self.kind.learn(examples, background, || progress.advance());
-        outcome.left_out.iter().for_each(message::error);
-        if let Some(reason) = outcome.reason {
+    /// Learns from the pictures. Reports those that cannot be used, and leaves them out.
+    fn study(&self, lesson: &mut Lesson, project: &Project, pictures: &[Picture]) -> Study {
+        let progress = Progress::start("learning", 2 * pictures.len());
+        let study = lesson.study(
+            (project, &self.output),
+            pictures,
+            self.kind,
+            |drawing| self.selection.page(drawing.path()),
+            || progress.advance(),
+        );
+        study.left_out.iter().for_each(message::error);
+        if let Some(reason) = &study.reason {
             message::say(&format!("learned weighted clauses, because {reason}"));
         }
-        let status = if outcome.left_out.is_empty() {
-            status
-        } else {
-            Status::Error
-        };
-        (outcome.learned, status)
+        study
     }
 }
 
@@ -258,37 +194,5 @@ impl<'a> From<&'a Cover> for Row<'a> {
             negatives: format!("{} of {}", cover.negatives_covered, cover.negatives),
             loses_to: cover.loses_to.join(", "),
         }
-    }
-}
-
-fn warn(legend: &Path, cover: &Cover) {
-    if 2 * cover.positives_covered < cover.positives {
-        message::warning(
-            legend,
-            format!(
-                "the rule for {} covers only {} of its {} positives, so it will miss many: give a larger or cleaner example, or boxes on a sheet",
-                cover.label, cover.positives_covered, cover.positives
-            ),
-        );
-    }
-    if !cover.twins.is_empty() {
-        message::warning(
-            legend,
-            format!(
-                "the rule for {} also holds of {}",
-                cover.label,
-                cover.twins.join(", ")
-            ),
-        );
-    }
-    if !cover.commonplace.is_empty() {
-        message::warning(
-            legend,
-            format!(
-                "{} is so plain that its rule also fits {}",
-                cover.label,
-                cover.commonplace.join(", ")
-            ),
-        );
     }
 }

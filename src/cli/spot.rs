@@ -5,24 +5,19 @@ use std::io::{self, Write};
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
-use kurbo::{Affine, BezPath};
 use serde::Serialize;
 
 use super::deliveries::{Deliveries, Parcel, places};
-use super::drawing::{self, rounded};
 use super::journal::Resume;
 use super::output::{Inputs, OutputFile, stdout};
 use super::selection::Selection;
-use super::{Error, Status, inputs, message};
+use super::{Error, Status, drawing, inputs, message};
 use crate::ink::read::Page;
-use crate::project::{
-    Counted, Findings, Place, Project, SheetName, Split, Subscripts, Totals, page_labels,
-};
-use crate::report::overlay::{self, overlay};
-use crate::report::rows::{Format, Rows, corners};
-use crate::report::tally;
+use crate::project::{Findings, Project, SheetName, Split, Subscripts, Totals, page_labels};
+use crate::report::overlay::overlay;
+use crate::report::rows::{Format, Rows};
+use crate::report::{finds, tally};
 use crate::symbols::labels;
-use crate::symbols::{Find, Source};
 
 /// Finds symbols on whole sheets
 #[derive(Debug, clap::Args)]
@@ -184,9 +179,7 @@ impl Spot {
             subscripts.read(&mut findings, &sheet);
         }
         if let Some(output) = output {
-            let (to_picture, finds) = (drawing::to_picture(page), findings.counted().enumerate());
-            let marks = finds.map(|(index, one)| mark(index, &one.find, to_picture));
-            output.write(overlay(page, &Vec::from_iter(marks)))?;
+            output.write(overlay(page, &finds::marks(&findings, page)))?;
         }
         let name = if self.names_sheets() {
             SheetName::of(page)
@@ -203,11 +196,10 @@ impl Spot {
         project: &Project,
         rows: &mut Rows<impl Write>,
     ) -> io::Result<()> {
-        let (file, place) = (findings.place.file.display().to_string(), &findings.place);
+        let place = &findings.place;
         message::notices(&findings.notices);
         if self.list || self.near_misses || (self.format != Format::Table && !self.totals) {
-            let finds = findings.finds.iter().enumerate();
-            rows.write(finds.map(|(index, one)| Row::of(&file, place, index, one)))?;
+            rows.write(finds::rows(findings))?;
         } else if !self.totals {
             rows.write(tally::counts(
                 findings,
@@ -270,87 +262,5 @@ impl SheetRow {
             times: findings.times,
             count: findings.counted().count(),
         }
-    }
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    file: &'a str,
-    page: usize,
-    page_size: Option<[f64; 2]>,
-    id: usize,
-    label: &'a str,
-    #[serde(rename = "box")]
-    bounds: [f64; 4],
-    angle: f64,
-    mirrored: bool,
-    scale: f64,
-    score: f64,
-    sure: bool,
-    twin: Option<&'a str>,
-    counted: bool,
-    tag: Option<&'a str>,
-    value: Option<&'a str>,
-    source: Source,
-    zone: Option<&'a str>,
-    subscript: Option<&'a str>,
-}
-
-impl<'a> Row<'a> {
-    fn of(file: &'a str, place: &Place, index: usize, one: &'a Counted) -> Self {
-        let Counted { find, tag, .. } = one;
-        let decimals = drawing::decimals(place.size);
-
-        Self {
-            file,
-            page: place.number,
-            page_size: place
-                .page_size
-                .map(|size| drawing::rounded_size(size, decimals)),
-            id: index + 1,
-            label: &find.label,
-            bounds: corners(find.bounds, decimals),
-            angle: rounded(find.angle, 0).rem_euclid(360.0),
-            mirrored: find.mirrored,
-            scale: rounded(find.scale, 2),
-            score: rounded(find.score, 3),
-            sure: find.sure,
-            twin: find.twin.as_deref(),
-            counted: find.counted,
-            source: find.source,
-            zone: one.zone.as_deref(),
-            subscript: one.subscript.as_deref(),
-            tag: tag.tag.as_deref(),
-            value: tag.value.as_deref(),
-        }
-    }
-}
-
-fn mark(index: usize, find: &Find, to_picture: Affine) -> overlay::Mark {
-    let Find {
-        label,
-        bounds,
-        score,
-        angle,
-        ..
-    } = find;
-    let hand = if find.mirrored { ", mirrored" } else { "" };
-    let centre = bounds.center();
-    overlay::Mark {
-        label: label.clone(),
-        bounds: to_picture.transform_rect_bbox(*bounds),
-        sure: find.sure,
-        tooltip: format!(
-            "{} {label}\nscore {score:.2}, turned {:.0}°{hand}\nat {:.1},{:.1}",
-            index + 1,
-            rounded(*angle, 0),
-            centre.x,
-            centre.y
-        ),
-        ink: find
-            .marks
-            .iter()
-            .filter_map(|mark| Some(to_picture * mark.path()?))
-            .collect::<Vec<BezPath>>(),
     }
 }

@@ -55,7 +55,8 @@ impl Error {
         Self::new(ErrorKind::Prolog, cause)
     }
 
-    pub(super) fn of(cause: impl Into<project::Error>) -> Self {
+    #[doc(hidden)]
+    pub fn of(cause: impl Into<project::Error>) -> Self {
         use project::Error as Cause;
         let cause = cause.into();
         let kind = match cause {
@@ -73,6 +74,9 @@ impl Error {
             | Cause::NoMark { .. } => ErrorKind::Mark,
             Cause::NoClass { .. } | Cause::Class { .. } => ErrorKind::Class,
             Cause::NothingLearned { .. } => ErrorKind::Learning,
+            Cause::WouldLose { .. } | Cause::ForeignSnapshot | Cause::Interrupted(_) => {
+                ErrorKind::File
+            }
             Cause::Unsettled(_) | Cause::Read { .. } | Cause::Write { .. } => ErrorKind::File,
         };
         Self::new(kind, cause)

@@ -4,6 +4,7 @@
 
 mod error;
 mod find;
+pub mod induction;
 mod page;
 mod project;
 mod prolog;

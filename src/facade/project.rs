@@ -64,7 +64,8 @@ pub struct Count {
 }
 
 impl Mark {
-    fn label(&self, on: &Opened, teaches: bool) -> Label {
+    #[doc(hidden)]
+    pub fn label(&self, on: &Opened, teaches: bool) -> Label {
         let boxed = |kind: Kind, class: &str, &[x0, y0, x1, y1]: &[f64; 4]| Label {
             kind,
             class: class.to_owned(),

@@ -4,6 +4,8 @@
 
 use std::mem::take;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use kurbo::Point;
 
@@ -29,6 +31,8 @@ pub struct Editor {
     /// The options that were given, for pages whose marks remember none.
     pub(super) reading: Reading,
     pub(super) course: Course,
+    /// Once it is set, no step is saved.
+    pub stop: Arc<AtomicBool>,
 }
 
 /// What a step did.
@@ -92,6 +96,7 @@ impl Editor {
             drawings: drawings.to_vec(),
             reading,
             course: Course::default(),
+            stop: Arc::default(),
         }
     }
 
@@ -227,6 +232,9 @@ impl Editor {
         for _ in 0..ATTEMPTS {
             let mut draft = Draft::new(self.stored(is_fresh)?);
             edit(self, &mut draft)?;
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted(self.rules.clone()));
+            }
             if draft.stored.is_current()? {
                 let mut report = draft.save()?;
                 report.notices.splice(..0, take(&mut self.course.notices));

@@ -77,6 +77,14 @@ pub enum Error {
         new: PathBuf,
         page: usize,
     },
+    #[error("{}: it holds {what} that these rules lack, so nothing was written; choose another name, or force it", file.display())]
+    WouldLose { file: PathBuf, what: &'static str },
+    #[error(
+        "these rules are damaged, or were packed by another version of glyphlog; pass them on as a rules file"
+    )]
+    ForeignSnapshot,
+    #[error("{}: the work was interrupted, so nothing was written", .0.display())]
+    Interrupted(PathBuf),
     #[error("{}: {source}", path.display())]
     Read { path: PathBuf, source: io::Error },
     #[error("{}: cannot write: {source}", path.display())]

@@ -73,7 +73,11 @@ impl Print {
 
     /// One that is missing or spoilt is none. Its marks are then reported, and not followed.
     pub fn load(path: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(path).ok()?).ok()
+        Self::parse(&fs::read(path).ok()?)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        serde_json::from_slice(bytes).ok()
     }
 
     pub fn save(&self, path: &Path) -> Result<(), Error> {

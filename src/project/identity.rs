@@ -11,6 +11,9 @@ use rustc_hash::FxHashMap;
 /// A larger file is read only once while its length and time stay, for it may have hundreds of pages.
 const LARGE: u64 = 1 << 20;
 
+/// The folder that a drawing in memory is said to be in. Its name there is its id.
+pub const MEMORY: &str = "<memory>";
+
 /// Its length and checksum. It starts with a letter, so that a spreadsheet takes it for no number.
 fn written(length: u64, sum: u32) -> String {
     format!("v{length:x}.{sum:08x}")
@@ -51,6 +54,9 @@ pub struct Ids(Mutex<FxHashMap<(PathBuf, u64, SystemTime), String>>);
 impl Ids {
     /// It is empty for what cannot be read.
     pub fn of(&self, path: &Path) -> String {
+        if path.starts_with(MEMORY) {
+            return path.file_stem().unwrap_or_default().display().to_string();
+        }
         let stamp =
             |about: fs::Metadata| Some((path.to_owned(), about.len(), about.modified().ok()?));
         let stamp = (path.metadata().ok().filter(|about| about.len() > LARGE)).and_then(stamp);

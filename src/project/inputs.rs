@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::ink::read::{EXTENSIONS, has_extension, is_drawing};
 
 /// What stands for a list of files on standard input.
-const LIST: &str = "-";
+pub(super) const LIST: &str = "-";
 
 /// What `spot` puts after a drawing's name, for its overlay, its marked copy and what is left of it.
 pub const FOUND: &str = "found.svg";

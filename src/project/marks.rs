@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::following::{Print, SAME_SHEET};
-use super::identity::{Ids, length_in};
+use super::identity::{Ids, MEMORY, length_in};
 use super::{Error, Reading};
 use crate::ink::geometry::greatest;
 use crate::ink::read::{Page, is_drawing};
@@ -59,6 +59,8 @@ pub struct SavedMarks {
     /// Those and the ones beside them, the marked sheets and the labels, by length.
     nearby: OnceLock<FxHashMap<u64, BTreeSet<PathBuf>>>,
     ids: Ids,
+    /// By name, the prints that came with a snapshot.
+    pub(super) prints: BTreeMap<PathBuf, Print>,
 }
 
 impl SavedMarks {
@@ -197,7 +199,8 @@ impl SavedMarks {
         // A copy of a sheet has its marks, but counts once however often the original does.
         drawn.retain(|at| {
             let label = &self.labels()[*at];
-            label.kind != Kind::Times || is_named(at) || self.ids.of(&label.file) != id
+            let is_original = is_named(at) || file.starts_with(MEMORY);
+            label.kind != Kind::Times || is_original || self.ids.of(&label.file) != id
         });
         let mut revised = Vec::new();
         for &at in named {
@@ -302,7 +305,9 @@ impl SavedMarks {
             label: label.clone(),
             fate: Fate::Lost,
         };
-        match Print::load(&Print::place(&self.file, &self.labels()[positions[0]])) {
+        let place = Print::place(&self.file, &self.labels()[positions[0]]);
+        let carried = (place.file_name()).and_then(|name| self.prints.get(Path::new(name)));
+        match carried.cloned().or_else(|| Print::load(&place)) {
             Some(print) => print.follow(labels, page, sheet),
             None => (0.0, labels.map(lost).collect()),
         }

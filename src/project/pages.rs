@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kurbo::{Rect, Size};
+use kurbo::{Affine, Rect, Size};
 
 use super::Error;
 use crate::ink::geometry::rounded;
@@ -50,4 +50,16 @@ pub fn decimals(page: Size) -> i32 {
 pub fn rounded_box(Rect { x0, y0, x1, y1 }: Rect, page: Size) -> Rect {
     let [x0, y0, x1, y1] = [x0, y0, x1, y1].map(|length| rounded(length, decimals(page)));
     Rect { x0, y0, x1, y1 }
+}
+
+/// The size of a whole page as rows give it. Boxes are scaled by it, so it has two more `decimals` than they have.
+pub fn rounded_size(whole: Size, decimals: i32) -> [f64; 2] {
+    [whole.width, whole.height].map(|length| rounded(length, decimals + 2))
+}
+
+/// The map from the file's coordinates to those of an overlay.
+pub fn to_picture(page: &Page) -> Affine {
+    page.to_units()
+        .inverse()
+        .then_scale(page.pixels_per_unit.recip())
 }

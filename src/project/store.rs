@@ -276,7 +276,7 @@ fn renamed_together(rules: &Path, labels: &Path, project: &Project) -> Option<St
 }
 
 /// Spells the classes of some `labels` as the project does, also those that the user has renamed in the rules. Tells whether there are any.
-fn name_classes(project: &mut Project, labels: &mut [Label]) -> bool {
+pub(super) fn name_classes(project: &mut Project, labels: &mut [Label]) -> bool {
     let named = || {
         labels
             .iter()

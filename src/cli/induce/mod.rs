@@ -11,15 +11,10 @@ use std::time::Duration;
 pub(super) use session::define_induce;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::diagnosis::report_warnings;
 use super::output::{OutputFile, stdout};
 use super::{Error, Status, message};
-use crate::logic::engine::{Machine, Program};
-use crate::logic::induce::{
-    Confusion, Examples, Labels, Learned, NO_NEGATIVES, Outcome, by_size, cross_validate,
-    read_examples, top_down,
-};
-use crate::logic::syntax::Term;
+use crate::facade::induction::{Task, Theory};
+use crate::logic::induce::Outcome;
 
 /// Learns a theory from an Aleph or a Popper task
 #[derive(Debug, clap::Args)]
@@ -50,14 +45,6 @@ pub struct Induce {
     folds: Option<u32>,
 }
 
-/// A task of either kind, as far as learning from it and judging the result go.
-struct Lesson<'a> {
-    background: &'a Program,
-    examples: Examples<'a>,
-    held_out: [Vec<Term>; 2],
-    learn: &'a dyn Fn(Examples<'_>) -> Learned,
-}
-
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text
         .parse()
@@ -70,15 +57,17 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Induce {
     pub fn run(self) -> Result<Status, Error> {
-        let stop = self.stop_flag()?;
-        let mut machine = Machine::new(&Program::new());
-        machine.interrupt_on(stop.clone());
-        machine.write_to(io::stderr());
-        if self.task.is_dir() && !self.task.with_added_extension("b").is_file() {
-            self.learn_by_size(&mut machine, &stop)?;
-        } else {
-            self.learn_top_down(&mut machine, &stop)?;
-        }
+        let (stop, mut warnings) = (self.stop_flag()?, Vec::new());
+        let task = Task::load(&self.task, &self.test, self.noisy, stop, &mut warnings);
+        message::warnings(warnings.drain(..));
+        let task = task?;
+        let claim = |path: &PathBuf| OutputFile::claim_program(path, &task.files);
+        let output = self.output.as_ref().map(claim).transpose()?;
+        let theory = task.learn(self.folds.map(|folds| folds as usize), &mut warnings);
+        message::warnings(warnings);
+        // Freeing many examples one by one can take as long as learning from them.
+        std::mem::forget(task);
+        report(&theory, output)?;
         Ok(Status::Done)
     }
 
@@ -97,161 +86,21 @@ impl Induce {
         });
         Ok(stop)
     }
-
-    fn learn_top_down(&self, machine: &mut Machine, stop: &Arc<AtomicBool>) -> Result<(), Error> {
-        top_down::understand_aleph(machine);
-        let files = top_down::consult_task(machine, &self.task);
-        report_warnings(machine);
-        let mut files = files?;
-        let (task, warnings) =
-            top_down::Task::declared_in(machine.program(), &self.task.to_string_lossy())?;
-        message::warnings(warnings);
-        if self.noisy {
-            message::warning(&self.task, "--noisy is for Popper tasks; use set(noise, N)");
-        }
-        let tests = if self.test.is_empty() {
-            task.test_files.clone()
-        } else {
-            self.test_files()
-        };
-        files.extend(task.test_files.iter().map(|file| file.0.clone()));
-        let output = self.claim_output(machine, &files)?;
-        let learn = |[positives, negatives]: Examples<'_>| {
-            let (positives, negatives) = (positives.to_vec(), negatives.to_vec());
-            top_down::Task {
-                positives,
-                negatives,
-                ..task.clone()
-            }
-            .learn(stop)
-        };
-        let lesson = Lesson {
-            background: &task.background,
-            examples: [&task.positives, &task.negatives],
-            held_out: read_tests(&task.background, tests, None)?,
-            learn: &learn,
-        };
-        self.report(&lesson, &task.learn(stop), output)
-    }
-
-    fn learn_by_size(&self, machine: &mut Machine, stop: &Arc<AtomicBool>) -> Result<(), Error> {
-        let mut warnings = Vec::new();
-        let task = by_size::Task::load(machine, &self.task, &mut warnings);
-        report_warnings(machine);
-        message::warnings(warnings);
-        let task = task?;
-        message::warnings(task.negatives.is_empty().then_some(NO_NEGATIVES));
-        let output = self.claim_output(machine, &by_size::Task::files(&self.task))?;
-        let lesson = Lesson {
-            background: &task.background,
-            examples: [&task.positives, &task.negatives],
-            held_out: read_tests(&task.background, self.test_files(), Some(task.target()))?,
-            learn: &|examples| task.learn_from(examples, self.noisy, stop),
-        };
-        self.report(&lesson, &task.learn(self.noisy, stop), output)?;
-        // Freeing many examples one by one can take as long as learning from them.
-        std::mem::forget(task);
-        Ok(())
-    }
-
-    fn test_files(&self) -> Vec<(PathBuf, Labels)> {
-        self.test
-            .iter()
-            .map(|path| (path.clone(), Labels::of(path)))
-            .collect()
-    }
-
-    fn claim_output(
-        &self,
-        machine: &Machine,
-        files: &[PathBuf],
-    ) -> Result<Option<OutputFile>, Error> {
-        let claim = |path: &PathBuf| {
-            OutputFile::claim_program(
-                path,
-                files.iter().chain(&self.test).chain(machine.loaded_files()),
-            )
-        };
-        Ok(self.output.as_ref().map(claim).transpose()?)
-    }
-
-    fn report(
-        &self,
-        lesson: &Lesson<'_>,
-        learned: &Learned,
-        output: Option<OutputFile>,
-    ) -> Result<(), Error> {
-        message::warnings(learned.remarks(lesson.examples[0]));
-        let theory = learned.text(lesson.examples);
-        let scores =
-            test_text(lesson.background, learned, &lesson.held_out) + &self.validation_text(lesson);
-        let text = format!("{theory}{scores}");
-        match &output {
-            Some(file) => file.write(&text)?,
-            None => stdout().write_all(text.as_bytes())?,
-        }
-        if output.is_some() || matches!(learned.outcome, Outcome::Stopped | Outcome::OutOfMemory) {
-            let summary = theory.lines().map_while(|line| line.strip_prefix("% "));
-            summary
-                .chain(scores.lines().filter_map(|line| line.strip_prefix("% ")))
-                .for_each(message::say);
-        }
-        Ok(())
-    }
-
-    fn validation_text(&self, lesson: &Lesson<'_>) -> String {
-        let Some(asked) = self.folds else {
-            return String::new();
-        };
-        let folds = lesson.examples[0].len().min(asked as usize);
-        if folds < 2 {
-            message::warning(&self.task, "one positive is too few to cross-validate");
-            return String::new();
-        }
-        match cross_validate(lesson.background, lesson.examples, folds, lesson.learn) {
-            Some(confusion) => format!(
-                "\n{}",
-                confusion.text(&format!("Cross-validation in {folds} folds"))
-            ),
-            None => {
-                message::warning(
-                    &self.task,
-                    "the cross-validation was stopped, and is left out",
-                );
-                String::new()
-            }
-        }
-    }
 }
 
-fn read_tests(
-    background: &Program,
-    files: Vec<(PathBuf, Labels)>,
-    target: Option<(&str, usize)>,
-) -> Result<[Vec<Term>; 2], Error> {
-    let mut sides = [Vec::new(), Vec::new()];
-    for (path, labels) in files {
-        let mut warnings = Vec::new();
-        let read = read_examples(background, &path, labels, target, &mut warnings);
-        message::warnings(warnings);
-        let read = read?;
-        if read.iter().all(Vec::is_empty) {
-            message::warning(&path, "this test file holds no examples");
-        }
-        (sides.iter_mut().zip(read)).for_each(|(all, more)| all.extend(more));
+fn report(theory: &Theory, output: Option<OutputFile>) -> Result<(), Error> {
+    let Theory { text, scores, .. } = theory;
+    let whole = format!("{text}{scores}");
+    match &output {
+        Some(file) => file.write(&whole)?,
+        None => stdout().write_all(whole.as_bytes())?,
     }
-    Ok(sides)
-}
-
-fn test_text(
-    background: &Program,
-    learned: &Learned,
-    [positives, negatives]: &[Vec<Term>; 2],
-) -> String {
-    if positives.is_empty() && negatives.is_empty() {
-        return String::new();
+    let outcome = theory.learned.outcome;
+    if output.is_some() || matches!(outcome, Outcome::Stopped | Outcome::OutOfMemory) {
+        let summary = text.lines().map_while(|line| line.strip_prefix("% "));
+        summary
+            .chain(scores.lines().filter_map(|line| line.strip_prefix("% ")))
+            .for_each(message::say);
     }
-    let mut confusion = Confusion::default();
-    confusion.count(background, &learned.clauses(), [positives, negatives]);
-    format!("\n{}", confusion.text("Test set"))
+    Ok(())
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::test_text;
 use crate::cli::{Error, message};
+use crate::facade::induction::{read_tests, score_text, tested};
 use crate::logic::engine::{ForeignError, Machine, Program};
 use crate::logic::induce::judge;
 use crate::logic::induce::top_down::{Seeding, Task, understand_aleph};
@@ -76,9 +76,10 @@ fn obey(
         _ => Seeding::Uncovered,
     };
     let learned = task.learn(stop);
-    message::warnings(learned.remarks(&task.positives));
-    let held = super::read_tests(program, task.test_files.clone(), None)?;
-    let text =
-        learned.text([&task.positives, &task.negatives]) + &test_text(program, &learned, &held);
+    let mut warnings = learned.remarks(&task.positives);
+    let held = read_tests(program, &task.test_files, None, &mut warnings);
+    message::warnings(warnings);
+    let score = score_text(tested(program, &learned, &held?), "Test set");
+    let text = learned.text([&task.positives, &task.negatives]) + &score;
     Ok((learned.clauses(), text))
 }

@@ -129,8 +129,9 @@ impl Ledger {
             .iter()
             .filter(move |(_, sums)| !sums.is_subset(&head));
         let sources = teaching.map(|(source, _)| source);
-        (sources.filter(|source| !source.starts_with(pictures::CONCEPT)))
-            .map(|source| source.trim_end_matches('/'))
+        (sources
+            .filter(|source| !source.starts_with(pictures::CONCEPT) && *source != pictures::LIST))
+        .map(|source| source.trim_end_matches('/'))
     }
 
     fn set_body(&mut self, text: &str) {
@@ -254,6 +255,29 @@ impl Ledger {
         let sums = self.sums(|source| source == old);
         self.entries.retain(|(source, _)| source != old);
         self.add_entry(new, sums);
+    }
+
+    /// The same ledger with another path for each file and folder that it names.
+    pub fn with_paths(&self, new_path: impl Fn(&str) -> String) -> Self {
+        let mut moved = self.clone();
+        for (source, _) in &mut moved.entries {
+            let is_no_path = [EARLIER, pictures::CONCEPT, pictures::LIST];
+            if !is_no_path.iter().any(|start| source.starts_with(start)) {
+                *source = match source.strip_suffix('/') {
+                    Some(folder) => picture_source(new_path(folder).as_ref()),
+                    None => new_path(source),
+                };
+            }
+        }
+        moved
+    }
+
+    /// Whether an `other` file has every paragraph that the user wrote or changed in this one.
+    pub fn edits_are_in(&self, other: &Self) -> bool {
+        let (learned, theirs) = (self.sums(|_| true), paragraphs(&other.body));
+        let theirs: BTreeSet<u32> = theirs.iter().map(|one| checksum(&one.text)).collect();
+        (self.paragraphs().iter())
+            .all(|one| learned.contains(&self.sum_of(one)) || theirs.contains(&checksum(&one.text)))
     }
 
     /// Keeps for good what a lost labels file taught, so that a new file of its name cannot take that back.

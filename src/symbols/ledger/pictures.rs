@@ -8,7 +8,7 @@ use super::{Ledger, checksum};
 
 pub(super) const CONCEPT: &str = "pictures of the concept ";
 /// A list on standard input is another each time, so no class can have gone from it.
-const LIST: &str = "-/";
+pub(super) const LIST: &str = "-/";
 
 /// The sources that were learned from together, each with the classes that it has pictures of.
 pub type Sources = BTreeMap<String, BTreeSet<String>>;

@@ -32,12 +32,24 @@ enum Source {
 
 impl Document {
     pub fn open(path: &Path) -> Result<Self, ReadError> {
+        Self::opened(path, || Source::open(path))
+    }
+
+    /// What a file at `path` would be if it held these bytes.
+    pub fn of_bytes(path: &Path, bytes: Arc<Vec<u8>>) -> Result<Self, ReadError> {
+        Self::opened(path, || Source::of_bytes(path, bytes))
+    }
+
+    fn opened(
+        path: &Path,
+        open: impl FnOnce() -> Result<Source, Fault>,
+    ) -> Result<Self, ReadError> {
         let refused = |fault| ReadError {
             path: path.to_owned(),
             page: None,
             fault,
         };
-        let source = contained(|| Source::open(path)).map_err(refused)?;
+        let source = contained(open).map_err(refused)?;
         let document = Self {
             path: path.to_owned(),
             source,
@@ -97,24 +109,28 @@ impl Source {
         if path.metadata()?.len() > MAX_FILE_BYTES {
             return Err(Fault::TooLong);
         }
-        let bytes = std::fs::read(path)?;
+        Self::of_bytes(path, std::fs::read(path)?.into())
+    }
+
+    fn of_bytes(path: &Path, bytes: Arc<Vec<u8>>) -> Result<Self, Fault> {
+        let named = (EXTENSIONS.into_iter()).find(|own| has_extension(path, own));
         // Files saved from the web often bear another format's name, so a signature comes first.
-        Ok(match bytes.as_slice() {
-            [] => return Err(Fault::Empty),
-            [b'A', b'C', b'1' | b'2', b'0' | b'.', ..] => Self::Dxf(dwg::open(&bytes)?.into()),
-            [0x89, b'P', b'N', b'G', ..] => Self::Picture(bytes.into(), ImageFormat::Png),
-            [0xFF, 0xD8, ..] => Self::Picture(bytes.into(), ImageFormat::Jpeg),
-            [b'B', b'M', ..] => Self::Picture(bytes.into(), ImageFormat::Bmp),
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
+        Ok(match (signature(&bytes), named) {
+            _ if bytes.is_empty() => return Err(Fault::Empty),
+            (Some("dwg"), _) => Self::Dxf(dwg::open(&bytes)?.into()),
+            (Some("png"), _) => Self::Picture(bytes, ImageFormat::Png),
+            (Some("jpg"), _) => Self::Picture(bytes, ImageFormat::Jpeg),
+            (Some("bmp"), _) => Self::Picture(bytes, ImageFormat::Bmp),
+            (Some("tif"), _) => {
                 let pages = tiff::pages(&bytes)?;
-                Self::Tiff(bytes.into(), pages)
+                Self::Tiff(bytes, pages)
             }
-            _ if has_extension(path, "vec") => Self::Vec(VecFile::parse(&bytes)?),
-            _ if bytes.starts_with(b"%PDF") || has_extension(path, "pdf") => {
-                Self::Pdf(pdf::File::open(bytes)?)
+            (Some("pdf"), _) | (_, Some("pdf")) => {
+                Self::Pdf(pdf::File::open(Arc::unwrap_or_clone(bytes))?)
             }
-            _ if has_extension(path, "dxf") => Self::Dxf(dxf::File::open(&bytes)?.into()),
-            _ if has_extension(path, "svg") => Self::Svg(svg::decode(&bytes)?),
+            (_, Some("vec")) => Self::Vec(VecFile::parse(&bytes)?),
+            (_, Some("dxf")) => Self::Dxf(dxf::File::open(&bytes)?.into()),
+            (_, Some("svg")) => Self::Svg(svg::decode(&bytes)?),
             _ => return Err(Fault::UnknownFormat),
         })
     }
@@ -135,6 +151,35 @@ impl Source {
             Self::Dxf(file) => file.page(index, filter),
         }
     }
+}
+
+/// The format that the first bytes of a file prove.
+fn signature(bytes: &[u8]) -> Option<&'static str> {
+    Some(match bytes {
+        [b'A', b'C', b'1' | b'2', b'0' | b'.', ..] => "dwg",
+        [0x89, b'P', b'N', b'G', ..] => "png",
+        [0xFF, 0xD8, ..] => "jpg",
+        [b'B', b'M', ..] => "bmp",
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => "tif",
+        [b'%', b'P', b'D', b'F', ..] => "pdf",
+        _ => return None,
+    })
+}
+
+/// The extension that suits a drawing which has no name. Formats that are text are known by their first words.
+pub fn extension_of(bytes: &[u8]) -> Option<&'static str> {
+    /// Comments may come first.
+    const HEAD: usize = 1 << 16;
+    const WORDS: [(&[u8], &str); 5] = [
+        (b"<svg", "svg"),
+        (b":svg", "svg"),
+        (b"%VEC", "vec"),
+        (b"%PDF", "pdf"),
+        (b"SECTION", "dxf"),
+    ];
+    let head = &bytes[..bytes.len().min(HEAD)];
+    let found = |(word, extension)| Some((memchr::memmem::find(head, word)?, extension));
+    signature(bytes).or_else(|| Some(WORDS.into_iter().filter_map(found).min()?.1))
 }
 
 /// Makes a decoder's panic the file's fault. One that cannot be told to stop unwinds with a [`Fault`].

@@ -27,7 +27,7 @@ mod vector;
 
 pub use colour::{Colour, Rgb};
 pub use deferred::Deferred;
-pub use document::{Document, EXTENSIONS, has_extension, is_drawing, read};
+pub use document::{Document, EXTENSIONS, extension_of, has_extension, is_drawing, read};
 pub use dxf::WEIGHT_A_PIXEL;
 pub use error::{Fault, ReadError};
 pub use filter::{Choice, Filter};
