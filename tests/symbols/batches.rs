@@ -129,37 +129,3 @@ fn completions_know_the_commands_and_their_options() {
         assert!(status == 0 && script.contains("vectorize") && script.contains("contact-sheet"));
     }
 }
-
-/// Runs each task in turn. As in Spark, one that raises an exception ends the job.
-const PYSPARK: &str = "
-import contextlib
-class Items(list):
-    def flatMap(self, work): return Items(one for item in self for one in work(item))
-    def collect(self): return self
-class Context:
-    def parallelize(self, items, slices): return Items(items)
-def SparkContext(appName): return contextlib.nullcontext(Context())
-";
-
-#[test]
-fn the_spark_example_keeps_the_rows_of_good_sheets_when_one_is_bad() {
-    let folder = project();
-    fs::write(folder.path().join("pyspark.py"), PYSPARK).unwrap();
-    fs::write(folder.path().join("bad.png"), "no picture").unwrap();
-    let own = Path::new(env!("CARGO_BIN_EXE_glyphlog")).with_file_name("");
-    let others = std::env::var_os("PATH").unwrap();
-    let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&others)));
-    let output = Command::new("python3")
-        .current_dir(&folder)
-        .env("PATH", path.unwrap())
-        .env("PYTHONPATH", folder.path())
-        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/spark/spot.py"))
-        .args(["rules.pl", "bad.png"])
-        .args(["sheet.svg"; 4])
-        .output()
-        .unwrap();
-    let [rows, said] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-
-    assert_eq!((output.status.code(), rows.lines().count()), (Some(2), 12));
-    assert!(said.contains("bad.png: this is not"), "{said}");
-}

@@ -103,7 +103,7 @@ def drawing(seed):
     leader.build(insert=Vec2(20, -15))
 
     handles = [entity.dxf.handle for entity in model]
-    model.set_redraw_order(zip(handles, rng.sample(handles, len(handles))))
+    model.set_redraw_order(zip(handles, rng.sample(handles, len(handles)), strict=True))
     return document
 
 
