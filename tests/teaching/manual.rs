@@ -50,15 +50,24 @@ fn wording(text: &str) -> String {
 }
 
 #[test]
-fn the_readme_commands_count_the_example_sheet_with_the_rule_that_it_shows() {
+fn the_readme_counts_the_example_plan_exactly_with_the_commands_and_the_rule_that_it_shows() {
     let (readme, project) = (page("README.md"), checkout());
-    let lines = blocks(&readme, "sh").into_iter().flat_map(str::lines);
-    let ours = lines.filter(|line| line.starts_with("glyphlog"));
-    let printed: String = ours.map(|line| run(&project, line)).collect();
+    let printed = run(&project, r#"GLYPHLOG="$0" examples/count-plan"#);
+    let (plan, finds) = (
+        page("examples/plan.svg"),
+        project.spot("plan.pl", "examples/plan.svg"),
+    );
 
-    assert!(printed.contains("resistor"), "{printed}");
-    assert_eq!(project.spot("rules.pl", "examples/sheet.png").len(), 47);
-    let (shown, learned) = (blocks(&readme, "prolog")[0], project.read("rules.pl"));
+    assert!(readme.contains("\nexamples/count-plan ") && printed.contains("downlight"));
+    assert!(page("examples/count-plan").contains(blocks(&readme, "sh")[1]));
+    let drawn = plan.split("<use href=\"#").skip(1);
+    let mut drawn =
+        Vec::from_iter(drawn.filter_map(|rest| Some(rest.split_once('"')?.0.replace('-', " "))));
+    let mut found = Vec::from_iter(finds.iter().map(|find| find.rsplit_once(' ').unwrap().0));
+    drawn.sort();
+    found.sort();
+    assert_eq!(found, drawn);
+    let (shown, learned) = (blocks(&readme, "prolog")[0], project.read("plan.pl"));
     assert!(wording(&learned).contains(&wording(shown)), "{learned}");
 }
 
