@@ -28,6 +28,47 @@ pub fn of(command: &mut Command) -> (ExitStatus, Cost) {
     )
 }
 
+/// Does something that a running `server` works for. The peak is that of its whole life so far.
+pub fn within(server: &Child, ask: impl FnOnce()) -> Cost {
+    let ((before, _), start) = (so_far(server), Instant::now());
+    ask();
+    let (wall_seconds, (after, peak_megabytes)) = (start.elapsed().as_secs_f64(), so_far(server));
+    Cost {
+        wall_seconds,
+        processor_seconds: after - before,
+        peak_megabytes,
+    }
+}
+
+/// The processor time and the peak memory of a running process.
+#[cfg(target_os = "linux")]
+fn so_far(child: &Child) -> (f64, f64) {
+    // SAFETY: `timespec` is plain numbers, and each call writes only to the place that it is given.
+    let time = unsafe {
+        let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
+        assert_eq!(
+            libc::clock_getcpuclockid(child.id() as libc::pid_t, &mut clock),
+            0
+        );
+        assert_eq!(libc::clock_gettime(clock, &mut time), 0);
+        time
+    };
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak = status
+        .split_whitespace()
+        .skip_while(|word| *word != "VmHWM:")
+        .nth(1);
+    (
+        time.tv_sec as f64 + time.tv_nsec as f64 / 1e9,
+        peak.unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6,
+    )
+}
+
+#[cfg(not(target_os = "linux"))]
+fn so_far(_: &Child) -> (f64, f64) {
+    (f64::NAN, f64::NAN)
+}
+
 #[cfg(unix)]
 fn wait(child: Child) -> (ExitStatus, f64, f64) {
     use std::os::unix::process::ExitStatusExt;

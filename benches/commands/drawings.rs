@@ -107,6 +107,21 @@ impl Drawing {
         sheet
     }
 
+    /// The same sheet with one symbol in ten taken away, and every second of those replaced by one of the next class.
+    pub fn revised(mut self, classes: usize) -> Self {
+        let changed = Vec::from_iter(self.symbols.iter().copied().step_by(10));
+        for (number, (class, bounds)) in changed.into_iter().enumerate() {
+            let within = bounds.inflate(1.0, 1.0);
+            (self.lines).retain(|line| !line.iter().all(|&point| within.contains(point)));
+            self.symbols.retain(|symbol| symbol.1 != bounds);
+            if number % 2 == 0 {
+                let pose = Affine::translate(bounds.center().to_vec2());
+                self.add((class + 1) % classes, pose);
+            }
+        }
+        self
+    }
+
     fn posed(class: usize, pose: Affine) -> Self {
         let mut picture = Self::blank(PICTURE);
         picture.add(class, pose.then_translate(PICTURE.to_vec2() / 2.0));

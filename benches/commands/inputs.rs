@@ -66,6 +66,7 @@ fn sheets(times: usize, random: &mut Rng) {
         "truth.jsonl",
         sheet.symbols.iter().map(truth).collect::<String>(),
     );
+    write("revised.png", sheet.revised(COMMON_CLASSES).png());
 
     let taught = Drawing::sheet(50, 2, random);
     write("taught.png", taught.png());

@@ -1,9 +1,11 @@
 //! What is timed. A command line is the same for both sizes, and runs in the folder of either.
 //!
-//! Words are parted by spaces. `<FILE` is standard input, and `>FILE` keeps standard output.
+//! Words are parted by spaces. `<FILE` is standard input, `>FILE` keeps standard output, and `+FILE` is a fresh copy.
 
 /// The first word of a job that calls the library.
 pub const LIBRARY: &str = "library";
+/// That of one that makes a call of `calls.py`.
+pub const PYTHON: &str = "python";
 
 /// A name, the small input, and a command line.
 #[rustfmt::skip]
@@ -19,6 +21,15 @@ pub const JOBS: &[(&str, &str, &str)] = &[
     ("spot, batch",       "2 sheets",           "spot rules.pl sheets --format jsonl"),
     ("spot, overlay",     "50 symbols",         "spot rules.pl sheet.png --overlay out.svg"),
     ("spot, marked PDF",  "50 symbols",         "spot rules.pl sheet.png --pdf out.pdf"),
+    ("spot, workbook",    "50 symbols",         "spot rules.pl sheet.png --counts out.xlsx"),
+    ("spot, remainder",   "50 symbols",         "spot rules.pl sheet.pdf --remainder out.pdf"),
+    ("spot, contact sheet", "50 symbols",       "spot rules.pl sheet.png --contact-sheet out.html"),
+    ("mark",              "50 symbols",         "mark +rules.pl sheet.png --wrong 210,190,390,290"),
+    ("mark --from",       "50 symbols",         "mark +marked.pl revised.png --from sheet.png"),
+    ("class",             "4 classes",          "class +classes.pl --rename s0=valve --remove s1"),
+    ("compare",           "50 symbols",         "compare rules.pl sheet.png revised.png"),
+    ("suggest, PNG",      "50 symbols",         "suggest sheet.png"),
+    ("suggest, PDF",      "50 symbols",         "suggest sheet.pdf"),
     ("classify",          "40 pictures",        "classify rules.pl pictures"),
     ("classify, weighted", "20 sketches",       "classify weighted.pl sketches"),
     ("explain",           "50 symbols",         "explain rules.pl sheet.png --at 300,240"),
@@ -47,12 +58,39 @@ pub const JOBS: &[(&str, &str, &str)] = &[
     ("completions",       "none",               "completions bash"),
     ("man",               "none",               "man"),
     ("library",           "2 sheets",           "library legend sheets"),
+    ("Python, learn",     "4 classes",          "python learn classes"),
+    ("Python, learn, boxes", "3 boxes",         "python learn labels.csv"),
+    ("Python, spot, PNG", "50 symbols",         "python spot rules.pl sheet.png"),
+    ("Python, spot, PDF", "50 symbols",         "python spot rules.pl sheet.pdf"),
+    ("Python, spot, array", "50 symbols",       "python array rules.pl sheet.png"),
+    ("Python, spot, batch", "2 sheets",         "python spot rules.pl sheets"),
+    ("Python, mark",      "50 symbols",         "python mark +rules.pl sheet.png"),
+    ("Python, explain",   "50 symbols",         "python explain rules.pl sheet.png"),
+    ("Python, nets",      "50 symbols",         "python nets rules.pl sheet.png"),
+    ("Python, query, tabled", "20,000 facts",   "python query graph.pl reach(X)"),
+    ("Python, induce, Aleph", "1,000 examples", "python induce aleph"),
+    ("Python, induce, Popper", "1,000 examples", "python induce popper"),
+];
+
+/// The server that is asked for the steps of a sitting.
+pub const REVIEW: &str = "review +rules.pl sheet.png";
+
+/// Those steps in order: a name, the request, and its body.
+#[rustfmt::skip]
+pub const STEPS: &[(&str, &str, &str)] = &[
+    ("review, first view",  "GET 0/view",        ""),
+    ("review, tile",        "GET 0/tile/0,0,0",  ""),
+    ("review, proof",       "GET 0/find/1",      ""),
+    ("review, reject",      "POST 0/mark",       r#"{"kind": "wrong", "label": "", "box": [510, 190, 690, 290], "teaches": false}"#),
+    ("review, teach",       "POST 0/mark",       r#"{"kind": "symbol", "label": "new", "box": [210, 190, 390, 290]}"#),
+    ("review, undo",        "POST 0/undo",       ""),
 ];
 
 /// Files that glyphlog makes for other jobs, each before the first job that names it.
 #[rustfmt::skip]
 pub const RECIPES: &[(&str, &str)] = &[
     ("rules.pl",       "learn legend -o rules.pl"),
+    ("marked.pl",      "learn sheet.png --box s0=210,190,390,290 -o marked.pl"),
     ("classes.pl",     "learn classes -o classes.pl"),
     ("weighted.pl",    "learn few --kind weighted -o weighted.pl"),
     ("pictures.index", "index pictures -o pictures.index"),
