@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 use std::f64::consts::FRAC_PI_2;
+use std::sync::LazyLock;
 
 use kurbo::{Affine, Point, Vec2};
 use serde::{Deserialize, Serialize};
@@ -110,11 +111,22 @@ fn filtered(canvas: &Canvas, kernel: [f32; 5]) -> Canvas {
     for (y, row) in canvas.iter().enumerate() {
         let mut padded = [0.0; CANVAS + 4];
         padded[2..CANVAS + 2].copy_from_slice(row);
-        for (column, window) in result.iter_mut().zip(padded.windows(5)) {
-            column[y] = window.iter().zip(kernel).map(|(ink, by)| ink * by).sum();
+        let mut sums = [-0.0; CANVAS];
+        for (shift, by) in kernel.into_iter().enumerate() {
+            add_times(&mut sums, &padded[shift..], by);
+        }
+        for (column, sum) in result.iter_mut().zip(sums) {
+            column[y] = sum;
         }
     }
     result
+}
+
+/// Whole rows are added at once, since no sum then waits for the one before it.
+fn add_times(sums: &mut [f32], values: &[f32], weight: f32) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value * weight;
+    }
 }
 
 /// The direction of the body's length, if it is long.
@@ -166,11 +178,14 @@ impl Grid {
                 }
             }
         }
-        let cells: [[f32; WAYS]; GRID * GRID] = from_fn(|cell| {
-            let (x, y) = (cell % GRID, cell / GRID);
-            let rows = || rows.iter().zip(&gathered);
-            from_fn(|way| rows().map(|(row, weights)| row[way][x] * weights[y]).sum())
-        });
+        let mut bands = [[[0.0; GRID]; WAYS]; GRID];
+        for (row, weights) in rows.iter().zip(gathered) {
+            for (band, weight) in bands.iter_mut().zip(weights) {
+                add_times(band.as_flattened_mut(), row.as_flattened(), weight);
+            }
+        }
+        let cells: [[f32; WAYS]; GRID * GRID] =
+            from_fn(|cell| from_fn(|way| bands[cell / GRID][way][cell % GRID]));
         let usual = cells.as_flattened().iter().sum::<f32>() / cells.len() as f32;
         let entries: [f32; LENGTH] = from_fn(|at| {
             let (cell, way) = (at / WAYS, at % WAYS);
@@ -200,22 +215,29 @@ impl Grid {
 
     /// Itself first, and then its other quarter turns and their mirror images.
     fn poses(&self) -> Poses {
-        let grids: [_; 8] = from_fn(|pose| {
-            from_fn(|at| {
-                let (mut x, mut y, mut way) = (at / WAYS % GRID, at / WAYS / GRID, at % WAYS);
-                if pose >= 4 {
-                    (x, way) = (GRID - 1 - x, WAYS + WAYS / 2 - way);
-                }
-                for _ in 0..pose % 4 {
-                    (x, y, way) = (GRID - 1 - y, x, way + WAYS / 4);
-                }
-                i16::from(self.0[(y * GRID + x) * WAYS + way % WAYS])
-            })
-        });
+        let mut grids = [[0; LENGTH]; 8];
+        for (entry, &source) in grids.as_flattened_mut().iter_mut().zip(&*POSED) {
+            *entry = i16::from(self.0[usize::from(source)]);
+        }
         let square = dot(&grids[0], &grids[0]);
         Poses { grids, square }
     }
 }
+
+/// For each entry of each pose, the entry of the grid that it comes from.
+static POSED: LazyLock<Vec<u16>> = LazyLock::new(|| {
+    let source = |pose: usize, at: usize| {
+        let (mut x, mut y, mut way) = (at / WAYS % GRID, at / WAYS / GRID, at % WAYS);
+        if pose >= 4 {
+            (x, way) = (GRID - 1 - x, WAYS + WAYS / 2 - way);
+        }
+        for _ in 0..pose % 4 {
+            (x, y, way) = (GRID - 1 - y, x, way + WAYS / 4);
+        }
+        ((y * GRID + x) * WAYS + way % WAYS) as u16
+    };
+    Vec::from_iter((0..8 * LENGTH).map(|at| source(at / LENGTH, at % LENGTH)))
+});
 
 /// A grid in its eight poses, and the square of its length.
 struct Poses {
