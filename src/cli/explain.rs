@@ -11,7 +11,7 @@ use super::selection::Selection;
 
 use super::{Error, Status, drawing, message};
 use crate::report::explanation::{in_english, marks, rows};
-use crate::report::overlay::overlay;
+use crate::report::overlay::overlay_of_classes;
 use crate::report::rows::{Format, Rows};
 use crate::report::votes;
 
@@ -110,9 +110,11 @@ impl Explain {
                 .iter()
                 .flat_map(|one| marks(one, drawing::to_picture(&page)));
             let inputs = Inputs::new(rules.files.iter().chain([&self.file]));
-            inputs
-                .claim(path)?
-                .write(overlay(&page, &marks.collect::<Vec<_>>()))?;
+            inputs.claim(path)?.write(overlay_of_classes(
+                &page,
+                &Vec::from_iter(marks),
+                &project.classes,
+            ))?;
         }
         let nothing =
             format!("Nothing is found at {x},{y}: no rule has a shape to start from there.\n");

@@ -14,7 +14,7 @@ use super::selection::Selection;
 use super::{Error, Status, drawing, inputs, message};
 use crate::ink::read::Page;
 use crate::project::{Findings, Project, SheetName, Split, Subscripts, Totals, page_labels};
-use crate::report::overlay::overlay;
+use crate::report::overlay::overlay_of_classes;
 use crate::report::rows::{Format, Rows};
 use crate::report::{finds, tally};
 use crate::symbols::labels;
@@ -179,7 +179,8 @@ impl Spot {
             subscripts.read(&mut findings, &sheet);
         }
         if let Some(output) = output {
-            output.write(overlay(page, &finds::marks(&findings, page)))?;
+            let marks = finds::marks(&findings, page);
+            output.write(overlay_of_classes(page, &marks, &project.classes))?;
         }
         let name = if self.names_sheets() {
             SheetName::of(page)

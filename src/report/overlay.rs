@@ -8,18 +8,27 @@ use kurbo::{Affine, BezPath, Point, Rect, Size};
 
 use super::captions::{BASELINE, Captions, INDENT};
 use super::embed::{compact_png, data_url};
-use super::palette::colour;
+use super::palette::{colour, colour_of};
 use super::text::escaped;
-use crate::ink::read::Page;
+use crate::ink::geometry::quantile;
+use crate::ink::read::{Page, threshold};
+use crate::ink::trace::{lettering, pen_width};
+use crate::project::Classes;
 
 /// The longer side at which a viewer first shows the picture, in CSS pixels.
 const SHOWN_SIDE: f64 = 1600.0;
 
+/// It is shown larger than that if its tags would have fewer pixels than this, but no larger than this.
+const LEGIBLE: f64 = 10.0;
+const LARGEST_SHOWN: f64 = 6000.0;
+
 /// The key's letter height, as a share of the sheet's width.
 const KEY_TEXT: f64 = 0.011;
 
-/// A tag's letter height, as a share of the typical mark's size.
+/// A tag's letter height, as a share of the typical mark's size, unless the sheet's own lettering is larger.
 const TAG_TEXT: f64 = 0.24;
+/// The height of a font's capitals, as a share of its size.
+const CAPITALS: f64 = 0.72;
 
 /// In a tag's letter heights: how far a box stands off, so that it hides none of its symbol, and how round it is.
 const STAND_OFF: f64 = 0.2;
@@ -64,12 +73,17 @@ pub struct Mark {
 
 /// The page under its marks, with a key below it. The view box is in the file's units.
 pub fn overlay(page: &Page, marks: &[Mark]) -> String {
-    Overlay::new(page, marks).to_string()
+    overlay_of_classes(page, marks, &Classes::default())
+}
+
+/// The same with each of a project's `classes` in its own colour.
+pub fn overlay_of_classes(page: &Page, marks: &[Mark], classes: &Classes) -> String {
+    Overlay::new(page, marks, classes).to_string()
 }
 
 /// The same for marks of very different sizes, whose lines and letters must suit the small ones.
 pub fn fine_overlay(page: &Page, marks: &[Mark]) -> String {
-    let plain = Overlay::new(page, marks);
+    let plain = Overlay::new(page, marks, &Classes::default());
     let tag_text = plain.key_text;
     Overlay { tag_text, ..plain }.to_string()
 }
@@ -90,7 +104,7 @@ struct Class {
 }
 
 impl<'a> Overlay<'a> {
-    fn new(page: &'a Page, marks: &'a [Mark]) -> Self {
+    fn new(page: &'a Page, marks: &'a [Mark], known: &Classes) -> Self {
         let mut classes = BTreeMap::<_, Class>::new();
         for mark in marks {
             let class = classes.entry(mark.label.as_str()).or_default();
@@ -98,20 +112,19 @@ impl<'a> Overlay<'a> {
             class.doubtful += usize::from(!mark.sure);
         }
         // The palette's first colours differ most, so they go to the commonest classes.
-        let mut by_count: Vec<_> = classes.values_mut().collect();
-        by_count.sort_by_key(|class| Reverse(class.count));
-        for (index, class) in by_count.into_iter().enumerate() {
-            class.colour = colour(index);
+        let mut by_count: Vec<_> = classes.iter_mut().collect();
+        by_count.sort_by_key(|(_, class)| Reverse(class.count));
+        let mut spare = (known.names().count()..).map(colour);
+        for (label, class) in by_count {
+            class.colour = (colour_of(label, known).or_else(|| spare.next())).unwrap_or_default();
         }
         let key_text = KEY_TEXT * page.size.width;
         let mut sizes: Vec<_> = marks
             .iter()
             .map(|mark| mark.bounds.area().abs().sqrt())
             .collect();
-        sizes.sort_by(f64::total_cmp);
-        let tag_text = sizes
-            .get(sizes.len() / 2)
-            .map_or(key_text, |size| TAG_TEXT * size);
+        let by_marks = quantile(&mut sizes, 0.5).map_or(key_text, |size| TAG_TEXT * size);
+        let tag_text = by_marks.max(lettering_height(page).unwrap_or(0.0) / CAPITALS);
         Self {
             page,
             marks,
@@ -119,6 +132,15 @@ impl<'a> Overlay<'a> {
             tag_text,
             key_text,
         }
+    }
+
+    /// The name of the page's file as XML, with its number unless it is the first.
+    fn source(&self) -> Option<String> {
+        let name = escaped(&self.page.file.file_name()?.to_string_lossy());
+        Some(match self.page.number {
+            1 => name,
+            number => format!("{name}, page {number}"),
+        })
     }
 
     fn write_sheet(&self, out: &mut Formatter) -> fmt::Result {
@@ -204,7 +226,9 @@ impl<'a> Overlay<'a> {
         writeln!(out, r##"<g font-size="{text:.4}" fill="#222">"##)?;
         writeln!(
             out,
-            r#"<text x="{x:.4}" y="{y:.4}" font-weight="bold">Found: {}</text>"#,
+            r#"<text x="{x:.4}" y="{y:.4}" font-weight="bold">Found{}: {}</text>"#,
+            self.source()
+                .map_or_else(String::new, |source| format!(" on {source}")),
             total.tally()
         )?;
         for ((label, class), &place) in self.classes.iter().zip(places) {
@@ -248,7 +272,9 @@ impl Display for Overlay<'_> {
             width,
             height: sheet_height,
         } = self.page.size;
-        let shown = (Size::new(width, height) * SHOWN_SIDE / width.max(height)).ceil();
+        let side = width.max(height);
+        let zoom = (LEGIBLE / self.tag_text).clamp(SHOWN_SIDE / side, LARGEST_SHOWN / side);
+        let shown = (Size::new(width, height) * zoom).ceil();
         writeln!(
             out,
             r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{}" height="{}" viewBox="0 0 {width} {height:.4}" font-family="Helvetica, Arial, sans-serif">
@@ -278,6 +304,17 @@ impl Class {
             doubtful => format!("{} ({doubtful} doubtful)", self.count),
         }
     }
+}
+
+/// The usual height of the capitals on a page, in the file's units: of its text, or else of what looks like words.
+fn lettering_height(page: &Page) -> Option<f64> {
+    let mut heights = Vec::from_iter(page.texts.iter().map(|text| text.place.height));
+    if heights.is_empty() {
+        let ink = threshold(&page.grey);
+        let (_, words) = lettering(&ink, pen_width(&ink), usize::MAX);
+        heights.extend(words.iter().map(|word| word.size().min_side()));
+    }
+    Some(quantile(&mut heights, 0.5)? / page.pixels_per_unit)
 }
 
 fn write_box(out: &mut Formatter, bounds: Rect, rounding: f64) -> fmt::Result {
@@ -356,6 +393,34 @@ mod tests {
             key,
             ["Found: 3 (1 doubtful)", "diode 1", "led 2 (1 doubtful)"]
         );
+    }
+
+    #[test]
+    fn labels_are_as_large_as_the_sheets_lettering_and_the_key_names_the_file() {
+        let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="2000" height="300"><text x="90" y="99" font-size="12">PUMP ROOM B</text></svg>"#;
+        let plotted = svg_page(svg).unwrap();
+        let scanned = Page {
+            grey: plotted.grey.clone(),
+            texts: Vec::new().into(),
+            paths: None,
+            ..plotted.clone()
+        };
+        for page in [plotted, scanned] {
+            let page = Page {
+                file: "set/a&b.pdf".into(),
+                number: 2,
+                ..page
+            };
+            let marks = [mark("diode", true)];
+            let drawn = Overlay::new(&page, &marks, &Classes::default());
+
+            assert!((11.0..14.0).contains(&drawn.tag_text), "{}", drawn.tag_text);
+            assert!(
+                drawn
+                    .to_string()
+                    .contains(">Found on a&amp;b.pdf, page 2: 1<")
+            );
+        }
     }
 
     #[test]

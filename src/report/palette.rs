@@ -1,5 +1,7 @@
 //! A colour for each of any number of classes.
 
+use crate::project::Classes;
+
 /// Colours that differ from each other and from grey ink, and are dark enough for text on white.
 const PALETTE: [&str; 14] = [
     "#1565d8", "#e02424", "#12963c", "#f07c00", "#8e2fd0", "#00a0b0", "#e0309c", "#8a5220",
@@ -11,6 +13,11 @@ const GOLDEN_ANGLE: f64 = 137.508;
 
 /// Further colours take these lightnesses in turn, in per cent, so that like hues still differ.
 const LIGHTNESSES: [u8; 3] = [30, 42, 54];
+
+/// The one colour that a class of a project has, wherever it is shown.
+pub fn colour_of(class: &str, classes: &Classes) -> Option<String> {
+    classes.position(class).map(colour)
+}
 
 pub fn colour(index: usize) -> String {
     match PALETTE.get(index) {

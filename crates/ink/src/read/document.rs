@@ -92,12 +92,17 @@ impl Document {
                 count,
             })
         };
-        page.map(|page| Page { number, ..page })
-            .map_err(|fault| ReadError {
-                path: self.path.clone(),
-                page: (exists && count > 1).then_some(number),
-                fault,
-            })
+        let file = self.path.clone();
+        page.map(|page| Page {
+            file,
+            number,
+            ..page
+        })
+        .map_err(|fault| ReadError {
+            path: self.path.clone(),
+            page: (exists && count > 1).then_some(number),
+            fault,
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! One sheet of a file, as grey pixels and the paths that paint them.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use image::GrayImage;
@@ -25,6 +26,8 @@ pub struct Page {
     pub page_size: Option<Size>,
     /// The whole page in the file's coordinates, whatever region was read. Of a DXF file, it is all that is drawn.
     pub whole: Rect,
+    /// It is empty for a page that came from no file.
+    pub file: PathBuf,
     /// Which page of its file this is, counting from 1.
     pub number: usize,
     /// The resolution that a vector file was drawn at, over 300 dpi. It is 1 for a raster.
@@ -59,6 +62,7 @@ impl From<GrayImage> for Page {
             corner: Point::ZERO,
             page_size: Some(size),
             whole: size.to_rect(),
+            file: PathBuf::new(),
             number: 1,
             zoom: 1.0,
             fills_known: true,
