@@ -34,8 +34,16 @@ pub struct Copies<'a> {
     treatment: Treatment,
     paths: BTreeMap<&'a Path, PathBuf>,
     inputs: &'a Inputs,
-    /// The drawing that is being marked up, and the same as its reader has it, if it is a PDF.
-    marking: Option<(PathBuf, MarkUp, Option<Document>)>,
+    /// The drawing that is being marked up.
+    marking: Option<(PathBuf, Marking)>,
+}
+
+/// The copy of one drawing.
+pub struct Marking {
+    treatment: Treatment,
+    pdf: MarkUp,
+    /// The drawing as its reader has it, if it is a PDF.
+    original: Option<Document>,
 }
 
 impl<'a> Copies<'a> {
@@ -56,7 +64,7 @@ impl<'a> Copies<'a> {
         &mut self,
         findings: &Findings,
         classes: &Classes,
-        (grey, to_pixels): Picture,
+        picture: Picture,
     ) -> Result<(), Error> {
         let place = &findings.place;
         if self
@@ -66,20 +74,52 @@ impl<'a> Copies<'a> {
         {
             self.finish()?;
         }
-        let (_, pdf, original) = match &mut self.marking {
+        let (_, copy) = match &mut self.marking {
             Some(marking) => marking,
-            none if !has_extension(&place.file, "pdf") => {
-                none.insert((place.file.clone(), MarkUp::blank(), None))
-            }
-            none => {
-                let original = Original::open(std::fs::read(&place.file)?)?;
-                if let Some(objection) = original.objection() {
-                    super::message::warning(&place.file, objection);
-                }
-                let pdf = MarkUp::of(original);
-                none.insert((place.file.clone(), pdf, Some(Document::open(&place.file)?)))
-            }
+            none => none.insert((
+                place.file.clone(),
+                Marking::of(&place.file, self.treatment)?,
+            )),
         };
+        copy.add(findings, classes, picture)
+    }
+
+    /// Writes the copy that is in hand.
+    pub fn finish(&mut self) -> Result<(), Error> {
+        if let Some((file, copy)) = self.marking.take() {
+            self.inputs
+                .claim(&self.paths[&*file])?
+                .write(copy.finish()?)?;
+        }
+        Ok(())
+    }
+}
+
+impl Marking {
+    pub fn of(file: &Path, treatment: Treatment) -> Result<Self, Error> {
+        let (pdf, original) = if has_extension(file, "pdf") {
+            let original = Original::open(std::fs::read(file)?)?;
+            if let Some(objection) = original.objection() {
+                super::message::warning(file, objection);
+            }
+            (MarkUp::of(original), Some(Document::open(file)?))
+        } else {
+            (MarkUp::blank(), None)
+        };
+        Ok(Self {
+            treatment,
+            pdf,
+            original,
+        })
+    }
+
+    pub fn add(
+        &mut self,
+        findings: &Findings,
+        classes: &Classes,
+        (grey, to_pixels): Picture,
+    ) -> Result<(), Error> {
+        let (place, pdf, original) = (&findings.place, &mut self.pdf, &self.original);
         let boxes = findings.counted().map(|one| one.find.bounds);
         let captions =
             (self.treatment == Treatment::Marked).then(|| Captions::on(&grey, to_pixels, boxes));
@@ -108,14 +148,8 @@ impl<'a> Copies<'a> {
         Ok(())
     }
 
-    /// Writes the copy that is in hand.
-    pub fn finish(&mut self) -> Result<(), Error> {
-        if let Some((file, pdf, _)) = self.marking.take() {
-            self.inputs
-                .claim(&self.paths[&*file])?
-                .write(pdf.finish()?)?;
-        }
-        Ok(())
+    pub fn finish(self) -> Result<Vec<u8>, Error> {
+        Ok(self.pdf.finish()?)
     }
 }
 

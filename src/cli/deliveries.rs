@@ -11,13 +11,12 @@ use super::Error;
 use super::copies::{Copies, Treatment};
 use super::inputs::{MARKED, REMAINDER};
 use super::output::{self, Inputs, make_folder};
-use crate::ink::geometry::greatest;
 use crate::ink::read::{Page, has_extension, is_drawing};
 use crate::project::{Classes, Findings, SheetName, Split, Totals};
 use crate::report::gallery::{Gallery, picture};
 use crate::report::rows::{Format, Rows};
 use crate::report::tally::{self, Coco};
-use crate::report::workbook::{Counts, merit};
+use crate::report::workbook::{Counts, best_finds};
 use crate::symbols::labels::{CLASS_LIST, yolo_name};
 
 #[derive(Debug, clap::Args)]
@@ -133,12 +132,7 @@ impl Deliveries {
     /// Takes from a page what its files will need, so that it can be dropped.
     pub fn parcel(&self, findings: &Findings, page: &Page) -> Parcel {
         let finds: Vec<_> = findings.counted().collect();
-        let mut by_class = BTreeMap::<&str, Vec<usize>>::new();
-        (0..finds.len()).for_each(|at| by_class.entry(&finds[at].find.label).or_default().push(at));
-        let best = by_class
-            .into_values()
-            .filter_map(|own| greatest(own, |&at| merit(finds[at])));
-        let best: Vec<usize> = best.filter(|_| self.workbook().is_some()).collect();
+        let best = self.workbook().map_or(Vec::new(), |_| best_finds(findings));
         let is_wanted = |at: usize| self.contact_sheet.is_some() || best.contains(&at);
         let needs_whole = self.pdf.is_some() || self.remainder.is_some();
         Parcel {

@@ -72,7 +72,7 @@ impl Error {
             | Cause::OffPage { .. }
             | Cause::EmptyLegend { .. }
             | Cause::NoMark { .. } => ErrorKind::Mark,
-            Cause::NoClass { .. } | Cause::Class { .. } => ErrorKind::Class,
+            Cause::NoClass { .. } | Cause::Class { .. } | Cause::EditedSince(_) => ErrorKind::Class,
             Cause::NothingLearned { .. } => ErrorKind::Learning,
             Cause::WouldLose { .. } | Cause::ForeignSnapshot | Cause::Interrupted(_) => {
                 ErrorKind::File

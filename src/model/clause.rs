@@ -93,11 +93,13 @@ impl Written {
     }
 
     /// The comment lines right over a part of the clause, as one line.
-    pub fn comment_over(&self, part: TermRef<'_>) -> String {
+    pub fn comment_over(&self, part: TermRef<'_>, is_wanted: impl Fn(&str) -> bool) -> String {
         let before = &self.source.text[..part.span().unwrap_or_default().start];
         let lines = before.trim_end_matches([' ', '\t']).lines().rev();
         let mut lines: Vec<&str> = lines
-            .map_while(|line| line.trim().strip_prefix('%'))
+            .map(str::trim)
+            .take_while(|line| is_wanted(line))
+            .map_while(|line| line.strip_prefix('%'))
             .map(str::trim)
             .collect();
         lines.reverse();

@@ -66,6 +66,19 @@ impl Findings {
         self.finds.iter().filter(|one| one.find.counted)
     }
 
+    /// The shapes that its page repeats, other than what is counted, rejected or left out.
+    pub fn suggest(&self, page: &Page, sheet: &Sheet) -> Vec<Group<Rect>> {
+        let is_settled = |one: &&Placed| {
+            one.fate != Fate::Lost
+                && (one.label.kind.is_uncounted() || one.label.kind == Kind::Wrong)
+        };
+        let settled = self.marks.iter().filter(is_settled);
+        let taken: Vec<Rect> = (self.counted().map(|one| one.find.bounds))
+            .chain(settled.map(|one| one.label.bounds))
+            .collect();
+        suggest(page, sheet, &taken)
+    }
+
     pub fn into_finds(self) -> Vec<Find> {
         self.finds.into_iter().map(|one| one.find).collect()
     }
@@ -131,13 +144,13 @@ impl Project {
         let spotted = board.spot(&self.rules).map_err(Error::running_on(file))?;
         let finds = (board.finds(&self.rules, &spotted)).map_err(Error::running_on(file))?;
         let marks = self.marks.on(file, id, &board.page, &board.sheet);
-        Ok((
-            self.settle(Place::of(file, &board.page), &board.sheet, finds, marks),
-            spotted,
-        ))
+        let mut findings = self.settle(Place::of(file, &board.page), &board.sheet, finds, marks);
+        let scales = spotted.other_scales(&board.sheet);
+        (findings.notices).extend(scales.iter().map(|zone| scale_note(&findings.place, zone)));
+        Ok((findings, spotted))
     }
 
-    /// The shapes that a page repeats, other than what is counted, rejected or left out, and what its count has to say.
+    /// As [`Findings::suggest`], with what the count has to say.
     pub fn suggest(
         &self,
         file: &Path,
@@ -145,19 +158,7 @@ impl Project {
         sheet: &Sheet,
     ) -> Result<(Vec<Group<Rect>>, Vec<Notice>), Error> {
         let findings = self.count(file, page, sheet)?;
-        let is_settled = |one: &&Placed| {
-            one.fate != Fate::Lost
-                && (one.label.kind.is_uncounted() || one.label.kind == Kind::Wrong)
-        };
-        let settled = findings
-            .marks
-            .iter()
-            .filter(is_settled)
-            .map(|one| one.label.bounds);
-        let taken: Vec<Rect> = (findings.counted().map(|one| one.find.bounds))
-            .chain(settled)
-            .collect();
-        Ok((suggest(page, sheet, &taken), findings.notices))
+        Ok((findings.suggest(page, sheet), findings.notices))
     }
 
     /// The marks of a page, as they lie on it.

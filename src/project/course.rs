@@ -1,16 +1,13 @@
 //! The sheets that are open for teaching, and running the teacher on labels that lie on them.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kurbo::Rect;
 
-use super::identity::Ids;
-use super::pages::{check_is_drawn, rounded_box};
+use super::pages::rounded_box;
 use super::store::source_name;
-use super::{Error, Notice, Reading, Revision};
-use crate::ink::read::Document;
+use super::{Error, Notice, Reading, Revision, Shelf};
 use crate::symbols::labels::{Kind, Label};
 use crate::symbols::ledger::Ledger;
 use crate::symbols::teach::{Board, Boxed, Taught, Teacher, legend};
@@ -26,6 +23,14 @@ pub struct Opened {
 }
 
 impl Opened {
+    /// The same content under another name.
+    pub(super) fn named(self, file: &Path) -> Self {
+        Self {
+            file: file.to_owned(),
+            ..self
+        }
+    }
+
     pub(super) fn revision(&self) -> Revision<'_> {
         Revision {
             file: &self.file,
@@ -86,43 +91,17 @@ pub struct Course {
     pub teacher: Teacher,
     /// What reading them had to say, until someone has been told.
     pub notices: Vec<Notice>,
-    /// By the file's content, the page and the options.
-    sheets: HashMap<(String, usize, String), Opened>,
-    pub ids: Ids,
+    pub shelf: Shelf,
 }
 
 impl Course {
-    /// The page with this content, if it has been read so.
-    pub fn opened(&self, id: &str, page: usize, reading: &Reading) -> Option<Opened> {
-        self.sheets
-            .get(&(id.to_owned(), page, reading.to_string()))
-            .cloned()
-    }
-
     pub fn open(&mut self, file: &Path, number: usize, reading: &Reading) -> Result<Opened, Error> {
-        let id = self.ids.of(file);
-        if let Some(opened) = self.opened(&id, number, reading).filter(|_| !id.is_empty()) {
-            return Ok(Opened {
-                file: file.to_owned(),
-                ..opened
-            });
+        if let Some(opened) = self.shelf.get(file, number, reading) {
+            return Ok(opened);
         }
-        let page = reading.page(&Document::open(file)?, file, number)?;
+        let opened = self.shelf.open(file, number, reading)?;
         let warning = |text| Notice::Warning(format!("{}: page {number}: {text}", file.display()));
-        self.notices.extend(page.warnings.iter().map(warning));
-        let board = Board::new(
-            file.file_name().unwrap_or_default().display().to_string(),
-            page,
-        );
-        check_is_drawn(&board.sheet, file, number)?;
-        let opened = Opened {
-            file: file.to_owned(),
-            id: id.clone(),
-            reading: reading.clone(),
-            board: board.into(),
-        };
-        self.sheets
-            .insert((id, number, reading.to_string()), opened.clone());
+        (self.notices).extend(opened.board.page.warnings.iter().map(warning));
         Ok(opened)
     }
 

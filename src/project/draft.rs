@@ -5,7 +5,8 @@ use kurbo::Point;
 use super::following::Print;
 use super::store::{Stored, source_name};
 use super::{Error, Fate, Opened, Placed, Report, Step};
-use crate::ink::geometry::least;
+use crate::ink::geometry::polygon::overlap;
+use crate::ink::geometry::{greatest, least};
 use crate::symbols::Rules;
 use crate::symbols::labels::{Kind, Label};
 use crate::symbols::ledger::Ledger;
@@ -73,17 +74,57 @@ impl Draft {
     pub fn remove_at(&mut self, on: &Opened, point: Point) -> Result<(), Error> {
         let placed = self.placed(on).into_iter();
         let there = placed.filter(|one| one.label.kind != Kind::Times && one.label.contains(point));
-        let Some(smallest) = least(there, |one| one.label.bounds.area()) else {
-            let (file, page) = (on.file.clone(), on.board.page.number);
-            return Err(Error::NoMark {
-                file,
-                page,
-                x: point.x,
-                y: point.y,
-            });
-        };
-        self.remove(vec![smallest.position]);
+        let smallest = least(there, |one| one.label.bounds.area());
+        self.remove(vec![smallest.ok_or_else(|| no_mark(on, point))?.position]);
         Ok(())
+    }
+
+    /// Removes the mark that has the kind, the class and the box of `like`. A legend takes its symbols with it.
+    pub fn remove_like(&mut self, on: &Opened, like: &Label) -> Result<(), Error> {
+        /// The box may have been rounded on its way.
+        const SAME_BOX: f64 = 0.9;
+        let (placed, shared) = (self.placed(on), |one: &&Placed| {
+            overlap(one.label.bounds, like.bounds)
+        });
+        let alike = (placed.iter())
+            .filter(|one| (one.label.kind, &one.label.class) == (like.kind, &like.class));
+        let own = greatest(alike, shared).filter(|one| shared(one) >= SAME_BOX);
+        let own = own.ok_or_else(|| no_mark(on, like.bounds.center().round()))?;
+        let is_entry = |one: &&Placed| {
+            (like.kind, one.label.kind) == (Kind::Legend, Kind::Symbol)
+                && own.label.contains(one.label.bounds.center())
+        };
+        let all = placed.iter().filter(is_entry).chain([own]);
+        self.remove(all.map(|one| one.position).collect());
+        Ok(())
+    }
+
+    /// Takes out the marks that a step added and puts back those that it removed, unless someone has marked the place since.
+    pub fn take_back_marks(&mut self, step: &Step) {
+        let is_beside =
+            |one: &Label, other: &Label| (&one.drawing, one.page) == (&other.drawing, other.page);
+        let mut positions = Vec::new();
+        for added in &step.added {
+            let is_it = |&at: &usize| {
+                let label = &self.labels()[at];
+                is_beside(label, added)
+                    && (label.kind, &label.class, label.bounds)
+                        == (added.kind, &added.class, added.bounds)
+                    && !positions.contains(&at)
+            };
+            positions.extend((0..self.labels().len()).rfind(is_it));
+        }
+        self.remove(positions);
+        let is_free = |(_, old): &&(usize, Label)| {
+            !(self.labels().iter()).any(|label| is_beside(label, old) && label.replaces(old))
+        };
+        let restored: Vec<_> = step.removed.iter().rev().filter(is_free).collect();
+        self.edit_marks(|labels| {
+            for (position, old) in &restored {
+                labels.insert(labels.len().min(*position), old.clone());
+            }
+        });
+        (self.report.step.added).extend(restored.into_iter().map(|(_, old)| old.clone()));
     }
 
     /// Adds marks in place of any that they repeat or contradict, whose notes they take. A legend brings its symbols.
@@ -185,6 +226,11 @@ impl Draft {
             print.save(&place)
         }
     }
+}
+
+fn no_mark(on: &Opened, Point { x, y }: Point) -> Error {
+    let (file, page) = (on.file.clone(), on.board.page.number);
+    Error::NoMark { file, page, x, y }
 }
 
 /// A label as it is saved for a page: with the page's content and options.

@@ -15,7 +15,7 @@ use super::draft::Draft;
 use super::files::lock_beside;
 use super::following::{SAME_SHEET, carried};
 use super::store::{Stored, labels_beside};
-use super::{Error, Fate, Notice, Opened, Place, Placed, Project, Reading};
+use super::{Error, Fate, Notice, Opened, Place, Placed, Project, Reading, Shelf};
 use crate::symbols::labels::{Kind, Label};
 use crate::symbols::ledger::{Change, Ledger};
 use crate::symbols::teach::Tally;
@@ -62,6 +62,8 @@ pub struct Step {
     pub(super) removed: Vec<(usize, Label)>,
     pub(super) before: Ledger,
     pub(super) after: Ledger,
+    /// It renamed or removed a class, whose clauses its marks may not be able to teach again.
+    pub(super) is_of_classes: bool,
 }
 
 impl Step {
@@ -98,6 +100,12 @@ impl Editor {
             course: Course::default(),
             stop: Arc::default(),
         }
+    }
+
+    /// The same, keeping its sheets on a `shelf` that others use too.
+    pub fn sharing(mut self, shelf: &Shelf) -> Self {
+        self.course.shelf = shelf.clone();
+        self
     }
 
     /// Where marks are saved.
@@ -182,13 +190,17 @@ impl Editor {
         })
     }
 
-    /// Takes back a step. What others have marked, learned or edited since then stays.
+    /// Takes back a step. What others have marked, learned or edited since then stays. To redo it, take back this one.
     pub fn undo(&mut self, step: &Step) -> Result<Report, Error> {
         self.change(false, |editor, draft| {
-            draft.edit_marks(|labels| take_back_marks(labels, step));
+            draft.take_back_marks(step);
+            draft.report.step.is_of_classes = step.is_of_classes;
             if draft.ledger == step.after {
                 draft.ledger = step.before.clone();
             } else if step.before.body() != step.after.body() {
+                if step.is_of_classes {
+                    return Err(Error::EditedSince(editor.rules.clone()));
+                }
                 draft.ledger.take_back(&step.before, &step.after);
                 editor.teach_marks(draft, &step.marks())?;
             }
@@ -203,6 +215,7 @@ impl Editor {
         removed: &[String],
     ) -> Result<Report, Error> {
         self.change(false, |_, draft| {
+            draft.report.step.is_of_classes = true;
             (renamed.iter()).try_for_each(|(old, new)| draft.rename_class(old, new.trim()))?;
             removed
                 .iter()
@@ -242,29 +255,5 @@ impl Editor {
             }
         }
         Err(Error::Unsettled(self.rules.clone()))
-    }
-}
-
-/// Takes out the marks that a step added and puts back those that it removed, unless someone has marked the place since.
-fn take_back_marks(labels: &mut Vec<Label>, step: &Step) {
-    let is_beside =
-        |one: &Label, other: &Label| (&one.drawing, one.page) == (&other.drawing, other.page);
-    for added in &step.added {
-        let is_it = |label: &Label| {
-            is_beside(label, added)
-                && (label.kind, &label.class, label.bounds)
-                    == (added.kind, &added.class, added.bounds)
-        };
-        if let Some(at) = labels.iter().rposition(is_it) {
-            labels.remove(at);
-        }
-    }
-    for (position, old) in step.removed.iter().rev() {
-        if !labels
-            .iter()
-            .any(|label| is_beside(label, old) && label.replaces(old))
-        {
-            labels.insert(labels.len().min(*position), old.clone());
-        }
     }
 }

@@ -71,6 +71,8 @@ pub enum Error {
     NothingLearned { rules: PathBuf, causes: Vec<String> },
     #[error("{}: it keeps changing while glyphlog works on it, so nothing was written", .0.display())]
     Unsettled(PathBuf),
+    #[error("{}: it has been changed since that class was renamed or removed, so the step cannot be taken back", .0.display())]
+    EditedSince(PathBuf),
     #[error("{}: page {page} cannot be aligned with {}, so they are not revisions of one sheet", new.display(), old.display())]
     Unaligned {
         old: PathBuf,

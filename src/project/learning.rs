@@ -17,7 +17,7 @@ use crate::symbols::learn::Poses;
 use crate::symbols::ledger::Sources;
 
 /// While no more sheets than this have marks, a correction learns from them all.
-const MOST_READ_AGAIN: usize = 8;
+pub(super) const MOST_READ_AGAIN: usize = 8;
 /// With more, it reads its own sheet and so many that show the same classes.
 const WITNESSES: usize = 3;
 
@@ -87,6 +87,24 @@ impl Editor {
                     rules: editor.rules.clone(),
                     causes,
                 });
+            }
+            Ok(())
+        })
+    }
+
+    /// Adds and removes some marks of a page, and learns from that unless they are exceptions. All is saved, or nothing.
+    pub fn correct(
+        &mut self,
+        on: &Opened,
+        added: &[Label],
+        removed: &[Label],
+    ) -> Result<Report, Error> {
+        self.change(false, |editor, draft| {
+            (removed.iter()).try_for_each(|label| draft.remove_like(on, label))?;
+            draft.add(on, added)?;
+            let step = &draft.report.step;
+            if step.teaches() && !added.iter().any(|label| label.is_exception) {
+                editor.teach_marks(draft, &step.marks())?;
             }
             Ok(())
         })
@@ -262,7 +280,8 @@ impl Editor {
             let first = &marks.labels()[positions[0]];
             let is_open = self
                 .course
-                .opened(&first.drawing, first.page, &self.reading_of(first))
+                .shelf
+                .with_id(&first.drawing, first.page, &self.reading_of(first))
                 .is_some();
             let as_drawn = match first.drawing.is_empty() {
                 _ if is_open => Some(first.file.clone()),
@@ -273,10 +292,15 @@ impl Editor {
                 for at in positions {
                     let (label, reading) =
                         (&marks.labels()[at], self.reading_of(&marks.labels()[at]));
-                    let opened = match self.course.opened(&label.drawing, label.page, &reading) {
-                        Some(opened) => opened,
-                        None => self.course.open_for(label, &file, &reading)?,
-                    };
+                    let opened =
+                        match self
+                            .course
+                            .shelf
+                            .with_id(&label.drawing, label.page, &reading)
+                        {
+                            Some(opened) => opened,
+                            None => self.course.open_for(label, &file, &reading)?,
+                        };
                     if draft
                         .sheets
                         .last()

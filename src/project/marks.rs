@@ -216,6 +216,17 @@ impl SavedMarks {
         [drawn, revised]
     }
 
+    /// The marks that may bear on a page, as far as can be told without reading its file.
+    pub fn concerning(&self, file: &Path, page: usize) -> impl Iterator<Item = &Label> {
+        let length = file.metadata().ok().map(|about| about.len());
+        let copied = (self.by_drawing.iter()).filter(|(id, _)| length_in(id) == length);
+        let all = (copied.map(|(_, own)| own))
+            .chain(self.by_name.get(&true_name(file)))
+            .chain([&self.strays]);
+        let positions: BTreeSet<usize> = all.flatten().copied().collect();
+        (positions.into_iter().map(|at| &self.labels()[at])).filter(move |label| label.page == page)
+    }
+
     /// The options that a page was read with for its last mark.
     pub(super) fn reading(&self, file: &Path, id: &str, page: usize) -> Option<Reading> {
         let [drawn, revised] = self.of_file(file, id);

@@ -75,6 +75,15 @@ impl Draft {
         }
         let is_own =
             |label: &Label| label.kind.is_about_a_find() && spellings.contains(&label.class);
+        let labels = self.stored.project.marks.labels().iter().enumerate();
+        for (at, old) in labels.rev().filter(|(_, label)| is_own(label)) {
+            let class = new.to_owned();
+            (self.report.step.added).push(Label {
+                class,
+                ..old.clone()
+            });
+            self.report.step.removed.push((at, old.clone()));
+        }
         if self.labels().iter().any(is_own) {
             self.edit_marks(|labels| {
                 (labels.iter_mut().filter(|label| is_own(label)))

@@ -90,7 +90,12 @@ pub fn marks(explanation: &Explanation, to_picture: Affine) -> Vec<overlay::Mark
 
 /// The explanation as a page of text.
 pub fn in_english(explanation: &Explanation) -> String {
-    let mut text = format!("{}\n{}", verdict(explanation), details(explanation));
+    let flaws = explanation
+        .flaws
+        .iter()
+        .map(|flaw| format!("{}\n", flaw.words));
+    let (verdict, flaws) = (verdict(explanation), String::from_iter(flaws));
+    let mut text = format!("{verdict}\n{flaws}{}", details(explanation));
     for literal in &explanation.literals {
         let status = match literal.status {
             Status::Holds(Some(share)) => format!("{:.0}%", 100.0 * share),

@@ -1,16 +1,13 @@
 //! A contact sheet of every find by class, as one page that also prints. A stranger stands out among its class.
 
-use kurbo::{Rect, Size};
+use kurbo::Rect;
 
 use super::embed::data_url;
-use super::review::thumbnail;
+use super::review::tiles::{THUMBNAIL, thumbnail};
 use super::text::escaped;
 use crate::ink::read::Page;
 use crate::project::{Classes, Counted, Findings, pages};
 use crate::symbols::Source;
-
-/// So much of a find's size is painted on each side of it, which is more than a thumbnail shows.
-const SURROUNDINGS: f64 = 0.2;
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">
@@ -33,18 +30,7 @@ img { display: block; width: 96px; border: 2px solid #ccd2da }
 /// A square PNG of what lies in some `bounds` of a page. Of a vector file, no more than that is painted.
 pub fn picture(page: &Page, bounds: Rect) -> Vec<u8> {
     let area = page.to_units().inverse().transform_rect_bbox(bounds);
-    let Some(paths) = &page.paths else {
-        return thumbnail(&page.grey, area);
-    };
-    let side = (1.0 + 2.0 * SURROUNDINGS) * area.size().max_side();
-    let painted = Rect::from_center_size(area.center(), Size::new(side, side)).expand();
-    let painted = painted
-        .intersect(paths.size.to_rect().expand())
-        .inflate(1.0, 1.0);
-    thumbnail(
-        &paths.paint_tile(painted),
-        area - painted.origin().to_vec2(),
-    )
+    thumbnail(page, area, THUMBNAIL)
 }
 
 struct Figure {

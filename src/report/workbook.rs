@@ -7,7 +7,7 @@ use rust_xlsxwriter::{
 };
 
 use super::rows::corners;
-use crate::ink::geometry::rounded;
+use crate::ink::geometry::{greatest, rounded};
 use crate::project::{Classes, Counted, Findings, SheetName, Split, Totals, pages};
 use crate::symbols::Source;
 
@@ -82,12 +82,27 @@ pub struct Counts<'a> {
 }
 
 /// How well a find stands for its class.
-pub fn merit(one: &Counted) -> f64 {
+fn merit(one: &Counted) -> f64 {
     if one.find.source == Source::User {
         0.0
     } else {
         one.find.score
     }
+}
+
+/// The position of the counted find that shows each class best.
+pub fn best_finds(findings: &Findings) -> Vec<usize> {
+    let mut by_class = BTreeMap::<&str, Vec<_>>::new();
+    for (at, one) in findings.counted().enumerate() {
+        by_class
+            .entry(&one.find.label)
+            .or_default()
+            .push((at, merit(one)));
+    }
+    let best = by_class
+        .into_values()
+        .filter_map(|own| greatest(own, |&(_, merit)| merit));
+    best.map(|(at, _)| at).collect()
 }
 
 impl<'a> Counts<'a> {

@@ -2,12 +2,16 @@
 //!
 //! Constructors name their points as always, and every probe is taken to hold.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 use kurbo::{Point, Rect};
 
+use super::ledger::is_bookkeeping;
+use super::parts::Part;
 use super::rules::Rule;
 use super::sheet::blank;
-use super::wording::in_english;
+use super::wording::{in_english, on_text};
 use super::{PLACED, Rules};
 use crate::facts::{self, Predicate, Value};
 use crate::ink::scene::{Frame, Mark, Place, mark};
@@ -36,6 +40,8 @@ pub struct Sketch {
     pub points: IndexMap<String, Point>,
     /// Whether the clause fixes every point. If not, the sketch shows one shape of many that it allows.
     pub is_exact: bool,
+    /// Whether the clause does without some of its ink, or takes other ink instead.
+    pub has_choice: bool,
 }
 
 /// One literal of the body.
@@ -43,14 +49,36 @@ pub struct Sketch {
 pub struct Step {
     pub text: String,
     pub predicate: String,
-    /// The predicates that test its ink, with any part that places its own points opened up.
-    pub shapes: Vec<&'static str>,
+    /// The predicates that test its ink, with any part that places its own points opened up. Each has some of its marks.
+    pub shapes: Vec<(&'static str, Range<usize>)>,
     pub english: String,
+    /// The same with no names of points, if it is a condition on the symbol's text.
+    pub on_text: Option<String>,
+    /// It calls a predicate of the rules file.
+    pub is_compound: bool,
     pub variables: Vec<String>,
     pub marks: Vec<Mark>,
 }
 
+impl Step {
+    pub fn parts(&self) -> Vec<Part> {
+        let part = |(shape, own): &(&str, Range<usize>)| {
+            Part::new(shape, self.marks[own.clone()].to_vec(), *shape == "port")
+        };
+        self.shapes.iter().map(part).collect()
+    }
+}
+
 impl Sketch {
+    pub fn parts(&self) -> Vec<Part> {
+        self.steps.iter().flat_map(Step::parts).collect()
+    }
+
+    /// What it asks of the symbol's text.
+    pub fn conditions(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|step| step.on_text.as_deref())
+    }
+
     pub fn marks(&self) -> impl Iterator<Item = &Mark> {
         self.steps.iter().flat_map(|step| &step.marks)
     }
@@ -78,11 +106,12 @@ pub(super) struct Traced {
     pub marks: Vec<(Mark, bool)>,
     /// It only builds points from the frame and tests the ink between them, so its marks say all that it does.
     pub is_rigid: bool,
-    pub shapes: Vec<&'static str>,
+    pub shapes: Vec<(&'static str, Range<usize>)>,
     /// The variables that it binds.
     pub named: Vec<(String, Value)>,
     /// It counts peaks or turns, of which a symbol in another style may have more or fewer.
     pub is_counted: bool,
+    has_choice: bool,
 }
 
 impl Rules {
@@ -123,6 +152,7 @@ impl Rules {
     pub(super) fn sketch(&self, rule: &Rule) -> Sketch {
         let (head, body) = rule.clause.term.root().head_and_body();
         let (traced, bindings, is_exact) = self.run_on_nothing(rule, 0.0);
+        let has_choice = (traced.iter()).any(|one| one.has_choice && !one.marks.is_empty());
         let step = |(goal, traced): (TermRef<'_>, Traced)| {
             let variables = goal.subterms().filter_map(TermRef::as_variable);
             Step {
@@ -130,6 +160,11 @@ impl Rules {
                 predicate: goal.functor().unwrap_or_default().0.to_owned(),
                 shapes: traced.shapes,
                 english: in_english(goal),
+                on_text: on_text(goal, true),
+                is_compound: goal.functor().is_some_and(|(name, arity)| {
+                    facts::predicate(name, arity).is_none()
+                        && !self.program.clauses(name, arity).is_empty()
+                }),
                 variables: variables.map(|one| one.name.to_owned()).collect(),
                 marks: traced.marks.into_iter().map(|(mark, _)| mark).collect(),
             }
@@ -142,10 +177,11 @@ impl Rules {
         Sketch {
             class: self.label(rule.class).to_owned(),
             traits: rule.traits,
-            comment: rule.clause.comment_over(head),
+            comment: rule.clause.comment_over(head, |line| !is_bookkeeping(line)),
             steps,
             points: bindings.into_iter().filter_map(point).collect(),
             is_exact,
+            has_choice,
         }
     }
 }
@@ -202,7 +238,9 @@ impl Sketcher<'_> {
             self.traced.is_rigid = false;
             return;
         };
-        self.traced.is_rigid &= !matches!(name, "->" | ";" | "at_least");
+        let is_choice = matches!(name, "->" | ";" | "at_least");
+        self.traced.is_rigid &= !is_choice;
+        self.traced.has_choice |= is_choice;
         let parts = match (name, arity) {
             ("anchor" | PLACED, 2) => {
                 let pins = [(0.0, 0.0), (100.0, 0.0)].map(|point| (place(point), point.into()));
@@ -225,7 +263,8 @@ impl Sketcher<'_> {
                 if let Some(shape) =
                     known.filter(|one| !one.is_placed_part() && self.traced.marks.len() > marks)
                 {
-                    self.traced.shapes.splice(shapes.., [shape.name()]);
+                    let own = (shape.name(), marks..self.traced.marks.len());
+                    self.traced.shapes.splice(shapes.., [own]);
                 }
                 return;
             }

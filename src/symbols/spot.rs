@@ -139,7 +139,7 @@ impl Rules {
     }
 
     /// The score that a match would have in a zone of its own scale.
-    fn score_at_any_scale(&self, one: &Match) -> f64 {
+    pub(super) fn score_at_any_scale(&self, one: &Match) -> f64 {
         let odds = one.odds + one.charged(&[Cost::Scale, Cost::Outsize], &self.settings);
         if one.holds { chance(odds) } else { 0.0 }
     }

@@ -1,23 +1,27 @@
 //! `glyphlog review`
 
+mod downloads;
 mod requests;
 mod server;
 mod session;
+mod sheets;
+mod steps;
+mod switches;
 
 use std::path::PathBuf;
 
 use super::output::OutputFile;
 use super::selection::Selection;
 use super::{Error, Status, drawing};
-use crate::ink::read::{Document, has_extension};
-use crate::report::review::page;
+use crate::ink::read::has_extension;
+use crate::report::review::one_file;
 use session::Session;
 
 /// Shows the finds on a page in your browser, where you correct them and teach new symbols
 #[derive(Debug, clap::Args)]
 #[command(
     override_usage = "glyphlog review [OPTIONS] [RULES.pl] <FILE>...",
-    after_help = "Examples:\n  glyphlog review rules.pl plan.pdf\n  glyphlog review plan.pdf\n  glyphlog review rules.pl plan.pdf --html checked.html"
+    after_help = "Examples:\n  glyphlog review rules.pl plan.pdf\n  glyphlog review set/\n  glyphlog review rules.pl plan.pdf --html checked.html"
 )]
 pub struct Review {
     /// The rules, and then drawings or folders of them. Without rules, those of plan.pdf are kept in plan.pl
@@ -47,24 +51,23 @@ impl Review {
                 return Err("name a drawing after the rules".into());
             }
             [rules, drawings @ ..] if has_extension(rules, "pl") => (rules.clone(), drawings),
-            all => (
-                PathBuf::from(all[0].file_name().unwrap_or("rules".as_ref())).with_extension("pl"),
-                all,
-            ),
+            all => (sheets::own_rules(all), all),
         };
-        let (files, mut sheets) = (drawing::sheets(drawings)?, Vec::new());
-        for file in &files {
-            let numbers = self.selection.numbers(Document::open(file)?.page_count());
-            sheets.extend(numbers.into_iter().map(|number| (file.clone(), number)));
-        }
-        let session = Session::new(&rules, self.labels.as_deref(), sheets, &self.selection)?;
+        let files = drawing::sheets(drawings)?;
+        let sheets = sheets::list(&files, &self.selection)?;
+        let session = Session::new(
+            &rules,
+            self.labels.as_deref(),
+            sheets,
+            self.selection.reading(),
+        )?;
         let Some(html) = self.html else {
             session.start()?;
             return server::serve(&session, self.port);
         };
         let project = drawing::project(&rules, self.labels.as_deref(), &files)?;
         let output = OutputFile::claim(&html, files.iter().chain(&project.files()))?;
-        output.write(page("", Some(session.every_answer()?)))?;
+        output.write(one_file(session.every_answer()?))?;
         Ok(Status::Done)
     }
 }

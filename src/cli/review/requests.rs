@@ -1,24 +1,40 @@
 //! What the review page asks for, by path, and the replies.
+//!
+//! A find is asked about by its box, never by its place in a list, for another tab may have changed the list.
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use kurbo::{Point, Rect};
 use rayon::prelude::*;
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::session::Session;
+use super::session::{Latest, Session};
 use crate::cli::Error;
-use crate::project::{Fate, Placed};
+use crate::ink::geometry::greatest;
+use crate::ink::geometry::polygon::overlap;
+use crate::project::{Notice, Split, Sum, Totals, locked};
 use crate::report::embed::data_url;
-use crate::report::review::{classes, explained, marked, thumbnail, voted};
+use crate::report::palette::colour_of;
+use crate::report::review::why::Why;
+use crate::report::review::{asset, overruled, tiles};
 use crate::symbols::Source;
-use crate::symbols::labels::Label;
+use crate::symbols::explain::Outcome;
+use crate::symbols::labels::is_about;
 
 pub enum Reply {
     Json(Value),
-    Png(Vec<u8>),
+    /// With whether the browser may keep it.
+    Png(Vec<u8>, bool),
+    /// With its media type.
+    File(&'static str, Vec<u8>),
+}
+
+/// What is at a point of the sheet's pixels, or why it is not of a class.
+#[derive(Deserialize)]
+struct Question {
+    at: [f64; 2],
+    class: Option<String>,
 }
 
 fn numbers<T: FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
@@ -26,194 +42,262 @@ fn numbers<T: FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
     all?.try_into().ok()
 }
 
+fn rect(text: &str) -> Option<Rect> {
+    let [x0, y0, x1, y1] = numbers(text)?;
+    Some(Rect { x0, y0, x1, y1 }.abs()).filter(Rect::is_finite)
+}
+
 impl Session {
-    /// A path is a sheet's position, a word, and perhaps some numbers.
-    fn route<'a>(&self, path: &'a str) -> Option<(usize, &'a str, &'a str)> {
-        let mut parts = path.split('/');
-        let sheet = parts
+    /// A sheet's position, and the words after it.
+    fn route<'a>(&self, path: &'a str) -> Option<(usize, Vec<&'a str>)> {
+        let mut words = path.split('/');
+        let sheet = words
             .next()?
             .parse()
             .ok()
-            .filter(|&sheet| sheet < self.sheets.len())?;
-        Some((sheet, parts.next()?, parts.next().unwrap_or_default()))
+            .filter(|&at| at < self.sheets.len())?;
+        Some((sheet, words.collect()))
     }
 
     pub fn get(&self, path: &str) -> Result<Option<Reply>, Error> {
-        let Some((sheet, word, rest)) = self.route(path) else {
-            return Ok(None);
+        if let Some((kind, text)) = asset(path) {
+            return Ok(Some(Reply::File(kind, text.into())));
+        }
+        let route = self.route(path);
+        if let Some((sheet, words)) = &route
+            && let [kind @ ("tile" | "crop"), place, look] = words[..]
+        {
+            return self.picture(*sheet, kind, place, look);
+        }
+        let latest = &self.refreshed();
+        let Some((sheet, words)) = route else {
+            const WORKBOOK: &str =
+                "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+            return Ok(match path {
+                "version" => Some(Reply::Json(latest.version.into())),
+                "project" => Some(Reply::Json(self.project(latest))),
+                "workbook" => Some(Reply::File(WORKBOOK, self.workbook(latest)?)),
+                "book" => Some(Reply::File("text/html; charset=utf-8", self.book(latest)?)),
+                _ => None,
+            });
         };
-        let (board, pyramid) = self.picture(sheet)?;
-        let grey = &board.page.grey;
-        Ok(match word {
-            "view" => Some(Reply::Json(self.view(sheet)?)),
-            "tile" if let Some(place) = numbers(rest) => pyramid.tile(grey, place).map(Reply::Png),
-            "crop" if let Some([x0, y0, x1, y1]) = numbers(rest) => {
-                let area = Some(Rect { x0, y0, x1, y1 }).filter(Rect::is_finite);
-                area.map(|area| Reply::Png(thumbnail(grey, area)))
+        Ok(Some(Reply::Json(match words[..] {
+            ["view"] => {
+                // With no rules nothing has needed the sheet's strokes yet, and the first box should not wait for them.
+                let plot = self.open(latest, sheet)?.board.sheet.plot.clone();
+                std::thread::spawn(move || _ = &*plot);
+                self.view(latest, sheet)?
             }
-            "find" if let Some([id]) = numbers(rest) => {
-                Some(Reply::Json(self.why_found(sheet, id)?))
+            ["count"] => self.row(latest, sheet),
+            ["changes"] => self.changes(latest, sheet)?.into(),
+            ["switches"] => self.switches(latest, sheet)?,
+            ["suggest"] => {
+                let (opened, count) = (self.open(latest, sheet)?, self.count(latest, sheet)?);
+                let groups = count
+                    .findings
+                    .suggest(&opened.board.page, &opened.board.sheet);
+                latest.shown(sheet, &opened).groups(&groups)
             }
-            "box" if let Some([position]) = numbers::<usize, 1>(rest) => {
-                let shown = self.spotted(sheet)?.1;
-                let label = shown.findings.marks.get(position).map(|one| &one.label);
-                let why = label.map(|label| {
-                    self.why_at(
-                        sheet,
-                        label.bounds_on(&board.page).center(),
-                        Some(&label.class),
-                    )
-                });
-                why.transpose()?.map(Reply::Json)
+            ["why", place] if let Some(area) = rect(place) => {
+                json!(self.why_found(latest, sheet, area)?)
             }
-            // The classes count from 1, and 0 is any.
-            "point" if let Some([x, y, class]) = numbers::<f64, 3>(rest) => {
-                let class = (class as usize).checked_sub(1);
-                let class = class.and_then(|class| {
-                    self.state()
-                        .project
-                        .classes
-                        .names()
-                        .nth(class)
-                        .map(str::to_owned)
-                });
-                let at = board.sheet.to_units() * Point::new(x, y);
-                Some(Reply::Json(self.why_at(sheet, at, class.as_deref())?))
+            ["marked"] => {
+                return Ok(Some(Reply::File(
+                    "application/pdf",
+                    self.marked_pdf(latest, sheet)?,
+                )));
             }
-            _ => None,
-        })
+            _ => return Ok(None),
+        })))
     }
 
     pub fn post(&self, path: &str, body: &[u8]) -> Result<Option<Reply>, Error> {
-        let Some((sheet, word, "")) = self.route(path) else {
+        let Some((sheet, words)) = self.route(path) else {
             return Ok(None);
         };
-        match word {
-            "mark" => self.mark(sheet, serde_json::from_slice(body)?)?,
-            "unmark" => self.unmark(sheet, serde_json::from_slice(body)?)?,
-            "undo" => self.undo()?,
+        Ok(Some(Reply::Json(match words[..] {
+            ["step"] => self.step(sheet, serde_json::from_slice(body)?)?,
+            ["why"] => {
+                let Question { at: [x, y], class } = serde_json::from_slice(body)?;
+                json!(self.why_at(&self.refreshed(), sheet, Point::new(x, y), class.as_deref())?)
+            }
             _ => return Ok(None),
-        }
-        Ok(Some(Reply::Json(self.view(sheet)?)))
+        })))
     }
 
-    /// The proof of a find, or its votes. Their ids count from 1.
-    fn why_found(&self, sheet: usize, id: NonZeroUsize) -> Result<Value, Error> {
-        let ((board, _), (state, shown)) = (self.picture(sheet)?, self.spotted(sheet)?);
-        let at = id.get() - 1;
-        let find = shown.findings.finds.get(at).map(|one| &one.find);
-        if let Some(find) = find.filter(|find| find.source == Source::User) {
-            let verdict = format!(
+    fn picture(
+        &self,
+        sheet: usize,
+        kind: &str,
+        place: &str,
+        look: &str,
+    ) -> Result<Option<Reply>, Error> {
+        let latest = self.latest();
+        let opened = self.open(&latest, sheet)?;
+        let png = match kind {
+            "tile" => numbers(place).and_then(|place| tiles::tile(&opened.board.page, place)),
+            _ => {
+                rect(place).map(|area| tiles::thumbnail(&opened.board.page, area, tiles::THUMBNAIL))
+            }
+        };
+        Ok(png.map(|png| Reply::Png(png, look == latest.shown(sheet, &opened).look())))
+    }
+
+    fn project(&self, latest: &Latest) -> Value {
+        let sheets = self
+            .sheets
+            .iter()
+            .map(|one| json!({"name": one.name, "file": one.file.display().to_string()}));
+        let notices = latest.project.notices.iter().map(Notice::text);
+        json!({
+            "version": latest.version,
+            "name": self.rules.file_stem().unwrap_or_default().display().to_string(),
+            "sheets": Vec::from_iter(sheets),
+            "notices": Vec::from_iter(latest.fault.as_deref().into_iter().chain(notices)),
+            "undo": latest.undo,
+            "redo": latest.redo,
+        })
+    }
+
+    fn view(&self, latest: &Latest, sheet: usize) -> Result<Value, Error> {
+        let opened = self.open(latest, sheet)?;
+        let proofs = self.proofs(latest, sheet, &opened)?;
+        Ok(latest
+            .shown(sheet, &opened)
+            .view(&proofs.count.findings, &latest.unmet))
+    }
+
+    /// A sheet's row of the table, or why it has none.
+    fn row(&self, latest: &Latest, sheet: usize) -> Value {
+        let count = match self.count(latest, sheet) {
+            Ok(count) => count,
+            Err(fault) => return json!({"fault": fault.to_string()}),
+        };
+        let (classes, before) = (&latest.project.classes, locked(&self.before)[sheet].clone());
+        let sums = |findings, split| {
+            let sum = |(label, zone, sum): (&str, Option<&str>, Sum)| json!({"label": label, "colour": colour_of(label, classes), "zone": zone, "count": sum.count, "doubtful": sum.doubtful});
+            Vec::from_iter(Totals::of(findings, split).rows(classes).map(sum))
+        };
+        json!({
+            "number": count.name.number,
+            "times": count.findings.times,
+            "sums": sums(&count.findings, Some(Split::Zone)),
+            "before": before.as_ref().map(|before| sums(&before.findings, None)),
+        })
+    }
+
+    /// The proof of the find that has a box in pixels, or its votes. If it is a find no more, whatever is there now.
+    fn why_found(&self, latest: &Latest, sheet: usize, area: Rect) -> Result<Why, Error> {
+        let (opened, rules) = (self.open(latest, sheet)?, &latest.project.rules);
+        let (proofs, board) = (self.proofs(latest, sheet, &opened)?, &opened.board);
+        let bounds = board.sheet.to_units().transform_rect_bbox(area);
+        let finds = || proofs.count.findings.finds.iter().map(|one| &one.find);
+        let there = finds()
+            .enumerate()
+            .filter(|(_, find)| is_about(bounds, find.bounds));
+        let Some((at, find)) = greatest(there, |(_, find)| overlap(bounds, find.bounds)) else {
+            return self.why_at(latest, sheet, area.center(), None);
+        };
+        if find.source == Source::User {
+            return Ok(Why::plain(format!(
                 "You marked this as {}. It counts, though no rule finds it.",
                 find.label
-            );
-            return Ok(
-                json!({"label": find.label, "verdict": verdict, "details": "", "literals": []}),
-            );
+            )));
         }
-        let proof = find.and_then(|find| board.proof(&state.project.rules, &shown.spotted, find));
-        if proof.is_none()
-            && let Some(votes) = shown.votes(&state.project.rules, board, at)?
-        {
-            return Ok(voted(votes));
+        if let Some(mut proof) = board.proof(rules, &proofs.spotted, find) {
+            proof.settle(find);
+            return Ok(Why::of(&proof, board));
         }
-        Ok(explained(proof.as_ref(), board))
+        if proofs.votes.get().is_none() {
+            _ = proofs
+                .votes
+                .set(rules.votes_for_finds(&board.sheet, finds())?);
+        }
+        let votes = proofs.votes.get().and_then(|all| all.get(at)?.as_ref());
+        Ok(votes.map_or_else(
+            || Why::plain(format!("Found {}.", find.label)),
+            Why::of_votes,
+        ))
     }
 
-    /// The find or the nearest miss at a point in the file's units. A `class` that the rules lack stands for any.
-    fn why_at(&self, sheet: usize, at: Point, class: Option<&str>) -> Result<Value, Error> {
-        let ((board, _), state) = (self.picture(sheet)?, self.state());
-        let class = class.filter(|&class| state.project.rules.classes.contains_key(class));
-        let explanation = board.explain(&state.project.rules, at, class)?;
-        if state
-            .project
-            .rules
-            .is_for_votes(explanation.as_ref(), class)
-            && let Some(votes) = state.project.rules.votes_at(&board.sheet, at, class)?
-        {
-            return Ok(voted(&votes));
+    /// The find or the nearest miss at a point in pixels. A `class` that the rules lack stands for any.
+    fn why_at(
+        &self,
+        latest: &Latest,
+        sheet: usize,
+        at: Point,
+        class: Option<&str>,
+    ) -> Result<Why, Error> {
+        let (opened, rules) = (self.open(latest, sheet)?, &latest.project.rules);
+        let (proofs, board) = (self.proofs(latest, sheet, &opened)?, &opened.board);
+        let (at, class) = (
+            board.sheet.to_units() * at,
+            class.filter(|&class| rules.classes.contains_key(class)),
+        );
+        let explanation = rules.explain_among(&proofs.spotted, &board.sheet, at, class)?;
+        let found = explanation
+            .iter()
+            .filter(|one| matches!(one.outcome, Outcome::Found));
+        let found = found
+            .flat_map(|one| &one.scored)
+            .next()
+            .map(|(find, _)| find);
+        if let Some(reason) = overruled(&proofs.count.findings, at, found) {
+            return Ok(Why::plain(reason));
         }
-        Ok(explained(explanation.as_ref(), board))
-    }
-
-    fn view(&self, sheet: usize) -> Result<Value, Error> {
-        let (board, pyramid) = self.picture(sheet)?;
-        let (mut state, shown) = self.spotted(sheet)?;
-        let message = std::mem::take(&mut state.message);
-        let findings = &shown.findings;
-        let boxes =
-            (findings.marks.iter().enumerate()).map(|(position, Placed { label, fate, .. })| {
-                let is_it = |other: &Label| {
-                    (
-                        &other.drawing,
-                        other.page,
-                        other.kind,
-                        &other.class,
-                        other.bounds,
-                    ) == (
-                        &label.drawing,
-                        label.page,
-                        label.kind,
-                        &label.class,
-                        label.bounds,
-                    )
-                };
-                let unmet = state.unmet.iter().find(|(other, _)| is_it(other));
-                let lost = (*fate == Fate::Lost)
-                    .then_some("The sheet has been revised, and this mark's ink is not found.");
-                marked(
-                    sheet,
-                    position,
-                    label,
-                    board,
-                    lost.or(unmet.map(|(_, why)| why.as_str())),
-                )
-            });
-        let title = |(file, page): &(PathBuf, usize)| {
+        if rules.is_for_votes(explanation.as_ref(), class)
+            && let Some(votes) = rules.votes_at(&board.sheet, at, class)?
+        {
+            return Ok(Why::of_votes(&votes));
+        }
+        let nothing = || {
             format!(
-                "{}, page {page}",
-                file.file_name().unwrap_or_default().display()
+                "Nothing here is like {}.",
+                class.unwrap_or("a class that has been taught")
             )
         };
-        let doubtful = findings.counted().filter(|one| !one.find.sure).count();
-        let message = match state.project.classes.names().next().is_some() {
-            true => format!(
-                "{} found, {doubtful} doubtful. {message}",
-                findings.finds.len()
-            ),
-            false => "There are no rules yet. Drag with Shift round a symbol or a legend table."
-                .to_owned(),
-        };
-        Ok(json!({
-            "sheets": self.sheets.iter().map(title).collect::<Vec<_>>(),
-            "shape": pyramid.shape(&board.page.grey),
-            "classes": classes(sheet, &state.project.classes, board, findings),
-            "boxes": boxes.collect::<Vec<_>>(),
-            "can_undo": !state.history.is_empty(),
-            "message": message,
-        }))
+        Ok(explanation
+            .as_ref()
+            .map_or_else(|| Why::plain(nothing()), |one| Why::of(one, board)))
     }
 
     /// All that a read-only page can ask, by path.
     pub fn every_answer(&self) -> Result<Map<String, Value>, Error> {
         let answer = |path: &String| {
             let value = match self.get(path)? {
-                Some(Reply::Png(bytes)) => data_url("image/png", &bytes).into(),
+                Some(Reply::Png(bytes, _)) => data_url("image/png", &bytes).into(),
                 Some(Reply::Json(value)) => value,
-                None => Value::Null,
+                _ => Value::Null,
             };
             Ok::<_, Error>((path.clone(), value))
         };
-        let mut answers = Map::new();
+        let latest = self.latest();
+        let mut answers = Map::from_iter([answer(&"project".to_owned())?]);
         for sheet in 0..self.sheets.len() {
-            let ((board, pyramid), view) = (self.picture(sheet)?, self.view(sheet)?);
-            let tile =
-                |[level, column, row]: [u32; 3]| format!("{sheet}/tile/{level},{column},{row}");
-            let tiles = pyramid.places(&board.page.grey).into_iter().map(tile);
-            let pictures: Vec<String> = tiles.chain(paths_of_finds(&view, "picture")).collect();
-            let pictures: Result<Vec<_>, _> = pictures.par_iter().map(answer).collect();
-            answers.extend(pictures?);
-            for path in paths_of_finds(&view, "why") {
+            let (opened, view) = (self.open(&latest, sheet)?, self.view(&latest, sheet)?);
+            let look = latest.shown(sheet, &opened).look();
+            let tile = |[level, column, row]: [u32; 3]| {
+                format!("{sheet}/tile/{level},{column},{row}/{look}")
+            };
+            let finds = || items(&view["classes"]).flat_map(|class| items(&class["finds"]));
+            let path = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+            let crops = finds()
+                .chain(items(&view["marks"]))
+                .map(|one| path(&one["picture"]));
+            let pictures: Vec<String> = tiles::places(&opened.board.page)
+                .map(tile)
+                .chain(crops)
+                .collect();
+            answers.extend(
+                pictures
+                    .par_iter()
+                    .map(answer)
+                    .collect::<Result<Vec<_>, _>>()?,
+            );
+            for path in finds()
+                .map(|one| path(&one["why"]))
+                .chain([format!("{sheet}/count")])
+            {
                 answers.extend([answer(&path)?]);
             }
             answers.insert(format!("{sheet}/view"), view);
@@ -222,13 +306,6 @@ impl Session {
     }
 }
 
-/// The path that each find of a `view` has under a `key`.
-fn paths_of_finds(view: &Value, key: &str) -> Vec<String> {
-    let classes = view["classes"].as_array().into_iter().flatten();
-    let finds = classes
-        .filter_map(|class| class["finds"].as_array())
-        .flatten();
-    finds
-        .filter_map(|find| Some(find[key].as_str()?.to_owned()))
-        .collect()
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
 }

@@ -13,12 +13,13 @@ use super::requests::Reply;
 use super::session::Session;
 use crate::cli::output::stdout;
 use crate::cli::{Error, Status, message};
-use crate::report::review::page;
 
 /// Tiles are served by the others while one thread learns.
-const THREADS: usize = 6;
-/// A correction is a few dozen bytes.
-const LONGEST_BODY: u64 = 16 * 1024;
+const THREADS: usize = 8;
+/// A mark is about a hundred bytes, and a step may have thousands.
+const LONGEST_BODY: u64 = 1 << 20;
+/// The page loads nothing but its own files.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; frame-ancestors 'none'; base-uri 'none'";
 
 struct Guard {
     port: u16,
@@ -89,16 +90,9 @@ impl Guard {
         })
     }
 
-    fn answer(
-        &self,
-        request: &mut Request,
-        session: &Session,
-    ) -> Result<(&'static str, Vec<u8>), Refusal> {
+    fn answer(&self, request: &mut Request, session: &Session) -> Result<Reply, Refusal> {
         let path = self.admit(request)?;
         let reply = match request.method() {
-            Method::Get if path.is_empty() => {
-                return Ok(("text/html; charset=utf-8", page(&self.secret, None).into()));
-            }
             Method::Get => session.get(&path),
             Method::Post => {
                 let mut body = Vec::new();
@@ -113,11 +107,8 @@ impl Guard {
             }
             _ => Ok(None),
         };
-        match reply.map_err(|cause| (400, cause.to_string()))? {
-            Some(Reply::Json(value)) => Ok(("application/json", value.to_string().into())),
-            Some(Reply::Png(bytes)) => Ok(("image/png", bytes)),
-            None => Err((404, "There is no such thing.".to_owned())),
-        }
+        let reply = reply.map_err(|cause| (400, cause.to_string()))?;
+        reply.ok_or_else(|| (404, "There is no such thing.".to_owned()))
     }
 
     fn respond(&self, mut request: Request, session: &Session) {
@@ -125,35 +116,28 @@ impl Guard {
         let answer = answer.unwrap_or_else(|_| {
             Err((
                 500,
-                "An internal fault. Your corrections are saved; Undo takes back the last."
-                    .to_owned(),
+                "glyphlog has met a fault of its own. Your earlier steps are safe.".to_owned(),
             ))
         });
-        // The policy names the secret, which a refusal must not give away.
-        let own = if answer.is_ok() {
-            format!("'nonce-{}'", self.secret)
-        } else {
-            "'none'".to_owned()
-        };
+        let may_be_kept = matches!(answer, Ok(Reply::Png(_, true)));
         let (status, kind, body) = match answer {
-            Ok((kind, body)) => (200, kind, body),
+            Ok(Reply::Json(value)) => (200, "application/json", value.to_string().into()),
+            Ok(Reply::Png(bytes, _)) => (200, "image/png", bytes),
+            Ok(Reply::File(kind, bytes)) => (200, kind, bytes),
             Err((status, cause)) => (status, "text/plain; charset=utf-8", cause.into()),
         };
-        let policy = format!(
-            "default-src 'none'; script-src {own}; style-src {own}; img-src 'self' data:; connect-src 'self'; frame-ancestors 'none'; base-uri 'none'"
-        );
         let mut response = Response::from_data(body)
             .with_status_code(status)
             .with_chunked_threshold(usize::MAX);
         for (name, value) in [
             ("Content-Type", kind),
-            ("Content-Security-Policy", &policy),
+            ("Content-Security-Policy", POLICY),
             ("Cross-Origin-Resource-Policy", "same-origin"),
             ("X-Content-Type-Options", "nosniff"),
             ("Referrer-Policy", "same-origin"),
             (
                 "Cache-Control",
-                if kind == "image/png" {
+                if may_be_kept {
                     "private, max-age=86400"
                 } else {
                     "no-store"

@@ -1,109 +1,82 @@
-//! A rule drawn as SVG, with its parts numbered and named, and its points labelled.
+//! A rule drawn as the symbol that it asks for, with no labels.
 
 use std::fmt::Write;
 
-use indexmap::IndexSet;
-use kurbo::{Affine, Point, Rect, Size};
+use kurbo::{Affine, Rect, Size};
 
-use super::labels::Labels;
-use super::{noun, parts_of};
-use crate::ink::geometry::polygon;
-use crate::ink::scene::Mark;
-use crate::report::palette::colour;
-use crate::report::svg::{TEXT, path_data};
+use crate::ink::scene::{Mark, mark};
+use crate::report::svg::path_data;
 use crate::report::text::escaped;
-use crate::symbols::sketch::Sketch;
+use crate::symbols::parts::Part;
 
-const SIZE: Size = Size::new(460.0, 340.0);
-/// The symbol lies within this, which leaves room for labels. They are wider than they are high.
-const ROOM: Size = Size::new(310.0, 220.0);
-/// The widths of the body's strokes, and of leads, which matter less.
+const SIZE: Size = Size::new(200.0, 200.0);
+const ROOM: Size = Size::new(164.0, 164.0);
 const PEN: f64 = 3.0;
-const LEAD_PEN: f64 = 1.8;
-/// The tick where a stroke must stop reaches this far each way.
-const TICK: f64 = 5.0;
-/// A leader meets a stroke this far along it, off the middle, where other strokes often join.
-const LEADER_PLACE: f64 = 0.62;
 
-pub fn picture(sketch: &Sketch) -> String {
-    let map = fitting(shown(sketch));
-    let (mut ink, mut parts) = (String::new(), Vec::new());
-    let mut labels = Labels::within(SIZE.to_rect());
-    for (number, step) in parts_of(sketch).enumerate() {
-        let marks: Vec<Mark> = step.marks.iter().map(|mark| mark.mapped(map)).collect();
-        let colour = colour(number);
-        for mark in &marks {
-            let (data, style) = (path_data(mark, TICK), style(mark, &colour));
-            _ = write!(ink, r#"<path d="{data}" stroke="{colour}" {style}/>"#);
-            if let Some(curve) = mark.curve() {
-                labels.keep_clear(curve);
-            }
-            match mark {
-                Mark::Solid(corners) => labels.keep_off(corners),
-                Mark::Clear(curve) => labels.keep_clear(*curve),
-                _ => {}
-            }
+pub fn symbol(title: &str, parts: &[Part]) -> String {
+    marked(title, parts, bounds(parts), &[])
+}
+
+/// The box round all the ink of some parts.
+pub fn bounds(parts: &[Part]) -> Rect {
+    let marks = || {
+        parts
+            .iter()
+            .filter(|part| !part.is_optional)
+            .flat_map(|part| &part.marks)
+    };
+    let widest = marks().map(Mark::half_width).fold(0.0, f64::max);
+    mark::bounds(marks()).inflate(widest, widest)
+}
+
+/// What is `shown` of a symbol, with the parts at some positions in red.
+pub fn marked(title: &str, parts: &[Part], shown: Rect, red: &[usize]) -> String {
+    let (map, mut ink) = (fitting(shown, ROOM, SIZE), String::new());
+    let mut in_order = Vec::from_iter(
+        parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| !part.is_optional),
+    );
+    in_order.sort_by_key(|(at, part)| (red.contains(at), part.is_body()));
+    for (at, part) in in_order {
+        let colour = match part.is_body() {
+            _ if red.contains(&at) => "#e02424",
+            true => "#1c2430",
+            false => "#aab2be",
+        };
+        for mark in part
+            .marks
+            .iter()
+            .filter(|mark| mark.is_ink())
+            .map(|mark| mark.mapped(map))
+        {
+            let style = match 2.0 * mark.half_width() {
+                _ if matches!(mark, Mark::Solid(_)) => format!(r#" fill="{colour}""#),
+                width if width > PEN => {
+                    format!(r#" stroke-width="{width:.1}" stroke-linecap="butt""#)
+                }
+                _ => String::new(),
+            };
+            _ = write!(
+                ink,
+                r#"<path d="{}" stroke="{colour}"{style}/>"#,
+                path_data(&mark, 0.0)
+            );
         }
-        let name = format!("{} {}", number + 1, noun(step));
-        parts.push((name, leader_end(&marks[0]), colour));
-    }
-    let names: IndexSet<&String> = (sketch.steps.iter().flat_map(|step| &step.variables)).collect();
-    for name in names {
-        if let Some(&point) = sketch.points.get(name) {
-            labels.add_point(name, map * point);
-        }
-    }
-    for (name, spot, colour) in &parts {
-        labels.add_part(name, *spot, colour);
     }
     let Size { width, height } = SIZE;
     format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img"><title>{}</title><rect width="{width}" height="{height}" fill="white"/><g fill="none" stroke-linecap="round" stroke-linejoin="round">{ink}</g><g font-family="Helvetica, Arial, sans-serif" font-size="{TEXT}" text-anchor="middle">{}</g></svg>"#,
-        escaped(&sketch.class),
-        labels.svg
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img"><title>{}</title><rect width="{width}" height="{height}" fill="white"/><g fill="none" stroke-width="{PEN}" stroke-linecap="round" stroke-linejoin="round">{ink}</g></svg>"#,
+        escaped(title)
     )
 }
 
-/// The box of the symbol, and of the stretches round it that must be blank.
-fn shown(sketch: &Sketch) -> Rect {
-    let marks = parts_of(sketch).flat_map(|step| &step.marks);
-    marks.fold(sketch.bounds(), |all, mark| match mark {
-        Mark::Clear(curve) => all.union(curve.bounds()),
-        _ => all,
-    })
-}
-
-/// The map that puts `bounds` in the middle of the picture, as large as there is room for.
-fn fitting(bounds: Rect) -> Affine {
-    let scale = (ROOM.width / bounds.width()).min(ROOM.height / bounds.height());
+/// The map that puts `bounds` in the middle of a picture of some `size`, as large as there is `room` for.
+pub fn fitting(bounds: Rect, room: Size, size: Size) -> Affine {
+    let scale = (room.width / bounds.width()).min(room.height / bounds.height());
     let scale = if scale.is_normal() { scale } else { 1.0 };
     Affine::translate(-bounds.center().to_vec2())
         .then_scale(scale)
-        .then_translate(SIZE.to_vec2() / 2.0)
-}
-
-fn style(mark: &Mark, colour: &str) -> String {
-    match mark {
-        Mark::Solid(_) => format!(r#"fill="{colour}" stroke-width="{PEN}""#),
-        Mark::Stop(_) => r#"stroke-width="1""#.to_owned(),
-        _ if mark.outline().is_empty() => r#"stroke-width="1.5" stroke-dasharray="2 4""#.to_owned(),
-        _ if mark.half_width() > PEN => format!(
-            r#"stroke-width="{:.1}" stroke-linecap="butt""#,
-            2.0 * mark.half_width()
-        ),
-        _ if mark.is_body() => format!(r#"stroke-width="{PEN}""#),
-        _ => format!(r#"stroke-width="{LEAD_PEN}""#),
-    }
-}
-
-fn leader_end(mark: &Mark) -> Point {
-    match mark {
-        Mark::Stop(line) => line.p1,
-        Mark::Clear(curve) => curve.middle(),
-        Mark::Solid(corners) | Mark::Hollow(corners) => polygon::centre(corners),
-        other => other.curve().map_or_else(
-            || polygon::centre(&other.outline()),
-            |curve| curve.at(LEADER_PLACE * curve.length()).0,
-        ),
-    }
+        .then_translate(size.to_vec2() / 2.0)
 }

@@ -1,172 +1,138 @@
-//! The class whose rule asks for nearly the same ink, and where the two differ.
+//! A class beside the one that looks most like it, with what tells them apart.
 
-use std::f64::consts::FRAC_PI_2;
-
-use kurbo::{Affine, Point, Rect};
 use serde::Serialize;
 
-use super::{counted, parts_of, sentence};
-use crate::ink::geometry::polygon;
-use crate::ink::scene::Mark;
-use crate::symbols::sketch::{Sketch, Step};
+use super::differences::{Difference, Side, differences};
+use super::likeness::{Figure, Laying};
+use super::picture;
+use crate::symbols::parts::leads;
+use crate::symbols::wording::{in_words, listed};
 
-/// Ink within this share of a symbol's size from the other's is the same ink.
-const NEAR: f64 = 0.05;
-/// A part with more than this share of its ink elsewhere is one that the other lacks.
-const LACKING: f64 = 0.3;
-/// About so many points stand for a symbol.
-const SAMPLES: f64 = 32.0;
+/// Two classes look alike if less than this share of their ink differs.
+const CLOSE: f64 = 0.4;
+/// Sizes within this ratio are the same.
+const SAME_SIZE: f64 = 1.1;
 
 #[derive(Serialize)]
 pub struct Rival {
     pub name: String,
+    pub is_close: bool,
+    /// SVG files of the class and of the rival, at one scale, with what differs in red.
+    pub pictures: [String; 2],
+    pub captions: [String; 2],
     pub differences: Vec<String>,
+    /// The ink that the first of the differences are about, in the frame of the class's rule.
+    marked: Vec<Difference>,
+    /// The map from the rival's frame to that.
+    map: [f64; 6],
 }
 
-/// A sketch, made ready for comparing.
-pub struct Outline<'a> {
-    sketch: &'a Sketch,
-    /// Each part, with points on its ink.
-    parts: Vec<(&'a Step, Vec<Point>)>,
-    /// Each mark, with its box.
-    marks: Vec<(&'a Mark, Rect)>,
-    /// The boxes of the main part and of the whole body, by either of which two symbols may line up.
-    main: Rect,
-    body: Rect,
+pub fn nearest(class: &str, figures: &[Figure]) -> Option<Rival> {
+    let (own, others): (Vec<_>, Vec<_>) = figures.iter().partition(|one| one.sketch.class == class);
+    let mut best: Option<(&Figure, &Figure, Laying)> = None;
+    for (own, other) in own
+        .iter()
+        .flat_map(|own| others.iter().map(move |other| (*own, *other)))
+    {
+        let to_beat = best.map_or(f64::INFINITY, |(.., laying)| laying.difference);
+        best = other
+            .laid_on(own, to_beat)
+            .map(|laying| (own, other, laying))
+            .or(best);
+    }
+    best.map(|(own, other, laying)| Rival::of(own, other, laying))
 }
 
-impl<'a> Outline<'a> {
-    pub fn of(sketch: &'a Sketch) -> Self {
-        let length: f64 = sketch
-            .marks()
-            .filter_map(Mark::curve)
-            .map(|curve| curve.length())
-            .sum();
-        let points = |mark: &Mark| match (mark.curve(), mark.outline()) {
-            (Some(curve), _) => (curve.samples(2 + (SAMPLES * curve.length() / length) as usize))
-                .map(|(point, _)| point)
-                .collect(),
-            (None, corners) => (corners
-                .iter()
-                .map(|corner| corner.midpoint(polygon::centre(&corners))))
-            .collect::<Vec<_>>(),
+impl Rival {
+    fn of(own: &Figure, other: &Figure, laying: Laying) -> Self {
+        let is_close = laying.difference < CLOSE;
+        // Between strangers the best pose is mere chance.
+        let laying = if is_close {
+            laying
+        } else {
+            other.plainly_on(own)
         };
-        let parts =
-            parts_of(sketch).map(|step| (step, step.marks.iter().flat_map(points).collect()));
-        let main = parts_of(sketch).take(1).flat_map(|step| &step.marks);
-        let body = sketch.marks().filter(|mark| mark.is_body());
-        let bounds = |mark: &Mark| {
-            mark.curve()
-                .map_or_else(|| polygon::bounds(mark.outline()), |curve| curve.bounds())
+        let laid = Vec::from_iter(other.parts.iter().map(|part| part.mapped(laying.map)));
+        let sides = [(own, &own.parts), (other, &laid)].map(|(one, parts)| Side {
+            name: &one.name,
+            parts,
+        });
+        let marked = differences(sides);
+        let mut differences = Vec::from_iter(marked.iter().map(|one| one.sentence.clone()));
+        differences.extend(own_conditions(own, other).chain(own_conditions(other, own)));
+        if differences.is_empty() {
+            differences.push("Their rules ask for nearly the same shape.".to_owned());
+            differences.extend(lesser_differences(own, other, laying));
+        }
+        let shown = picture::bounds(&own.parts).union(picture::bounds(&laid));
+        let picture = |side: usize| {
+            let red = marked
+                .iter()
+                .filter(|one| one.side == side)
+                .flat_map(|one| one.parts.clone());
+            picture::marked(
+                sides[side].name,
+                sides[side].parts,
+                shown,
+                &Vec::from_iter(red),
+            )
         };
         Self {
-            sketch,
-            parts: parts.collect(),
-            marks: sketch.marks().map(|mark| (mark, bounds(mark))).collect(),
-            main: polygon::bounds(main.flat_map(Mark::outline)),
-            body: polygon::bounds(body.flat_map(Mark::outline)),
+            name: other.sketch.class.clone(),
+            is_close,
+            pictures: [0, 1].map(picture),
+            captions: [own.name.clone(), caption(other, laying)],
+            differences,
+            map: laying.map.as_coeffs(),
+            marked,
         }
-    }
-
-    /// For each part, the share of it that `map` lays on no ink of `other`.
-    fn strays<'s>(&'s self, other: &'s Self, map: Affine) -> impl Iterator<Item = (&'s Step, f64)> {
-        self.parts
-            .iter()
-            .filter(|(_, points)| !points.is_empty())
-            .map(move |(step, points)| {
-                let stray = points.iter().filter(|&&point| other.lacks(map * point));
-                (*step, stray.count() as f64 / points.len() as f64)
-            })
-    }
-
-    /// The share of the two symbols' ink that differs at best, and the map that lays this on `other` so,
-    /// if that share is less than `to_beat`.
-    fn difference(&self, other: &Self, to_beat: f64) -> Option<(f64, Affine)> {
-        let maps = [(self.main, other.main), (self.body, other.body)]
-            .into_iter()
-            .flat_map(|(own, theirs)| {
-                (0..8).map(move |pose| {
-                    let scale = theirs.size().max_side() / own.size().max_side();
-                    let hand =
-                        Affine::scale_non_uniform(if pose < 4 { scale } else { -scale }, scale);
-                    (Affine::rotate(f64::from(pose) * FRAC_PI_2)
-                        * hand
-                        * Affine::translate(-own.center().to_vec2()))
-                    .then_translate(theirs.center().to_vec2())
-                })
-            });
-        let all = (self.points().count() + other.points().count()) as f64;
-        let mut best = None;
-        for map in maps.filter(|map| map.is_finite() && map.determinant() != 0.0) {
-            let (to_beat, back) = (best.map_or(to_beat, |(share, _)| share), map.inverse());
-            let own = self.points().filter(|&point| other.lacks(map * point));
-            let theirs = other.points().filter(|&point| self.lacks(back * point));
-            // Most pairs are far apart, and a few points show it.
-            let stray = own
-                .chain(theirs)
-                .take((to_beat * all).ceil() as usize)
-                .count();
-            if stray as f64 / all < to_beat {
-                best = Some((stray as f64 / all, map));
-            }
-        }
-        best
-    }
-
-    fn points(&self) -> impl Iterator<Item = Point> {
-        self.parts.iter().flat_map(|(_, points)| points).copied()
-    }
-
-    fn lacks(&self, point: Point) -> bool {
-        let near = NEAR * self.body.size().max_side();
-        let is_near = |(mark, bounds): &(&Mark, Rect)| {
-            bounds.inflate(near, near).contains(point) && mark.distance(point) <= near
-        };
-        !self.marks.iter().any(is_near)
     }
 }
 
-pub fn nearest(class: &str, outlines: &[Outline]) -> Option<Rival> {
-    let own = outlines.iter().find(|one| one.sketch.class == class)?;
-    let others = outlines.iter().filter(|one| one.sketch.class != class);
-    let ((_, map), other) = others.fold(None, |best: Option<((f64, Affine), _)>, other| {
-        let to_beat = best.map_or(f64::INFINITY, |((share, _), _)| share);
-        own.difference(other, to_beat).zip(Some(other)).or(best)
-    })?;
-    let name = other.sketch.class.clone();
-    let lacked = |one: &Outline, other: &Outline, map: Affine| {
-        let parts = one.strays(other, map).filter(|&(_, share)| share > LACKING);
-        Some(counted(parts.map(|(step, ..)| step))).filter(|parts| !parts.is_empty())
+/// What the rule of `one` asks besides ink, and that of `other` does not.
+fn own_conditions<'a>(one: &'a Figure, other: &'a Figure) -> impl Iterator<Item = String> + 'a {
+    let is_own = |condition: &&str| other.sketch.conditions().all(|theirs| theirs != *condition);
+    let conditions = one.sketch.conditions().filter(is_own);
+    conditions.map(|condition| format!("Only the rule of {} asks that {condition}.", one.name))
+}
+
+/// What may still tell two figures of one shape apart.
+fn lesser_differences(
+    own: &Figure,
+    other: &Figure,
+    laying: Laying,
+) -> impl Iterator<Item = String> {
+    let [(larger, smaller), _] = match laying.scale > 1.0 {
+        true => [(own, other), (other, own)],
+        false => [(other, own), (own, other)],
     };
-    let is_distinction = |step: &&Step| {
-        let is_shared = other
-            .sketch
-            .steps
-            .iter()
-            .any(|theirs| theirs.text == step.text);
-        !is_shared
-            && (matches!(
-                &*step.predicate,
-                "clear" | "blank_through" | "hollow" | "reads" | "\\+"
-            ) || step.predicate.contains("tagged")
-                || step.predicate.contains("letter"))
-    };
-    let mut differences: Vec<String> = [
-        lacked(own, other, map).map(|parts| format!("It has {parts} that {name} lacks.")),
-        lacked(other, own, map.inverse()).map(|parts| format!("It lacks {parts} that {name} has.")),
-    ]
-    .into_iter()
-    .flatten()
-    .chain(
-        own.sketch
-            .steps
-            .iter()
-            .filter(is_distinction)
-            .map(|step| sentence(&step.english)),
-    )
-    .collect();
-    if differences.is_empty() {
-        differences.push("Their rules ask for the same strokes. Only exact size and proportions can tell them apart.".to_owned());
+    let ratio = laying.scale.max(laying.scale.recip());
+    let size = (ratio > SAME_SIZE).then(|| {
+        format!(
+            "The example of {} is {ratio:.1} times as large as that of {}.",
+            larger.name, smaller.name
+        )
+    });
+    let [mine, theirs] = [own, other].map(|one| in_words(leads(&one.parts).len()));
+    let leads = (mine != theirs).then(|| {
+        format!(
+            "Of leads, {} has {mine} and {} has {theirs}.",
+            own.name, other.name
+        )
+    });
+    size.into_iter().chain(leads)
+}
+
+/// A figure's name, and what was done to it for the comparison.
+fn caption(figure: &Figure, laying: Laying) -> String {
+    let changes = [
+        laying.is_mirrored.then(|| "mirrored".to_owned()),
+        (laying.quarter_turns > 0).then(|| "turned".to_owned()),
+        ((laying.scale - 1.0).abs() >= 0.05)
+            .then(|| format!("at {:.0}% of its size", 100.0 * laying.scale)),
+    ];
+    match Vec::from_iter(changes.into_iter().flatten()) {
+        changes if changes.is_empty() => figure.name.clone(),
+        changes => format!("{}, {}", figure.name, listed(&changes)),
     }
-    Some(Rival { name, differences })
 }

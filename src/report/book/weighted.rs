@@ -2,22 +2,23 @@
 
 use serde::Serialize;
 
-use super::pages::Block;
-use super::{Book, Part, sentence, zones};
+use super::form::Part;
+use super::{Book, zones};
 use crate::ink::sketch::Statement;
 use crate::symbols::Rules;
 use crate::symbols::weighted::Worded;
+use crate::symbols::wording::sentence;
 
 #[derive(Serialize)]
 pub(super) struct Weighted {
-    summary: String,
+    pub summary: String,
     /// An SVG file.
-    picture: String,
+    pub picture: String,
     clauses: Vec<Clause>,
-    tolerances: Vec<String>,
-    cover: String,
+    pub tolerances: Vec<String>,
+    pub cover: String,
     #[serde(skip)]
-    parts: Vec<Part>,
+    pub parts: Vec<Part>,
 }
 
 #[derive(Serialize)]
@@ -49,20 +50,6 @@ impl Weighted {
             parts: clauses.iter().map(part).collect(),
             clauses: clauses.into_iter().map(Clause::from).collect(),
         })
-    }
-
-    pub fn outline(&self) -> [Block<'_>; 8] {
-        let heading = |text: &str| Block::Heading(3, text.to_owned());
-        [
-            Block::Picture(&self.picture),
-            Block::Paragraph(self.summary.clone()),
-            heading("The votes"),
-            Block::Parts(&self.parts),
-            heading("Tolerances"),
-            Block::List(&self.tolerances),
-            heading("Cover"),
-            Block::Paragraph(self.cover.clone()),
-        ]
     }
 }
 

@@ -1,106 +1,137 @@
 //! A sheet as tiles at several resolutions, and small pictures of its parts.
+//!
+//! Each is made when it is asked for, so a vector file is never painted whole and nothing is kept.
 
 use image::imageops::{self, FilterType};
 use image::{GrayImage, Luma};
 use kurbo::{Rect, Size};
-use rayon::prelude::*;
-use serde_json::{Value, json};
 
+use crate::ink::read::Page;
 use crate::report::embed::compact_png;
 
 /// The side of a tile, in pixels.
-const TILE: u32 = 512;
-/// The side of a thumbnail: twice what the page shows, for dense screens.
-const THUMBNAIL: u32 = 112;
+pub const TILE: u32 = 512;
+/// The side of a thumbnail: twice what a list shows, for dense screens.
+pub const THUMBNAIL: u32 = 112;
 /// A thumbnail shows this many times the size of its subject, and no fewer of the sheet's pixels than this.
 const CONTEXT: f64 = 1.25;
 const LEAST_SHOWN: f64 = 8.0;
+/// At each halving the mean of some pixels keeps this share and the darkest has the rest, or thin lines would fade away.
+const MEAN_SHARE: f32 = 0.8;
 
-/// A picture at half its size, a quarter, and so on until it is one tile.
-pub struct Pyramid(Vec<GrayImage>);
-
-impl Pyramid {
-    pub fn of(grey: &GrayImage) -> Self {
-        let smaller =
-            |grey: &GrayImage| (grey.width().max(grey.height()) > TILE).then(|| halved(grey));
-        Self(std::iter::successors(smaller(grey), smaller).collect())
-    }
-
-    /// What the page must know to ask for tiles.
-    pub fn shape(&self, grey: &GrayImage) -> Value {
-        json!({"width": grey.width(), "height": grey.height(), "tile": TILE, "top": self.0.len()})
-    }
-
-    /// The level, column and row of every tile.
-    pub fn places(&self, grey: &GrayImage) -> Vec<[u32; 3]> {
-        let of_level = |(level, grey): (u32, &GrayImage)| {
-            let (columns, rows) = (grey.width().div_ceil(TILE), grey.height().div_ceil(TILE));
-            (0..columns * rows).map(move |tile| [level, tile % columns, tile / columns])
-        };
-        (0..)
-            .zip([grey].into_iter().chain(&self.0))
-            .flat_map(of_level)
-            .collect()
-    }
-
-    /// A PNG file. Level 0 is `grey` itself.
-    pub fn tile(&self, grey: &GrayImage, [level, column, row]: [u32; 3]) -> Option<Vec<u8>> {
-        let grey = [grey].into_iter().chain(&self.0).nth(level as usize)?;
-        let (x, y) = (column.checked_mul(TILE)?, row.checked_mul(TILE)?);
-        (x < grey.width() && y < grey.height())
-            .then(|| compact_png(&imageops::crop_imm(grey, x, y, TILE, TILE).to_image()))
+/// The size of a page in pixels.
+pub fn size(page: &Page) -> Size {
+    match &page.paths {
+        Some(paths) => paths.size,
+        None => Size::new(page.grey.width().into(), page.grey.height().into()),
     }
 }
 
-fn halved(grey: &GrayImage) -> GrayImage {
-    let (width, height) = (grey.width() as usize, grey.height() as usize);
-    let mut half = GrayImage::new(grey.width().div_ceil(2), grey.height().div_ceil(2));
-    half.par_chunks_mut(width.div_ceil(2))
-        .enumerate()
-        .for_each(|(y, row)| {
-            let [upper, lower] =
-                [2 * y, (2 * y + 1).min(height - 1)].map(|y| &grey.as_raw()[y * width..][..width]);
-            for ((pixel, upper), lower) in row.iter_mut().zip(upper.chunks(2)).zip(lower.chunks(2))
-            {
-                let four = [
-                    upper[0],
-                    upper[upper.len() - 1],
-                    lower[0],
-                    lower[lower.len() - 1],
-                ]
-                .map(u16::from);
-                // The darkest counts double, or thin lines would fade away.
-                *pixel =
-                    ((four.iter().sum::<u16>() + four.into_iter().min().unwrap_or(0)) / 5) as u8;
-            }
-        });
-    half
+/// The level at which the whole page is one tile. Level 0 has its own pixels, and each further one half as many each way.
+pub fn top_level(page: &Page) -> u32 {
+    (size(page).max_side() as u32)
+        .div_ceil(TILE)
+        .next_power_of_two()
+        .ilog2()
 }
 
-/// A square PNG of `area` and a little of its surroundings.
-pub fn thumbnail(grey: &GrayImage, area: Rect) -> Vec<u8> {
-    let page = Size::new(grey.width().into(), grey.height().into()).to_rect();
-    let side = (CONTEXT * area.intersect(page).size().max_side()).max(LEAST_SHOWN);
+/// The level, column and row of every tile.
+pub fn places(page: &Page) -> impl Iterator<Item = [u32; 3]> + use<> {
+    let Size { width, height } = size(page);
+    (0..=top_level(page)).flat_map(move |level| {
+        let [columns, rows] = [width, height].map(|side| (side as u32).div_ceil(TILE << level));
+        (0..columns * rows).map(move |tile| [level, tile % columns, tile / columns])
+    })
+}
+
+/// A PNG file.
+pub fn tile(page: &Page, [level, column, row]: [u32; 3]) -> Option<Vec<u8>> {
+    let side = f64::from(TILE << Some(level).filter(|&level| level <= top_level(page))?);
+    let corner = (f64::from(column) * side, f64::from(row) * side);
+    let area = Rect::from_origin_size(corner, (side, side)).intersect(size(page).to_rect());
+    if area.is_zero_area() {
+        return None;
+    }
+    Some(compact_png(&match &page.paths {
+        Some(paths) if level == 0 => paths.paint_tile(area),
+        // No stroke is painted thinner than a pixel, so lettering would clot if it were painted at its own size.
+        Some(paths) => {
+            let fine = paths.paint_scaled(area, 2.0 * f64::from(TILE) / side);
+            let whole = Rect::new(0.0, 0.0, fine.width().into(), fine.height().into());
+            shrunk(&fine, whole, 1)
+        }
+        None => shrunk(&page.grey, area, level),
+    }))
+}
+
+/// An `area` of a picture, halved so many times.
+fn shrunk(grey: &GrayImage, area: Rect, halvings: u32) -> GrayImage {
+    let [x0, y0, x1, y1] = [area.x0, area.y0, area.x1, area.y1].map(|side| side as usize);
+    let (step, mean_share) = (1 << halvings, MEAN_SHARE.powi(halvings as i32));
+    let rows: Vec<&[u8]> = (grey.chunks_exact(grey.width() as usize).take(y1).skip(y0)).collect();
+    let level = |column: u32, row: u32| {
+        let (left, top) = (x0 + column as usize * step, row as usize * step);
+        let (mut sum, mut count, mut darkest) = (0, 0, u8::MAX);
+        for row in rows[top..].iter().take(step) {
+            let own = &row[left..x1.min(left + step)];
+            sum += own.iter().map(|&level| u64::from(level)).sum::<u64>();
+            (count, darkest) = (
+                count + own.len(),
+                own.iter().copied().fold(darkest, u8::min),
+            );
+        }
+        let mean = sum as f32 / count as f32;
+        Luma([(mean_share * mean + (1.0 - mean_share) * f32::from(darkest)).round() as u8])
+    };
+    let [width, height] = [x1 - x0, y1 - y0].map(|side| side.div_ceil(step) as u32);
+    GrayImage::from_fn(width, height, level)
+}
+
+/// A square PNG, so many `pixels` a side, of an `area` of a page's own pixels and a little of its surroundings.
+pub fn thumbnail(page: &Page, area: Rect, pixels: u32) -> Vec<u8> {
+    let whole = size(page).to_rect();
+    let side = (CONTEXT * area.intersect(whole).size().max_side()).max(LEAST_SHOWN);
     let square = Rect::from_center_size(area.center(), (side, side));
-    let (shown, zoom) = (square.intersect(page).round(), f64::from(THUMBNAIL) / side);
-    let mut picture = GrayImage::from_pixel(THUMBNAIL, THUMBNAIL, Luma([u8::MAX]));
+    let (shown, zoom) = (square.intersect(whole).round(), f64::from(pixels) / side);
+    let mut picture = GrayImage::from_pixel(pixels, pixels, Luma([u8::MAX]));
     let size = (shown.size() * zoom).ceil();
     if size.min_side() >= 1.0 {
-        let part = imageops::crop_imm(
-            grey,
-            shown.x0 as u32,
-            shown.y0 as u32,
-            shown.width() as u32,
-            shown.height() as u32,
-        );
-        let part = imageops::resize(
-            &*part,
-            size.width as u32,
-            size.height as u32,
-            FilterType::Triangle,
-        );
+        let part = match &page.paths {
+            Some(paths) => paths.paint_scaled(shown, zoom),
+            None => {
+                let fine = shrunk(&page.grey, shown, ((0.25 / zoom) as u32).max(1).ilog2());
+                imageops::resize(
+                    &fine,
+                    size.width as u32,
+                    size.height as u32,
+                    FilterType::Triangle,
+                )
+            }
+        };
         let corner = (shown.origin() - square.origin()) * zoom;
         imageops::replace(&mut picture, &part, corner.x as i64, corner.y as i64);
     }
     compact_png(&picture)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thin_line_shows_in_the_coarsest_tile_and_no_tile_lies_off_the_page() {
+        let page = Page::from(GrayImage::from_fn(4001, 701, |x, _| {
+            [if x == 2000 { 0 } else { 255 }].into()
+        }));
+        let top = image::load_from_memory(&tile(&page, [3, 0, 0]).unwrap())
+            .unwrap()
+            .into_luma8();
+
+        assert_eq!((top_level(&page), top.dimensions()), (3, (501, 88)));
+        assert!(top[(250, 40)][0] < 140 && top[(249, 40)][0] == 255);
+        assert!(places(&page).all(|place| tile(&page, place).is_some()));
+        for place in [[4, 0, 0], [99, 0, 0], [0, 8, 0], [0, 0, u32::MAX]] {
+            assert_eq!(tile(&page, place), None);
+        }
+    }
 }

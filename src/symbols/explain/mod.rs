@@ -1,6 +1,9 @@
 //! Why a symbol was found at a point, or why not. No proofs are kept while spotting, so this replays.
 
 mod attempt;
+mod flaws;
+
+pub use flaws::{Flaw, Laid};
 
 use kurbo::Point;
 use rayon::prelude::*;
@@ -22,6 +25,8 @@ use attempt::Attempt;
 const HOLDS: f64 = 0.6;
 /// A miss that lacks more than this share of its ink is no likeness at all.
 const MOST_MISSING: f64 = 0.45;
+/// One that is charged so many points for its size has the wrong size.
+const ODD_SIZE: f64 = 2.0;
 
 /// What a rule made of the ink at a point.
 #[derive(Clone, Debug)]
@@ -32,6 +37,10 @@ pub struct Explanation {
     pub scored: Option<(Find, Score)>,
     /// The body of the rule.
     pub literals: Vec<Literal>,
+    /// The rule's shapes, if it has a place.
+    pub parts: Vec<Laid>,
+    /// Why it is no find, or no sure one.
+    pub flaws: Vec<Flaw>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,6 +92,21 @@ pub enum Status {
     NotReached,
 }
 
+impl Explanation {
+    /// Brings the proof of a `find` in line with the count, where a twin casts doubt on it and the user's mark lifts that.
+    pub fn settle(&mut self, find: &Find) {
+        self.scored
+            .iter_mut()
+            .for_each(|(own, _)| own.sure = find.sure);
+        let twin = find.twin.iter().map(|twin| Flaw {
+            words: format!("The rule of {twin} fits this ink as well."),
+            marks: Vec::new(),
+        });
+        self.flaws.splice(..0, twin);
+        self.flaws.retain(|_| !find.sure);
+    }
+}
+
 impl Rules {
     /// The find at a point in the file's units, or else the nearest miss. With `label`, only of that class.
     pub fn explain(
@@ -131,6 +155,7 @@ impl Rules {
             .for_each(|one| self.judge_scale(one, &spotted.zones));
         misses.extend(spotted.matches.iter().filter(|one| is_here(one)).cloned());
         misses.retain(|one| is_here(one) && one.costs[Cost::Missing] <= MOST_MISSING);
+        misses.retain(|one| !self.is_by_chance(one));
         if let Some(miss) = greatest(misses, |one| self.promise(one)) {
             let layout = placed.iter().find(|(rule, ..)| *rule == miss.rule);
             let failed = layout
@@ -154,6 +179,12 @@ impl Rules {
         }
         let furthest = greatest(attempts, |(_, attempt)| attempt.merit);
         Ok(furthest.map(|(rule, attempt)| self.failure(rule, &attempt)))
+    }
+
+    /// Whether a miss has the wrong size, and would be one at any size. Hatching bears out most strokes of a large enough symbol.
+    fn is_by_chance(&self, miss: &Match) -> bool {
+        let for_size = miss.charged(&[Cost::Scale, Cost::Outsize], &self.settings);
+        for_size >= ODD_SIZE && self.score_at_any_scale(miss) < self.settings.least_score
     }
 
     /// How likely a miss is the one that was asked about. A part that it lacks is charged only once.
@@ -182,7 +213,8 @@ impl Rules {
         let near = spotted
             .counted(self)
             .filter(|(_, one)| one.bounds().overlaps(miss.bounds()));
-        let outcome = match greatest(near, |(_, one)| miss.share_on(one)) {
+        let rival = greatest(near, |(_, one)| miss.share_on(one));
+        let outcome = match rival {
             Some((_, rival)) if miss.score() >= least => {
                 Outcome::Beaten(self.label(self.rules[rival.rule].class).to_owned())
             }
@@ -197,11 +229,30 @@ impl Rules {
                 (literal.status, explanation.outcome) = (Status::Fails, Outcome::Failed);
             }
         }
+        let first = match (failed, rival, &explanation.outcome) {
+            (Some(at), ..) => {
+                let marks = explanation.literals[at].marks.clone();
+                Some(self.failed_literal(&self.rules[miss.rule], at, marks))
+            }
+            (_, Some((_, rival)), Outcome::Beaten(_)) => {
+                self.extra_parts(&explanation.parts, rival)
+            }
+            _ => None,
+        };
+        // Where all else holds, the lesser flaws are beside the point.
+        if miss.score() >= least {
+            explanation.flaws.clear();
+        }
+        explanation.flaws.splice(..0, first);
         explanation
     }
 
     pub(super) fn found(&self, found: &Match, sheet: &Sheet) -> Explanation {
-        self.proof(found, Outcome::Found, sheet)
+        let mut proof = self.proof(found, Outcome::Found, sheet);
+        if proof.scored.as_ref().is_some_and(|(find, _)| find.sure) {
+            proof.flaws.clear();
+        }
+        proof
     }
 
     fn score(&self, found: &Match, sheet: &Sheet) -> Score {
@@ -236,15 +287,19 @@ impl Rules {
                 own().map(|(claim, _)| claim.mark.clone()).collect(),
             )
         });
+        let parts = flaws::laid(found, &self.sketch(&self.rules[found.rule]));
+        let score = self.score(found, sheet);
         Explanation {
-            scored: Some((self.find(found, sheet), self.score(found, sheet))),
+            flaws: flaws::flaws(&parts, &score, sheet),
+            parts,
+            scored: Some((self.find(found, sheet), score)),
             ..explanation
         }
     }
 
     fn failure(&self, rule: &Rule, attempt: &Attempt) -> Explanation {
         let sketch = self.sketch(rule);
-        self.explanation(rule, Outcome::Failed, |literal| {
+        let mut explanation = self.explanation(rule, Outcome::Failed, |literal| {
             let status = match literal {
                 _ if literal == attempt.failed => Status::Fails,
                 _ if attempt.passed.contains(&literal) => Status::Holds(None),
@@ -264,7 +319,10 @@ impl Rules {
                 .collect(),
             };
             (status, marks)
-        })
+        });
+        let marks = explanation.literals[attempt.failed].marks.clone();
+        (explanation.flaws).push(self.failed_literal(rule, attempt.failed, marks));
+        explanation
     }
 
     fn explanation(
@@ -288,6 +346,8 @@ impl Rules {
             label: self.label(rule.class).to_owned(),
             outcome,
             scored: None,
+            parts: Vec::new(),
+            flaws: Vec::new(),
             literals: body.into_iter().enumerate().map(literal).collect(),
         }
     }

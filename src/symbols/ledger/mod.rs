@@ -40,6 +40,13 @@ pub struct Ledger {
     pub poses: BTreeMap<String, Poses>,
 }
 
+/// Whether a line of a rules file is the ledger's own, and so no remark on a clause under it.
+pub fn is_bookkeeping(line: &str) -> bool {
+    [PREFACE, ENTRY, UPRIGHT, UNMIRRORED]
+        .iter()
+        .any(|start| line.starts_with(start))
+}
+
 /// An editor may change line ends and indentation, which is no edit.
 fn checksum(text: &str) -> u32 {
     crc32fast::hash(text.split_whitespace().collect::<String>().as_bytes())

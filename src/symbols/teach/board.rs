@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex};
 
-use kurbo::{Point, Rect};
+use kurbo::Rect;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::isolate::Bottom;
@@ -101,16 +101,6 @@ impl Board {
             .filter(|(_, one)| one.score() == find.score);
         let (_, own) = alike.find(|(_, one)| rules.find(one, &self.sheet).bounds == find.bounds)?;
         Some(rules.found(own, &self.sheet))
-    }
-
-    /// As [`Rules::explain`].
-    pub fn explain(
-        &self,
-        rules: &Rules,
-        at: Point,
-        label: Option<&str>,
-    ) -> Result<Option<Explanation>, SourceError> {
-        rules.explain_among(&self.spot(rules)?, &self.sheet, at, label)
     }
 }
 

@@ -4,6 +4,7 @@ use crate::facts::graded;
 use crate::ink::sketch::Statement;
 use crate::logic::syntax::TermRef;
 use crate::model::Written;
+use crate::symbols::ledger::is_bookkeeping;
 use crate::symbols::{Rules, wording};
 
 /// One clause of `weighted/3`.
@@ -35,7 +36,7 @@ impl Worded {
                 Some(_) => goals.iter().map(english).collect::<Vec<_>>().join(", and "),
             },
             statements: goals.iter().filter_map(stated).collect(),
-            comment: clause.comment_over(head),
+            comment: clause.comment_over(head, |line| !is_bookkeeping(line)),
         }
     }
 }

@@ -35,6 +35,7 @@ use layer::Layers;
 pub use limits::MAX_PIXELS;
 pub use origins::{Origin, Origins};
 pub use page::Page;
+pub use pdf::MARK_UPS_LEFT_OUT;
 pub use svg::svg_page;
 pub use threshold::{threshold, threshold_by_tone};
 pub use vec::{VEC_HEADER, VEC_TO_PIXELS, VecFile};

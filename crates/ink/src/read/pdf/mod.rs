@@ -94,7 +94,7 @@ impl File {
         let mark_ups = annotations::mark_ups(page);
         if mark_ups > 0 && !filter.annotations {
             artwork.warnings.insert(format!(
-                "mark-up annotations were left out ({mark_ups}); --annotations draws them"
+                "{MARK_UPS_LEFT_OUT} ({mark_ups}); --annotations draws them"
             ));
         }
         Ok(Artwork {
@@ -104,6 +104,9 @@ impl File {
         })
     }
 }
+
+/// How the warning starts that a page has mark-ups which were not asked for.
+pub const MARK_UPS_LEFT_OUT: &str = "mark-up annotations were left out";
 
 /// The points in one of the page's units.
 fn unit(page: &Page) -> f64 {

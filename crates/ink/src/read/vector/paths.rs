@@ -1,5 +1,6 @@
 //! A vector page as its paths, which are listed or painted only where they are asked for.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -11,6 +12,7 @@ use super::skia::mean_scale;
 use super::tone::{Role, Toning};
 use super::{Brush, Content, Group, Item, Shape, Style, bands};
 use crate::geometry::{BoxIndex, heading, scale_of};
+use crate::read::Colour;
 
 /// How far, in pixels, the chords that stand for a curve may stray from it.
 const FLATNESS: f64 = 0.15;
@@ -70,6 +72,26 @@ impl Paths {
         });
     }
 
+    /// The names of the layers that something is drawn on.
+    pub fn layers(&self) -> BTreeSet<&str> {
+        let mut names = BTreeSet::new();
+        each_leaf(&self.items, 1.0, &mut |item, _| {
+            names.extend(item.layers.names())
+        });
+        names
+    }
+
+    /// The colours of the shapes that leave ink.
+    pub fn colours(&self) -> BTreeSet<Colour> {
+        let mut colours = BTreeSet::new();
+        self.each_shape(|Inked(shape, _), _| {
+            if let Brush::Colour(rgb) = shape.brush {
+                colours.insert(Colour::of(rgb));
+            }
+        });
+        colours
+    }
+
     /// The pictures alone, under their own clips and masks.
     pub fn pictures(&self) -> Self {
         Self {
@@ -103,10 +125,15 @@ impl Paths {
 
     /// The same for a small area, on this thread alone, and with grey lines at their own tones.
     pub fn paint_tile(&self, area: Rect) -> GrayImage {
+        self.paint_scaled(area, 1.0)
+    }
+
+    /// The same, `scale` times as large.
+    pub fn paint_scaled(&self, area: Rect, scale: f64) -> GrayImage {
         bands::paint_one(
             self.near(area),
-            self.view(area),
-            area.size(),
+            self.view(area).then_scale(scale),
+            (area.size() * scale).round().max(Size::new(1.0, 1.0)),
             self.toning.shaded(),
         )
     }
