@@ -315,6 +315,21 @@ fn magic_values_and_thresholds_are_learned() {
 }
 
 #[test]
+fn a_constant_that_no_call_gives_is_solved_for_and_nothing_is_proved() {
+    let bias = "head_pred(p, 2). body_pred(times, 3). type(p, (n, n)). type(times, (n, factor, n)).
+        direction(p, (in, out)). direction(times, (in, out, out)). magic_value_type(factor).";
+    let forwards = "times(A, B, C) :- nonvar(B), C is A * B.";
+    let backwards = "times(A, B, C) :- var(B), nonvar(C), B is C / A.";
+    let examples = "pos(p(2, 14)). pos(p(3, 21)). pos(p(5, 35)). neg(p(4, 20)).";
+    induce(bias, &format!("{forwards} {backwards}"), examples, &[])
+        .learns(&["p(A, B) :- times(A, 7, B)"])
+        .says("Not proved best: not every constant");
+    induce(bias, forwards, examples, &[])
+        .learns(&[])
+        .says("Not proved best: not every constant");
+}
+
+#[test]
 fn the_true_cause_is_named_when_nothing_is_learned() {
     let blames = |bias: &str, examples, cause| {
         let run = induce(bias, SIZES, examples, &[]);

@@ -4,12 +4,12 @@
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
 
 use super::bias::{Signature, Type};
 use super::language::{Word, agree};
 use crate::induce::literal::{first, members, set_of};
 use crate::induce::relations::Relations;
+use crate::induce::solver::Ending;
 use crate::induce::value::{Tuple, Value};
 use crate::syntax::{Term, variable_name};
 
@@ -25,20 +25,24 @@ const ROUNDS: usize = 200;
 const MOST_VALUES: usize = 4000;
 /// The positives that tell which values are common.
 const SAMPLED: usize = 10;
+/// The calls that solve for one argument on one of those positives.
+const EQUATIONS: usize = 256;
 /// Of a wider table, only single arguments are filled in.
 const WIDEST_COMBINED: u32 = 6;
+
+type Typed = IndexSet<(Type, Value)>;
 
 struct Filler<'a> {
     relations: &'a mut Relations,
     /// The values that a variable of each type may have, as far as they were sought.
-    values: IndexSet<(Type, Value)>,
-    /// From how many of the sampled positives each can be reached.
-    counts: FxHashMap<Value, usize>,
+    values: Typed,
+    /// Those that each of the sampled positives leads to, the nearest first.
+    samples: Vec<Typed>,
     words: Vec<Word>,
     is_complete: bool,
 }
 
-/// Adds the words with constants. Returns false if there were too many to add all.
+/// Adds the words with constants. Returns false if some are left out.
 pub fn add_constants(
     relations: &mut Relations,
     head: &Signature,
@@ -48,23 +52,19 @@ pub fn add_constants(
     let mut filler = Filler {
         relations,
         values: IndexSet::new(),
-        counts: FxHashMap::default(),
+        samples: Vec::new(),
         words: Vec::new(),
         is_complete: true,
     };
     let needs_values =
         |word: &Word| word.signature.magic != 0 && !filler.relations.is_table(word.relation);
     if words.iter().any(needs_values) {
-        let mut seen = IndexSet::new();
         for positive in positives.iter().take(SAMPLED) {
             filler.explore(head, std::slice::from_ref(positive), words);
-            for value in IndexSet::<_>::from_iter(filler.values.iter().map(|value| value.1)) {
-                *filler.counts.entry(value).or_default() += 1;
-            }
-            seen.append(&mut filler.values);
+            filler.samples.push(std::mem::take(&mut filler.values));
         }
         filler.explore(head, positives, words);
-        filler.values.append(&mut seen);
+        filler.values.extend(filler.samples.iter().flatten());
     }
     for word in words.iter().filter(|word| word.signature.magic != 0) {
         if filler.relations.is_table(word.relation) {
@@ -83,12 +83,33 @@ pub fn add_constants(
     filler.is_complete
 }
 
-impl Filler<'_> {
-    fn of_type(&self, kind: Type) -> IndexSet<Value> {
-        let suiting = self.values.iter().filter(|value| agree(value.0, kind));
-        suiting.map(|value| value.1).collect()
-    }
+fn of_type(values: &Typed, kind: Type) -> IndexSet<Value> {
+    let suiting = values.iter().filter(|value| agree(value.0, kind));
+    suiting.map(|value| value.1).collect()
+}
 
+/// Every way to take one value from each of `choices`.
+fn tuples(choices: &[IndexSet<Value>]) -> impl ExactSizeIterator<Item = Tuple> {
+    let count = (choices.iter()).fold(1, |count: usize, choice| count.saturating_mul(choice.len()));
+    (0..count).map(|mut number| {
+        let pick = |choice: &IndexSet<Value>| {
+            let value = choice[number % choice.len()];
+            number /= choice.len();
+            value
+        };
+        choices.iter().map(pick).collect()
+    })
+}
+
+/// The few of `values` that are in the most of `sets`.
+fn commonest(mut values: Vec<Value>, sets: &[IndexSet<Value>]) -> Vec<Value> {
+    values
+        .sort_by_cached_key(|value| Reverse(sets.iter().filter(|set| set.contains(value)).count()));
+    values.truncate(COMMONEST);
+    values
+}
+
+impl Filler<'_> {
     /// Collects the values that the words lead to from `examples`.
     fn explore(&mut self, head: &Signature, examples: &[Tuple], words: &[Word]) {
         let typed = |row| (head.types.iter().copied()).zip(Tuple::as_slice(row).iter().copied());
@@ -116,21 +137,13 @@ impl Filler<'_> {
             return;
         }
         let choices: Vec<_> = members(inputs)
-            .map(|column| self.of_type(types[column]))
+            .map(|column| of_type(&self.values, types[column]))
             .collect();
-        let calls =
-            (choices.iter()).fold(1, |calls: usize, choice| calls.saturating_mul(choice.len()));
-        self.is_complete &= calls <= CALLS;
+        let calls = tuples(&choices);
+        self.is_complete &= calls.len() <= CALLS;
         let access = self.relations.access(word.relation, inputs);
-        for mut number in 0..calls.min(CALLS) {
-            let pick = |choice: &IndexSet<Value>| {
-                let value = choice[number % choice.len()];
-                number /= choice.len();
-                value
-            };
-            let answers = self
-                .relations
-                .call(access, &choices.iter().map(pick).collect::<Tuple>());
+        for inputs in calls.take(CALLS) {
+            let answers = self.relations.call(access, &inputs);
             for row in 0..answers.count {
                 let row = self
                     .relations
@@ -177,7 +190,7 @@ impl Filler<'_> {
         }
         // A threshold is one of the values that it is compared with.
         let kind = signature.types[if signature.is_threshold { 0 } else { column }];
-        let mut values = Vec::from_iter(self.of_type(kind));
+        let mut values = Vec::from_iter(of_type(&self.values, kind));
         let number = |value: &Value| self.relations.values.as_float(*value);
         if signature.is_threshold {
             values.retain(|value| number(value).is_some());
@@ -189,19 +202,54 @@ impl Filler<'_> {
         }
         self.is_complete &= values.len() <= MOST_OF_A_RULE;
         if !signature.is_threshold && values.len() > MOST_OF_A_RULE {
-            values.sort_by_key(|value| Reverse(self.counts.get(value)));
-            values.truncate(COMMONEST);
+            let sampled = self.samples.iter().map(|sample| of_type(sample, kind));
+            values = commonest(values, &Vec::from_iter(sampled));
         }
-        for &value in values
-            .iter()
-            .step_by(values.len().div_ceil(MOST_OF_A_RULE).max(1))
-        {
+        let spread = values.len().div_ceil(MOST_OF_A_RULE).max(1);
+        values = values.into_iter().step_by(spread).collect();
+        if !signature.is_threshold {
+            let solved = self.solutions(word, column);
+            // Other equations have other solutions, and with no value at all nothing was tried.
+            self.is_complete &= solved.is_empty() && !values.is_empty();
+            values.extend(solved);
+        }
+        for value in values {
             self.add(signature, 1 << column, &[value], None);
         }
     }
 
+    /// The commonest new values that a word gives `column` when all its other arguments are bound,
+    /// as a product gives its factor.
+    fn solutions(&mut self, word: &Word, column: usize) -> Vec<Value> {
+        let types = &word.signature.types;
+        let others = first(types.len()) & !(1 << column);
+        let each = (EQUATIONS as f64).powf(1.0 / (types.len() - 1) as f64) as usize;
+        let access = self.relations.access(word.relation, others);
+        let mut by_sample = Vec::new();
+        for sample in &self.samples {
+            let nearest = |other: usize| {
+                of_type(sample, types[other])
+                    .into_iter()
+                    .take(each)
+                    .collect()
+            };
+            let mut found = IndexSet::new();
+            for inputs in tuples(&Vec::from_iter(members(others).map(nearest))) {
+                let answers = self.relations.call(access, &inputs);
+                if matches!(answers.ending, Ending::Abandoned | Ending::OutOfSteps) {
+                    return Vec::new();
+                }
+                found.extend((0..answers.count).map(|row| self.relations.row(answers, row, 1)[0]));
+            }
+            by_sample.push(found);
+        }
+        let known = of_type(&self.values, types[column]);
+        let all = IndexSet::<Value>::from_iter(by_sample.iter().flatten().copied());
+        commonest(all.difference(&known).copied().collect(), &by_sample)
+    }
+
     /// Adds `Variable = Constant`, by which a head has constants.
-    fn equate(&mut self, values: IndexSet<(Type, Value)>) {
+    fn equate(&mut self, values: Typed) {
         self.is_complete &= values.len() <= MOST_OF_A_TABLE;
         for (kind, value) in values.into_iter().take(MOST_OF_A_TABLE) {
             let equals = Signature {

@@ -193,7 +193,7 @@ impl Search<'_> {
         } else if *doubt < best.cost {
             "on a positive, a smaller program ran out of inferences before it ended"
         } else if !has_all_constants {
-            "there are too many constants to try them all"
+            "not every constant could be tried"
         } else if could_invent_more && best.cost > TWO_INVENTIONS {
             "programs that invent two predicates are not searched"
         } else {
