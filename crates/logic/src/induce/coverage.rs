@@ -138,6 +138,7 @@ impl Tester {
         mut report: impl FnMut(usize, Verdict) -> bool,
     ) {
         let mut join = Join::new(relations, body, self.arity);
+        join.are_distinct = true;
         let grouping = self.grouping(join.head_variables());
         let mut grouping = grouping.map(|grouping| &mut self.groupings[grouping].1);
         self.tests += 1;
@@ -256,11 +257,17 @@ mod tests {
         "member(A, [B, 2])",
     ];
 
-    fn random_background(random: &mut fastrand::Rng) -> Program {
+    /// A wide one has lookups with enough answers to be tested as sets.
+    fn random_background(random: &mut fastrand::Rng, is_wide: bool) -> Program {
         let mut text = RULES.to_owned();
-        for (name, arity, count) in [("mark", 1, 2), ("edge", 2, 6), ("joint", 3, 36)] {
+        let (numbers, [marks, edges, joints]) = if is_wide {
+            (14, [14, 130, 36])
+        } else {
+            (4, [2, 6, 36])
+        };
+        for (name, arity, count) in [("mark", 1, marks), ("edge", 2, edges), ("joint", 3, joints)] {
             for _ in 0..count {
-                let args = (0..arity).map(|_| Term::integer(random.i64(0..4)));
+                let args = (0..arity).map(|_| Term::integer(random.i64(0..numbers)));
                 writeln!(text, " {}.", Term::compound(name, args)).unwrap();
             }
         }
@@ -273,10 +280,11 @@ mod tests {
     fn the_join_tester_and_the_solver_agree_on_every_cover() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut telling = 0;
-        for _ in 0..30 {
+        for background in 0..34 {
+            let is_wide = background >= 30;
             let solver = Solver::new(
-                &random_background(&mut random),
-                INFERENCES,
+                &random_background(&mut random, is_wide),
+                10 * INFERENCES,
                 &Default::default(),
             );
             let mut relations = Relations::new(solver);
@@ -301,7 +309,11 @@ mod tests {
 
             for round in 0..60 {
                 // Every other body has only tables, which are reordered.
-                let choices = if round % 2 == 0 { 4 } else { goals.len() };
+                let choices = match (is_wide, round % 2) {
+                    (true, _) => 3,
+                    (false, 0) => 4,
+                    _ => goals.len(),
+                };
                 let literals = (0..random.usize(1..6)).map(|_| {
                     let (relation, arity) = goals[random.usize(..choices)];
                     let arg = |_| match random.u32(0..6) {

@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 
 use super::coverage::Verdict;
 use super::literal::{Arg, Body, Literal, first, members, set_of};
-use super::relations::{Access, Answers, Relations};
+use super::relations::{Access, Answers, RelationId, Relations, ValueSet};
 use super::solver::Ending;
 use super::value::{Tuple, Value};
 use crate::syntax::{Term, TermBuilder, variable_name};
 
 /// What follows a lookup with this many rows is remembered, since many examples may reach it.
 const MANY_ROWS: u32 = 8;
+const FIRST_MEMORIES: usize = 56;
 
 /// A join of tables always ends, so it has no budget. It looks for a stop after this many rows.
 const ROWS_BETWEEN_LOOKS: u64 = 1 << 16;
@@ -30,6 +31,7 @@ enum Output {
 }
 
 struct Step {
+    relation: RelationId,
     access: Access,
     inputs: SmallVec<[u16; 8]>,
     outputs: SmallVec<[Output; 4]>,
@@ -55,13 +57,15 @@ enum Exit {
 pub struct Join<'a> {
     body: Body<'a>,
     head_arity: usize,
-    steps: SmallVec<[Step; 8]>,
+    steps: Vec<Step>,
     /// What each register holds. The head's variables come first.
     contents: SmallVec<[Arg; 16]>,
     registers: SmallVec<[Value; 16]>,
     /// By register, the step that binds it, as a set.
     binders: SmallVec<[u64; 16]>,
     has_budget: bool,
+    /// No two examples agree on the variables that are read, so no whole result is worth remembering.
+    pub are_distinct: bool,
     memory: Memory,
 }
 
@@ -89,32 +93,34 @@ pub fn best_order<'a>(relations: &Relations, body: &[&'a Literal], head_arity: u
         body.iter()
             .map(|literal| set_of(literal.args.iter().map(is_given))),
     );
-    while let Some((next, _)) = members(left)
-        .map(|position| {
-            let literal = body[position];
-            let answers = relations.expected_answers(literal.relation, bound[position]);
-            // A test never multiplies the work. A lookup is assumed to find something.
-            let is_test = bound[position] == first(literal.args.len());
-            (
-                position,
-                if is_test {
-                    answers.min(1.0) - 1.0
-                } else {
-                    answers
-                },
-            )
-        })
-        .min_by(|one, other| one.1.total_cmp(&other.1))
+    let growth = |position: usize, bound: u64| {
+        let literal = body[position];
+        let answers = relations.expected_answers(literal.relation, bound);
+        // A test never multiplies the work. A lookup is assumed to find something.
+        let is_test = bound == first(literal.args.len());
+        if is_test {
+            answers.min(1.0) - 1.0
+        } else {
+            answers
+        }
+    };
+    let mut growths: SmallVec<[f64; 12]> = members(left)
+        .map(|position| growth(position, bound[position]))
+        .collect();
+    while let Some(next) =
+        members(left).min_by(|&one, &other| growths[one].total_cmp(&growths[other]))
     {
         left &= !(1 << next);
         ordered.push(body[next]);
-        for other in members(left) {
-            bound[other] |= set_of(
-                body[other]
-                    .args
-                    .iter()
-                    .map(|arg| body[next].args.contains(arg)),
-            );
+        for column in members(first(body[next].args.len()) & !bound[next]) {
+            let new = body[next].args[column];
+            for other in members(left) {
+                let columns = set_of(body[other].args.iter().map(|&arg| arg == new));
+                if columns != 0 {
+                    bound[other] |= columns;
+                    growths[other] = growth(other, bound[other]);
+                }
+            }
         }
     }
     ordered
@@ -125,19 +131,22 @@ impl<'a> Join<'a> {
         let mut join = Self {
             body: best_order(relations, body, head_arity),
             head_arity,
-            steps: SmallVec::new(),
+            steps: Vec::with_capacity(body.len()),
             contents: (0..head_arity as u32).map(Arg::Variable).collect(),
             registers: SmallVec::from_elem(Value::default(), head_arity),
             binders: SmallVec::from_elem(0, head_arity),
             has_budget: !relations.are_tables(body),
+            are_distinct: false,
             memory: Memory::default(),
         };
         let binders = &mut join.binders;
         for (position, literal) in join.body.iter().enumerate() {
             let (mut inputs, mut outputs) = (SmallVec::new(), SmallVec::new());
             let (mut bound, mut sources, mut read) = (0, 0, 0);
-            let given =
-                (0..join.contents.len()).fold(0, |set, register| set | register_set(register));
+            let given = match join.contents.len() {
+                count @ ..64 => first(count),
+                _ => u64::MAX,
+            };
             for (column, &arg) in literal.args.iter().enumerate() {
                 let known = join.contents.iter().position(|&content| content == arg);
                 let register = known.unwrap_or(join.contents.len());
@@ -166,10 +175,8 @@ impl<'a> Join<'a> {
                 }
             }
             let access = relations.access(literal.relation, bound);
-            join.steps
-                .iter_mut()
-                .for_each(|earlier| earlier.read |= read);
             join.steps.push(Step {
+                relation: literal.relation,
                 access,
                 inputs,
                 outputs,
@@ -177,6 +184,11 @@ impl<'a> Join<'a> {
                 given,
                 read,
             });
+        }
+        let mut later = 0;
+        for step in join.steps.iter_mut().rev() {
+            later |= step.read;
+            step.read = later;
         }
         join
     }
@@ -248,6 +260,7 @@ impl<'a> Join<'a> {
                 ROWS_BETWEEN_LOOKS
             },
             has_budget: self.has_budget,
+            are_distinct: self.are_distinct,
             watched,
             culprits,
             memory: &mut self.memory,
@@ -284,6 +297,7 @@ struct Run<'a, Accept> {
     relations: &'a mut Relations,
     allowance: u64,
     has_budget: bool,
+    are_distinct: bool,
     /// The registers that `accept` reads, and the steps that could change its mind.
     watched: u64,
     culprits: u64,
@@ -314,6 +328,7 @@ impl<Accept: FnMut(&mut Relations, &[Value]) -> bool> Run<'_, Accept> {
         };
         let depends = (step.read | self.watched) & step.given;
         if answers.count < MANY_ROWS
+            || position == 0 && self.are_distinct
             || depends.count_ones() > 2
             || depends >= register_set(usize::MAX)
         {
@@ -332,9 +347,64 @@ impl<Accept: FnMut(&mut Relations, &[Value]) -> bool> Run<'_, Accept> {
             exit,
             Exit::FailedBecauseOf(_) | Exit::Done(Verdict::Covered)
         ) {
+            if self.memory.is_empty() {
+                self.memory.reserve(FIRST_MEMORIES);
+            }
             self.memory.insert(key, exit);
         }
         exit
+    }
+
+    #[inline(always)]
+    fn may_take_row(&mut self) -> bool {
+        if self.allowance == 0 {
+            if self.has_budget || self.relations.solver.is_stopped() {
+                return false;
+            }
+            self.allowance = ROWS_BETWEEN_LOOKS;
+        }
+        self.allowance -= 1;
+        true
+    }
+
+    /// Like [`Run::each_row`], but the tests that follow are made of all the values at once.
+    #[inline(never)]
+    fn each_sifted(&mut self, position: usize, register: u16, answers: Answers) -> Exit {
+        let mut values = ValueSet::from_slice(self.relations.set(answers));
+        let (mut next, mut culprits) = (position + 1, self.steps[position].sources);
+        while let Some(test) = self.steps.get(next).filter(|step| step.outputs.is_empty()) {
+            let columns = set_of(test.inputs.iter().map(|&input| input == register));
+            if columns.count_ones() != 1 {
+                break;
+            }
+            let given = first(test.inputs.len()) & !columns;
+            let value = |column: usize| self.registers[usize::from(test.inputs[column])];
+            let access = self.relations.access(test.relation, given);
+            let passing = match given.count_ones() {
+                1 => self
+                    .relations
+                    .call(access, &[value(given.trailing_zeros() as usize)]),
+                _ => self
+                    .relations
+                    .call(access, &members(given).map(value).collect::<Tuple>()),
+            };
+            self.relations.intersect(passing, &mut values);
+            culprits |= test.sources;
+            next += 1;
+        }
+        for (word, &Value(bits)) in values.iter().enumerate() {
+            for bit in members(bits.into()) {
+                if !self.may_take_row() {
+                    return Exit::Done(Verdict::OutOfSteps);
+                }
+                self.registers[usize::from(register)] = Value((32 * word + bit) as u32);
+                match self.from(next) {
+                    Exit::FailedBecauseOf(later) if later >> position & 1 == 1 => culprits |= later,
+                    exit => return exit,
+                }
+            }
+        }
+        Exit::FailedBecauseOf(culprits)
     }
 
     #[inline(always)]
@@ -342,14 +412,22 @@ impl<Accept: FnMut(&mut Relations, &[Value]) -> bool> Run<'_, Accept> {
         let step = &self.steps[position];
         let mut culprits = step.sources;
         let outputs = step.outputs.as_slice();
+        // A set does not keep Prolog's order, which rules and repeats may show.
+        if answers.has_set()
+            && !self.has_budget
+            && self.culprits != u64::MAX
+            && let [Output::Bind(register)] = *outputs
+            && self
+                .steps
+                .get(position + 1)
+                .is_some_and(|next| next.outputs.is_empty())
+        {
+            return self.each_sifted(position, register, answers);
+        }
         'rows: for row in 0..answers.count {
-            if self.allowance == 0 {
-                if self.has_budget || self.relations.solver.is_stopped() {
-                    return Exit::Done(Verdict::OutOfSteps);
-                }
-                self.allowance = ROWS_BETWEEN_LOOKS;
+            if !self.may_take_row() {
+                return Exit::Done(Verdict::OutOfSteps);
             }
-            self.allowance -= 1;
             for (output, &value) in
                 outputs
                     .iter()

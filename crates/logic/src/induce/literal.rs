@@ -41,6 +41,7 @@ impl Literal {
 }
 
 /// The members of a set of small numbers, lowest first.
+#[inline]
 pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
@@ -50,12 +51,14 @@ pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The set of the positions at which `flags` is true.
+#[inline]
 pub fn set_of(flags: impl IntoIterator<Item = bool>) -> u64 {
     (flags.into_iter().enumerate())
         .fold(0, |set, (position, flag)| set | u64::from(flag) << position)
 }
 
 /// The set of the numbers below `count`.
+#[inline]
 pub fn first(count: usize) -> u64 {
     (1 << count) - 1
 }

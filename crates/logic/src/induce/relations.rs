@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::literal::{Arg, Literal, first, members};
 use super::solver::{Ending, Solver};
@@ -27,12 +28,29 @@ pub struct Answers {
     pub count: u32,
     /// What comes after the last row.
     pub ending: Ending,
+    /// If not 0, the rows are single values, and their set follows them in this many words.
+    set_words: u16,
 }
+
+impl Answers {
+    pub fn has_set(self) -> bool {
+        self.set_words > 0
+    }
+}
+
+/// Values as bits, in words that are kept among the rows.
+pub type ValueSet = SmallVec<[Value; 64]>;
+
+/// Fewer answers than this are tested sooner one by one than as a set.
+const SMALLEST_SET: usize = 8;
+/// A set is kept if it takes at most this many words for each member.
+const SPARSEST_SET: usize = 4;
 
 const NO_ANSWERS: Answers = Answers {
     start: 0,
     count: 0,
     ending: Ending::Exhausted,
+    set_words: 0,
 };
 
 struct Table {
@@ -69,8 +87,26 @@ fn pair(one: Value, other: Value) -> u64 {
     u64::from(one.0) << 32 | u64::from(other.0)
 }
 
+/// Appends the set of the values from `start` on, unless it is too sparse. Returns its words.
+fn append_set(rows: &mut Vec<Value>, start: usize) -> u16 {
+    let end = rows.len();
+    let words = rows[start..]
+        .iter()
+        .max()
+        .map_or(0, |last| last.0 as usize / 32 + 1);
+    if words > (SPARSEST_SET * (end - start)).min(u16::MAX.into()) {
+        return 0;
+    }
+    rows.resize(end + words, Value(0));
+    for position in start..end {
+        let Value(value) = rows[position];
+        rows[end + value as usize / 32].0 |= 1 << (value % 32);
+    }
+    words as u16
+}
+
 impl Index {
-    #[inline]
+    #[inline(always)]
     fn get(&self, inputs: &[Value]) -> Option<Answers> {
         match *inputs {
             [value] => *self.by_value.get(value.0 as usize)?,
@@ -200,6 +236,7 @@ impl Relations {
     }
 
     /// About how many rows of a table match a call.
+    #[inline]
     pub fn expected_answers(&self, relation: RelationId, bound: u64) -> f64 {
         self.relation(relation).table.as_ref().map_or(1.0, |table| {
             let keys = members(bound).map(|column| table.variety[column].max(1) as f64);
@@ -251,16 +288,19 @@ impl Relations {
         // A stable sort, so that answers keep Prolog's order.
         rows.sort_by(|one, other| key(one).cmp(key(other)));
         for group in rows.chunk_by(|one, other| key(one).eq(key(other))) {
-            let answers = Answers {
+            let mut answers = Answers {
                 start: self.rows.len() as u32,
                 count: group.len() as u32,
                 ..NO_ANSWERS
             };
-            index.insert(&key(group[0]).flatten().collect::<Tuple>(), answers);
             index.is_unique &= group.len() == 1;
             for row in group {
                 self.rows.extend(members(free).map(|column| row[column]));
             }
+            if index.width == 1 && group.len() >= SMALLEST_SET {
+                answers.set_words = append_set(&mut self.rows, answers.start as usize);
+            }
+            index.insert(&key(group[0]).flatten().collect::<Tuple>(), answers);
         }
         let access = Access(self.indexes.len() as u32);
         relation.accesses.push((bound, access));
@@ -282,7 +322,7 @@ impl Relations {
     }
 
     /// Calls a relation with `inputs` as its bound arguments.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, access: Access, inputs: &[Value]) -> Answers {
         let index = &self.indexes[access.0 as usize];
         match index.get(inputs) {
@@ -296,6 +336,32 @@ impl Relations {
     #[inline]
     pub fn row(&self, answers: Answers, position: u32, width: usize) -> &[Value] {
         &self.rows[answers.start as usize + position as usize * width..][..width]
+    }
+
+    /// The set of answers that [have one](Answers::has_set).
+    #[inline]
+    pub fn set(&self, answers: Answers) -> &[Value] {
+        let start = (answers.start + answers.count) as usize;
+        &self.rows[start..][..answers.set_words.into()]
+    }
+
+    /// Keeps those of `values` that are among `answers` of one value each.
+    #[inline]
+    pub fn intersect(&self, answers: Answers, values: &mut ValueSet) {
+        if answers.has_set() {
+            values.truncate(answers.set_words.into());
+            return (values.iter_mut().zip(self.set(answers)))
+                .for_each(|(word, other)| word.0 &= other.0);
+        }
+        let mut kept =
+            ValueSet::from_elem(Value(0), if answers.count == 0 { 0 } else { values.len() });
+        for &Value(value) in self.row(answers, 0, answers.count as usize) {
+            let word = value as usize / 32;
+            if let Some(known) = values.get(word) {
+                kept[word].0 |= known.0 & 1 << (value % 32);
+            }
+        }
+        *values = kept;
     }
 
     #[cold]
@@ -333,6 +399,7 @@ impl Relations {
             start,
             count,
             ending,
+            ..NO_ANSWERS
         };
         self.indexes[access.0 as usize].insert(inputs, answers);
         answers

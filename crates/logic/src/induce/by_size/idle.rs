@@ -227,6 +227,7 @@ fn follows_on_negatives(
         wanted.len(),
     );
     let mut join = Join::new(relations, premise, arity);
+    join.are_distinct = true;
     let read = join.head_variables() | shared & first(arity);
     let witnesses = bench
         .implications
