@@ -18,7 +18,8 @@ forall(Condition, Action) :- call(\+ (Condition, \+ Action)).
 
 apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
 
-'$'(Goal) :- ( call(Goal) -> true ; throw(error(determinism_error(Goal, det, fail, guard), _)) ).
+% What $(Goal) does if Goal fails.
+'$failed'(Goal) :- throw(error(determinism_error(Goal, det, fail, guard), _)).
 
 catch(Goal, Catcher, Recovery) :-
     '$catch'(Catcher, Exited, Caught),

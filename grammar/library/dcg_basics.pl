@@ -20,9 +20,12 @@ string_without(Ends, Codes, S0, S) :-
     ).
 
 % The longest run of a class. Where there is no text yet, it writes Codes, or nothing.
-'$span'(Class, Codes, S0, S) :-
+'$span'(Class, All, Text, S) :-
+    '$known_span'(Class, Text, S0, All, Codes),
     (   var(S0)
     ->  ( var(Codes) -> Codes = [] ; true ), append(Codes, S, S0)
+    ;   S0 = [Code|_], integer(Code)
+    ->  Codes = [], S = S0
     ;   S0 = [Code|S1], '$is_code_of'(Class, Code)
     ->  Codes = [Code|Rest], '$span'(Class, Rest, S1, S)
     ;   Codes = [], S = S0

@@ -1,7 +1,7 @@
 % The library's predicates that take goals or names of predicates, marked as for meta_predicate/1.
 % A call from a module puts that module in front of each marked argument.
 
-catch(0, ?, 0). not(0). ignore(0). forall(0, 0). apply(:, ?). '$'(0). assertion(0). time(0).
+catch(0, ?, 0). not(0). ignore(0). forall(0, 0). apply(:, ?). assertion(0). time(0).
 setup_call_cleanup(0, 0, 0). call_cleanup(0, 0). call_with_inference_limit(0, ?, ?).
 call_with_time_limit(?, 0). catch_with_backtrace(0, ?, 0). with_output_to(?, 0). '^'(?, 0).
 

@@ -78,6 +78,22 @@ abs(Number, Absolute) :- Absolute is abs(Number).
 
 truncate(Number, Whole) :- Whole is truncate(Number).
 
+% Functions as predicates, as Quintus has them.
+round(X, Y) :- Y is round(X).
+floor(X, Y) :- Y is floor(X).
+ceiling(X, Y) :- Y is ceiling(X).
+sign(X, Y) :- Y is sign(X).
+sqrt(X, Y) :- Y is sqrt(X).
+log(X, Y) :- Y is log(X).
+log10(X, Y) :- Y is log10(X).
+sin(X, Y) :- Y is sin(X).
+cos(X, Y) :- Y is cos(X).
+tan(X, Y) :- Y is tan(X).
+asin(X, Y) :- Y is asin(X).
+acos(X, Y) :- Y is acos(X).
+atan(X, Y) :- Y is atan(X).
+atan2(Y, X, Angle) :- Angle is atan2(Y, X).
+
 divmod(Dividend, Divisor, Quotient, Remainder) :-
     Quotient is Dividend div Divisor,
     Remainder is Dividend mod Divisor.

@@ -57,6 +57,8 @@ fn bodies(calls: &'static [&str]) -> impl Strategy<Value = String> {
         "true",
         "member(@, [1, 2, #])",
         "(integer(A) -> C is A * 2 - 1 ; true)",
+        "(compound(A) -> arg(1, A, @) ; true)",
+        "(compound(B), C = 2, C > 0, arg(C, B, D) -> D = @ ; true)",
         "(integer(B), B > 1 -> D = @ ; D = #)",
     ];
     let goals = (select([&inline, calls].concat()), terms(), terms())
@@ -91,6 +93,31 @@ fn solutions(text: &str, wrapper: &str, first: &str) -> String {
     );
     assert!(answer.starts_with("L = "), "{answer}");
     answer
+}
+
+#[test]
+fn a_procedure_with_many_keys_finds_each_clause_in_order() {
+    let clauses = (0..20).map(|n| format!("k({n}, n{n}). k(a{n}, {n}). k(f{n}(x), same). "));
+    let text = format!(
+        "k(_, first). {} k(_, X) :- X = last.",
+        String::from_iter(clauses)
+    );
+    let mut machine = Machine::new(&program(&text));
+    for n in 0..20 {
+        for (key, value) in [
+            (format!("{n}"), format!("n{n}")),
+            (format!("a{n}"), format!("{n}")),
+            (format!("f{n}(_)"), "same".into()),
+        ] {
+            let found = answers(&mut machine, &format!("k({key}, X)"));
+            assert_eq!(found, format!("X = first ; X = {value} ; X = last"));
+        }
+        assert_eq!(
+            answers(&mut machine, &format!("k(X, {n})")),
+            format!("X = a{n}")
+        );
+    }
+    assert_eq!(answers(&mut machine, "k(other, X)"), "X = first ; X = last");
 }
 
 proptest! {

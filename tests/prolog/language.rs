@@ -21,6 +21,8 @@ fn control_constructs_cut_where_they_should() {
         ( member(X, [1, 2, 3]), X > 1 *-> true ; X = 0 ) ==> X = 2 ; X = 3
         ( fail *-> true ; X = 0 ) ==> X = 0
         member(X, [1, 2]), \+ ( !, fail ) ==> X = 1 ; X = 2
+        $(member(X, [1, 2])) ==> X = 1
+        error($(fail), E) ==> E = determinism_error(fail,det,fail,guard)
         call(lists:append([a]), [b], L) ==> L = [a,b]
         error(call((fail, 1)), E) ==> E = type_error(callable,(fail,1))
         error(nothing(1), E) ==> E = existence_error(procedure,nothing/1)
@@ -37,6 +39,19 @@ fn control_constructs_cut_where_they_should() {
 }
 
 #[test]
+fn compiled_arithmetic_on_large_integers_agrees_with_evaluating_a_term() {
+    let text = "
+        edge(X) :- member(P, [0, 1, 60, 63, 64, 65, 127, 128, 192, 1100]), member(D, [-1, 0, 1]),
+            member(S, [1, -1]), E = S * (2 ** P + D), X is E.
+        compiled(X, Y, [A, B, C, D, E, F, G]) :- A is X + Y, B is X - Y, C is X * Y,
+            D is X // Y, E is X mod Y, F is X rem Y, G is X div Y.
+        differs(X, Y) :- edge(X), edge(Y), Y \\== 0, compiled(X, Y, Found),
+            maplist(is, Expected, [X + Y, X - Y, X * Y, X // Y, X mod Y, X rem Y, X div Y]),
+            Found \\== Expected.";
+    check(text, "differs(X, Y) ==> false");
+}
+
+#[test]
 fn arithmetic_overflows_into_big_integers_and_raises_iso_errors() {
     check(
         HELPERS,
@@ -46,6 +61,7 @@ fn arithmetic_overflows_into_big_integers_and_raises_iso_errors() {
         X is -9223372036854775808 // -1 ==> X = 9223372036854775808
         X is 2 ** 100 >> 98, Y is 2 ** -1, Z is truncate(1.0e20) ==> X = 4, Y = 0.5, Z = 100000000000000000000
         X is max(1, 1.0), Y is round(-2.5), Z is gcd(12, -18) ==> X = 1.0, Y = -3, Z = 6
+        round(2.5, A), sqrt(4, B), pow(2, 3, C) ==> A = 3, B = 2.0, C = 8
         _E = 1 + 2, X is _E * _E ==> X = 9
         X is 1 / 0 ==> division by zero
         error(_ is _ + 1, E) ==> E = instantiation_error

@@ -12,6 +12,8 @@ fn tokens_are_read_and_written_by_grammar_rules() {
         "",
         r#"phrase((integer(A), blanks, number(B), eos), `-40 2.5e1`) ==> A = -40, B = 25.0
         phrase((string_without(",", _Cs), ",", remainder(_R)), `ab,c`), atom_codes(A, _Cs), atom_codes(B, _R) ==> A = ab, B = c
+        phrase(digits(D), [0'1, '2', 0'3, x], R) ==> D = [49,'2',51], R = [x]
+        phrase(digits(`12`), `123`, _) ==> false
         phrase((xinteger(X), whites, nonblanks(_Cs), eol), `1f  go\n`), atom_codes(A, _Cs) ==> X = 31, A = go
         phrase(sequence(`[`, integer, `,`, `]`, L), `[1,2,3]`) ==> L = [1,2,3]
         phrase(sequence(integer, `,`, _), `1,2,`) ==> false

@@ -60,6 +60,58 @@ impl Transfers {
     }
 }
 
+/// Where a switch goes for each key: a hash table, or a plain list if the keys are few.
+pub struct Cases {
+    /// A search ends at the latest on a vacant entry, which says where all other keys go.
+    pub entries: Box<[(Cell, Offset)]>,
+}
+
+impl Cases {
+    /// No term has this key.
+    const VACANT: Cell = Cell(0);
+    const MOST_LISTED: usize = 6;
+
+    /// The table, and the mask of its hashes.
+    pub fn new(cases: &[(Cell, Offset)], other: Offset) -> (Cases, u16) {
+        let is_listed = cases.len() <= Self::MOST_LISTED;
+        let spread = if is_listed {
+            1
+        } else {
+            2 * cases.len().next_power_of_two()
+        };
+        let mask = (spread - 1) as u16;
+        let mut entries = vec![(Self::VACANT, other); spread + cases.len()];
+        for &case in cases {
+            let mut run = entries[Self::start(case.0, mask)..].iter_mut();
+            *run.find(|entry| entry.0 == Self::VACANT)
+                .expect("there is room for all") = case;
+        }
+        (
+            Cases {
+                entries: entries.into(),
+            },
+            mask,
+        )
+    }
+
+    #[inline(always)]
+    fn start(key: Cell, mask: u16) -> usize {
+        usize::from((key.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16 & mask)
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: Cell, mask: u16) -> Offset {
+        let mut position = if mask == 0 { 0 } else { Self::start(key, mask) };
+        loop {
+            let (known, offset) = self.entries[position];
+            if known == key || known == Self::VACANT {
+                return offset;
+            }
+            position += 1;
+        }
+    }
+}
+
 /// The kinds of term that a type test accepts, as bits.
 #[derive(Clone, Copy)]
 pub struct Types(u16);
@@ -133,14 +185,8 @@ impl Orders {
 #[repr(u8)]
 #[rustfmt::skip]
 pub enum Instruction {
-    /// From register to register.
-    Move(Transfers),
-    /// From register to slot.
-    Save(Transfers),
-    /// From slot to register.
-    Restore(Transfers),
-
     Constant { to: Register, value: Cell },
+    Float { to: Register, value: f64 },
     Variable { to: Register },
     /// Builds a ground term by copying its image.
     Image { to: Register, image: Box<[Cell]> },
@@ -154,6 +200,9 @@ pub enum Instruction {
     /// Unifies with a list cell whose head is known and whose tail is fresh.
     ExtendList { from: Register, head: Register, tail: Register },
     Match { from: Register, functor: Functor, parts: Box<[Part]> },
+
+    /// `arg/3` with a position that is bound.
+    Argument { to: Register, position: Register, term: Register },
 
     Evaluate { to: Register, from: Register },
     Add { to: Register, left: Register, right: Register },
@@ -170,32 +219,18 @@ pub enum Instruction {
     Identical { expected: bool, left: Register, right: Register, otherwise: Offset },
     Builtin { args: [Register; MOST_ARGUMENTS], run: Deterministic, builtin: &'static Builtin },
 
-    /// Makes a frame, and saves registers into it.
-    Allocate { size: Slot, saves: Option<Transfers> },
-    /// `live` lists the slots that the rest of the clause reads, for the collector.
-    Call { arity: u16, predicate: Predicate, live: Box<[Slot]> },
-    /// A last call, after dropping the frame if there is one.
-    Execute { has_frame: bool, arity: u16, predicate: Predicate },
-    /// A last call to the procedure that this code belongs to.
-    Recur { has_frame: bool, arity: u16, to: Offset },
-    Proceed,
-    /// Drops the frame and proceeds.
-    Return,
-    Jump { to: Offset },
-
     /// Jumps by the principal functor of a register.
-    Switch { from: Register, variable: Offset, list: Offset, other: Offset, cases: Box<[(Cell, Offset)]> },
+    Switch { from: Register, variable: Offset, list: Offset, mask: u16, cases: Cases },
     /// Jumps to `to` under a guard: until `Commit` or `Neck`, a failure resumes at `otherwise`.
     Try { to: Offset, otherwise: Offset },
-    /// Drops the guard.
-    Commit,
-    /// Turns the guard into a choice point.
-    Neck { arity: u16 },
+    Jump { to: Offset },
     /// Pushes a choice point within a clause.
     Branch { otherwise: Offset, live: Box<[Slot]> },
     /// Notes how many choice points there are.
     Mark { to: Register },
     Cut { from: Register },
+    /// Cuts back to a mark in the frame.
+    CutSaved { from: Slot },
     /// Disables the first choice point above the mark, and keeps the later ones.
     SoftCut { from: Register },
     Fail,
@@ -204,6 +239,28 @@ pub enum Instruction {
     Delimiter,
     /// Leaves the machine with an answer, or with none.
     Exit { proved: bool },
+
+    // The rest lead from a clause's neck into the next clause, in the order in which they usually come.
+    /// Drops the guard.
+    Commit,
+    /// Turns the guard into a choice point.
+    Neck { arity: u16 },
+    /// Makes a frame, and saves registers into it.
+    Allocate { size: Slot, saves: Option<Transfers> },
+    /// From register to slot.
+    Save(Transfers),
+    /// Goes on with the caller, after dropping the frame if there is one.
+    Proceed { has_frame: bool },
+    /// From register to register.
+    Move(Transfers),
+    /// From slot to register.
+    Restore(Transfers),
+    /// `live` lists the slots that the rest of the clause reads, for the collector.
+    Call { arity: u16, predicate: Predicate, live: Box<[Slot]> },
+    /// A last call, after dropping the frame if there is one.
+    Execute { has_frame: bool, arity: u16, predicate: Predicate },
+    /// A last call to the procedure that this code belongs to.
+    Recur { has_frame: bool, arity: u16, to: Offset },
 }
 
 /// The address of an instruction.

@@ -10,6 +10,7 @@ use num_traits::{Signed, Zero};
 use rustc_hash::FxHashMap;
 
 use super::integers::{dividing, exact, most_significant_bit, power, product, shift};
+use super::limbs::{self, InPlace};
 use super::number::Number;
 use super::random::{random_below, random_float};
 use crate::engine::error::{Raise, Raising};
@@ -22,6 +23,8 @@ pub struct Binary {
     pub quick: fn(i64, i64) -> Option<i64>,
     /// The case with a float on either side. A result that is not finite hands over to `general`.
     pub real: fn(f64, f64) -> f64,
+    /// The case of large integers. `None` hands over to `general`.
+    pub in_place: InPlace,
     general: fn(Number, Number) -> Raising<Number>,
 }
 
@@ -73,16 +76,19 @@ fn cpu_time() -> f64 {
 pub const ADD: Binary = Binary {
     quick: i64::checked_add,
     real: |x, y| x + y,
+    in_place: limbs::sum,
     general: |x, y| mixed(x, y, |x, y| Ok(x + y), |x, y| x + y),
 };
 pub const SUBTRACT: Binary = Binary {
     quick: i64::checked_sub,
     real: |x, y| x - y,
+    in_place: limbs::difference,
     general: |x, y| mixed(x, y, |x, y| Ok(x - y), |x, y| x - y),
 };
 pub const MULTIPLY: Binary = Binary {
     quick: i64::checked_mul,
     real: |x, y| x * y,
+    in_place: limbs::product,
     general: |x, y| mixed(x, y, product, |x, y| x * y),
 };
 
@@ -90,9 +96,18 @@ const fn binary(
     quick: fn(i64, i64) -> Option<i64>,
     general: fn(Number, Number) -> Raising<Number>,
 ) -> Function {
+    long(quick, |_, _, _| None, general)
+}
+
+const fn long(
+    quick: fn(i64, i64) -> Option<i64>,
+    in_place: InPlace,
+    general: fn(Number, Number) -> Raising<Number>,
+) -> Function {
     Function::Binary(Binary {
         quick,
         real: |_, _| f64::NAN,
+        in_place,
         general,
     })
 }
@@ -108,11 +123,11 @@ static FUNCTIONS: &[(&str, Function)] = &[
     ("+", Function::Binary(ADD)),
     ("-", Function::Binary(SUBTRACT)),
     ("*", Function::Binary(MULTIPLY)),
-    ("/", Function::Binary(Binary { quick: |x, y| (x.checked_rem(y)? == 0).then(|| x / y), real: |x, y| x / y, general: divide })),
-    ("//", binary(i64::checked_div, |x, y| dividing(x, y, |x, y| x / y))),
-    ("rem", binary(i64::checked_rem, |x, y| dividing(x, y, |x, y| x % y))),
-    ("div", binary(|x, y| (y > 0).then(|| x.div_euclid(y)), |x, y| dividing(x, y, BigInt::div_floor))),
-    ("mod", binary(|x, y| (y > 0).then(|| x.rem_euclid(y)), |x, y| dividing(x, y, BigInt::mod_floor))),
+    ("/", Function::Binary(Binary { quick: |x, y| (x.checked_rem(y)? == 0).then(|| x / y), real: |x, y| x / y, in_place: |_, _, _| None, general: divide })),
+    ("//", long(i64::checked_div, limbs::quotient, |x, y| dividing(x, y, |x, y| x / y))),
+    ("rem", long(i64::checked_rem, limbs::remainder, |x, y| dividing(x, y, |x, y| x % y))),
+    ("div", long(|x, y| (y > 0).then(|| x.div_euclid(y)), limbs::quotient, |x, y| dividing(x, y, BigInt::div_floor))),
+    ("mod", long(|x, y| (y > 0).then(|| x.rem_euclid(y)), limbs::remainder, |x, y| dividing(x, y, BigInt::mod_floor))),
     ("min", binary(|x, y| Some(x.min(y)), |x, y| Ok(std::cmp::min_by(x, y, Number::standard_order)))),
     ("max", binary(|x, y| Some(x.max(y)), maximum)),
     ("/\\", binary(|x, y| Some(x & y), |x, y| exact(x, y, |x, y| x & y))),

@@ -8,7 +8,7 @@ use super::number::Number;
 use crate::engine::error::{Raise, Raising};
 
 /// Larger results would take longer than anyone waits, and could not be interrupted.
-const MOST_BITS: u64 = 1 << 25;
+pub const MOST_BITS: u64 = 1 << 25;
 
 fn within_limit(bits: Option<u64>) -> Raising<()> {
     bits.filter(|&bits| bits <= MOST_BITS)

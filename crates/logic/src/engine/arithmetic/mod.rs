@@ -3,6 +3,7 @@
 mod evaluate;
 mod functions;
 mod integers;
+mod limbs;
 mod number;
 mod random;
 

@@ -44,7 +44,7 @@ pub fn character_code(heap: &Heap, term: Cell) -> Raising<char> {
 
 /// The resolved elements of a proper list.
 pub fn list(heap: &Heap, term: Cell) -> Raising<Vec<Cell>> {
-    let mut items = Vec::new();
+    let mut items = Vec::with_capacity(16);
     match heap.walk_list(term, |item| items.push(item)) {
         Cell::NIL => Ok(items),
         end if end.is_variable() => Err(Raise::instantiation()),
@@ -53,9 +53,11 @@ pub fn list(heap: &Heap, term: Cell) -> Raising<Vec<Cell>> {
 }
 
 /// The text of an atom, a number or a string.
+#[inline]
 pub fn atomic_text(heap: &Heap, term: Cell) -> Option<Cow<'_, str>> {
     match heap.shape(term) {
         Shape::Atom(atom) => Some(atom.name().into()),
+        Shape::Number(Number::Integer(number)) => Some(number.to_string().into()),
         Shape::String(text) => Some(text.into()),
         Shape::Number(number) => Some(number.to_string().into()),
         Shape::Variable | Shape::Compound(..) => None,
@@ -86,16 +88,15 @@ pub fn listed_text(heap: &Heap, term: Cell) -> Raising<Cow<'_, str>> {
     let has_codes = items
         .first()
         .is_some_and(|first| first.as_small().is_some());
-    items
-        .into_iter()
-        .map(|item| {
-            if has_codes {
-                character_code(heap, item)
-            } else {
-                character(item)
-            }
-        })
-        .collect()
+    let mut text = String::with_capacity(items.len());
+    for item in items {
+        text.push(if has_codes {
+            character_code(heap, item)?
+        } else {
+            character(item)?
+        });
+    }
+    Ok(text.into())
 }
 
 /// The name and the resolved value of each `name(Value)` in a list of options.

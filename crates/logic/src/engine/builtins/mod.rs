@@ -19,6 +19,7 @@ mod terms;
 mod text;
 
 pub use streams::Streams;
+pub use terms::argument_address;
 
 use std::sync::LazyLock;
 

@@ -57,7 +57,6 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(!machine.heap.is_cyclic(term))
     }),
     simple("functor", 3, functor),
-    simple("$arg", 3, arg),
     simple("=..", 2, univ),
     simple("copy_term", 2, copy_term),
     simple("duplicate_term", 2, copy_term),
@@ -146,7 +145,8 @@ fn new_functor(machine: &Machine, name: Cell, arity: usize) -> Raising<Option<Fu
 }
 
 /// The address of an argument, counting from 1, if the compound has so many.
-fn argument_address(heap: &Heap, position: Cell, term: Cell) -> Raising<Option<usize>> {
+#[inline(always)]
+pub fn argument_address(heap: &Heap, position: Cell, term: Cell) -> Raising<Option<usize>> {
     let given = position;
     let position = integer(heap, given)?;
     if position < 0 {
@@ -158,11 +158,6 @@ fn argument_address(heap: &Heap, position: Cell, term: Cell) -> Raising<Option<u
     Ok((1..=functor.arity() as i64)
         .contains(&position)
         .then(|| first + position as usize - 1))
-}
-
-fn arg(machine: &mut Machine, [position, term, value, ..]: Args) -> Outcome {
-    let address = argument_address(&machine.heap, position, term)?;
-    Ok(address.is_some_and(|address| machine.unify(value, machine.heap.get(address))))
 }
 
 fn univ(machine: &mut Machine, [term, parts, ..]: Args) -> Outcome {

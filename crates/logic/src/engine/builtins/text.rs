@@ -1,5 +1,7 @@
 //! Atoms, strings, and lists of characters and codes.
 
+use smallvec::SmallVec;
+
 use super::arguments::{
     atom, atomic_text, character, character_code, integer, list, listed_text, natural, spelt_text,
     text,
@@ -7,7 +9,7 @@ use super::arguments::{
 use super::{Args, Builtin, Outcome, simple};
 use crate::engine::error::{Raise, Raising};
 use crate::engine::machine::Machine;
-use crate::engine::store::{Atom, Cell, Heap};
+use crate::engine::store::{Atom, Cell, Functor, Heap};
 use crate::syntax::parse_number;
 
 use Form::{Chars, Codes};
@@ -65,7 +67,10 @@ pub const BUILTINS: &[Builtin] = &[
     simple("$split", 3, split),
     simple("$slice", 5, slice),
     simple("$occurrences", 3, occurrences),
-    simple("$char_class", 2, char_class),
+    simple("$char_class", 2, |machine, [code, class, ..]| {
+        Ok(char_class(class)?(character_code(&machine.heap, code)?))
+    }),
+    simple("$known_span", 5, known_span),
 ];
 
 /// The ways to hold a text.
@@ -104,7 +109,8 @@ impl Form {
 }
 
 fn number(heap: &mut Heap, text: &str) -> Option<Cell> {
-    parse_number(text).map(|number| heap.import(number.root()))
+    let plain = text.parse().ok().and_then(Cell::small);
+    plain.or_else(|| parse_number(text).map(|number| heap.import(number.root())))
 }
 
 /// Unifies `term` with `text` in the given form. An atomic term matches if it spells the same.
@@ -203,13 +209,13 @@ fn map(
 fn join(machine: &mut Machine, [parts, separator, form, whole, _]: Args) -> Outcome {
     let heap = &machine.heap;
     let part = |part| atomic_text(heap, part).ok_or_else(|| Raise::expected("atom", part));
-    let parts = list(heap, parts)?
-        .into_iter()
-        .map(part)
-        .collect::<Raising<Vec<_>>>()?;
-    let separator = part(separator)?;
-    machine.check_memory(parts.iter().map(|part| part.len() + separator.len()).sum())?;
-    let joined = parts.join(&separator);
+    let (parts, separator) = (list(heap, parts)?, part(separator)?);
+    let mut joined = String::with_capacity(64);
+    for (position, next) in parts.into_iter().enumerate() {
+        joined.push_str(if position == 0 { "" } else { &separator });
+        joined.push_str(&part(next)?);
+        machine.check_memory(joined.len())?;
+    }
     unify_text(machine, whole, Form::named(form)?, &joined)
 }
 
@@ -221,15 +227,17 @@ fn split(machine: &mut Machine, [whole, separator, parts, ..]: Args) -> Outcome 
 }
 
 fn split_string(machine: &mut Machine, [whole, separators, padding, parts, _]: Args) -> Outcome {
-    let [whole, separators, padding] =
-        [whole, separators, padding].map(|arg| spelt_text(&machine.heap, arg).map(String::from));
-    let (whole, separators, padding) = (whole?, separators?, padding?);
-    let is_padding = |next| padding.contains(next);
+    let whole = spelt_text(&machine.heap, whole)?.into_owned();
+    let characters = |arg| {
+        spelt_text(&machine.heap, arg).map(|text| SmallVec::<[char; 8]>::from_iter(text.chars()))
+    };
+    let (separators, padding) = (characters(separators)?, characters(padding)?);
+    let is_padding = |next| padding.contains(&next);
     let mut strings = Vec::new();
     // Padding is skipped before a separator is sought, so a character that is both never makes a field.
     let mut rest = Some(whole.trim_matches(is_padding));
     while let Some(remaining) = rest.map(|rest| rest.trim_start_matches(is_padding)) {
-        let cut = remaining.split_once(|next| separators.contains(next));
+        let cut = remaining.split_once(|next| separators.contains(&next));
         strings.push(
             machine.heap.string(
                 cut.map_or(remaining, |cut| cut.0)
@@ -271,28 +279,43 @@ fn occurrences(machine: &mut Machine, [whole, part, starts, ..]: Args) -> Outcom
     Ok(machine.unify_list(starts, found))
 }
 
-/// `'$char_class'(Code, Class)` tests the classes of `char_type/2` that have no argument.
-fn char_class(machine: &mut Machine, [code, class, ..]: Args) -> Outcome {
-    let tested = character_code(&machine.heap, code)?;
+/// `'$known_span'(Class, Text, Rest, Codes, Tail)` takes the codes of a class that `Text` is seen
+/// to start with.
+fn known_span(machine: &mut Machine, [class, mut text, rest, codes, tail]: Args) -> Outcome {
+    let (is_in, mut taken) = (char_class(class)?, SmallVec::<[Cell; 16]>::new());
+    while let Some([code, after]) = machine.heap.args_of(text, Functor::LIST)
+        && code.as_small().is_some()
+        && is_in(character_code(&machine.heap, code)?)
+        && taken.len() < machine.heap.top()
+    {
+        taken.push(code);
+        text = after;
+    }
+    let taken = machine.heap.list_onto(taken, tail);
+    Ok(machine.unify(rest, text) && machine.unify(codes, taken))
+}
+
+/// The test of a class of `char_type/2` that has no argument.
+fn char_class(class: Cell) -> Raising<fn(char) -> bool> {
     Ok(match atom(class)?.name() {
-        "alnum" => tested.is_alphanumeric(),
-        "alpha" | "csym" => tested.is_alphanumeric() || tested == '_',
-        "csymf" => tested.is_alphabetic() || tested == '_',
-        "digit" => tested.is_ascii_digit(),
-        "space" => tested.is_whitespace(),
-        "white" => matches!(tested, ' ' | '\t'),
-        "upper" => tested.is_uppercase(),
-        "lower" => tested.is_lowercase(),
-        "punct" => tested.is_ascii_punctuation(),
-        "graph" => !tested.is_whitespace() && !tested.is_control(),
-        "print" => !tested.is_control(),
-        "cntrl" => tested.is_control(),
-        "ascii" => tested.is_ascii(),
-        "end_of_line" => matches!(tested, '\n' | '\r'),
-        "newline" => tested == '\n',
-        "period" => matches!(tested, '.' | '!' | '?'),
-        "quote" => matches!(tested, '\'' | '"' | '`'),
-        "paren" => "()[]{}".contains(tested),
+        "alnum" => |tested| tested.is_alphanumeric(),
+        "alpha" | "csym" => |tested| tested.is_alphanumeric() || tested == '_',
+        "csymf" => |tested| tested.is_alphabetic() || tested == '_',
+        "digit" => |tested| tested.is_ascii_digit(),
+        "space" => |tested| tested.is_whitespace(),
+        "white" => |tested| matches!(tested, ' ' | '\t'),
+        "upper" => |tested| tested.is_uppercase(),
+        "lower" => |tested| tested.is_lowercase(),
+        "punct" => |tested| tested.is_ascii_punctuation(),
+        "graph" => |tested| !tested.is_whitespace() && !tested.is_control(),
+        "print" => |tested| !tested.is_control(),
+        "cntrl" => |tested| tested.is_control(),
+        "ascii" => |tested| tested.is_ascii(),
+        "end_of_line" => |tested| matches!(tested, '\n' | '\r'),
+        "newline" => |tested| tested == '\n',
+        "period" => |tested| matches!(tested, '.' | '!' | '?'),
+        "quote" => |tested| matches!(tested, '\'' | '"' | '`'),
+        "paren" => |tested| "()[]{}".contains(tested),
         _ => return Err(Raise::domain("char_type", class)),
     })
 }

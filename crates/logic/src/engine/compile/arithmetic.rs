@@ -21,6 +21,16 @@ impl Compiler<'_> {
                 let from = self.value(expression, &step.before);
                 Box::new(move |to| Instruction::Evaluate { to, from })
             });
+        self.yield_to(result, step, operation);
+    }
+
+    /// Emits an operation, and unifies what it gives with `result`.
+    pub fn yield_to(
+        &mut self,
+        result: Cell,
+        step: &Step,
+        operation: impl FnOnce(Register) -> Instruction,
+    ) {
         if let Some(variable) = self.unset_variable(result) {
             let to = self.home(variable, &step.after);
             self.code.emit(operation(to));

@@ -32,6 +32,13 @@ impl Assembler {
         self.code.push(instruction);
     }
 
+    /// Puts what follows under a guard.
+    pub fn guard(&mut self, otherwise: Label) {
+        let to = self.label();
+        self.emit(Instruction::Try { to, otherwise });
+        self.place(to);
+    }
+
     /// Emits one copy as a `Move`, `Save` or `Restore`, joining it to the one before if possible.
     pub fn transfer(&mut self, kind: fn(Transfers) -> Instruction, to: u16, from: u16) {
         use Instruction::{Allocate, Move, Restore, Save};
@@ -88,13 +95,13 @@ fn labels(instruction: &mut Instruction) -> Vec<&mut Label> {
         Instruction::Switch {
             variable,
             list,
-            other,
             cases,
             ..
         } => cases
+            .entries
             .iter_mut()
             .map(|case| &mut case.1)
-            .chain([variable, list, other])
+            .chain([variable, list])
             .collect(),
         _ => Vec::new(),
     }

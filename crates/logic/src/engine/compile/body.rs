@@ -35,11 +35,8 @@ impl Compiler<'_> {
             )
         });
         if last && !has_left {
-            self.code.emit(if self.path.has_frame {
-                Instruction::Return
-            } else {
-                Instruction::Proceed
-            });
+            let has_frame = self.path.has_frame;
+            self.code.emit(Instruction::Proceed { has_frame });
         }
     }
 
@@ -52,6 +49,10 @@ impl Compiler<'_> {
                 self.code.emit(Instruction::Mark { to });
             }
             Goal::Mark(_) => {}
+            Goal::Cut(mark) if self.path.places[*mark].is_saved => {
+                let from = self.slot(*mark);
+                self.code.emit(Instruction::CutSaved { from });
+            }
             Goal::Cut(mark) => {
                 let from = self.fetch(*mark, &step.before);
                 self.code.emit(Instruction::Cut { from });
@@ -89,6 +90,14 @@ impl Compiler<'_> {
         let instruction = match inline {
             Inline::Unify => return self.unify(args[0], args[1], needed),
             Inline::Is => return self.is(args[0], args[1], step),
+            Inline::Argument => {
+                let (position, term) = (self.value(args[0], needed), self.value(args[1], needed));
+                return self.yield_to(args[2], step, |to| Instruction::Argument {
+                    to,
+                    position,
+                    term,
+                });
+            }
             Inline::Test(Test::Compare(accepts)) => {
                 return self.compare(accepts, args, otherwise, needed);
             }
@@ -179,15 +188,13 @@ impl Compiler<'_> {
     }
 
     /// Tests only jump. Anything else may bind, so it runs under a guard that undoes the bindings.
-    fn condition(&mut self, steps: &[Step], otherwise: Label) {
+    pub fn condition(&mut self, steps: &[Step], otherwise: Label) {
         self.wishes.clear();
         let only_tests = steps
             .iter()
             .all(|step| matches!(step.goal, Goal::Inline(Inline::Test(_), _)));
         if !only_tests {
-            let to = self.code.label();
-            self.code.emit(Instruction::Try { to, otherwise });
-            self.code.place(to);
+            self.code.guard(otherwise);
         }
         for step in steps {
             if let Goal::Inline(inline, args) = &step.goal {

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::TooLarge;
-use super::assembler::Assembler;
+use super::assembler::{Assembler, Label};
 use super::goals::{Analysis, CLAUSE_MARK, Goal, Inline, Step, Variable, Variables};
 use super::registers::{Path, Place};
 use super::terms::open_compounds;
@@ -20,8 +20,16 @@ pub enum Entry {
     /// Under a `Try`. The arguments stay intact until head and guard have passed, and only then is
     /// a choice point made, unless a cut follows.
     Tentative,
+    /// Like `Tentative`, but it sets its own guard, and needs none if only tests can fail it.
+    Before(Label),
     /// From an index, which has made any choice point and puts the mark after the arguments.
     Selected,
+}
+
+impl Entry {
+    fn is_tentative(self) -> bool {
+        matches!(self, Entry::Tentative | Entry::Before(_))
+    }
 }
 
 pub struct Compiler<'a> {
@@ -75,16 +83,27 @@ pub fn compile_clause(
         overflowed: false,
     };
     compiler.note_wishes(&steps);
-    compiler.head(arity, entry, live);
     let (guard, rest) = steps.split_at(guard_length);
-    guard.iter().for_each(|step| compiler.step(step, false));
-    if entry == Entry::Tentative {
-        let neck = Instruction::Neck {
-            arity: arity as u16,
-        };
-        compiler
-            .code
-            .emit(if commits { Instruction::Commit } else { neck });
+    match entry {
+        Entry::Before(next) if commits && has_open_head(image, arity) => {
+            compiler.head(arity, entry, live);
+            compiler.condition(guard, next);
+        }
+        _ => {
+            if let Entry::Before(next) = entry {
+                compiler.code.guard(next);
+            }
+            compiler.head(arity, entry, live);
+            guard.iter().for_each(|step| compiler.step(step, false));
+            if entry.is_tentative() {
+                let neck = Instruction::Neck {
+                    arity: arity as u16,
+                };
+                compiler
+                    .code
+                    .emit(if commits { Instruction::Commit } else { neck });
+            }
+        }
     }
     compiler.reserved.clear();
     compiler.sequence(rest, true);
@@ -97,6 +116,13 @@ pub fn compile_clause(
     } else {
         Ok(())
     }
+}
+
+/// Whether the arguments are all different variables, so that any call matches.
+fn has_open_head(image: &Heap, arity: usize) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut args = image.cells[..arity].iter().map(|&arg| image.resolve(arg));
+    args.all(|arg| arg.is_variable() && seen.insert(arg))
 }
 
 /// How many steps run before the choice point is made, and whether a cut makes it needless.
@@ -134,14 +160,14 @@ impl Compiler<'_> {
             let arg = image.resolve(arg);
             if let Some(variable) = self.unset_variable(arg) {
                 self.path.places[variable].register = Some(register);
-                self.reserve(register, entry == Entry::Tentative);
+                self.reserve(register, entry.is_tentative());
             } else {
                 needed.extend(self.analysis.variables_in(arg));
                 patterns.push((register, arg));
             }
         }
         for (register, pattern) in patterns {
-            self.reserve(register, entry == Entry::Tentative);
+            self.reserve(register, entry.is_tentative());
             self.unify_with(pattern, register, &needed);
         }
     }

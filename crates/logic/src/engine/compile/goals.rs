@@ -32,6 +32,7 @@ pub enum Test {
 pub enum Inline {
     Unify,
     Is,
+    Argument,
     Test(Test),
     Builtin(&'static Builtin, Deterministic),
 }
@@ -113,7 +114,7 @@ pub fn is_inlined(functor: Functor) -> bool {
         || core_inline(functor).is_some()
         || matches!(
             (functor.name(), functor.arity()),
-            ("true" | "fail" | "!" | "$", 0) | ("once", 1)
+            ("true" | "fail" | "!" | "$", 0) | ("once" | "$", 1)
         )
 }
 
@@ -124,6 +125,8 @@ pub struct Analysis<'a> {
     pub variable_count: usize,
     /// The most arguments that any call has.
     pub widest_call: usize,
+    /// The variables that the goals so far on this path have shown to be bound.
+    bound: Vec<Cell>,
 }
 
 impl<'a> Analysis<'a> {
@@ -142,6 +145,7 @@ impl<'a> Analysis<'a> {
             variable_count: numbers.len() + 1,
             numbers,
             widest_call: arity,
+            bound: Vec::new(),
         }
     }
 
@@ -168,6 +172,7 @@ impl<'a> Analysis<'a> {
         }
         let mut steps = Vec::new();
         let (outer, mut pending) = (self.scope, vec![(self.scope, body)]);
+        let bound = self.bound.len();
         while let Some((scope, goal)) = pending.pop() {
             let (module, plain) = self.image.strip_module(goal, scope.module());
             let is_qualified = plain != self.image.resolve(goal);
@@ -182,6 +187,7 @@ impl<'a> Analysis<'a> {
             }
         }
         self.scope = outer;
+        self.bound.truncate(bound);
         Ok(steps)
     }
 
@@ -201,6 +207,11 @@ impl<'a> Analysis<'a> {
             ("$delimiter", []) if self.scope == Scope::System => vec![Goal::Delimiter.into()],
             ("\\+", &[goal]) => self.conditional(goal, Goal::Cut, fail(), Vec::new(), depth)?,
             ("once", &[goal]) => self.conditional(goal, Goal::Cut, Vec::new(), fail(), depth)?,
+            ("$", &[goal]) => {
+                let complain = Goal::Call((Functor::named("$failed", 1), Scope::System), args);
+                self.widest_call = self.widest_call.max(1);
+                self.conditional(goal, Goal::Cut, Vec::new(), vec![complain.into()], depth)?
+            }
             ("->" | "*->", [_, _]) => self.alternatives(goal, fail(), mark, depth)?,
             (";", &[first, second]) => {
                 let second = self.steps(second, mark, depth)?;
@@ -212,7 +223,22 @@ impl<'a> Analysis<'a> {
 
     fn simple(&mut self, functor: Functor, args: Vec<Cell>) -> Goal {
         if let Some(inline) = core_inline(functor) {
+            if matches!(inline, Inline::Is | Inline::Test(Test::Compare(_))) {
+                let parts = args.iter().flat_map(|&arg| self.image.subterms(arg));
+                self.bound.extend(parts.filter(|part| part.is_variable()));
+            }
             return Goal::Inline(inline, args);
+        }
+        if (functor.name(), args.len(), self.scope) == ("$arg", 3, Scope::System) {
+            return Goal::Inline(Inline::Argument, args);
+        }
+        if (functor.name(), args.len()) == ("arg", 3) {
+            // With its position given it has one answer at most, and needs no call.
+            let is_given = !args[0].is_variable() || self.bound.contains(&args[0]);
+            self.bound.push(args[0]);
+            if is_given {
+                return Goal::Inline(Inline::Argument, args);
+            }
         }
         // A predicate has to be called if the program may redefine it, or if it must be told the module.
         if let Some(builtin) = builtin(functor)

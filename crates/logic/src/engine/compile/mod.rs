@@ -13,7 +13,7 @@ mod terms;
 
 pub use clause::Entry;
 pub use goals::is_inlined;
-pub use selection::{compile_lone_clause, compile_procedure};
+pub use selection::{FEW_CLAUSES, compile_lone_clause, compile_procedure};
 
 use std::sync::Arc;
 

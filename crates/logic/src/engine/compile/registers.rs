@@ -74,7 +74,7 @@ impl Compiler<'_> {
     }
 
     /// A slot is never reused, because a choice point may still want its old value.
-    fn slot(&mut self, variable: Variable) -> Slot {
+    pub fn slot(&mut self, variable: Variable) -> Slot {
         let (slot, _) = self.slots.insert_full(variable);
         self.narrow(slot)
     }

@@ -1,16 +1,20 @@
 //! Compiles a small procedure whole, with code that picks the clauses worth trying.
 
+use std::cmp::Reverse;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::assembler::{Assembler, Label};
 use super::clause::{Entry, compile_clause};
 use super::{Code, TooLarge};
-use crate::engine::code::{Instruction, Register, Scope};
+use crate::engine::code::{Cases, Instruction, Register, Scope};
 use crate::engine::store::{Cell, Functor, Heap, Tag};
 
 /// How many arguments are looked at in turn, for one that is bound.
 const MOST_SWITCHES: usize = 3;
+/// Among more clauses than this, the argument with the most keys is looked at first.
+pub const FEW_CLAUSES: usize = 16;
 
 /// The code of one clause that is no part of a compiled procedure.
 pub fn compile_lone_clause(
@@ -33,10 +37,6 @@ pub fn compile_procedure(
     let start = code.label();
     code.procedure = Some(((functor, scope), start));
     code.place(start);
-    if let [only] = clauses {
-        compile_clause(&mut code, only, arity, Entry::Last, scope)?;
-        return Ok(code.finish());
-    }
     let mut selection = Selection {
         clauses,
         code,
@@ -44,9 +44,23 @@ pub fn compile_procedure(
         entries: Default::default(),
     };
     let all: Vec<_> = (0..clauses.len()).collect();
-    let telling: Vec<_> = (0..arity)
-        .filter(|&argument| selection.tells_apart(argument))
-        .collect();
+    let mut telling =
+        Vec::from_iter((0..arity).filter(|&argument| !selection.keys(argument).is_empty()));
+    if let Some((last, earlier)) = clauses.split_last()
+        && (earlier.is_empty() || telling.is_empty())
+    {
+        let mut code = selection.code;
+        for clause in earlier {
+            let next = code.label();
+            compile_clause(&mut code, clause, arity, Entry::Before(next), scope)?;
+            code.place(next);
+        }
+        compile_clause(&mut code, last, arity, Entry::Last, scope)?;
+        return Ok(code.finish());
+    }
+    if clauses.len() > FEW_CLAUSES {
+        telling.sort_by_cached_key(|&argument| Reverse(selection.keys(argument).len()));
+    }
     for &argument in telling.iter().take(MOST_SWITCHES) {
         selection.switch(argument);
     }
@@ -88,27 +102,28 @@ impl Selection<'_> {
         })
     }
 
-    fn tells_apart(&self, argument: usize) -> bool {
-        (0..self.clauses.len()).any(|clause| self.key(clause, argument).is_some())
+    fn keys(&self, argument: usize) -> IndexSet<Cell, FxBuildHasher> {
+        (0..self.clauses.len())
+            .filter_map(|clause| self.key(clause, argument))
+            .collect()
     }
 
     fn switch(&mut self, argument: usize) {
-        let keys: IndexSet<_, FxBuildHasher> = (0..self.clauses.len())
-            .filter_map(|clause| self.key(clause, argument))
-            .collect();
+        let keys = self.keys(argument);
         let variable = self.code.label();
         let list = self.case(argument, Some(Functor::LIST.0));
         let other = self.case(argument, None);
         let keys = keys.into_iter().filter(|&key| key != Functor::LIST.0);
-        let cases = keys
+        let cases: Vec<_> = keys
             .map(|key| (key, self.case(argument, Some(key))))
             .collect();
+        let (cases, mask) = Cases::new(&cases, other);
         let from = argument as Register;
         self.code.emit(Instruction::Switch {
             from,
             variable,
             list,
-            other,
+            mask,
             cases,
         });
         self.code.place(variable);

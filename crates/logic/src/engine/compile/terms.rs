@@ -88,14 +88,17 @@ impl Compiler<'_> {
     }
 
     fn build_ground(&mut self, term: Cell, to: Register) {
-        self.code.emit(if term.is_pointer() {
-            Instruction::Image {
-                to,
-                image: self.analysis.image.image(&[term]).cells.into(),
-            }
-        } else {
-            Instruction::Constant { to, value: term }
-        });
+        self.code
+            .emit(if let Some(value) = self.analysis.image.as_float(term) {
+                Instruction::Float { to, value }
+            } else if term.is_pointer() {
+                Instruction::Image {
+                    to,
+                    image: self.analysis.image.image(&[term]).cells.into(),
+                }
+            } else {
+                Instruction::Constant { to, value: term }
+            });
     }
 
     /// The parts for a compound's arguments. `nested` supplies those for compounds and boxes.

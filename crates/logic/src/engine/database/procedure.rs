@@ -7,13 +7,15 @@ use rustc_hash::FxHashSet;
 use super::index::{Cursor, Filter, Index, NO_ROW};
 use super::program::{Source, SourceClause};
 use crate::engine::code::Scope;
-use crate::engine::compile::{Code, Entry, TooLarge, compile_lone_clause, compile_procedure};
+use crate::engine::compile::{
+    Code, Entry, FEW_CLAUSES, TooLarge, compile_lone_clause, compile_procedure,
+};
 use crate::engine::store::{Atom, Cell, Functor, Heap};
 
 pub type RowNumber = u32;
 
 /// A static procedure with no more clauses than this is compiled whole.
-const MOST_COMPILED: usize = 16;
+const MOST_COMPILED: usize = 64;
 /// So few rows are scanned faster than a better index is consulted.
 const SHORT_SCAN: u32 = 6;
 /// Dead rows must outnumber the living by this many, or a small procedure would be compacted at nearly every retract.
@@ -200,12 +202,24 @@ impl Procedure {
         CELLS_A_ROW + self.functor.arity() + self.clause(row).map_or(0, |clause| clause.image.top())
     }
 
+    /// Whether it is many facts that the first argument does not tell apart. A switch reads one
+    /// argument, and would leave choice points where an index sees that no other row matches.
+    fn needs_every_key(&self) -> bool {
+        let mut seen = FxHashSet::default();
+        self.clause_count() > FEW_CLAUSES
+            && self.living().all(|row| self.is_fact(row))
+            && !self.living().all(|row| seen.insert(self.keys(row).first()))
+    }
+
     /// The code of a small static procedure.
     pub fn whole_code(&self) -> Option<&Code> {
         if self.is_dynamic || self.is_table() {
             return None;
         }
         let compile = || {
+            if self.needs_every_key() {
+                return None;
+            }
             let images: Option<Vec<_>> = self
                 .living()
                 .map(|row| Some(&self.clause(row)?.image))

@@ -9,6 +9,22 @@ use crate::engine::error::Raising;
 use crate::engine::store::Cell;
 
 impl Machine<'_> {
+    /// Like [`Machine::binary`], for adding and subtracting.
+    #[inline(always)]
+    pub(super) fn additive(
+        &mut self,
+        function: &Binary,
+        to: Register,
+        left: Register,
+        right: Cell,
+    ) -> Raising<()> {
+        match self.argument(left).offset_by(right, function.quick) {
+            Some(result) => self.registers[to] = result,
+            None => self.binary(function, to, left, right)?,
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     pub(super) fn binary(
         &mut self,
@@ -41,11 +57,14 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn general_binary(&mut self, function: &Binary, left: Cell, right: Cell) -> Raising<Cell> {
-        let (left, right) = (
-            evaluate(&mut self.heap, left)?,
-            evaluate(&mut self.heap, right)?,
-        );
-        let result = self.heap.number(&function.apply(left, right)?);
+        let result = match (function.in_place)(&mut self.heap, left, right) {
+            Some(result) => result,
+            None => {
+                let left = evaluate(&mut self.heap, left)?;
+                let result = function.apply(left, evaluate(&mut self.heap, right)?)?;
+                self.heap.number(&result)
+            }
+        };
         self.watch_heap();
         Ok(result)
     }
@@ -61,10 +80,10 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn order(&mut self, left: Register, right: Cell) -> Raising<Option<Ordering>> {
         let left = self.argument(left);
-        match (left.as_small(), right.as_small()) {
-            (Some(left), Some(right)) => Ok(Some(left.cmp(&right))),
-            _ => self.general_order(left, right),
+        if left.are_small(right) {
+            return Ok(Some((left.0 as i64).cmp(&(right.0 as i64))));
         }
+        self.general_order(left, right)
     }
 
     #[inline(never)]

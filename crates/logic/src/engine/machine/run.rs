@@ -3,8 +3,8 @@
 use super::choice::Alternative;
 use super::{Flow, Machine};
 use crate::engine::arithmetic::{ADD, MULTIPLY, SUBTRACT};
-use crate::engine::builtins::{Args, Builtin, Deterministic, MOST_ARGUMENTS};
-use crate::engine::code::{Address, BACKTRACK, Instruction, Offset, Register, Transfers};
+use crate::engine::builtins::{Args, Builtin, Deterministic, MOST_ARGUMENTS, argument_address};
+use crate::engine::code::{Address, BACKTRACK, Instruction, Register, Transfers};
 use crate::engine::error::{Raising, Stop};
 use crate::engine::store::{Cell, Tag};
 
@@ -26,20 +26,12 @@ impl Machine<'_> {
             next = next.plus(1);
             // An instruction that succeeds continues the loop. The others yield where to go.
             let otherwise = match *instruction {
-                Instruction::Move(ref moves) => {
-                    moves.for_each(|to, from| self.registers[to] = self.registers[from]);
-                    continue;
-                }
-                Instruction::Save(ref saves) => {
-                    self.save(saves);
-                    continue;
-                }
-                Instruction::Restore(ref restores) => {
-                    restores.for_each(|to, slot| self.registers[to] = self.slot(slot));
-                    continue;
-                }
                 Instruction::Constant { to, value } => {
                     self.registers[to] = value;
+                    continue;
+                }
+                Instruction::Float { to, value } => {
+                    self.registers[to] = self.heap.float(value);
                     continue;
                 }
                 Instruction::Variable { to } => {
@@ -102,20 +94,30 @@ impl Machine<'_> {
                     BACKTRACK
                 }
 
+                Instruction::Argument { to, position, term } => {
+                    let found =
+                        argument_address(&self.heap, self.argument(position), self.argument(term));
+                    if let Some(address) = found.map_err(|raise| raise.within("arg", 3))? {
+                        self.registers[to] = self.heap.get(address);
+                        continue;
+                    }
+                    BACKTRACK
+                }
+
                 Instruction::Evaluate { to, from } => {
                     self.unary(Ok, to, from)?;
                     continue;
                 }
                 Instruction::Add { to, left, right } => {
-                    self.binary(&ADD, to, left, self.argument(right))?;
+                    self.additive(&ADD, to, left, self.argument(right))?;
                     continue;
                 }
                 Instruction::AddConstant { to, left, right } => {
-                    self.binary(&ADD, to, left, right)?;
+                    self.additive(&ADD, to, left, right)?;
                     continue;
                 }
                 Instruction::Subtract { to, left, right } => {
-                    self.binary(&SUBTRACT, to, left, self.argument(right))?;
+                    self.additive(&SUBTRACT, to, left, self.argument(right))?;
                     continue;
                 }
                 Instruction::Multiply { to, left, right } => {
@@ -203,72 +205,13 @@ impl Machine<'_> {
                     BACKTRACK
                 }
 
-                Instruction::Allocate { size, ref saves } => {
-                    self.allocate(size);
-                    saves.iter().for_each(|saves| self.save(saves));
-                    continue;
-                }
-                Instruction::Call {
-                    arity, predicate, ..
-                } => {
-                    self.continuation = next;
-                    next = self.enter(predicate, arity)?;
-                    next = self.skip_switch(next);
-                    continue;
-                }
-                Instruction::Execute {
-                    has_frame,
-                    arity,
-                    predicate,
-                } => {
-                    if has_frame {
-                        self.deallocate();
-                    }
-                    next = self.enter(predicate, arity)?;
-                    next = self.skip_switch(next);
-                    continue;
-                }
-                Instruction::Recur {
-                    has_frame,
-                    arity,
-                    to,
-                } => {
-                    if has_frame {
-                        self.deallocate();
-                    }
-                    self.count_call(arity)?;
-                    next = self.skip_switch(next.plus(to));
-                    continue;
-                }
-                Instruction::Proceed => {
-                    next = self.continuation;
-                    continue;
-                }
-                Instruction::Return => {
-                    self.deallocate();
-                    next = self.continuation;
-                    continue;
-                }
-                Instruction::Jump { to } => {
-                    next = next.plus(to);
-                    continue;
-                }
-
                 Instruction::Switch { .. } => {
                     next = self.skip_switch(next.plus(-1));
+                    next = self.skip_jump(next);
                     continue;
                 }
-                Instruction::Try { to, otherwise } => {
-                    self.set_guard(next.plus(otherwise));
-                    next = next.plus(to);
-                    continue;
-                }
-                Instruction::Commit => {
-                    self.drop_guard();
-                    continue;
-                }
-                Instruction::Neck { arity } => {
-                    self.keep_guard(arity.into());
+                Instruction::Try { .. } | Instruction::Jump { .. } => {
+                    next = self.skip_jump(next.plus(-1));
                     continue;
                 }
                 Instruction::Branch { otherwise, .. } => {
@@ -285,6 +228,11 @@ impl Machine<'_> {
                     self.cut(self.registers[from].address());
                     continue;
                 }
+                Instruction::CutSaved { from } => {
+                    self.cut(self.slot(from).address());
+                    next = self.skip_jump(next);
+                    continue;
+                }
                 Instruction::SoftCut { from } => {
                     self.soft_cut(self.registers[from].address());
                     continue;
@@ -292,12 +240,118 @@ impl Machine<'_> {
                 Instruction::Fail => BACKTRACK,
                 Instruction::Delimiter => continue,
                 Instruction::Exit { proved } => return Ok(proved),
+                _ => {
+                    next = self.pass_control(next.plus(-1))?;
+                    continue;
+                }
             };
             next = if otherwise == BACKTRACK {
-                self.backtrack()?
+                let alternative = self.backtrack()?;
+                self.skip_jump(alternative)
             } else {
                 next.plus(otherwise)
             };
+        }
+    }
+
+    #[inline(always)]
+    fn prepare_call(&mut self, mut next: Address) -> Address {
+        next = match *next.instruction() {
+            Instruction::Commit => {
+                self.drop_guard();
+                next.plus(1)
+            }
+            Instruction::Neck { arity } => {
+                self.keep_guard(arity.into());
+                next.plus(1)
+            }
+            _ => next,
+        };
+        next = match *next.instruction() {
+            Instruction::Allocate { size, ref saves } => {
+                self.allocate(size);
+                saves.iter().for_each(|saves| self.save(saves));
+                next.plus(1)
+            }
+            Instruction::Save(ref saves) => {
+                self.save(saves);
+                next.plus(1)
+            }
+            Instruction::Proceed { has_frame } => {
+                self.leave(has_frame);
+                self.continuation
+            }
+            _ => next,
+        };
+        if let Instruction::Move(moves) = next.instruction() {
+            moves.for_each(|to, from| self.registers[to] = self.registers[from]);
+            next = next.plus(1);
+        }
+        if let Instruction::Restore(restores) = next.instruction() {
+            restores.for_each(|to, slot| self.registers[to] = self.slot(slot));
+            next = next.plus(1);
+        }
+        next
+    }
+
+    /// Runs as many as follow of the instructions that lead from one clause to another. A few tests
+    /// in their usual order cost less than an indirect jump for each.
+    #[inline(always)]
+    fn pass_control(&mut self, mut next: Address) -> Flow {
+        use Instruction::{Call, Execute, Recur};
+        if !matches!(
+            next.instruction(),
+            Call { .. } | Execute { .. } | Recur { .. }
+        ) {
+            next = self.prepare_call(next);
+        }
+        let start = match *next.instruction() {
+            Call {
+                arity, predicate, ..
+            } => {
+                self.continuation = next.plus(1);
+                self.enter(predicate, arity)?
+            }
+            Execute {
+                has_frame,
+                arity,
+                predicate,
+            } => {
+                self.leave(has_frame);
+                self.enter(predicate, arity)?
+            }
+            Recur {
+                has_frame,
+                arity,
+                to,
+            } => {
+                self.leave(has_frame);
+                self.count_call(arity)?;
+                next.plus(1).plus(to)
+            }
+            _ => return Ok(next),
+        };
+        let chain = self.skip_switch(start);
+        Ok(self.skip_jump(chain))
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, has_frame: bool) {
+        if has_frame {
+            self.deallocate();
+        }
+    }
+
+    /// Takes the jump at `start`, if there is one, with its guard.
+    #[inline(always)]
+    fn skip_jump(&mut self, start: Address) -> Address {
+        match *start.instruction() {
+            Instruction::Try { to, otherwise } => {
+                self.set_guard(start.plus(1).plus(otherwise));
+                start.plus(1).plus(to)
+            }
+            Instruction::Jump { to } => start.plus(1).plus(to),
+            _ => start,
         }
     }
 
@@ -316,7 +370,7 @@ impl Machine<'_> {
             from,
             variable,
             list,
-            other,
+            mask,
             ref cases,
         } = instruction
         else {
@@ -324,12 +378,7 @@ impl Machine<'_> {
         };
         let term = self.argument(from);
         self.registers[from] = term;
-        let find = |key: Cell| -> Offset {
-            cases
-                .iter()
-                .find(|case| case.0 == key)
-                .map_or(other, |case| case.1)
-        };
+        let find = |key| cases.find(key, mask);
         let offset = if term.tag() == Tag::List {
             list
         } else if !term.is_pointer() {

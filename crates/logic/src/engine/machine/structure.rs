@@ -76,22 +76,16 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn build(&mut self, functor: Functor, parts: &[Part]) -> Cell {
-        let term = self.heap.open(functor);
-        let addresses = self.heap.top()..;
         let registers = &mut self.registers;
-        self.heap.cells.extend(
-            parts
-                .iter()
-                .zip(addresses)
-                .map(|(part, address)| match *part {
-                    Part::Known(register) => registers[register],
-                    Part::Constant(value) => value,
-                    Part::Fresh(register) => {
-                        registers[register] = Cell::new(Tag::Reference, address);
-                        registers[register]
-                    }
-                }),
-        );
-        term
+        self.heap
+            .compound_from(functor, parts, |part, address| match *part {
+                Part::Known(register) => registers[register],
+                Part::Constant(value) => value,
+                Part::Fresh(register) => {
+                    let fresh = Cell::new(Tag::Reference, address);
+                    registers[register] = fresh;
+                    fresh
+                }
+            })
     }
 }

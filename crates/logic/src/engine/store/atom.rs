@@ -77,7 +77,9 @@ impl Atom {
     }
 
     pub fn of_character(character: char) -> Atom {
-        Atom::new(character.encode_utf8(&mut [0; 4]))
+        static ASCII: [OnceLock<Atom>; 128] = [const { OnceLock::new() }; 128];
+        let intern = || Atom::new(character.encode_utf8(&mut [0; 4]));
+        (ASCII.get(character as usize)).map_or_else(intern, |known| *known.get_or_init(intern))
     }
 
     pub fn name(self) -> &'static str {

@@ -85,6 +85,20 @@ impl Cell {
         (self.tag() == Tag::Integer).then_some(self.0 as i64 >> 3)
     }
 
+    /// Whether both are small integers. Such cells compare as their values do.
+    #[inline(always)]
+    pub fn are_small(self, other: Cell) -> bool {
+        let tag = Tag::Integer as u64;
+        ((self.0 ^ tag) | (other.0 ^ tag)) & 7 == 0
+    }
+
+    /// The sum or the difference of two small integers, if it is one, without taking off their tags.
+    #[inline(always)]
+    pub fn offset_by(self, other: Cell, step: fn(i64, i64) -> Option<i64>) -> Option<Cell> {
+        let result = step(self.0 as i64, other.0 as i64 & !7).filter(|_| self.are_small(other))?;
+        Some(Cell(result as u64))
+    }
+
     pub fn as_atom(self) -> Option<Atom> {
         (self.tag() == Tag::Atom).then_some(Atom(self.address() as u32))
     }

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use num_bigint::{BigInt, Sign};
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::atom::Atom;
 use super::cell::{Cell, Functor, Tag};
@@ -22,6 +23,30 @@ pub enum Shape<'a> {
     Number(Number),
     String(&'a str),
     Compound(Functor, &'a [Cell]),
+}
+
+/// An integer as a sign and 64-bit words, the lowest first.
+#[derive(Clone, Copy)]
+pub struct Limbs {
+    pub is_negative: bool,
+    pub length: usize,
+    words: Words,
+}
+
+#[derive(Clone, Copy)]
+enum Words {
+    Only([Cell; 1]),
+    At(usize),
+}
+
+impl Limbs {
+    #[inline]
+    pub fn words<'a>(&'a self, heap: &'a [Cell]) -> &'a [Cell] {
+        match &self.words {
+            Words::Only(word) => word,
+            Words::At(start) => &heap[*start..][..self.length],
+        }
+    }
 }
 
 /// The kinds of box, in the low two bits of a header. The last two are big integers.
@@ -201,6 +226,7 @@ impl Heap {
         boxed
     }
 
+    #[inline]
     pub fn is_big_integer(&self, cell: Cell) -> bool {
         matches!(self.box_kind(cell), Some(POSITIVE | NEGATIVE))
     }
@@ -222,8 +248,52 @@ impl Heap {
         let words = &self.boxed(cell)[1..];
         let halves = words
             .iter()
-            .flat_map(|word| [word.0 as u32, (word.0 >> 32) as u32]);
-        BigInt::new(sign, halves.collect()).into()
+            .map(|word| [word.0 as u32, (word.0 >> 32) as u32]);
+        BigInt::from_slice(sign, SmallVec::<[_; 8]>::from_iter(halves).as_flattened()).into()
+    }
+
+    /// The sign and magnitude of an integer of any size.
+    #[inline]
+    pub fn limbs(&self, cell: Cell) -> Option<Limbs> {
+        if let Some(value) = cell.as_small() {
+            let words = Words::Only([Cell(value.unsigned_abs())]);
+            return Some(Limbs {
+                is_negative: value < 0,
+                length: 1,
+                words,
+            });
+        }
+        self.is_big_integer(cell).then(|| Limbs {
+            is_negative: self.box_kind(cell) == Some(NEGATIVE),
+            length: self.get(cell.address()).raw_words(),
+            words: Words::At(cell.address() + 1),
+        })
+    }
+
+    /// The integer whose magnitude `fill` writes over `length` zeros, given the cells below them.
+    #[inline]
+    pub fn integer_from(
+        &mut self,
+        is_negative: bool,
+        length: usize,
+        fill: impl FnOnce(&[Cell], &mut [Cell]),
+    ) -> Cell {
+        let header = self.top();
+        self.cells.resize(header + 1 + length, Cell(0));
+        let (cells, words) = self.cells.split_at_mut(header + 1);
+        fill(cells, words);
+        let length = 1 + words.iter().rposition(|word| word.0 != 0).unwrap_or(0);
+        let only = i64::try_from(words[0].0).ok().filter(|_| length == 1);
+        if let Some(small) =
+            only.and_then(|only| Cell::small(if is_negative { -only } else { only }))
+        {
+            self.cells.truncate(header);
+            return small;
+        }
+        let kind = if is_negative { NEGATIVE } else { POSITIVE };
+        self.set(header, Cell::new(Tag::Header, (8 * length) << 2 | kind));
+        self.cells.truncate(header + 1 + length);
+        Cell::new(Tag::Boxed, header)
     }
 
     pub fn as_string(&self, cell: Cell) -> Option<&str> {
@@ -260,6 +330,33 @@ impl Heap {
             self.cells.push(functor.0);
             Cell::new(Tag::Structure, self.top() - 1)
         }
+    }
+
+    /// A compound with what `argument` makes of each of `parts`, given the address that it gets.
+    #[inline(always)]
+    pub fn compound_from<Part>(
+        &mut self,
+        functor: Functor,
+        parts: &[Part],
+        mut argument: impl FnMut(&Part, usize) -> Cell,
+    ) -> Cell {
+        let start = self.top();
+        let (tag, mut top) = match functor {
+            Functor::LIST => (Tag::List, start),
+            _ => (Tag::Structure, start + 1),
+        };
+        self.cells.reserve(1 + parts.len());
+        let cells = self.cells.as_mut_ptr();
+        // SAFETY: there is room for the functor and each part, and every cell below `top` is written.
+        unsafe {
+            cells.add(start).write(functor.0);
+            for part in parts {
+                cells.add(top).write(argument(part, top));
+                top += 1;
+            }
+            self.cells.set_len(top);
+        }
+        Cell::new(tag, start)
     }
 
     /// A compound, or an atom if there are no arguments.

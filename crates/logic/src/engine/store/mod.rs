@@ -11,6 +11,6 @@ mod walk;
 
 pub use atom::Atom;
 pub use cell::{Cell, Functor, Tag};
-pub use heap::{Heap, Shape};
+pub use heap::{Heap, Limbs, Shape};
 pub use trail::{Change, Trail};
 pub use walk::Visits;

@@ -69,7 +69,7 @@ impl Trail {
     pub fn unify(&mut self, heap: &mut Heap, left: Cell, right: Cell) -> bool {
         let (left, right) = (heap.resolve(left), heap.resolve(right));
         self.unify_at_once(heap, left, right)
-            .unwrap_or_else(|| self.unify_deeply(heap, left, right))
+            .unwrap_or_else(|| self.unify_pointers(heap, left, right))
     }
 
     /// The result, unless it depends on what two pointers lead to.
@@ -87,6 +87,32 @@ impl Trail {
             return (left.tag() != right.tag() || !left.is_pointer()).then_some(false);
         }
         Some(true)
+    }
+
+    /// Most compounds differ or are done with at their first layer, which needs no stack.
+    #[inline(never)]
+    fn unify_pointers(&mut self, heap: &mut Heap, left: Cell, right: Cell) -> bool {
+        let (Some((functor, ours)), Some((other, theirs))) =
+            (heap.layout(left), heap.layout(right))
+        else {
+            return heap.boxed(left) == heap.boxed(right);
+        };
+        if functor != other {
+            return false;
+        }
+        for at in 0..functor.arity() {
+            let (left, right) = (
+                heap.resolve(heap.get(ours + at)),
+                heap.resolve(heap.get(theirs + at)),
+            );
+            if !self
+                .unify_at_once(heap, left, right)
+                .unwrap_or_else(|| self.unify_deeply(heap, left, right))
+            {
+                return false;
+            }
+        }
+        true
     }
 
     #[inline(never)]
