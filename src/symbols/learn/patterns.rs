@@ -5,7 +5,7 @@ use std::ops::Range;
 use kurbo::Point;
 
 use super::ends::{is_free, is_square};
-use super::part::{Kind, Part, distance_to, marks_of, points_along};
+use super::part::{Kind, Part, marks_of, points_along};
 use crate::ink::geometry::{Curve, Moments, angle_at, distance, heading, least, polygon};
 
 /// A pattern is its members' ink if all but one in so many points of either lie within this many pens of the other.
@@ -80,9 +80,13 @@ fn stands_for(pattern: &Part, members: &[usize], parts: &[Part], pen: f64) -> bo
         .into_iter()
         .all(|(one, other)| {
             let points = points_along(one, pen);
-            let is_stray = |&&point: &&Point| distance_to(other, point) > SAME_INK_IN_PENS * pen;
+            let is_stray = |&&point: &&Point| {
+                other
+                    .iter()
+                    .all(|mark| mark.distance(point) > SAME_INK_IN_PENS * pen)
+            };
             let allowed = points.len() / STRAY_ONE_IN + HIDDEN_POINTS * usize::from(is_line);
-            points.iter().filter(is_stray).count() <= allowed
+            points.iter().filter(is_stray).nth(allowed).is_none()
         })
 }
 
