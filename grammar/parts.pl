@@ -19,6 +19,10 @@ oblong(Frame, Centre, Width, Height) :-
 square(Frame, Centre, Side) :-
     oblong(Frame, Centre, Side, Side).
 
+parallelogram_on(A, B, C, D) :-
+    opposite(A, B, C, D),
+    parallelogram(A, B, C, D).
+
 solid_block(Frame, Centre, Width, Height) :-
     box(Frame, Centre, Width, Height, A, B, C, D),
     solid([A, B, C, D]).
@@ -48,6 +52,13 @@ crossbar(Frame, Middle, Direction, Length, From, To) :-
 
 crossbar(Frame, Middle, Direction, Length) :-
     crossbar(Frame, Middle, Direction, Length, _, _).
+
+thick_bar(Frame, Middle, Direction, Length, Width, From, To) :-
+    span(Frame, Middle, Direction, Length, From, To),
+    plate(Frame, From, To, Width).
+
+thick_bar(Frame, Middle, Direction, Length, Width) :-
+    thick_bar(Frame, Middle, Direction, Length, Width, _, _).
 
 bar_from(Frame, From, Direction, Length) :-
     step(Frame, From, Direction, Length, To),

@@ -228,6 +228,11 @@ pub static PLACED_PARTS: &[Predicate] = &[
         "",
     ),
     compound(
+        "parallelogram_on(A, B, C, D)",
+        "a parallelogram is drawn on the corners {A}, {B} and {C}, and its fourth is {D}",
+        "",
+    ),
+    compound(
         "solid_block(Frame, Centre, Width, Height)",
         "a filled rectangle {Width} wide and {Height} tall lies about {Centre}",
         "",
@@ -265,6 +270,16 @@ pub static PLACED_PARTS: &[Predicate] = &[
     compound(
         "crossbar(Frame, Middle, Direction, Length)",
         "a bar {Length} long runs {Direction} through {Middle}, and no farther",
+        "",
+    ),
+    compound(
+        "thick_bar(Frame, Middle, Direction, Length, Width, From, To)",
+        "a bar {Length} long and about {Width} wide runs {Direction} from {From} through {Middle} to {To}, and no farther",
+        "",
+    ),
+    compound(
+        "thick_bar(Frame, Middle, Direction, Length, Width)",
+        "a bar {Length} long and about {Width} wide runs {Direction} through {Middle}, and no farther",
         "",
     ),
     compound(

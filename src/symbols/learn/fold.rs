@@ -30,6 +30,10 @@ impl Goal {
 
 fn orders(term: TermRef<'_>) -> Vec<Term> {
     let (name, _) = term.functor().unwrap_or_default();
+    if let Some([frame, from, to, width]) = term.args_of("plate") {
+        let reversed = [frame, to, from, width].map(TermRef::to_term);
+        return vec![term.to_term(), goal(name, reversed)];
+    }
     let corners = term.args_of("solid").and_then(|[list]| list.as_list());
     let points = corners.unwrap_or_else(|| term.args().collect());
     let turns = match (name, points.len()) {
