@@ -79,11 +79,11 @@ pub const REVIEW: &str = "review +rules.pl sheet.png";
 #[rustfmt::skip]
 pub const STEPS: &[(&str, &str, &str)] = &[
     ("review, first view",  "GET 0/view",        ""),
-    ("review, tile",        "GET 0/tile/0,0,0",  ""),
-    ("review, proof",       "GET 0/find/1",      ""),
-    ("review, reject",      "POST 0/mark",       r#"{"kind": "wrong", "label": "", "box": [510, 190, 690, 290], "teaches": false}"#),
-    ("review, teach",       "POST 0/mark",       r#"{"kind": "symbol", "label": "new", "box": [210, 190, 390, 290]}"#),
-    ("review, undo",        "POST 0/undo",       ""),
+    ("review, tile",        "GET 0/tile/0,0,0/any", ""),
+    ("review, proof",       "GET 0/why/510,190,690,290", ""),
+    ("review, reject",      "POST 0/step",       r#"{"step": "mark", "add": [{"kind": "wrong", "label": "", "box": [510, 190, 690, 290]}], "teaches": false}"#),
+    ("review, teach",       "POST 0/step",       r#"{"step": "mark", "add": [{"kind": "symbol", "label": "new", "box": [210, 190, 390, 290]}]}"#),
+    ("review, undo",        "POST 0/step",       r#"{"step": "undo"}"#),
 ];
 
 /// Files that glyphlog makes for other jobs, each before the first job that names it.

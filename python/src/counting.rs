@@ -163,7 +163,7 @@ impl Project {
                 }
                 (subscripts.iter()).for_each(|pattern| pattern.read(&mut findings, sheet));
                 job.tell(findings.notices.drain(..));
-                let overlay = Overlay::new(leaf, finds::marks(&findings, page));
+                let overlay = Overlay::new(leaf, finds::marks(&findings, page), &project.classes);
                 Ok((Rows::of(finds::rows(&findings)), findings, overlay))
             };
             let (mut rows, mut totals, mut overlays) =
@@ -203,7 +203,7 @@ impl Project {
                 let row = |net| nets::Row::of(file, page, net, &finds, &tags);
                 let rows = Rows::of(found.iter().map(row));
                 let marks = nets::marks(&found, pages::to_picture(page));
-                Ok((rows, Overlay::new(leaf, marks)))
+                Ok((rows, Overlay::new(leaf, marks, &project.classes)))
             };
             let (mut rows, mut overlays) = (Rows::default(), Vec::new());
             for (own, overlay) in batch.each_page(job, (&project, &reading), wire)? {
@@ -238,7 +238,7 @@ impl Project {
                 at,
                 label.as_deref(),
             )?;
-            Ok((rows, english, Overlay::new(leaf, marks)))
+            Ok((rows, english, Overlay::new(leaf, marks, &project.classes)))
         })
     }
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use glyphlog::ErrorKind;
 use glyphlog::ink::read::{Colour, Document, Page};
 use glyphlog::project::outputs::take_outputs;
-use glyphlog::project::{self, Notice, Reading, inputs};
-use glyphlog::report::overlay::{Mark, overlay};
+use glyphlog::project::{self, Classes, Notice, Reading, inputs};
+use glyphlog::report::overlay::{Mark, overlay_of_classes};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tiff::encoder::TiffEncoder;
@@ -159,13 +159,16 @@ impl Leaf {
 pub struct Overlay {
     leaf: Leaf,
     marks: Arc<[Mark]>,
+    /// They decide the colours.
+    classes: Classes,
 }
 
 impl Overlay {
-    pub fn new(leaf: Leaf, marks: Vec<Mark>) -> Self {
+    pub fn new(leaf: Leaf, marks: Vec<Mark>, classes: &Classes) -> Self {
         Self {
             leaf,
             marks: marks.into(),
+            classes: classes.clone(),
         }
     }
 }
@@ -181,9 +184,10 @@ impl Overlay {
             },
             marks,
         ) = (self.leaf.clone(), self.marks.clone());
+        let classes = self.classes.clone();
         job::run(py, move |_| {
             let page = reading.page(&drawing.open()?, drawing.path(), number)?;
-            Ok(overlay(&page, &marks))
+            Ok(overlay_of_classes(&page, &marks, &classes))
         })
     }
 }
