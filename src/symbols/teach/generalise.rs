@@ -7,7 +7,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::draft::Draft;
-use super::isolate::{Bottom, Standing};
+use super::isolate::{Bottom, Standing, Word};
 use super::repeats::Repeat;
 use crate::ink::geometry::greatest;
 
@@ -28,6 +28,8 @@ const ANOTHER_BOX: f64 = 0.6;
 const A_RIVALS_BOX: f64 = 0.25;
 /// No more merit than this is given up to tell a symbol from its twin.
 const MOST_GIVEN_UP: f64 = 1.0;
+/// A symbol with this share of another's ink is no mere part of it.
+const AS_RICH: f64 = 0.85;
 
 /// One box with its repeats, and the subsets of its pieces that may be the symbol.
 pub struct Generalisation {
@@ -74,23 +76,29 @@ impl Generalisation {
         subsets.extend(Vec::from_iter(
             subsets.iter().map(common).filter(|kept| !kept.is_clear()),
         ));
+        let is_rival = |one: &&Repeat| {
+            (one.boxed).is_some_and(|at| draft.boxes[at].class != draft.boxes[source].class)
+        };
+        // What no repeat has may still be all that tells it from a rival.
+        let mut telling = Vec::new();
+        for rival in repeats.iter().filter(is_rival) {
+            let own = differences(&bottom, rival);
+            let shared = subsets.iter().filter(|kept| rival.has(&bottom, kept));
+            telling.extend(shared.map(|kept| kept | &own));
+        }
+        subsets.extend(telling);
         subsets.sort_unstable();
         subsets.dedup();
         let weights: Vec<f64> = (0..bottom.pieces.len())
             .map(|at| weight(&bottom, at, &repeats))
             .collect();
-        let is_rival = |one: &&Repeat| {
-            (one.boxed).is_some_and(|at| draft.boxes[at].class != draft.boxes[source].class)
-        };
         let with_merit = |kept: FixedBitSet| {
-            let count = repeats.iter().filter(|one| one.has(&bottom, &kept)).count();
+            let instances = repeats.iter().filter(|one| one.has(&bottom, &kept));
+            let (rivals, own): (Vec<&Repeat>, Vec<&Repeat>) = instances.partition(is_rival);
             let is_shared = earlier.iter().any(|one| one.has(&bottom, &kept));
-            let is_in_rival = repeats
-                .iter()
-                .filter(is_rival)
-                .any(|one| one.has(&bottom, &kept));
-            let merit = merit(&bottom, &weights, &kept, count) + ANOTHER_BOX * f64::from(is_shared)
-                - A_RIVALS_BOX * f64::from(is_in_rival);
+            let merit = merit(&bottom, &weights, &kept, own.len())
+                + ANOTHER_BOX * f64::from(is_shared)
+                - A_RIVALS_BOX * f64::from(!rivals.is_empty());
             (kept, merit)
         };
         let mut subsets: Vec<_> = subsets.into_iter().map(with_merit).collect();
@@ -125,17 +133,46 @@ impl Generalisation {
         (self.repeats.iter()).any(|one| one.boxed == Some(boxed) && one.has(&self.bottom, kept))
     }
 
+    fn length(&self) -> f64 {
+        self.length_of(&self.subsets[0].0)
+    }
+
+    fn length_of(&self, kept: &FixedBitSet) -> f64 {
+        kept.ones().map(|at| self.bottom.pieces[at].length()).sum()
+    }
+
+    /// Whether some pieces keep out of a box by what they add to the symbol. To give up half of it would do that too.
+    fn leaves(&self, kept: &FixedBitSet, boxed: usize) -> bool {
+        !self.holds_in(kept, boxed) && self.length_of(kept) > AS_RICH * self.length()
+    }
+
     /// How much merit it would cost not to hold in a box.
     fn cost_of_leaving(&self, boxed: usize) -> f64 {
-        let other = (self.subsets.iter()).find(|(kept, _)| !self.holds_in(kept, boxed));
+        let other = (self.subsets.iter()).find(|(kept, _)| self.leaves(kept, boxed));
         other.map_or(f64::INFINITY, |(_, merit)| self.subsets[0].1 - merit)
     }
 
     fn leave(&mut self, boxed: usize) {
-        let mut subsets = std::mem::take(&mut self.subsets);
-        subsets.retain(|(kept, _)| !self.holds_in(kept, boxed));
+        let mut subsets = self.subsets.clone();
+        subsets.retain(|(kept, _)| self.leaves(kept, boxed));
         self.subsets = subsets;
     }
+}
+
+/// The pieces in a box that a `rival` lacks, and that may be the symbol's. Real text is left to the literals that read it.
+fn differences(bottom: &Bottom, rival: &Repeat) -> FixedBitSet {
+    let is_telling = |&at: &usize| {
+        let piece = &bottom.pieces[at];
+        rival.shares[at] < QUORUMS[0]
+            && !matches!(piece.standing, Standing::Foreign | Standing::Wire)
+            && bottom.area.contains_rect(piece.bounds)
+            && piece
+                .word
+                .is_none_or(|word| word == Word::Mark && !bottom.is_drawn)
+    };
+    let mut telling: FixedBitSet = (0..bottom.pieces.len()).filter(is_telling).collect();
+    telling.grow(bottom.pieces.len());
+    telling
 }
 
 /// The pieces of some standing that the share `quorum` of the `voters` have.
@@ -206,11 +243,17 @@ pub fn part_twins(draft: &Draft, all: &mut [Generalisation]) {
     while std::mem::take(&mut is_parted) {
         for pair in pairs(all.len()) {
             let sides = [pair, [pair[1], pair[0]]].map(|[one, other]| (one, all[other].source));
+            let holds =
+                |&(one, boxed): &(usize, usize)| all[one].holds_in(&all[one].subsets[0].0, boxed);
+            let lengths = pair.map(|one| all[one].length());
+            let is_as_rich = lengths[0].min(lengths[1]) > AS_RICH * lengths[0].max(lengths[1]);
             let are_twins = draft.boxes[sides[0].1].class != draft.boxes[sides[1].1].class
-                && (sides.iter())
-                    .all(|&(one, boxed)| all[one].holds_in(&all[one].subsets[0].0, boxed));
+                && (is_as_rich || sides.iter().all(holds));
             let cost = |&(one, boxed): &(usize, usize)| all[one].cost_of_leaving(boxed);
-            let cheaper = greatest(sides.into_iter().filter(|_| are_twins), |side| -cost(side));
+            let cheaper = greatest(
+                sides.into_iter().filter(|side| are_twins && holds(side)),
+                |side| -cost(side),
+            );
             if let Some((one, boxed)) = cheaper.filter(|side| cost(side) < MOST_GIVEN_UP) {
                 all[one].leave(boxed);
                 is_parted = true;
