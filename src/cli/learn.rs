@@ -22,7 +22,7 @@ use crate::symbols::teach::Tally;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   glyphlog learn legend/ -o rules.pl
-  glyphlog learn plan.pdf --legend 2560,110,2930,500 -o rules.pl
+  glyphlog learn legend.pdf plan.pdf --legend 2560,110,2930,500 -o rules.pl
   glyphlog learn plan.pdf --box valve=120,80,160,110 --wrong valve=400,80,440,110 -o rules.pl
   glyphlog learn labels.csv -o rules.pl")]
 pub struct Learn {

@@ -31,7 +31,8 @@ pub struct Teaching {
     #[command(flatten)]
     pub boxes: Boxes,
 
-    /// A legend table. Its symbols are learned under the names beside them, and it is not counted
+    /// A legend table. Its symbols are learned under the names beside them, and it is not counted.
+    /// It lies on the first drawing, and any others serve as examples
     #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = region, allow_hyphen_values = true)]
     legend: Vec<Rect>,
 
@@ -113,7 +114,7 @@ impl Teaching {
         let has_boxes = !self.labels().is_empty();
         let (drawings, pictures): (Vec<_>, Vec<_>) = (others.into_iter())
             .partition(|path| !path.is_dir() && (has_boxes || !labels.is_empty()));
-        if has_boxes && drawings.len() != 1 {
+        if has_boxes && (drawings.is_empty() || (drawings.len() > 1 && self.legend.is_empty())) {
             return Err("name the one drawing that the boxes lie on, as in `glyphlog learn plan.pdf --box valve=120,80,160,110 -o rules.pl`".into());
         }
         Ok(Sources {
@@ -150,6 +151,7 @@ impl Teaching {
                 editor.open(project, &sources.drawings[0], selection.first_page())?,
                 marks,
             ));
+            lesson.unlabelled = editor.open_unlabelled(project, &sources.drawings[1..])?;
         }
         Ok(lesson)
     }

@@ -174,7 +174,7 @@ impl Project {
                 Kind::Symbol => format!("this is boxed as {}", label.class),
                 Kind::Wrong => "a find here is marked wrong".to_owned(),
                 Kind::Legend | Kind::Ignore => "nothing here is counted".to_owned(),
-                Kind::Zone | Kind::Times => return None,
+                Kind::Zone | Kind::Times | Kind::Unlabelled => return None,
             };
             Some(Notice::Note(format!(
                 "{}: {effect}, whatever the rules find",

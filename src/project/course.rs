@@ -132,12 +132,13 @@ impl Course {
             let known = boards
                 .iter()
                 .position(|&other| std::ptr::eq(other, &*opened.board));
-            boxes.push(Boxed {
+            let boxed = Boxed {
                 board: known.unwrap_or(boards.len()),
                 kind: label.kind,
                 class: label.class.clone(),
                 bounds: opened.bounds_of(label)?,
-            });
+            };
+            boxes.extend((label.kind != Kind::Unlabelled).then_some(boxed));
             boards.extend(known.is_none().then_some(&*opened.board));
         }
         self.teacher.poses.clone_from(&ledger.poses);

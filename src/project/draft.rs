@@ -73,7 +73,8 @@ impl Draft {
 
     pub fn remove_at(&mut self, on: &Opened, point: Point) -> Result<(), Error> {
         let placed = self.placed(on).into_iter();
-        let there = placed.filter(|one| one.label.kind != Kind::Times && one.label.contains(point));
+        let there =
+            placed.filter(|one| !one.label.kind.is_of_a_page() && one.label.contains(point));
         let smallest = least(there, |one| one.label.bounds.area());
         self.remove(vec![smallest.ok_or_else(|| no_mark(on, point))?.position]);
         Ok(())

@@ -75,7 +75,7 @@ impl Step {
 
     /// Whether it changed a mark that learning heeds.
     pub fn teaches(&self) -> bool {
-        (self.marks().iter()).any(|label| label.teaches() || label.kind.is_uncounted())
+        self.marks().iter().any(Label::is_in_lessons)
     }
 
     /// Whether the rules had any text before it.

@@ -16,7 +16,7 @@ use super::{Error, Fate, Placed};
 use crate::ink::geometry::polygon::overlap;
 use crate::ink::read::Page;
 use crate::symbols::Sheet;
-use crate::symbols::labels::{Kind, Label};
+use crate::symbols::labels::Label;
 
 /// A page with this share of an old one's landmarks is a revision of it. Two sheets of a set share little more than their frame.
 pub const SAME_SHEET: f64 = 0.45;
@@ -115,7 +115,7 @@ impl Print {
         let follow = |(position, old): (usize, &Label)| {
             let map = alignment.map_at(old.bounds.center());
             let mut label = old.mapped(map);
-            label.bounds = if old.kind == Kind::Times {
+            label.bounds = if old.kind.is_of_a_page() {
                 sheet.bounds
             } else {
                 rounded_box(label.bounds, page.size)

@@ -10,8 +10,10 @@ use std::sync::Arc;
 
 use super::count::revision_notices;
 use super::draft::{Draft, stamped};
+use super::pages::rounded_box;
 use super::store::source_name;
-use super::{Editor, Error, Fate, Notice, Opened, Place, Reading, Report, Step};
+use super::{Editor, Error, Fate, Notice, Opened, Place, Project, Reading, Report, Step};
+use crate::ink::read::Document;
 use crate::symbols::labels::{Kind, Label, is_same_file};
 use crate::symbols::learn::Poses;
 use crate::symbols::ledger::Sources;
@@ -20,6 +22,8 @@ use crate::symbols::ledger::Sources;
 pub(super) const MOST_READ_AGAIN: usize = 8;
 /// With more, it reads its own sheet and so many that show the same classes.
 const WITNESSES: usize = 3;
+/// Each unlabelled page is read again at every correction, and a few show enough.
+const MOST_UNLABELLED: usize = 4;
 
 /// What pictures taught.
 pub struct FromPictures {
@@ -37,6 +41,8 @@ pub struct Lesson {
     pub named: Vec<(PathBuf, Vec<Label>)>,
     /// New marks, and their page.
     pub marks: Option<(Opened, Vec<Label>)>,
+    /// Pages with no marks, on which the symbols are repeated.
+    pub unlabelled: Vec<Opened>,
     /// The poses that some classes may not take from now on.
     pub poses: BTreeMap<String, Poses>,
     /// The labels box every symbol of their sheets.
@@ -70,11 +76,40 @@ impl AtHand {
 }
 
 impl Editor {
+    /// The first few pages of some drawings, to serve as unlabelled examples, with a notice if there are more.
+    pub fn open_unlabelled(
+        &mut self,
+        project: &Project,
+        files: &[PathBuf],
+    ) -> Result<Vec<Opened>, Error> {
+        let mut pages = Vec::new();
+        for file in files {
+            pages.extend((1..=Document::open(file)?.page_count()).map(|page| (file, page)));
+        }
+        if pages.len() > MOST_UNLABELLED {
+            self.course.notices.push(Notice::Note(format!(
+                "the first {MOST_UNLABELLED} of the {} pages without boxes serve as examples",
+                pages.len()
+            )));
+        }
+        (pages.into_iter().take(MOST_UNLABELLED))
+            .map(|(file, page)| self.open(project, file, page))
+            .collect()
+    }
+
     /// Saves the marks of a lesson and the rules that come of it, or else nothing.
     pub fn learn(&mut self, lesson: &Lesson) -> Result<Report, Error> {
         self.change(lesson.is_fresh, |editor, draft| {
             if let Some((on, marks)) = &lesson.marks {
                 draft.add(on, marks)?;
+            }
+            for on in &lesson.unlabelled {
+                let whole = Label {
+                    kind: Kind::Unlabelled,
+                    bounds: rounded_box(on.board.sheet.bounds, on.board.page.size),
+                    ..Label::default()
+                };
+                draft.add(on, &[whole])?;
             }
             editor.teach(draft, lesson)?;
             if lesson.pictures.is_none()
@@ -204,7 +239,7 @@ impl Editor {
         source: &Path,
         mut labels: Vec<(Opened, Label)>,
     ) -> Result<(), Error> {
-        labels.retain(|(_, label)| label.teaches() || label.kind.is_uncounted());
+        labels.retain(|(_, label)| label.is_in_lessons());
         if labels.is_empty() {
             return Ok(());
         }
@@ -380,8 +415,8 @@ fn sheets_to_read(draft: &Draft, changed: &[Label]) -> (Vec<Vec<usize>>, Vec<Vec
     let mut pages = draft.stored.project.marks.by_page(0..labels.len());
     let is_uncut = |label: &Label| label.kind == Kind::Legend && label.drawing.is_empty();
     pages.retain(|page| {
-        page.iter()
-            .any(|&at| labels[at].teaches() || is_uncut(&labels[at]))
+        let mut own = page.iter().map(|&at| &labels[at]);
+        own.any(|label| label.teaches() || is_uncut(label) || label.kind == Kind::Unlabelled)
     });
     if changed.is_empty() || pages.len() <= MOST_READ_AGAIN {
         return (pages, Vec::new());

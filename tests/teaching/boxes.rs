@@ -335,3 +335,69 @@ fn a_first_box_counts_though_no_rule_comes_of_it() {
     assert!(!project.read("rules.pl").contains("symbol(lawn"));
     assert_eq!(project.finds(), ["lawn 3,3"]);
 }
+
+#[test]
+fn a_plan_that_is_named_with_a_legend_shows_what_is_no_part_of_a_symbol() {
+    let larger = |x: u32, y: u32| DIODE.wired(&format!("translate({x} {y}) scale(1.4)"));
+    let plan = [(200, 100), (500, 100), (200, 300), (500, 500)].map(|(x, y)| larger(x, y));
+    let project = Project::of(
+        &[
+            &plan[..],
+            &[RESISTOR.wired("translate(700 300) scale(1.4)")],
+        ]
+        .concat(),
+    );
+    let entry =
+        |symbol: Symbol, y: u32| format!(r#"<g transform="translate(100 {y})">{}</g>"#, symbol.svg);
+    project.draw(
+        "legend.svg",
+        &[
+            entry(DIODE, 100),
+            path("M90 108l-12 12"),
+            text(190, 107, "diode"),
+            entry(RESISTOR, 180),
+            text(190, 187, "resistor"),
+        ],
+    );
+    project.run("learn legend.svg sheet.svg --legend 20,50,400,230 -o rules.pl");
+    let rules = project.read("rules.pl");
+    project.run("learn -o rules.pl");
+
+    assert_eq!(
+        project.finds(),
+        [
+            "diode 2,1",
+            "diode 2,3",
+            "diode 5,1",
+            "diode 5,5",
+            "resistor 7,3"
+        ]
+    );
+    assert!(project.read("rules.labels.csv").contains("unlabelled"));
+    assert_eq!(project.read("rules.pl"), rules);
+}
+
+#[test]
+fn twins_are_parted_by_the_ink_that_one_adds() {
+    let cell = |x: u32, y: u32, inside: &str| {
+        format!(
+            r#"<g transform="translate({x} {y})">{}</g>"#,
+            path(&format!("M-30-30h60v60h-60zM-30-18h60{inside}"))
+        )
+    };
+    let (waves, cross) = (
+        "M-16 0l8-6l8 6l8-6l8 6M-16 14l8-6l8 6l8-6l8 6",
+        "M-14-6l28 28M14-6l-28 28",
+    );
+    let project = Project::of(&[
+        cell(200, 100, waves),
+        cell(400, 100, cross),
+        cell(200, 300, cross),
+        cell(400, 300, "M-14 8h28"),
+        cell(600, 300, "M0-8v28"),
+    ]);
+    project
+        .run("learn sheet.svg --box oven=165,65,235,135 --box washer=365,65,435,135 -o rules.pl");
+
+    assert_eq!(project.finds(), ["oven 2,1", "washer 2,3", "washer 4,1"]);
+}

@@ -111,7 +111,7 @@ fn title_of_marks(added: &[Drawn], removed: &[Drawn]) -> String {
         (Kind::Wrong, count) => format!("reject {count} × {label}"),
         (Kind::Legend, _) => "learn a legend table".to_owned(),
         (Kind::Ignore, _) => "leave an area out".to_owned(),
-        (Kind::Zone | Kind::Times, _) => format!("add the zone {label}"),
+        (Kind::Zone | Kind::Times | Kind::Unlabelled, _) => format!("add the zone {label}"),
     }
 }
 

@@ -60,7 +60,7 @@ impl Shown<'_> {
         let (mark_ups, warnings): (Vec<_>, Vec<_>) = page.warnings.iter().partition(is_of_mark_ups);
         let notices = (warnings.into_iter().map(String::as_str))
             .chain(findings.notices.iter().map(Notice::text));
-        let marks = (findings.marks.iter()).filter(|one| one.label.kind != Kind::Times);
+        let marks = (findings.marks.iter()).filter(|one| !one.label.kind.is_of_a_page());
         let doubtful = findings.counted().filter(|one| !one.find.sure).count();
         json!({
             "shape": {
@@ -182,7 +182,7 @@ fn effect(label: &Label, findings: &Findings) -> String {
         (Kind::Wrong, _) => format!("Not counted: you rejected this as {class}."),
         (Kind::Legend, _) => "Not counted: this is a legend table.".to_owned(),
         (Kind::Ignore, _) => "Not counted: you left this area out.".to_owned(),
-        (Kind::Zone | Kind::Times, _) => {
+        (Kind::Zone | Kind::Times | Kind::Unlabelled, _) => {
             let own = findings
                 .counted()
                 .filter(|one| one.zone.as_ref() == Some(class));

@@ -38,7 +38,7 @@ const STATED: f64 = 0.08;
 const STRETCHED: f64 = 0.04;
 /// Poses that differ by less than this share of their slack are one, and no more than so many are fitted at a place.
 const SAME_POSE: f64 = 0.7;
-const MOST_AT_A_PLACE: usize = 12;
+const MOST_AT_A_PLACE: usize = 24;
 
 /// A pose worth fitting.
 #[derive(Clone, Copy, Debug)]
@@ -74,8 +74,8 @@ pub enum Sought {
     Around(f64),
     /// One that a zone is drawn at. A symbol may then be in another style, or have only one end of a stroke to start from.
     At(f64),
-    /// That of the templates, which lie on the page itself.
-    Copies,
+    /// Exactly this one, for templates that were cut from a page.
+    Copies(f64),
 }
 
 /// One anchor among those of all the templates.
@@ -105,9 +105,9 @@ pub fn propose(templates: &[&Anchors], plot: &Plot, sought: Sought) -> Vec<Vec<P
     )
 }
 
-/// The same for copies at the templates' own size, though a third of the ink be missing.
-pub fn propose_copies(templates: &[&Anchors], plot: &Plot) -> Vec<Vec<Proposal>> {
-    let search = Search::new(templates, plot, Sought::Copies, PROBES / 6);
+/// The same for copies at one `scale`, though a third of the ink be missing.
+pub fn propose_copies(templates: &[&Anchors], plot: &Plot, scale: f64) -> Vec<Vec<Proposal>> {
+    let search = Search::new(templates, plot, Sought::Copies(scale), PROBES / 6);
     grouped(search.run(&plot.spans, &plot.loops), templates)
 }
 
@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
         let (scales, smallest) = &match sought {
             Sought::Around(zoom) => (SCALES.start * zoom..SCALES.end * zoom, SMALLEST.0),
             Sought::At(scale) => (scale / SCALE_PLAY..scale * SCALE_PLAY, SMALLEST.1),
-            Sought::Copies => (1.0 - STATED..1.0 + STATED, 0.0),
+            Sought::Copies(scale) => (scale * (1.0 - STATED)..scale * (1.0 + STATED), 0.0),
         };
         let entries = templates
             .iter()
@@ -186,7 +186,7 @@ impl<'a> Search<'a> {
         match self.sought {
             Sought::Around(_) => &STRICT,
             Sought::At(_) if is_telling && !entry.anchor.is_stretched => &LENIENT,
-            Sought::At(_) | Sought::Copies => &GUARDED,
+            Sought::At(_) | Sought::Copies(_) => &GUARDED,
         }
     }
 

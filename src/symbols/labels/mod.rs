@@ -40,16 +40,19 @@ pub enum Kind {
     Zone,
     /// The whole sheet counts so many times in a total. The number stands in place of a class.
     Times,
+    /// The whole sheet shows the symbols as they are used, with no box round any.
+    Unlabelled,
 }
 
 impl Kind {
-    const NAMED: [(Self, &str); 6] = [
+    const NAMED: [(Self, &str); 7] = [
         (Self::Symbol, "symbol"),
         (Self::Wrong, "wrong"),
         (Self::Legend, "legend"),
         (Self::Ignore, "ignore"),
         (Self::Zone, "zone"),
         (Self::Times, "times"),
+        (Self::Unlabelled, "unlabelled"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -59,6 +62,11 @@ impl Kind {
     /// Whether the box is round one symbol, or one wrong find.
     pub fn is_about_a_find(self) -> bool {
         matches!(self, Self::Symbol | Self::Wrong)
+    }
+
+    /// Whether it speaks of a whole page, whatever its box.
+    pub fn is_of_a_page(self) -> bool {
+        matches!(self, Self::Times | Self::Unlabelled)
     }
 
     /// Whether finds within the box are left out.
@@ -118,6 +126,11 @@ impl Label {
     /// Whether rules are learned from it.
     pub fn teaches(&self) -> bool {
         self.kind.is_about_a_find() && !self.is_exception
+    }
+
+    /// Whether the learner is given it.
+    pub fn is_in_lessons(&self) -> bool {
+        self.teaches() || self.kind.is_uncounted() || self.kind == Kind::Unlabelled
     }
 
     /// Whether it repeats or contradicts an `old` label of the same page, and so takes its place.

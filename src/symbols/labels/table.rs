@@ -120,7 +120,7 @@ impl Columns {
                 .map(|&(kind, _)| kind)
                 .ok_or_else(|| {
                     fault(format!(
-                        "the kind is \"{word}\", but must be symbol, wrong, legend, ignore, zone or times"
+                        "the kind is \"{word}\", but must be symbol, wrong, legend, ignore, zone, times or unlabelled"
                     ))
                 })?,
         };

@@ -29,7 +29,7 @@ pub fn copies(figures: &[&Figure], plot: &Plot) -> Vec<Vec<Rect>> {
     let (owners, anchors): (Vec<usize>, Vec<Anchors>) =
         figures.par_iter().enumerate().filter_map(anchors).unzip();
     let mut places = vec![Vec::new(); figures.len()];
-    for alike in propose_copies(&Vec::from_iter(&anchors), plot) {
+    for alike in propose_copies(&Vec::from_iter(&anchors), plot, 1.0) {
         places[owners[alike[0].template]].push(alike);
     }
     let verified = |(figure, places): (&&Figure, Vec<Vec<Proposal>>)| {

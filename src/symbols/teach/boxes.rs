@@ -35,6 +35,8 @@ const OF_PLOTTING: [Cost; 6] = [
 /// Those that come of where it stands, which it takes so many instances to show.
 const OF_STANDING: [Cost; 3] = [Cost::Foreign, Cost::RunOn, Cost::Overrun];
 const LEAST_MEASURED: usize = 3;
+/// A clause that fits its own symbol worse than this describes it badly, and would fit much else if forgiven more.
+const MOST_FORGIVEN: f64 = 0.25;
 /// An instance lies within this many pixels of where the repeat put it.
 const SLACK: f64 = 1.5;
 
@@ -136,7 +138,7 @@ fn usual_darkness(draft: &Draft, symbol: &Generalisation) -> Option<impl Fn(Poin
 }
 
 /// A board's pixels to one unit of the rules. They all share a unit, or they would disagree about each sheet's scale.
-fn zoom(draft: &Draft, board: usize) -> f64 {
+pub fn zoom(draft: &Draft, board: usize) -> f64 {
     let finds = draft.finds.iter().filter(|found| found.board == board);
     let answers = finds.map(|found| draft.measured(found));
     let sure = answers.filter(|one| one.score() >= draft.rules.settings.sure_score);
@@ -173,6 +175,10 @@ fn traits(draft: &Draft, symbol: &Generalisation, definition: &Definition, map: 
         let usual = home[cost].min(usual.unwrap_or(f64::MAX));
         let own = &mut traits.usual_mut()[cost];
         *own = own.max(rounded(usual, 2));
+    }
+    for cost in [Cost::Misfit, Cost::Uneven] {
+        let own = &mut traits.usual_mut()[cost];
+        *own = own.min(MOST_FORGIVEN);
     }
     let drawn: Rect = map.inverse().transform_rect_bbox(symbol.bottom.area);
     if overlap(definition.extent(), drawn) < ROOMY {

@@ -1,6 +1,6 @@
 //! Rules in the making, with what they find on each board.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use kurbo::Rect;
@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::board::Signed;
 use super::{Board, Boxed};
-use crate::ink::geometry::BoxIndex;
 use crate::ink::geometry::polygon::overlap;
+use crate::ink::geometry::{BoxIndex, greatest};
 use crate::logic::engine::LoadError;
 use crate::logic::syntax::Span;
 use crate::model::Cost;
@@ -36,6 +36,10 @@ pub struct Draft<'a> {
     pub rules: Rules,
     pub spotted: Vec<Spotted>,
     pub finds: Vec<Found>,
+    /// For each unlabelled board whose scale is known, its pixels to one unit of the rules.
+    pub scales: BTreeMap<usize, f64>,
+    /// The first box of each class has been learned from, and the others are now.
+    pub is_correcting: bool,
     /// For each board, the matches that score enough to count, whether they win or not.
     matches: Vec<(Vec<Found>, BoxIndex)>,
     /// How many of the clauses were there at the start.
@@ -68,6 +72,8 @@ impl<'a> Draft<'a> {
             rules: Rules::parse(file, "")?,
             spotted: Vec::new(),
             finds: Vec::new(),
+            scales: BTreeMap::new(),
+            is_correcting: false,
             matches: Vec::new(),
             inherited: 0,
         };
@@ -121,13 +127,23 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Whether a box's symbol may be repeated on a board as it stands: that is its own, or has boxes at its resolution.
-    pub fn is_like_board(&self, source: usize, board: usize) -> bool {
+    /// Whether a class has nothing but its first box, and has learned all that this can teach.
+    pub fn is_settled(&self, class: &str) -> bool {
+        let mut own = (self.of_kind(Kind::Symbol)).filter(|(_, boxed)| boxed.class == class);
+        self.is_correcting && own.nth(1).is_none()
+    }
+
+    /// How many times larger a symbol of the board `home` is on another `board`, if its repeats are sought there.
+    pub fn enlargement(&self, home: usize, board: usize) -> Option<f64> {
         /// A data set may have hundreds of sheets, and a few show enough.
         const NEIGHBOURS: usize = 2;
-        let home = self.boxes[source].board;
-        home.abs_diff(board) <= NEIGHBOURS
-            && self.boards[home].page.zoom == self.boards[board].page.zoom
+        let zoom = |board: usize| self.boards[board].page.zoom;
+        match self.scales.get(&board) {
+            Some(scale) => Some(scale / zoom(home)),
+            None => {
+                (home.abs_diff(board) <= NEIGHBOURS && zoom(home) == zoom(board)).then_some(1.0)
+            }
+        }
     }
 
     pub fn matches_touching(&self, board: usize, bounds: Rect) -> impl Iterator<Item = Found> {
@@ -163,12 +179,16 @@ impl<'a> Draft<'a> {
             .filter(|other| found.bounds.contains(other.bounds.center()))
     }
 
-    /// Whether some clause of a `class` would take a find's ink if the find gave way.
+    /// Whether a `class` would take a find's ink if the find gave way.
     pub fn is_contested(&self, found: &Found, class: &str) -> bool {
-        let least = AS_MUCH * self.measured(found).explained;
-        (self.rivals_of(found)).any(|other| {
-            self.class(other.rule) == class && self.measured(&other).explained >= least
-        })
+        let (own, least) = (
+            self.class(found.rule),
+            AS_MUCH * self.measured(found).explained,
+        );
+        let rivals = self.rivals_of(found).filter(|other| {
+            self.class(other.rule) != own && self.measured(other).explained >= least
+        });
+        greatest(rivals, |one| self.merit(one)).is_some_and(|next| self.class(next.rule) == class)
     }
 
     /// Whether a match in a box of another class asks for the same ink as that class does.
@@ -201,7 +221,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Whether a clause asks what is written at its symbol.
-    fn reads(&self, rule: usize) -> bool {
+    pub fn reads(&self, rule: usize) -> bool {
         let mut parts = self.rules.rules[rule].clause.term.root().subterms();
         parts.any(|part| matches!(part.functor(), Some(("reads" | "letters_within", 4))))
     }

@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
 use kurbo::{Affine, Rect};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::draft::Draft;
 use super::isolate::{Bottom, Piece, middling};
-use crate::ink::geometry::{distance, greatest};
+use crate::ink::geometry::{distance, greatest, scale_of};
 use crate::ink::scene::Mark;
 use crate::model::Traits;
 use crate::spot::anchors::{Anchors, Proposal, propose_copies};
@@ -83,17 +84,19 @@ pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
         .collect();
     let mut repeats = vec![Vec::new(); sources.len()];
     for (number, board) in draft.boards.iter().enumerate() {
-        let own: Vec<_> = (sought
-            .iter()
-            .filter(|(at, ..)| draft.is_like_board(sources[*at].0, number)))
-        .collect();
-        let anchors: Vec<&Anchors> = own.iter().map(|(_, anchors, _)| anchors).collect();
-        let mut places = vec![Vec::new(); own.len()];
-        for alike in propose_copies(&anchors, &board.sheet.plot) {
-            places[alike[0].template].push(alike);
+        let mut by_scale = IndexMap::<u64, Vec<_>>::new();
+        for one in &sought {
+            if let Some(scale) = draft.enlargement(draft.boxes[sources[one.0].0].board, number) {
+                by_scale.entry(scale.to_bits()).or_default().push(one);
+            }
         }
-        let compare =
-            |(&(at, _, template), places): (&&(usize, Anchors, Template), Vec<Vec<Proposal>>)| {
+        for (scale, own) in by_scale {
+            let anchors: Vec<&Anchors> = own.iter().map(|(_, anchors, _)| anchors).collect();
+            let mut places = vec![Vec::new(); own.len()];
+            for alike in propose_copies(&anchors, &board.sheet.plot, f64::from_bits(scale)) {
+                places[alike[0].template].push(alike);
+            }
+            let compare = |((at, _, template), places): (&(usize, _, _), _)| {
                 let (source, bottom) = &sources[*at];
                 let comparison = Comparison {
                     draft,
@@ -104,8 +107,9 @@ pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
                 };
                 comparison.repeats(places)
             };
-        let found: Vec<_> = own.par_iter().zip(places).map(compare).collect();
-        (own.iter().zip(found)).for_each(|((at, ..), found)| repeats[*at].extend(found));
+            let found: Vec<_> = own.par_iter().copied().zip(places).map(compare).collect();
+            (own.iter().zip(found)).for_each(|((at, ..), found)| repeats[*at].extend(found));
+        }
     }
     let distinct = |(mut all, (_, bottom)): (Vec<Repeat>, &(usize, Bottom))| {
         all.sort_by(|one, other| other.likeness.total_cmp(&one.likeness));
@@ -113,7 +117,8 @@ pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
         for one in all {
             let is_same = |other: &Repeat| {
                 other.board == one.board
-                    && distance(other.map * middle, one.map * middle) < SAME_PLACE * bottom.size()
+                    && distance(other.map * middle, one.map * middle)
+                        < SAME_PLACE * bottom.size() * scale_of(one.map)
             };
             best.extend((!best.iter().any(is_same)).then_some(one));
         }
@@ -208,7 +213,8 @@ impl Comparison<'_> {
         for alike in places {
             let place = alike[0].map * middle;
             let boxed = self.box_at(alike[0].map);
-            let known = (repeats.iter()).position(|one| distance(one.map * middle, place) < near);
+            let known = (repeats.iter())
+                .position(|one| distance(one.map * middle, place) < near * scale_of(one.map));
             let is_own = is_home && distance(place, middle) < near;
             if is_own || boxed == Some(self.source) || (tried >= MOST_PLACES && boxed.is_none()) {
                 continue;

@@ -6,7 +6,7 @@ mod piece;
 mod pixels;
 mod standing;
 
-pub use piece::{Piece, Standing};
+pub use piece::{Piece, Standing, Word};
 
 use kurbo::{Point, Rect};
 

@@ -75,10 +75,12 @@ impl Examples {
                 .iter()
                 .find(|one| draft.class(one.rule) == boxed.class);
             rightful.inspect(|&&own| all[own.rule].positives.push(own));
-            for &found in matches
-                .iter()
-                .filter(|one| draft.class(one.rule) != boxed.class)
-            {
+            let is_settled = draft.is_settled(&boxed.class);
+            let is_rival = |one: &&Found| {
+                let class = draft.class(one.rule);
+                class != boxed.class && !(is_settled && draft.is_settled(class))
+            };
+            for &found in matches.iter().filter(is_rival) {
                 let is_near = |own: &Found| {
                     draft.measured(&found).explained >= NEARLY_ALL * draft.measured(own).explained
                 };
@@ -101,17 +103,15 @@ impl Examples {
             all[found.rule].negatives.push(wrong(*found));
         }
         for &found in draft.unboxed() {
-            match is_complete {
+            match is_complete && !draft.scales.contains_key(&found.board) {
                 true => all[found.rule].negatives.push(wrong(found)),
                 false => all[found.rule].unmarked.push(found),
             }
         }
         let add_richer = |own: &mut Self| {
-            if let Some(first) = own
-                .positives
-                .first()
-                .filter(|_| seeks_richer && draft.is_new(own.rule))
-            {
+            if let Some(first) = own.positives.first().filter(|_| {
+                seeks_richer && draft.is_new(own.rule) && !draft.is_settled(draft.class(own.rule))
+            }) {
                 let richer = Shape::of(draft, first).richer(&own.positives, &own.unmarked);
                 own.unmarked.retain(|found| !richer.contains(found));
                 (own.negatives).extend(richer.into_iter().map(|found| Negative {

@@ -28,7 +28,7 @@ pub fn ask_about_text(draft: &mut Draft) -> Result<(), LoadError> {
     for found in (draft.of_kind(Kind::Symbol)).filter_map(|(_, boxed)| draft.own_find(boxed)) {
         positives.entry(found.rule).or_default().push(*found);
     }
-    positives.retain(|&rule, _| draft.is_new(rule));
+    positives.retain(|&rule, _| draft.is_new(rule) && !draft.is_settled(draft.class(rule)));
     let amendment = |(rule, positives): (usize, Vec<Found>)| {
         let shape = Shape::of(draft, &positives[0]);
         let others: Vec<&Found> = draft.unboxed().filter(|found| found.rule == rule).collect();
@@ -41,7 +41,7 @@ pub fn ask_about_text(draft: &mut Draft) -> Result<(), LoadError> {
         let is_telling = |literal: &Literal| match literal {
             Literal::Inscribed { .. } => (SEVERAL..others.len()).contains(&meeting(literal)),
             Literal::NoLetter { .. } => meeting(literal) + SEVERAL <= others.len(),
-            _ => true,
+            _ => !draft.reads(rule),
         };
         let mut literals = shape.literals_of_text(&positives[0]);
         literals.retain(|literal| {
