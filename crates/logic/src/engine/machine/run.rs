@@ -256,7 +256,8 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn prepare_call(&mut self, mut next: Address) -> Address {
-        next = match *next.instruction() {
+        // SAFETY: each address here is one that `execute` would go to next.
+        next = match *unsafe { next.instruction() } {
             Instruction::Commit => {
                 self.drop_guard();
                 next.plus(1)
@@ -267,7 +268,7 @@ impl Machine<'_> {
             }
             _ => next,
         };
-        next = match *next.instruction() {
+        next = match *unsafe { next.instruction() } {
             Instruction::Allocate { size, ref saves } => {
                 self.allocate(size);
                 saves.iter().for_each(|saves| self.save(saves));
@@ -283,11 +284,11 @@ impl Machine<'_> {
             }
             _ => next,
         };
-        if let Instruction::Move(moves) = next.instruction() {
+        if let Instruction::Move(moves) = unsafe { next.instruction() } {
             moves.for_each(|to, from| self.registers[to] = self.registers[from]);
             next = next.plus(1);
         }
-        if let Instruction::Restore(restores) = next.instruction() {
+        if let Instruction::Restore(restores) = unsafe { next.instruction() } {
             restores.for_each(|to, slot| self.registers[to] = self.slot(slot));
             next = next.plus(1);
         }
@@ -299,13 +300,14 @@ impl Machine<'_> {
     #[inline(always)]
     fn pass_control(&mut self, mut next: Address) -> Flow {
         use Instruction::{Call, Execute, Recur};
+        // SAFETY: each address here is one that `execute` would go to next.
         if !matches!(
-            next.instruction(),
+            unsafe { next.instruction() },
             Call { .. } | Execute { .. } | Recur { .. }
         ) {
             next = self.prepare_call(next);
         }
-        let start = match *next.instruction() {
+        let start = match *unsafe { next.instruction() } {
             Call {
                 arity, predicate, ..
             } => {
@@ -345,7 +347,8 @@ impl Machine<'_> {
     /// Takes the jump at `start`, if there is one, with its guard.
     #[inline(always)]
     fn skip_jump(&mut self, start: Address) -> Address {
-        match *start.instruction() {
+        // SAFETY: as in `execute`, which is about to go there.
+        match *unsafe { start.instruction() } {
             Instruction::Try { to, otherwise } => {
                 self.set_guard(start.plus(1).plus(otherwise));
                 start.plus(1).plus(to)
