@@ -130,8 +130,7 @@ impl Project {
     fn book(&self, py: Python<'_>) -> PyResult<String> {
         let project = Arc::clone(&self.0);
         job::run(py, move |_| {
-            let (rules, edited) = (&project.rules, project.ledger.edited());
-            Ok(Book::new("Symbols".to_owned(), rules, &edited, &BTreeMap::new()).html())
+            Ok(Book::new("Symbols".to_owned(), &project, &BTreeMap::new()).html())
         })
     }
 
