@@ -174,15 +174,16 @@ impl<'f> Recorder<'f> {
         {
             return;
         }
-        for glyph in run.glyphs() {
+        let characters = |glyph: &Glyph| match glyph.as_unicode() {
+            Some(BfString::Char(character)) => character.to_string(),
+            Some(BfString::String(characters)) => characters,
+            None => char::REPLACEMENT_CHARACTER.to_string(),
+        };
+        let all = run.glyphs().iter().map(|glyph| characters(glyph)).collect();
+        for (glyph, characters) in run.glyphs().iter().zip(super::strings::unwidened(all)) {
             let advance = match &**glyph {
                 Glyph::Outline(outline) => outline.advance_width(),
                 Glyph::Type3(drawn) => drawn.advance_width(),
-            };
-            let characters = match glyph.as_unicode() {
-                Some(BfString::Char(character)) => character.to_string(),
-                Some(BfString::String(characters)) => characters,
-                None => char::REPLACEMENT_CHARACTER.to_string(),
             };
             let place = props.transform * glyph.transform() * Affine::scale(CAPITAL_HEIGHT);
             let width = advance.map_or(1.0, |advance| f64::from(advance) / CAPITAL_HEIGHT);
@@ -282,6 +283,7 @@ impl<'a> Device<'a> for Recorder<'_> {
         let is_stroked = matches!(mode, DrawMode::Stroke(_));
         let filled = std::mem::replace(&mut self.filled_run, start.filter(|_| !is_stroked));
         if !is_stroked || filled != start {
+            self.lines.are_hidden = matches!(mode, DrawMode::Invisible);
             self.note_text(run, &props);
         }
         if matches!(mode, DrawMode::Invisible) {

@@ -8,6 +8,24 @@ pub fn text(dictionary: &Dict, key: &str) -> Option<String> {
     lopdf::decode_text_string(&lopdf::Object::string_literal(&*string)).ok()
 }
 
+/// What each glyph of a run says. KiCad shows a word that is not ASCII as the bytes of its UTF-16, in a font of one byte.
+pub fn unwidened(glyphs: Vec<String>) -> Vec<String> {
+    if !matches!(&glyphs[..], [first, second, ..] if first == "þ" && second == "ÿ") {
+        return glyphs;
+    }
+    let byte = |glyph: &String| u8::try_from(glyph.chars().next()?).ok();
+    let character = |pair: &[String]| match (byte(&pair[0]), byte(pair.get(1)?)?) {
+        // The font has no glyph for a low byte, so Greek and Latin look alike. A drawing has more use for Ω than for ©.
+        (None, 0xA9) => Some('Ω'),
+        (None, 0xBC) => Some('μ'),
+        (high, low) => char::from_u32(u16::from_be_bytes([high.unwrap_or(0), low]).into()),
+    };
+    let characters = glyphs[2..]
+        .chunks(2)
+        .map(|pair| character(pair).unwrap_or(char::REPLACEMENT_CHARACTER));
+    characters.map(String::from).collect()
+}
+
 /// The name of an optional content group, or those of the groups that a membership dictionary needs on.
 pub fn layer_names(content: &Dict) -> Vec<String> {
     if let Some(name) = text(content, "Name") {

@@ -213,6 +213,14 @@ fn glyphs_become_lines_of_text_whether_they_show_or_not() {
 }
 
 #[test]
+fn hidden_words_are_one_line_though_they_are_narrow_or_in_utf_16() {
+    let font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>";
+    let words = "BT/F 4 Tf 3 Tr 2 12 Td(470n )Tj 15 0 Td(C0G)Tj -15 -8 Td<FEFF0031006B03A9>Tj ET";
+
+    assert_eq!(texts(&page(font, words)), ["470n C0G", "1kΩ"]);
+}
+
+#[test]
 fn what_cannot_be_read_is_reported() {
     let whole = pdf(&[("", BAR)], &[]);
     let lock = format!(

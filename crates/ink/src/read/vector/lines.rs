@@ -15,10 +15,17 @@ const OFF_BASELINE: f64 = 0.5;
 /// In heights. Kerning and accents step back so far, and a new line farther.
 const TIGHTEST: f64 = -0.6;
 
+/// Hidden words are set in a stand-in font, which may be narrower than the ink by this share of their length.
+const SHORTFALL: f64 = 0.4;
+
 #[derive(Default)]
 pub struct Lines {
     lines: Vec<Text>,
     follows_space: bool,
+    /// How far along the last line its last word starts.
+    word_start: f64,
+    /// Whether the next glyphs are the searchable copy of strokes.
+    pub are_hidden: bool,
 }
 
 impl Lines {
@@ -34,14 +41,23 @@ impl Lines {
             let gap = (along - line.place.length()) / line.place.height;
             let is_in_line = above.abs() < OFF_BASELINE * line.place.height
                 && line.place.way().dot(place.way()) > SAME_WAY;
-            if is_in_line && (TIGHTEST..BREAK).contains(&gap) {
-                line.text
-                    .extend((follows_space || gap > SPACE).then_some(' '));
+            let word = (line.place.length() - self.word_start) / line.place.height;
+            let shortfall = if self.are_hidden && follows_space {
+                SHORTFALL * word
+            } else {
+                0.0
+            };
+            if is_in_line && (TIGHTEST..BREAK + shortfall).contains(&gap) {
+                if follows_space || gap > SPACE {
+                    line.text.push(' ');
+                    self.word_start = along;
+                }
                 line.text += characters;
                 line.place.end = line.place.at(line.place.locate(place.end).0, 0.0);
                 return;
             }
         }
+        self.word_start = 0.0;
         self.lines.push(Text {
             text: characters.to_owned(),
             place,
