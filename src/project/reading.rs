@@ -8,10 +8,8 @@ use kurbo::Rect;
 
 use super::Error;
 use crate::ink::geometry::{Text, TextBox};
-use crate::ink::read::{Choice, Colour, Document, Filter, Page, threshold};
-use crate::ink::trace::ocr::{OcrError, recognise};
-use crate::ink::trace::strings::strings;
-use crate::ink::trace::trace;
+use crate::ink::read::{Choice, Colour, Document, Filter, Page};
+use crate::ink::trace::ocr::{OcrError, read_page};
 
 /// How a page is read. As text it is the command's options, as in `skip-colour=red ocr`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -159,16 +157,8 @@ const SAME_LINE: f64 = 0.3;
 
 /// The page's own text, and what can be read of its other lettering.
 fn with_ocr(page: &Page) -> Result<Vec<Text>, OcrError> {
-    let mut found = strings(&trace(threshold(&page.grey)));
-    let is_known = |line: &TextBox| {
-        page.texts
-            .iter()
-            .any(|own| own.place.gap_to(line.centre()) < SAME_LINE * line.height)
+    let is_new = |line: &TextBox| {
+        (page.texts.iter()).all(|own| own.place.gap_to(line.centre()) >= SAME_LINE * line.height)
     };
-    found.boxes.retain(|line| !is_known(line));
-    Ok([
-        page.texts.to_vec(),
-        recognise(&found.letters, &found.boxes)?,
-    ]
-    .concat())
+    Ok([page.texts.to_vec(), read_page(&page.grey, is_new)?].concat())
 }

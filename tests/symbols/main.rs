@@ -6,6 +6,7 @@ mod drawing;
 mod editing;
 mod grouping;
 mod learning;
+mod lettering;
 mod measures;
 mod messy;
 mod pictograms;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use kurbo::Rect;
 use petgraph::unionfind::UnionFind;
 
-use crate::bitmap::Bitmap;
+use crate::bitmap::{Bitmap, Pixel};
 
 /// Ink that hangs together, diagonally too.
 #[derive(Clone, Debug)]
@@ -33,6 +33,10 @@ impl Component {
             }
         }
         self.area as f64 / (self.runs.len() + self.area - shared) as f64
+    }
+
+    pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
+        (self.runs.iter()).flat_map(|(y, run)| run.clone().map(|x| (x as i32, *y as i32)))
     }
 
     pub fn paint(&self, bitmap: &mut Bitmap, ink: bool) {

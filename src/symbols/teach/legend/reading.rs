@@ -33,7 +33,7 @@ pub fn read(ink: &Bitmap, rulings: &[Stroke], warnings: &mut Vec<String>) -> Vec
         Vec::new()
     });
     let text = |&place: &TextBox| {
-        let read = texts.iter().find(|text| text.place == place);
+        let read = (texts.iter()).find(|text| text.place.centre().distance(place.centre()) < 1.0);
         Text {
             text: read.map(|text| text.text.clone()).unwrap_or_default(),
             place,
