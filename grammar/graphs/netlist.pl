@@ -3,15 +3,15 @@
 
 :- extends(geometry).
 
-:- terminals([pen/1, symbol/3, port/4, ink/2, tag/3, on_net/3]).
-:- chr_constraint device/3, role/3, part(+node, +, +), pin(+node, +, +node), supply(+node).
-:- results([part/3, pin/3, supply/1]).
-:- scratch([pen/1, symbol/3, port/4, ink/2, tag/3, on_net/3, device/3, role/3]).
+:- terminals([pen/1, symbol/3, port/4, ink/2, tag/3, field/5, on_net/3]).
+:- chr_constraint device/3, role/3, part(+node, +, +), pin(+node, +, +node), supply(+node), doubtful_value(+node).
+:- results([part/3, pin/3, supply/1, doubtful_value/1]).
+:- scratch([pen/1, symbol/3, port/4, ink/2, tag/3, field/5, on_net/3, device/3, role/3]).
 :- writer(spice, write_spice).
 
-% A class is of the first kind that its name holds a word of.
+% A class is of the first kind that its name has a whole word of.
 kind_words(mark, [ground, gnd, earth, supply_arrow, supply_bar, rail, vcc, vdd, flag]).
-kind_words(other, [potentiometer, trimmer, transformer, shunt, unit, coupled, analog]).
+kind_words(other, [potentiometer, trimmer, transformer, shunt, unit, coupled, analog, photo, load, solar]).
 kind_words(resistor, [resistor]).
 kind_words(capacitor, [capacitor]).
 kind_words(inductor, [inductor, coil]).
@@ -23,7 +23,7 @@ kind_words(nmos, [nmos]).
 kind_words(pmos, [pmos]).
 kind_words(opamp, [opamp, op_amp]).
 kind_words(battery, [battery, cell]).
-kind_words(switch, [switch, button, fuse]).
+kind_words(switch, [switch, button, pushbutton, fuse, polyfuse]).
 kind_words(led, [led]).
 kind_words(mark, [supply, power]).
 
@@ -73,28 +73,41 @@ by_number @ on_net(S, N, _) ==> \+ role(S, N, _) | role(S, N, N).
 supply @ device(S, _, mark) \ on_net(S, _, Net) <=> supply(Net).
 one_supply @ supply(Net) \ supply(Net) <=> true.
 
-shared_tag @ tag(_, Tag, _) \ tag(S, Tag, Text) <=> Tag \== '' | tag(S, '', Text).
+pin @ on_net(S, N, Net), role(S, N, Role) <=> pin(S, Role, Net).
 
-pin @ tag(S, Tag, _) \ on_net(S, N, Net), role(S, N, Role) <=> reference(S, Tag, Ref) | pin(Ref, Role, Net).
+part @ tag(S, _, Text), device(S, Class, Kind) \ symbol(S, _, _) <=>
+    Kind \== mark, value(Kind, Text, Value) |
+    ( Kind == other -> part(S, Class, Value) ; part(S, Kind, Value) ).
 
-part @ tag(S, Tag, Text), device(S, Class, Kind) \ symbol(S, _, _) <=>
-    Kind \== mark, reference(S, Tag, Ref), value(Kind, Tag, Text, Value) |
-    ( Kind == other -> part(Ref, Class, Value) ; part(Ref, Kind, Value) ).
+doubt @ part(S, _, Value), field(S, value, _, _, doubtful) ==> number(Value) | doubtful_value(S).
 
 
-kind(Class, Kind) :-
-    downcase_atom(Class, Lower),
-    ( kind_words(Kind, Words), member(Word, Words), sub_atom(Lower, _, _, _, Word) -> true ; Kind = other ).
+kind(Class, Kind) :- ( kind_words(Kind, Words), member(Word, Words), has_word(Class, Word) -> true ; Kind = other ).
 
-reference(Symbol, Tag, Ref) :- ( Tag \== '', \+ quantity(Tag, _) -> Ref = Tag ; Ref = Symbol ).
+% Words are parted by anything but a letter, and by a capital after a small letter. One may have a plural's s.
+has_word(Text, Word) :-
+    atom_chars(Text, Chars), parted(Chars, Parted), atom_chars(Spaced, ['_'|Parted]), downcase_atom(Spaced, Lower),
+    member(End, ['_', s_]), atomic_list_concat(['_', Word, End], Whole), sub_atom(Lower, _, _, _, Whole), !.
 
-value(Kind, Tag, Text, Value) :-
-    (   memberchk(Kind, [resistor, capacitor, inductor, battery, zener]),
-        member(Written, [Text, Tag]), quantity(Written, Number)
-    ->  Value = Number
+parted([], ['_']).
+parted([Char|Chars], Parted) :-
+    (   upcase_atom(Char, Same), downcase_atom(Char, Same) -> Parted = ['_'|Rest]
+    ;   \+ upcase_atom(Char, Char), Chars = [Next|_], \+ downcase_atom(Next, Next) -> Parted = [Char, '_'|Rest]
+    ;   Parted = [Char|Rest]
+    ),
+    parted(Chars, Rest).
+
+value(Kind, Text, Value) :-
+    (   unit(Kind, Unit), quantity(Text, Unit, Number) -> Value = Number
     ;   Text == '' -> Value = unknown
     ;   Value = Text
     ).
+
+unit(resistor, ohm).
+unit(capacitor, farad).
+unit(inductor, henry).
+unit(battery, volt).
+unit(zener, volt).
 
 corner(Ink, Point) :- member(Shape, Ink), ( Shape = line(A, B) -> member(Point, [A, B]) ; member(Point, Shape) ).
 
@@ -119,16 +132,36 @@ sign_ink(Root, End, Spacing, Share) :-
     towards(Root, End, -0.3 * Spacing, Centre), towards(Root, End, -0.1 * Spacing, Rim),
     ink_around(Centre, Rim, Share).
 
-% Reads 4.7k, 4k7, 470µF, 270R and 9 V.
-quantity(Text, Number) :- atom_chars(Text, Chars), phrase(quantity(Number), Chars, Rest), is_unit(Rest), !.
+% Reads a value as an engineer would, if it can be of that unit. A rating may follow it.
+quantity(Text, Unit, Number) :-
+    atom_chars(Text, Chars), phrase(quantity(Unit, Whole, Part, Power), Chars, Rest), is_rating(Rest),
+    append(Whole, Part, [_|_]), !,
+    format(atom(Float), '0~s.~s0e~d', [Whole, Part, Power]), atom_number(Float, Number).
 
-quantity(Number) -->
-    digits([First|Whole]),
-    (   [Point], { memberchk(Point, ['.', ',']) }, digits(Part), blanks, ( prefix(Power) ; { Power = 0 } )
-    ;   blanks, prefix(Power), digits(Part)
-    ;   blanks, { Power = 0, Part = [] }
-    ),
-    { format(atom(Float), '~s.~s0e~d', [[First|Whole], Part, Power]), atom_number(Float, Number) }.
+% A capacitor's code: 104 is 10 and four noughts, in picofarads. A letter for its tolerance may follow.
+quantity(farad, [A, B], [], Power) -->
+    digits([A, B, C]), { A \== '0', atom_number(C, Noughts), between(1, 6, Noughts), Power is Noughts - 12 },
+    ( [Letter], { memberchk(Letter, ['J', 'K', 'M', 'Z']) } ; [] ).
+% 4.7k, 470 µF and 9 V.
+quantity(Unit, Whole, Part, Power) --> decimal(Whole, Part), blanks, prefix(Unit, Power), blanks, ( symbol_of(Unit) ; [] ).
+quantity(Unit, Whole, Part, 0) --> decimal(Whole, Part), blanks, symbol_of(Unit).
+% 4k7, u1 and 3V3.
+quantity(Unit, Whole, [First|Part], Power) -->
+    digits(Whole), ( prefix(Unit, Power) ; symbol_of(Unit), { Power = 0 } ), digits([First|Part]), ( symbol_of(Unit) ; [] ).
+% A bare number is in ohms or volts. On a capacitor a fraction is in microfarads, and any other could be either.
+quantity(Unit, Whole, Part, 0) --> decimal(Whole, Part), { memberchk(Unit, [ohm, volt]) }.
+quantity(farad, Whole, Part, -6) --> decimal(Whole, Part), { memberchk(Whole, [[], ['0']]), Part \== [] }.
+
+% A comma before just three digits parts thousands.
+decimal([First|Whole], Part) -->
+    digits([First|Some]), { First \== '0' }, thousands([Digit|More]), !, { append(Some, [Digit|More], Whole) }, fraction(Part).
+decimal(Whole, Part) --> digits(Whole), fraction(Part).
+
+thousands([A, B, C|More]) --> [','], digits([A, B, C|Extra]), { Extra == [] }, !, thousands(More).
+thousands([]) --> [].
+
+fraction([First|Part]) --> [Point], { memberchk(Point, ['.', ',']) }, digits([First|Part]), !.
+fraction([]) --> [].
 
 digits([Digit|Rest]) --> [Digit], { Digit @>= '0', Digit @=< '9' }, !, digits(Rest).
 digits([]) --> [].
@@ -136,35 +169,55 @@ digits([]) --> [].
 blanks --> [' '], !, blanks.
 blanks --> [].
 
-prefix(6) --> ['M', e, g].
-prefix(Power) -->
-    [Letter],
-    { memberchk(Letter-Power, [p-(-12), n-(-9), u-(-6), 'µ'-(-6), 'μ'-(-6), m-(-3), 'R'-0, 'V'-0, k-3, 'K'-3, 'M'-6]) }.
+% Capitals count as small letters, but for M: it is mega on a resistor and milli on a coil, and MF is an old microfarad.
+prefix(ohm, 6) --> ( letters(meg) ; ['M'] ).
+prefix(farad, -6) --> ( letters(mfd) ; ['M', 'F'] ).
+prefix(_, -3) --> [m].
+prefix(henry, -3) --> ['M'].
+prefix(Unit, Power) -->
+    [Char],
+    { downcase_atom(Char, Letter), prefix_of(Letter, Power, Units), memberchk(Unit, Units) }.
 
-is_unit(Chars) :-
-    atom_chars(Rest, Chars), atomic_list_concat([Word|_], ' ', Rest), atomic_list_concat([Unit|_], /, Word),
-    memberchk(Unit, ['', 'F', 'H', 'V', 'R', 'Ω', 'Ω', ohm, 'Ohm']).
+prefix_of(p, -12, [farad]).
+prefix_of(n, -9, [farad, henry]).
+prefix_of(Micro, -6, [farad, henry, ohm]) :- member(Micro, [u, 'µ', 'μ']).
+prefix_of(k, 3, [ohm, volt]).
+
+symbol_of(Unit) --> { symbols(Unit, Symbols), member(Symbol, Symbols) }, letters(Symbol).
+
+symbols(ohm, [ohms, ohm, r, 'ω']).
+symbols(farad, [fd, f]).
+symbols(henry, [h]).
+symbols(volt, [vdc, volts, v]).
+
+letters(Word, Chars, Rest) :- atom_chars(Word, Lower), same_length(Lower, Own), append(Own, Rest, Chars), maplist(downcase_atom, Own, Lower).
+
+% What follows a value is set apart, and is no unit of another kind.
+is_rating([]).
+is_rating([Char|Rest]) :- memberchk(Char, [/, '(']) ; memberchk(Char, [' ', ',']), Rest = [_, _, _|_], \+ phrase(( prefix(_, _), symbol_of(_) ), Rest).
 
 is_ground(Net) :-
     downcase_atom(Net, Name),
-    ( memberchk(Name, ['0', '0v']) -> true ; member(Word, [ground, gnd, earth]), sub_atom(Name, _, _, _, Word) -> true ).
+    (   memberchk(Name, ['0', '0v', gnd, agnd, dgnd, pgnd, gnda, gndd, gndpwr]) -> true
+    ;   member(Word, [ground, earth]), has_word(Net, Word), \+ has_word(Net, virtual), \+ has_word(Net, sense) -> true
+    ).
 
 
-% SPICE. spice(Kind, Letter, Pins, Value if none is known, what follows the pins).
+% SPICE. spice(Kind, Letter, Pins, what follows the pins).
 
-spice(resistor, 'R', [1, 2], 1000, value).
-spice(capacitor, 'C', [1, 2], 1.0e-7, value).
-spice(inductor, 'L', [1, 2], 1.0e-5, value).
-spice(battery, 'V', [plus, minus], 9, value).
-spice(switch, 'R', [1, 2], none, '1m ; closed').
-spice(diode, 'D', [anode, cathode], none, diode).
-spice(led, 'D', [anode, cathode], none, led).
-spice(zener, 'X', [anode, cathode], 5.1, zener).
-spice(npn, 'Q', [c, b, e], none, npn).
-spice(pnp, 'Q', [c, b, e], none, pnp).
-spice(nmos, 'M', [c, b, e, e], none, nmos).
-spice(pmos, 'M', [c, b, e, e], none, pmos).
-spice(opamp, 'X', [plus, minus, out], none, opamp).
+spice(resistor, 'R', [1, 2], value).
+spice(capacitor, 'C', [1, 2], value).
+spice(inductor, 'L', [1, 2], value).
+spice(battery, 'V', [plus, minus], value).
+spice(switch, 'R', [1, 2], '1m ; closed').
+spice(diode, 'D', [anode, cathode], diode).
+spice(led, 'D', [anode, cathode], led).
+spice(zener, 'X', [anode, cathode], zener).
+spice(npn, 'Q', [c, b, e], npn).
+spice(pnp, 'Q', [c, b, e], pnp).
+spice(nmos, 'M', [c, b, e, e], nmos).
+spice(pmos, 'M', [c, b, e, e], pmos).
+spice(opamp, 'X', [plus, minus, out], opamp).
 
 model(diode, '.model diode D(IS=2.5n N=1.75)').
 model(led, '.model led D(IS=1e-19 N=2 RS=5)').
@@ -182,24 +235,34 @@ write_spice :-
     writeln('.options rshunt=1e12\n.op\n.end').
 
 write_device(Ref, Kind, Value) :-
-    spice(Kind, Letter, Roles, Usual, Tail), maplist(pin(Ref), Roles, Nets), !,
+    spice(Kind, Letter, Roles, Tail), maplist(pin(Ref), Roles, Nets), !,
     plain(Ref, Word),
     ( upcase_atom(Word, Upper), sub_atom(Upper, 0, 1, _, Letter) -> write(Word) ; format('~w~w', [Letter, Word]) ),
     maplist(write_node, Nets),
-    ( number(Value) -> Number = Value ; Number = Usual ),
-    (   Tail == value -> format(' ~w', [Number])
-    ;   Kind == zener -> format(' zener volts=~w', [Number])
+    parameter(Word, Unset),
+    ( number(Value) -> Amount = Value ; format(atom(Amount), '{~w}', [Unset]) ),
+    (   Tail == value -> format(' ~w', [Amount])
+    ;   Kind == zener -> format(' zener volts=~w', [Amount])
     ;   format(' ~w', [Tail])
     ),
-    (   number(Value) -> true
-    ;   Usual \== none -> write(' ; value not read')
+    (   doubtful_value(Ref) -> write(' ; doubtful value')
+    ;   number(Value) -> true
     ;   Value \== unknown -> plain(Value, Note), format(' ; ~w', [Note])
     ;   true
     ),
-    nl.
+    nl,
+    (   unit(Kind, Unit), \+ number(Value)
+    ->  format('* .param ~w=? ; no value was read in the unit ~w: give one, and take away the star~n', [Unset, Unit])
+    ;   true
+    ).
 write_device(Ref, Kind, _) :-
     plain(Ref, Name), plain(Kind, Class), format('* not simulated: ~w (~w)', [Name, Class]),
     forall(pin(Ref, _, Net), write_node(Net)), nl.
+
+% SPICE stops at it until it is set. In braces, a sign would be arithmetic.
+parameter(Word, Name) :-
+    atomic_list_concat(Parts, -, Word), atomic_list_concat(Parts, '_', Joined),
+    atomic_list_concat(More, +, Joined), atomic_list_concat([unset|More], '_', Name).
 
 write_node(Net) :- ( is_ground(Net) -> Node = 0 ; plain(Net, Node) ), format(' ~w', [Node]).
 

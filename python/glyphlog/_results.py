@@ -48,6 +48,9 @@ class Find(Row):
     source: str
     zone: str | None
     subscript: str | None
+    name: str
+    fields: dict[str, str]
+    doubtful: list[str]
 
 
 class Port(Row):
@@ -60,6 +63,7 @@ class Port(Row):
     box: list[float]
     port: int
     at: list[float]
+    name: str
 
 
 class Net(Row):
@@ -72,6 +76,7 @@ class Net(Row):
     net: str
     ports: list[Port]
     doubtful: list[dict[str, Any]]
+    style: str
 
 
 R = TypeVar("R", bound=Row)

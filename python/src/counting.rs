@@ -12,7 +12,7 @@ use glyphlog::report::book::Book;
 use glyphlog::report::overlay::Mark;
 use glyphlog::report::{explanation, finds, nets, tally, votes};
 use glyphlog::symbols::Sheet;
-use glyphlog::symbols::parse::{Subject, host};
+use glyphlog::symbols::parse::{Joining, Subject, host};
 use kurbo::Point;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -195,13 +195,21 @@ impl Project {
                 let file = leaf.drawing.path();
                 let mut findings = project.count(file, page, sheet)?;
                 job.tell(findings.notices.drain(..));
-                let tags = Vec::from_iter(findings.counted().map(|one| one.tag.tag.clone()));
-                let finds = findings.into_finds();
-                let found = (Subject::new(sheet, &finds).nets(grammar.clone(), by_name))
+                let symbols = findings.symbols();
+                let joining = if by_name {
+                    Joining::ByName
+                } else {
+                    Joining::Drawn
+                };
+                let netlist = (Subject::new(sheet, &symbols).nets(grammar.clone(), joining))
                     .map_err(|cause| Failure::in_prolog(format!("{}: {cause}", file.display())))?;
-                let row = |net| nets::Row::of(file, page, net, &finds, &tags);
-                let rows = Rows::of(found.iter().map(row));
-                let marks = nets::marks(&found, pages::to_picture(page));
+                let marks = nets::marks(&netlist.nets, pages::to_picture(page));
+                let wired = nets::Wired {
+                    place: findings.place,
+                    symbols,
+                    netlist,
+                };
+                let rows = Rows::of(wired.net_rows());
                 Ok((rows, Overlay::new(leaf, marks, &project.classes)))
             };
             let (mut rows, mut overlays) = (Rows::default(), Vec::new());

@@ -18,7 +18,7 @@ use crate::report::derivation::{self, Entry};
 use crate::report::graph::Graph;
 use crate::report::overlay::fine_overlay;
 use crate::report::rows::{Format, Rows};
-use crate::symbols::parse::{SHIPPED, Subject, host};
+use crate::symbols::parse::{SHIPPED, Subject, Symbols, host};
 
 const FORMATS: [&str; 6] = ["table", "facts", "json", "jsonl", "dot", "graphml"];
 
@@ -136,13 +136,13 @@ impl Parse {
         }
         let page = self.selection.page_for(file, project.as_ref())?;
         let sheet = drawing::sheet(file, &page)?;
-        let mut finds = Vec::new();
+        let mut symbols = Symbols::default();
         if let Some(project) = project {
             let findings = project.count(file, &page, &sheet)?;
             message::notices(&findings.notices);
-            finds = findings.into_finds();
+            symbols = findings.symbols();
         }
-        let parse = self.finish(Subject::new(&sheet, &finds).parser(grammar)?);
+        let parse = self.finish(Subject::new(&sheet, &symbols).parser(grammar)?);
         if let Some(output) = output {
             output.write(fine_overlay(
                 &page,

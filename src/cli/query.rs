@@ -2,25 +2,28 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use serde_json::{Map, Value};
 
 use super::diagnosis::{diagnose, halt_status, report_warnings};
+use super::found::{Drawing, Finder};
 use super::output::stdout;
 use super::selection::Selection;
-use super::{Error, Status, drawing, message};
-use crate::facts::{self, Notation, Question};
+use super::{Error, Status, message};
+use crate::facts;
 use crate::logic::engine::{self, Machine, Program, Source};
 use crate::logic::syntax::{Operators, Reader, TermRef, WriteOptions, write_term};
 use crate::report::rows::{Format, Rows};
-use crate::symbols::{Rules, Sheet};
 
 /// A table is printed after this many rows, so that endless answers still show.
 const TABLE_LENGTH: usize = 1000;
 
 /// Prints every answer to a Prolog goal
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  glyphlog query -l family.pl 'parent(X, ann)'")]
+#[command(after_help = "Examples:
+  glyphlog query -l family.pl 'parent(X, ann)'
+  glyphlog query -l rules.pl -d set.pdf 'opamp(U), wired(U, Part), value(Part, Value)'")]
 pub struct Query {
     /// The goal. Variables whose names start with `_` are not printed
     #[arg(allow_hyphen_values = true)]
@@ -30,9 +33,9 @@ pub struct Query {
     #[arg(short, long, value_name = "FILE.pl")]
     load: Vec<PathBuf>,
 
-    /// A drawing for the drawing predicates to answer about
+    /// A drawing to ask about, or a folder of them; may be given several times
     #[arg(short, long, value_name = "DRAWING")]
-    drawing: Option<PathBuf>,
+    drawing: Vec<PathBuf>,
 
     /// Let the loaded files read, write and delete other files
     #[arg(long)]
@@ -48,21 +51,19 @@ pub struct Query {
 
 impl Query {
     pub fn run(self) -> Result<Status, Error> {
-        let open = |path| drawing::sheet(path, &self.selection.page(path)?);
-        let sheet = self.drawing.as_deref().map(open).transpose()?;
-        let notation = sheet.as_ref().map(Sheet::notation);
-        let mut program = notation.map_or_else(Program::new, |_| facts::program());
+        let open = || Drawing::open(&self.drawing, &self.selection);
+        let drawing = (!self.drawing.is_empty()).then(open).transpose()?;
+        let mut program = drawing
+            .as_ref()
+            .map_or_else(Program::new, |_| facts::program());
         program.allow_io = self.allow_io;
         let mut machine = Machine::new(&program);
         super::induce::define_induce(&mut machine, Default::default());
-        if let Some(sheet) = &sheet {
-            sheet.notation().define_on(&mut machine);
-            Rules::define_placed(&mut machine, sheet);
-        }
+        let finder = (drawing.as_ref()).map(|drawing| Finder::install(drawing, &mut machine));
         if self.format != Format::Table {
             machine.write_to(io::stderr());
         }
-        let outcome = self.answer(&mut machine, notation);
+        let outcome = self.answer(&mut machine, finder.as_ref());
         report_warnings(&mut machine);
         let Err(error) = outcome else { return outcome };
         if let Some(status) = halt_status(&error) {
@@ -86,10 +87,15 @@ impl Query {
         Ok(Status::Error)
     }
 
-    fn answer(&self, machine: &mut Machine, drawing: Option<Notation>) -> Result<Status, Error> {
+    fn answer<'a>(
+        &self,
+        machine: &mut Machine<'a>,
+        finder: Option<&Rc<Finder<'a>>>,
+    ) -> Result<Status, Error> {
         for file in &self.load {
             machine.consult_file(file)?;
             report_warnings(machine);
+            finder.inspect(|finder| finder.follow_rules(machine));
         }
         machine.run_main()?;
         let dialect = machine.program().dialect.clone();
@@ -100,8 +106,10 @@ impl Query {
             rows: Rows::new(self.format, Box::new(stdout())),
             count: 0,
         };
-        let planned = drawing
-            .and_then(|drawing| Some((drawing, Question::plan(goal.root(), machine.program())?)));
+        let planned = finder.and_then(|finder| {
+            let question = finder.plan(goal.root(), machine.program())?;
+            Some((finder.drawing.sheet.notation(), question))
+        });
         let outcome = match planned {
             Some((drawing, question)) => question.ask(drawing, Default::default(), |bindings| {
                 printer.print(bindings)

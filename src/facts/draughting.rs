@@ -43,7 +43,7 @@ pub static DRAUGHTING: &[Predicate] = &[
     entry(
         "nearest_text(Where, Text, Gap)",
         "the text nearest to {Where} is {Text}, {Gap} away",
-        "`Where` is a point or a part.",
+        "`Where` is a point, a part or a found symbol.",
         &[Way::generator("+--", 30, nearest_text)],
     ),
     super::tagging::TAGGED,
@@ -169,7 +169,7 @@ fn corners(scene: &Scene, bounds: Rect) -> [Value; 2] {
 }
 
 fn nearest_text(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
-    let point = given.point_or_centre(scene)?;
+    let point = given.extent(scene)?.centre;
     let gaps = scene
         .notes
         .texts

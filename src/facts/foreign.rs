@@ -20,6 +20,8 @@ pub fn program() -> Program {
     LOADED.clone()
 }
 
+type Known<'k> = &'k dyn Fn(TermRef<'_>) -> Option<Value>;
+
 /// What an answer must agree with at one of a goal's outputs.
 #[derive(Clone, Copy)]
 enum Output {
@@ -46,17 +48,18 @@ impl<'a> Notation<'a> {
     pub fn witness(&self, call: TermRef<'_>) -> Option<(Operation, Vec<Value>)> {
         let (name, arity) = call.functor()?;
         let operation = Mode::best(&predicate(name, arity)?.modes(), |_| true)?.operation;
-        Some((operation, self.flattened(call.args()).ok()?))
+        Some((operation, self.flattened(call.args(), &|_| None).ok()?))
     }
 
     /// The values within `terms` from left to right, or the first term that is none.
     fn flattened<'t>(
         &self,
         terms: impl DoubleEndedIterator<Item = TermRef<'t>>,
+        known: Known,
     ) -> Result<Vec<Value>, TermRef<'t>> {
         let (mut values, mut pending) = (Vec::new(), terms.rev().collect::<Vec<_>>());
         while let Some(term) = pending.pop() {
-            match self.value(term).or_else(|| Value::word(term)) {
+            match (known(term).or_else(|| self.value(term))).or_else(|| Value::word(term)) {
                 Some(value) => values.push(value),
                 None if term.args().len() > 0 || term.as_atom() == Some(NIL) => {
                     pending.extend(term.args().rev());
@@ -67,10 +70,21 @@ impl<'a> Notation<'a> {
         Ok(values)
     }
 
-    pub(super) fn solve(
+    /// The solutions of a goal of the predicate with these `modes`.
+    pub fn solve(
         self,
         modes: &[Mode<Operation>],
         goal: TermRef<'_>,
+    ) -> Result<impl Iterator<Item = Term> + use<'a>, ForeignError> {
+        self.solve_with(modes, goal, &|_| None)
+    }
+
+    /// The same, where the caller knows what some terms stand for.
+    pub fn solve_with(
+        self,
+        modes: &[Mode<Operation>],
+        goal: TermRef<'_>,
+        known: Known,
     ) -> Result<impl Iterator<Item = Term> + use<'a>, ForeignError> {
         let mode = Mode::best(modes, |at| goal.args().at(at).is_ground())
             .ok_or_else(ForeignError::instantiation)?;
@@ -80,7 +94,7 @@ impl<'a> Notation<'a> {
             positions.map(|(at, _)| goal.args().at(at)).collect()
         };
         let inputs = self
-            .flattened(with_sign('+').into_iter())
+            .flattened(with_sign('+').into_iter(), known)
             .map_err(|culprit| ForeignError::wrong_type("drawing_value", culprit))?;
         let mut rows = Rows::default();
         operation

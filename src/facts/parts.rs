@@ -118,7 +118,7 @@ pub fn describe(
 ) -> Checked {
     let parts = scene.parts().all();
     if given.left() > 0 {
-        if let Some(row) = property(scene, &parts[given.part()?]) {
+        if let Some(row) = property(scene, &*given.extent(scene)?) {
             answers.push(row);
         }
         return Ok(());

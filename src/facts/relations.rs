@@ -4,13 +4,13 @@ use kurbo::Vec2;
 
 use super::parts::{entry, in_units};
 use super::predicate::{Answers, Predicate, Way};
-use super::value::{Checked, Expected, Given, Value, meaning};
+use super::value::{Checked, Expected, Extent, Given, Value, meaning};
 use crate::ink::geometry::{Curve, distance, rounded};
 use crate::ink::scene::direction::{Model, lies_towards};
 use crate::ink::scene::relations::{
     Topology, are_near, are_parallel, are_perpendicular, gap, is_inside, near_reach, topology,
 };
-use crate::ink::scene::{Part, Scene};
+use crate::ink::scene::{Kind, Part, Scene};
 
 pub type Holds = fn(&Scene, &Part, &Part) -> bool;
 
@@ -84,7 +84,7 @@ pub static RELATIONS: &[Predicate] = &[
             let model = given.word().and_then(|word| meaning(&Model::NAMED, word));
             let degree = model
                 .ok_or(Expected("model of direction"))?
-                .degree(part, reference, way);
+                .degree(&part, &reference, way);
             answers.push([Value::Number(rounded(degree, 3))]);
             Ok(())
         })],
@@ -148,7 +148,7 @@ pub static RELATIONS: &[Predicate] = &[
         "Between their nearest points. It is 0 if one holds the other.",
         &[Way::function("++-", |scene, mut given, answers| {
             let [one, other] = parts(scene, &mut given)?;
-            if let Some(gap) = gap(one, other, f64::MAX.sqrt()) {
+            if let Some(gap) = gap(&one, &other, f64::MAX.sqrt()) {
                 answers.push([in_units(scene, gap)]);
             }
             Ok(())
@@ -186,7 +186,7 @@ pub static RELATIONS: &[Predicate] = &[
     ),
 ];
 
-/// Answers a relation between two different parts, in the mode that `pattern` names.
+/// Answers a relation between two different things, in the mode that `pattern` names. Only parts are listed.
 pub fn relate(
     scene: &Scene,
     pattern: &str,
@@ -195,22 +195,33 @@ pub fn relate(
     holds: Holds,
     reach: Reach,
 ) -> Checked {
-    let all = scene.parts().all();
-    let holds = |one: usize, other: usize| {
-        one != other && one.min(other) > 0 && holds(scene, &all[one], &all[other])
+    let part = |number: usize| Extent::Part(number, &scene.parts().all()[number]);
+    let holds = |one: &Extent, other: &Extent| {
+        let are_two = match (one, other) {
+            (Extent::Part(one, _), Extent::Part(other, _)) => one != other,
+            (Extent::Made(one), Extent::Made(other)) => {
+                one.curve.is_none() || one.curve != other.curve
+            }
+            _ => true,
+        };
+        are_two
+            && one.kind != Kind::Drawing
+            && other.kind != Kind::Drawing
+            && holds(scene, one, other)
     };
     if pattern == "++" {
-        answers.succeed_if(holds(given.part()?, given.part()?));
+        answers.succeed_if(holds(&given.extent(scene)?, &given.extent(scene)?));
     } else if pattern == "--" {
         for one in scene.parts().proper() {
-            let others = candidates(scene, one, reach).filter(|&other| holds(one, other));
+            let others = candidates(scene, &part(one), reach)
+                .filter(|&other| holds(&part(one), &part(other)));
             others.for_each(|other| answers.push([one, other].map(Value::Part)));
         }
     } else {
-        let known = given.part()?;
-        let found = candidates(scene, known, reach).filter(|&other| match pattern {
-            "+-" => holds(known, other),
-            _ => holds(other, known),
+        let known = given.extent(scene)?;
+        let found = candidates(scene, &known, reach).filter(|&other| match pattern {
+            "+-" => holds(&known, &part(other)),
+            _ => holds(&part(other), &known),
         });
         found.for_each(|other| answers.push([Value::Part(other)]));
     }
@@ -218,8 +229,8 @@ pub fn relate(
 }
 
 /// The parts within `reach` of one, in order.
-fn candidates(scene: &Scene, number: usize, reach: Reach) -> impl Iterator<Item = usize> {
-    let (parts, part) = (scene.parts(), &scene.parts().all()[number]);
+fn candidates(scene: &Scene, part: &Part, reach: Reach) -> std::vec::IntoIter<usize> {
+    let parts = scene.parts();
     let margin = match reach {
         Reach::Touching => part.slack,
         Reach::Near => near_reach(part, scene.pen()),
@@ -232,13 +243,11 @@ fn candidates(scene: &Scene, number: usize, reach: Reach) -> impl Iterator<Item 
     near.into_iter()
 }
 
-fn parts<'a, const N: usize>(scene: &'a Scene, given: &mut Given) -> Checked<[&'a Part; N]> {
-    let all = scene.parts().all();
-    let mut parts = [&all[0]; N];
-    for part in &mut parts {
-        *part = &all[given.part()?];
-    }
-    Ok(parts)
+fn parts<'a, const N: usize>(scene: &'a Scene, given: &mut Given) -> Checked<[Extent<'a>; N]> {
+    let all: Vec<Extent> = (0..N)
+        .map(|_| given.extent(scene))
+        .collect::<Checked<_>>()?;
+    all.try_into().map_err(|_| Expected("part"))
 }
 
 fn is_ahead(one: &Part, other: &Part, way: Vec2) -> bool {

@@ -36,6 +36,7 @@ impl Notation<'_> {
             Value::Word(word) => builder.atom(word),
             Value::Part(number) => builder.atom(&self.name(number)),
             Value::Place(place) => self.build_place(place, builder),
+            Value::Area(bounds, _) => self.build_place(self.scene.traced(bounds.center()), builder),
             Value::Frame(frame) => self.build_frame(&frame, builder),
         }
     }

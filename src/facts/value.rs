@@ -1,14 +1,15 @@
 //! What the arguments of drawing predicates can be.
 
 use std::collections::BTreeSet;
+use std::ops::Deref;
 use std::sync::Mutex;
 
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
-use crate::ink::geometry::{LineStyle, distance};
+use crate::ink::geometry::{Curve, LineStyle, diagonal, distance};
 use crate::ink::read::Colour;
 use crate::ink::scene::direction::Model;
-use crate::ink::scene::{Frame, Kind, Place, Scene};
+use crate::ink::scene::{Frame, Kind, Outline, Part, Place, Scene};
 use crate::ink::shape::form::Form;
 use crate::ink::shape::shading::Style;
 use crate::logic::plan::Arguments;
@@ -38,6 +39,8 @@ pub enum Value {
     Frame(Frame),
     /// A position among the scene's parts. The whole drawing is the first.
     Part(usize),
+    /// The box of a found symbol, and the direction of its axis in radians.
+    Area(Rect, f64),
     /// An atom that the table knows, such as a kind of part.
     Word(&'static str),
 }
@@ -131,6 +134,24 @@ pub struct Expected(pub &'static str);
 
 pub type Checked<T = ()> = Result<T, Expected>;
 
+/// What a relation holds between.
+pub enum Extent<'a> {
+    /// With its position.
+    Part(usize, &'a Part),
+    Made(Box<Part>),
+}
+
+impl Deref for Extent<'_> {
+    type Target = Part;
+
+    fn deref(&self) -> &Part {
+        match self {
+            Self::Part(_, part) => part,
+            Self::Made(part) => part,
+        }
+    }
+}
+
 /// A call's arguments, taken from left to right.
 pub struct Given<'a> {
     arguments: Arguments<'a, Value>,
@@ -213,13 +234,35 @@ impl<'a> Given<'a> {
         }
     }
 
-    /// A point, or the centre of a part.
-    pub fn point_or_centre(&mut self, scene: &Scene) -> Checked<Point> {
-        match self.take() {
-            Some(Value::Place(place)) => Ok(place.point),
-            Some(Value::Part(number)) => Ok(scene.parts().all()[*number].centre),
-            _ => Err(Expected("point or part")),
-        }
+    /// A part, a point or a found symbol, as relations see it.
+    pub fn extent<'s>(&mut self, scene: &'s Scene) -> Checked<Extent<'s>> {
+        let made = match self.take() {
+            Some(Value::Part(number)) => {
+                return Ok(Extent::Part(*number, &scene.parts().all()[*number]));
+            }
+            Some(Value::Place(place)) => Part::new(
+                Kind::Extremity,
+                Outline::open(vec![place.point]),
+                place.slack,
+            ),
+            Some(&Value::Area(bounds @ Rect { x0, y0, x1, y1 }, axis)) => {
+                let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
+                let (middle, half) = (
+                    bounds.center(),
+                    Vec2::from_angle(axis) * diagonal(bounds) / 2.0,
+                );
+                Part {
+                    curve: Some(Curve::line(middle - half, middle + half)),
+                    ..Part::new(
+                        Kind::Figure,
+                        Outline::closed(corners.into()),
+                        scene.traced(middle).slack,
+                    )
+                }
+            }
+            _ => return Err(Expected("part")),
+        };
+        Ok(Extent::Made(Box::new(made)))
     }
 
     pub fn word(&mut self) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::migration::{hinted_keys, is_format_1, is_learned, migrated_setting};
-use super::{Definition, FORMAT, PLACED, Settings, Traits, Weighted, Written};
+use super::{Definition, FORMAT, Field, PLACED, Settings, Traits, Weighted, Written};
 use crate::logic::engine::{Program, SourceClause};
 use crate::logic::syntax::{SourceError, TermRef};
 
@@ -18,6 +18,7 @@ pub struct Book {
     pub classes: IndexMap<String, Traits>,
     pub definitions: Vec<Definition>,
     pub weighted: Vec<Weighted>,
+    pub fields: Vec<Field>,
 }
 
 /// An error if the program states a format that this version does not read.
@@ -48,6 +49,7 @@ impl Book {
         for clause in Written::all(program, "weighted", 3) {
             book.add_weighted(clause)?;
         }
+        book.read_fields(program)?;
         book.read_settings(program)?;
         book.read_traits(program)?;
         book.find_placings(program);
@@ -83,6 +85,17 @@ impl Book {
             weight,
             clause,
         });
+        Ok(())
+    }
+
+    /// Of two facts for one field, the later holds.
+    fn read_fields(&mut self, program: &Program) -> Result<(), SourceError> {
+        for fact in Written::all(program, "field", 4) {
+            let field = Field::read(&fact)?;
+            (self.fields)
+                .retain(|other| (&other.class, &other.name) != (&field.class, &field.name));
+            self.fields.push(field);
+        }
         Ok(())
     }
 

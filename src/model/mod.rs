@@ -3,6 +3,7 @@
 mod book;
 mod clause;
 mod costs;
+mod field;
 mod migration;
 mod settings;
 mod traits;
@@ -10,6 +11,7 @@ mod traits;
 pub use book::{Book, HEAVIEST_VOTE, check_format};
 pub use clause::{Definition, PLACED, Weighted, Written};
 pub use costs::{Cost, Costs};
+pub use field::{Field, Kind, Look, Side};
 pub use settings::Settings;
 pub use traits::Traits;
 

@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use kurbo::{Affine, Point, Rect, Size};
+use kurbo::{Affine, Point, Rect, Shape, Size};
 
 use super::{Error, Fate, Notice, Opened, Placed, Project, Reading, pages};
+use crate::ink::geometry::polygon::overlap;
 use crate::ink::read::{Document, Page};
+use crate::model::Field;
 use crate::symbols::labels::{Kind, Label, Marks, from_shares};
+use crate::symbols::parse::Symbols;
 use crate::symbols::suggest::{Group, suggest};
-use crate::symbols::tags::{Tag, tags};
-use crate::symbols::{Find, Scaled, Sheet, Spotted};
+use crate::symbols::tags::{Tag, names, tags};
+use crate::symbols::{Find, Scaled, Sheet, Source, Spotted};
 
 /// What was found on one page, as the user's marks settle it.
 pub struct Findings {
@@ -28,6 +31,8 @@ pub struct Findings {
 #[derive(Clone, Debug)]
 pub struct Counted {
     pub find: Find,
+    /// What every command calls it. No other on its page has it.
+    pub name: String,
     pub tag: Tag,
     pub zone: Option<String>,
     /// The words beside it that the user's pattern picks out.
@@ -66,6 +71,40 @@ impl Findings {
         self.finds.iter().filter(|one| one.find.counted)
     }
 
+    pub fn symbols(&self) -> Symbols {
+        Symbols {
+            finds: self.counted().map(|one| one.find.clone()).collect(),
+            tags: self.counted().map(|one| one.tag.clone()).collect(),
+            names: self.counted().map(|one| one.name.clone()).collect(),
+        }
+    }
+
+    /// Adds what other rules found on the page. Of two finds in one place, that with more ink to show stays.
+    pub fn add(&mut self, other: Self, sheet: &Sheet, fields: &[Field]) {
+        /// Boxes that overlap so far are in one place.
+        const SAME_PLACE: f64 = 0.5;
+        let ink = |find: &Find| {
+            let body = find.marks.iter().filter(|mark| mark.is_body());
+            let lengths = body.filter_map(|mark| Some(mark.path()?.perimeter(1e-3)));
+            (
+                find.source == Source::User,
+                find.score * lengths.sum::<f64>(),
+            )
+        };
+        let mut added = Vec::new();
+        for new in other.finds {
+            let is_rival = |old: &Counted| overlap(old.find.bounds, new.find.bounds) > SAME_PLACE;
+            if !(self.finds.iter()).any(|old| is_rival(old) && ink(&old.find) >= ink(&new.find)) {
+                self.finds.retain(|old| !is_rival(old));
+                added.push(new);
+            }
+        }
+        let all = self.finds.drain(..).chain(added);
+        let (finds, zones) = all.map(|one| (one.find, one.zone)).unzip();
+        self.finds = lettered(finds, zones, sheet, fields);
+        self.notices.extend(other.notices);
+    }
+
     /// The shapes that its page repeats, other than what is counted, rejected or left out.
     pub fn suggest(&self, page: &Page, sheet: &Sheet) -> Vec<Group<Rect>> {
         let is_settled = |one: &&Placed| {
@@ -77,10 +116,6 @@ impl Findings {
             .chain(settled.map(|one| one.label.bounds))
             .collect();
         suggest(page, sheet, &taken)
-    }
-
-    pub fn into_finds(self) -> Vec<Find> {
-        self.finds.into_iter().map(|one| one.find).collect()
     }
 }
 
@@ -202,20 +237,10 @@ impl Project {
         }
         let marks = holding(&placed);
         let finds = marks.settle(finds, sheet.bounds);
-        // Reading the text is not free, and with no finds it is of no use.
-        let tags = if finds.is_empty() {
-            Vec::new()
-        } else {
-            tags(&finds, sheet)
-        };
-        let counted = |(find, tag): (Find, Tag)| Counted {
-            zone: marks.zone_at(find.bounds.center()).map(str::to_owned),
-            subscript: None,
-            find,
-            tag,
-        };
+        let zone = |find: &Find| marks.zone_at(find.bounds.center()).map(str::to_owned);
+        let zones = finds.iter().map(zone).collect();
         Findings {
-            finds: finds.into_iter().zip(tags).map(counted).collect(),
+            finds: lettered(finds, zones, sheet, &self.rules.fields),
             times: marks.times(),
             notices: revision_notices(&place, &placed),
             marks: placed,
@@ -223,6 +248,30 @@ impl Project {
             place,
         }
     }
+}
+
+/// The finds of a page, which lie in these `zones`, with their text and their names.
+fn lettered(
+    finds: Vec<Find>,
+    zones: Vec<Option<String>>,
+    sheet: &Sheet,
+    fields: &[Field],
+) -> Vec<Counted> {
+    let tags = tags(&finds, sheet, fields);
+    let texts = names(&finds, &tags).into_iter().zip(tags);
+    let counted = |((find, zone), (name, tag))| Counted {
+        find,
+        name,
+        tag,
+        zone,
+        subscript: None,
+    };
+    finds
+        .into_iter()
+        .zip(zones)
+        .zip(texts)
+        .map(counted)
+        .collect()
 }
 
 /// Those of a page's marks that are not lost.

@@ -12,6 +12,7 @@ mod draft;
 mod drawing;
 mod editor;
 mod error;
+mod fields;
 pub mod files;
 mod following;
 mod identity;

@@ -42,24 +42,42 @@ pub fn listing(parse: &Derivation, with_trees: bool) -> String {
             "{title}:{}",
             if facts.is_empty() { " nothing" } else { "" }
         );
-        let mut pending: Vec<(FactId, usize)> =
-            facts.into_iter().rev().map(|fact| (fact, 1)).collect();
-        while let Some((fact, depth)) = pending.pop() {
-            out += &"  ".repeat(depth.min(DEEPEST_INDENT));
-            out += &printable(&text(parse, fact));
-            match parse.origin(fact).filter(|_| with_trees) {
-                Some(step) if seen.insert(fact) => {
-                    let _ = write!(out, "  <- {}", printable(step.production));
-                    let parts = step.kept.iter().chain(step.removed);
-                    pending.extend(parts.rev().map(|&part| (part, depth + 1)));
-                }
-                Some(_) => out += "  (as above)",
-                None => {}
-            }
-            out.push('\n');
+        for fact in facts {
+            write_tree(parse, (fact, 1), with_trees, &mut seen, &mut out);
         }
     }
     out
+}
+
+/// A fact, with the production that made it and the facts that it was made from.
+pub fn tree(parse: &Derivation, fact: FactId) -> String {
+    let mut out = String::new();
+    write_tree(parse, (fact, 0), true, &mut FxHashSet::default(), &mut out);
+    out
+}
+
+fn write_tree(
+    parse: &Derivation,
+    root: (FactId, usize),
+    is_whole: bool,
+    seen: &mut FxHashSet<FactId>,
+    out: &mut String,
+) {
+    let mut pending = vec![root];
+    while let Some((fact, depth)) = pending.pop() {
+        *out += &"  ".repeat(depth.min(DEEPEST_INDENT));
+        *out += &printable(&text(parse, fact));
+        match parse.origin(fact).filter(|_| is_whole) {
+            Some(step) if seen.insert(fact) => {
+                let _ = write!(out, "  <- {}", printable(step.production));
+                let parts = step.kept.iter().chain(step.removed);
+                pending.extend(parts.rev().map(|&part| (part, depth + 1)));
+            }
+            Some(_) => *out += "  (as above)",
+            None => {}
+        }
+        out.push('\n');
+    }
 }
 
 /// One firing, with the facts that it kept, removed and made.

@@ -1,5 +1,7 @@
 //! The finds of a page, as rows and as marks of an overlay.
 
+use std::collections::BTreeMap;
+
 use kurbo::{Affine, BezPath};
 use serde::Serialize;
 
@@ -43,6 +45,10 @@ struct Row<'a> {
     source: Source,
     zone: Option<&'a str>,
     subscript: Option<&'a str>,
+    name: &'a str,
+    /// Those besides the tag and the value.
+    fields: BTreeMap<&'a str, &'a str>,
+    doubtful: Vec<&'a str>,
 }
 
 impl<'a> Row<'a> {
@@ -69,6 +75,9 @@ impl<'a> Row<'a> {
             subscript: one.subscript.as_deref(),
             tag: tag.tag.as_deref(),
             value: tag.value.as_deref(),
+            name: &one.name,
+            fields: tag.others().collect(),
+            doubtful: tag.doubtful().collect(),
         }
     }
 }

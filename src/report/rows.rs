@@ -143,6 +143,8 @@ fn csv_text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => as_cell(text),
+        Value::Object(_) => as_cell(&table_text(value)),
+        Value::Array(items) if items.iter().all(Value::is_string) => as_cell(&table_text(value)),
         other => other.to_string(),
     }
 }
@@ -156,6 +158,10 @@ fn table_text(value: &Value) -> String {
         }
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(table_text).collect::<Vec<_>>().join(" "),
+        Value::Object(entries) => {
+            let entry = |(key, value)| format!("{key}={}", table_text(value));
+            Vec::from_iter(entries.iter().map(entry)).join("; ")
+        }
         other => other.to_string(),
     }
 }

@@ -24,7 +24,7 @@ const WIDE: f64 = 28.0;
 const NARROW: f64 = 11.0;
 
 const SHEET_COLUMNS: [&str; 5] = ["File", "Page", "Sheet", "Title", "Times"];
-const FIND_COLUMNS: [&str; 17] = [
+const FIND_COLUMNS: [&str; 20] = [
     "File",
     "Page",
     "Sheet",
@@ -42,6 +42,9 @@ const FIND_COLUMNS: [&str; 17] = [
     "y0",
     "x1",
     "y1",
+    "Name",
+    "Other fields",
+    "Doubtful fields",
 ];
 
 enum Cell<'a> {
@@ -205,6 +208,7 @@ impl<'a> Counts<'a> {
                 tag,
                 zone,
                 subscript,
+                ..
             },
         ) in (1_usize..).zip(findings.counted())
         {
@@ -226,7 +230,17 @@ impl<'a> Counts<'a> {
                 Cell::Number(rounded(find.score, 3)),
             ];
             let bounds = corners(find.bounds, pages::decimals(place.size)).map(Cell::Number);
-            self.row(FINDS, start().into_iter().chain(cells).chain(bounds))?;
+            let others = tag.others().map(|(name, text)| format!("{name}={text}"));
+            let (others, doubtful) = (
+                Vec::from_iter(others).join("; "),
+                Vec::from_iter(tag.doubtful()).join(" "),
+            );
+            let texts = [&*one.name, &others, &doubtful]
+                .map(|text| Cell::Text(Some(text).filter(|text| !text.is_empty())));
+            self.row(
+                FINDS,
+                start().into_iter().chain(cells).chain(bounds).chain(texts),
+            )?;
             if let Some(Some(picture)) = pictures.get(id - 1)
                 && (self.pictures.get(&find.label)).is_none_or(|(best, _)| merit(one) > *best)
             {

@@ -59,7 +59,25 @@ pub fn suspicions(rules: &Rules) -> Vec<SourceError> {
         Some(rule.clause.error(key, cause))
     });
     let clauses = rules.rules.iter().map(|rule| &rule.clause).chain(&anchors);
-    clauses.flat_map(lone_variables).chain(unanchored).collect()
+    let lone = clauses.flat_map(lone_variables);
+    lone.chain(unanchored)
+        .chain(misspelt_fields(rules))
+        .collect()
+}
+
+/// A class may have only marks, so just a name that is nearly another's is suspect.
+fn misspelt_fields(rules: &Rules) -> Vec<SourceError> {
+    let warning = |fact: Written| {
+        let class = fact.head().args().at(0);
+        let name = (class.as_atom()).filter(|&name| !rules.classes.contains_key(name))?;
+        let meant = (rules.classes.keys()).find(|other| slips(name, other).is_some())?;
+        Some(fact.error(
+            class,
+            format!("there is no class {name}; did you mean {meant}?"),
+        ))
+    };
+    let facts = Written::all(&rules.program, "field", 4);
+    facts.into_iter().filter_map(warning).collect()
 }
 
 fn lone_variables(clause: &Written) -> Vec<SourceError> {

@@ -13,7 +13,7 @@ use crate::facts::{self, Drawn};
 use crate::logic::engine::{LoadError, Machine, Program, Source};
 use crate::logic::plan::Plan;
 use crate::logic::syntax::SourceError;
-use crate::model::{Book, Definition, Settings, Traits, Written, check_format};
+use crate::model::{Book, Definition, Field, Settings, Traits, Written, check_format};
 
 /// About a second of work. A rules file has no call for more while it loads.
 const DIRECTIVE_INFERENCES: u64 = 20_000_000;
@@ -22,6 +22,7 @@ const DIRECTIVE_INFERENCES: u64 = 20_000_000;
 pub struct Rules {
     pub settings: Settings,
     pub classes: IndexMap<String, Traits>,
+    pub fields: Vec<Field>,
     /// Every clause of the file, over the compound shapes.
     pub program: Program,
     /// What in the file is probably a mistake.
@@ -88,6 +89,10 @@ impl Rules {
         // A newer format may well be why the rest of the file could not be read.
         check_format(machine.program())?;
         outcome?;
+        let program = machine.program();
+        for (name, arity) in program.predicates() {
+            check_goals(program, name, arity)?;
+        }
         let mut rules =
             Self::compile(machine.program().clone(), machine.take_warnings(), |_| true)?;
         rules.warnings.extend(suspicions(&rules));
@@ -95,8 +100,9 @@ impl Rules {
         Ok(rules)
     }
 
-    /// The rules that a machine has loaded.
+    /// The rules that a machine has loaded. Its other clauses may call what only that machine defines.
     pub fn of_program(program: Program) -> Result<Self, SourceError> {
+        check_goals(&program, "symbol", 2)?;
         Self::compile(program, Vec::new(), |_| true)
     }
 
@@ -114,7 +120,6 @@ impl Rules {
         let mut known = facts::shapes();
         for (name, arity) in program.predicates() {
             let clauses = Written::all(&program, name, arity);
-            (clauses.iter()).try_for_each(|clause| undefined_goal(clause, &program))?;
             // What may change while a rule runs is left to the machine.
             if !program.is_dynamic(name, arity) {
                 known.define(clauses.into_iter().map(|clause| clause.term));
@@ -128,6 +133,7 @@ impl Rules {
         let mut rules = Self {
             settings: book.settings,
             classes: book.classes,
+            fields: book.fields,
             rules: book.definitions.into_iter().map(unplanned).collect(),
             ballot: Ballot::new(book.weighted, &program)?,
             program,
@@ -151,4 +157,9 @@ impl Rules {
     pub fn defines_symbols(&self) -> bool {
         !self.rules.is_empty() || !self.ballot.is_empty()
     }
+}
+
+fn check_goals(program: &Program, name: &str, arity: usize) -> Result<(), SourceError> {
+    let clauses = Written::all(program, name, arity);
+    (clauses.iter()).try_for_each(|clause| undefined_goal(clause, program))
 }

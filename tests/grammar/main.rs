@@ -1,10 +1,14 @@
 //! Graph grammars: the language, the commands, and the grammars that ship.
 
 mod command;
+mod fields;
 mod generated;
 mod language;
 mod nets;
+mod questions;
+mod sets;
 mod shipped;
+mod spice;
 
 use std::path::{Path, PathBuf};
 

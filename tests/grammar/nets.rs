@@ -6,7 +6,7 @@ use crate::{Scratch, assert_has};
 
 /// A sheet with resistors a and b down its left side and c and d down its right. Their inner leads
 /// end at x = 100 and 500, and y = 100 and 300. `ink` is a path, and `more` is any SVG.
-fn sheet(ink: &str, more: &str) -> String {
+pub fn sheet(ink: &str, more: &str) -> String {
     let resistor = |(x, y): (i32, i32)| {
         format!(r#"<path transform="translate({x} {y})" d="M-30 0h13m34 0h13M-17-6h34v12h-34z"/>"#)
     };
@@ -20,7 +20,7 @@ fn sheet(ink: &str, more: &str) -> String {
 }
 
 /// The nets of two or more resistors, as `ac bd`, with a `?` for each doubt.
-fn nets(ink: &str, more: &str, options: &str) -> String {
+pub fn nets(ink: &str, more: &str, options: &str) -> String {
     let scratch = Scratch::with_rules();
     scratch.write("sheet.svg", &sheet(ink, more));
     let out = scratch.out(&format!("nets rules.pl sheet.svg --format jsonl {options}"));
@@ -219,4 +219,18 @@ fn ngspice_finds_the_gain_of_the_example_amplifier() {
     let gain: f64 = row.split_whitespace().nth(2).unwrap().parse().unwrap();
 
     assert!((gain - (1.0 + 10.0 / 2.2)).abs() < 0.15, "{gain}");
+}
+
+#[test]
+fn two_dots_that_face_each_other_are_no_break() {
+    let dots = r#"<circle cx="300" cy="194" r="3"/><circle cx="300" cy="206" r="3"/>"#;
+
+    assert_eq!(
+        nets(
+            "M100 100H300V194M200 194H400M500 300H300V206M200 206H400",
+            dots,
+            ""
+        ),
+        ""
+    );
 }

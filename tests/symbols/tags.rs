@@ -1,6 +1,6 @@
 //! The text that finds carry.
 
-use glyphlog::symbols::tags::tags;
+use glyphlog::symbols::tags::{Entry, tags};
 
 use crate::drawing::*;
 
@@ -26,7 +26,7 @@ fn each_find_carries_its_own_tag_and_value_also_when_they_are_vertical() {
         text(175, 595, 0, "U1"),
     ]);
     let finds = rules(&learn(&[RESISTOR]).text).spot(&sheet).unwrap();
-    let tags = tags(&finds, &sheet);
+    let tags = tags(&finds, &sheet, &[]);
 
     assert_eq!(
         (tags.iter())
@@ -39,4 +39,56 @@ fn each_find_carries_its_own_tag_and_value_also_when_they_are_vertical() {
             (Some("U1"), Some("TL071"))
         ]
     );
+}
+
+/// The fields of each find, with a `?` after a doubtful one.
+fn fields(content: &[String]) -> Vec<String> {
+    let sheet = sheet(content);
+    let finds = rules(&learn(&[CAPACITOR, GROUND]).text)
+        .spot(&sheet)
+        .unwrap();
+    let field = |one: &Entry| {
+        format!(
+            "{}={}{}",
+            one.name,
+            one.text,
+            if one.sure { "" } else { "?" }
+        )
+    };
+    let all = tags(&finds, &sheet, &[]).into_iter();
+    all.map(|tag| Vec::from_iter(tag.fields.iter().map(field)).join(" "))
+        .collect()
+}
+
+#[test]
+fn of_stacked_lines_the_rating_is_not_the_value_and_a_ground_takes_none() {
+    let content = [
+        CAPACITOR.at(200, 200),
+        text(185, 115, 0, "C1"),
+        text(185, 142, 0, "18p"),
+        text(185, 169, 0, "16V"),
+        CAPACITOR.wired("translate(600 200) rotate(90)"),
+        text(630, 195, 0, "C2"),
+        text(630, 222, 0, "u1"),
+        GROUND.at(700, 260),
+    ];
+
+    assert_eq!(
+        fields(&content),
+        ["tag=C1 value=18p rating=16V", "tag=C2 value=u1", ""]
+    );
+}
+
+#[test]
+fn a_line_between_two_finds_goes_to_one_and_is_doubtful_even_if_it_is_written_twice() {
+    let upright = |x: u32| CAPACITOR.wired(&format!("translate({x} 200) rotate(90)"));
+    let mut fields = fields(&[
+        upright(200),
+        upright(300),
+        text(237, 208, 0, "C7"),
+        text(237, 208, 0, "C7"),
+    ]);
+    fields.sort();
+
+    assert_eq!(fields, ["", "tag=C7?"]);
 }

@@ -25,10 +25,11 @@ const EXAMPLES: &str = "Examples:
 #[command(multicall = true, about = ABOUT, long_about = None, after_help = EXAMPLES)]
 #[command(help_template = "{about}\n\n{subcommands}{after-help}")]
 pub enum Command {
-    /// Opens a drawing to ask about
+    /// Opens drawings to ask about
     Open {
-        /// A picture or a vector file
-        drawing: PathBuf,
+        /// Pictures or vector files, or folders of them
+        #[arg(required = true)]
+        drawings: Vec<PathBuf>,
         #[command(flatten)]
         selection: Selection,
     },

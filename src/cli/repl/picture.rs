@@ -4,7 +4,7 @@ use kurbo::{Affine, BezPath, PathEl, Rect, Shape};
 
 use super::Drawing;
 use super::answers::Solution;
-use super::found::Spotted;
+use crate::cli::found::Spotted;
 use crate::facts::{Notation, Value};
 use crate::ink::scene::Part;
 use crate::logic::plan::Arguments;
@@ -38,10 +38,10 @@ impl Figure {
     fn add_values(&mut self, term: TermRef<'_>, notation: Notation<'_>, spotted: Option<&Spotted>) {
         let to_pixels = notation.to_units.inverse();
         for part in term.subterms() {
-            if let Some(find) = spotted
-                .zip(part.as_atom())
-                .and_then(|(spotted, name)| spotted.finds.get(name))
+            if let Some((spotted, name)) = spotted.zip(part.as_atom())
+                && let Some(at @ (0, _)) = spotted.position(name)
             {
+                let find = &spotted.at(at).find;
                 self.label.get_or_insert_with(|| find.label.clone());
                 self.include(to_pixels.transform_rect_bbox(find.bounds));
                 self.trace(

@@ -9,15 +9,14 @@ use kurbo::Point;
 
 use super::answers::{self, Solution};
 use super::command::Command;
-use super::found::Finder;
 use super::input::{Entry, read_line_unless};
 use super::stepping::Stepper;
 use super::{Drawing, Shell, picture, planned, proof, vocabulary};
 use crate::cli::diagnosis::{diagnose, halt_status, report_warnings};
+use crate::cli::found::Finder;
 use crate::cli::output::{claim_svg, stdout};
 
 use crate::cli::{Error, Status, message};
-use crate::facts::Question;
 use crate::logic::engine::{Machine, Program, Source};
 use crate::logic::syntax::{Reader, TermRef};
 use crate::report::explanation::in_english;
@@ -52,11 +51,7 @@ impl<'a> Session<'a> {
             machine.read_with(move |text| read_line_unless(&interrupt, text));
         }
         crate::cli::induce::define_induce(&mut machine, shell.interrupt.clone());
-        let drawing = drawing.map(|drawing| {
-            drawing.sheet.notation().define_on(&mut machine);
-            crate::symbols::Rules::define_placed(&mut machine, &drawing.sheet);
-            (drawing, Finder::install(drawing, &mut machine))
-        });
+        let drawing = drawing.map(|drawing| (drawing, Finder::install(drawing, &mut machine)));
         let typed = Source {
             name: "input".into(),
             text: String::new(),
@@ -153,8 +148,8 @@ impl<'a> Session<'a> {
         } = self;
         let operators = machine.program().dialect.operators.clone();
         last_answers.clear();
-        if let Some((drawing, _)) = &self.drawing
-            && let Some(question) = Question::plan(goal, machine.program())
+        if let Some((drawing, finder)) = &self.drawing
+            && let Some(question) = finder.plan(goal, machine.program())
         {
             let next = planned::answers(question, goal, drawing.sheet.clone(), &shell.interrupt);
             return answers::show(next, &shell.input, &operators, last_answers);
@@ -171,12 +166,15 @@ impl<'a> Session<'a> {
     fn obey(&mut self, command: Command) -> Result<Next, Error> {
         self.typed.text.clear();
         match command {
-            Command::Open { drawing, selection } => {
-                let drawing = Drawing::open(drawing, &selection)?;
+            Command::Open {
+                drawings,
+                selection,
+            } => {
+                let drawing = Drawing::open(&drawings, &selection)?;
                 let strokes = drawing.sheet.scene.drawing().strokes.len();
                 message::say(&format!(
                     "Opened {}: {strokes} strokes.",
-                    drawing.path.display()
+                    drawing.files[0].display()
                 ));
                 return Ok(Next::Open(Box::new(drawing)));
             }
@@ -199,12 +197,9 @@ impl<'a> Session<'a> {
                 facts,
                 step,
             } => {
-                let drawing = self
-                    .drawing
-                    .as_ref()
-                    .map(|(drawing, finder)| (&*drawing.sheet, &**finder));
+                let finder = self.drawing.as_ref().map(|(_, finder)| &**finder);
                 let stepper =
-                    Stepper::new(&grammar, facts.as_deref(), drawing, &self.shell.interrupt)?;
+                    Stepper::new(&grammar, facts.as_deref(), finder, &self.shell.interrupt)?;
                 self.stepper
                     .insert(stepper)
                     .start(step, &mut self.machine)?;
@@ -234,11 +229,19 @@ impl<'a> Session<'a> {
     fn why(&mut self, question: &str) -> Result<String, Error> {
         let negated = question.strip_prefix("not ").map(str::trim_start);
         let subject = negated.unwrap_or(question);
-        if let Some((class, at)) = self.place_in(subject) {
-            return self.why_there(class.as_deref(), at);
+        if let Some((class, at)) = place_in(subject) {
+            return self.why_there(class, 0, at);
+        }
+        if let Some((class, page, at)) = self.symbol_named(subject.trim_matches('\''))? {
+            return self.why_there(Some(&class), page, at);
         }
         self.typed.text = subject.into();
         let goal = Reader::new("input", subject).single_term(&self.machine.program().dialect)?;
+        if let Some(stepper) = &self.stepper
+            && let Some(tree) = stepper.why(&goal, &mut self.machine)?
+        {
+            return Ok(negated.map_or("", |_| "It does hold:\n").to_owned() + &tree);
+        }
         let drawing = self
             .drawing
             .as_ref()
@@ -251,38 +254,40 @@ impl<'a> Session<'a> {
         )?)
     }
 
-    /// The class and the point that `[CLASS] at X,Y`, or the name of a found symbol, stands for.
-    fn place_in(&self, subject: &str) -> Option<(Option<String>, Point)> {
-        let spotted = self
-            .drawing
-            .as_ref()
-            .and_then(|(_, finder)| finder.spotted_so_far());
-        if let Some(find) = spotted
-            .as_ref()
-            .and_then(|spotted| spotted.finds.get(subject.trim_matches('\'')))
-        {
-            return Some((Some(find.label.clone()), find.bounds.center()));
-        }
-        let (class, numbers) = subject
-            .rsplit_once("at ")
-            .filter(|(class, _)| class.is_empty() || class.ends_with(' '))?;
-        let class = Some(class.trim().to_owned()).filter(|class| !class.is_empty());
-        Some((class, crate::cli::explain::point(numbers).ok()?))
+    /// The class, the page and the middle of the found symbol with a name.
+    fn symbol_named(&self, name: &str) -> Result<Option<(String, usize, Point)>, Error> {
+        let is_goal = name.contains(['(', ',']) || self.machine.program().defines(name, 0);
+        let finder = self.drawing.as_ref().map(|(_, finder)| finder);
+        let Some(finder) = finder.filter(|finder| finder.has_rules() && !is_goal) else {
+            return Ok(None);
+        };
+        let set = finder.spotted()?;
+        Ok(set.position(name).map(|at| {
+            let find = &set.at(at).find;
+            (find.label.clone(), at.0, find.bounds.center())
+        }))
     }
 
-    fn why_there(&self, class: Option<&str>, at: Point) -> Result<String, Error> {
-        let (drawing, finder) = self.drawing.as_ref().ok_or(NO_DRAWING)?;
-        let rules = &finder.spotted()?.rules;
-        if let Some(class) = class.filter(|&class| !rules.classes.contains_key(class)) {
-            return Err(format!("the rules have no class {class}").into());
-        }
-        if !drawing.sheet.bounds.contains(at) {
+    fn why_there(&self, class: Option<&str>, page: usize, at: Point) -> Result<String, Error> {
+        let (_, finder) = self.drawing.as_ref().ok_or(NO_DRAWING)?;
+        let set = finder.spotted()?;
+        class.map(|class| set.check_class(class)).transpose()?;
+        let (sheet, symbols) = (&set.pages[page].sheet, &set.pages[page].symbols);
+        if !sheet.bounds.contains(at) {
             return Err(format!("{},{} is off the page", at.x, at.y).into());
         }
-        Ok(match rules.explain(&drawing.sheet, at, class)? {
-            Some(explanation) => in_english(&explanation),
-            None => "No rule has a shape to start from there.\n".into(),
-        })
+        // Of several rules files, that with the class that is asked about, or found there, is heard first.
+        let there = symbols.finds.iter().find(|find| find.bounds.contains(at));
+        let meant = class.or(there.map(|find| &*find.label));
+        let mut all: Vec<_> = set.projects.iter().map(|project| &project.rules).collect();
+        all.retain(|rules| class.is_none_or(|class| rules.classes.contains_key(class)));
+        all.sort_by_key(|rules| !meant.is_some_and(|class| rules.classes.contains_key(class)));
+        for rules in all {
+            if let Some(explanation) = rules.explain(sheet, at, class)? {
+                return Ok(in_english(&explanation));
+            }
+        }
+        Ok("No rule has a shape to start from there.\n".into())
     }
 
     fn draw(&self, output: &Path) -> Result<(), Error> {
@@ -295,7 +300,7 @@ impl<'a> Session<'a> {
         if marks.is_empty() {
             return Err("the last answers hold no symbol, part or point to draw".into());
         }
-        let inputs = self.machine.loaded_files().chain([&drawing.path]);
+        let inputs = self.machine.loaded_files().chain(&drawing.files);
         claim_svg(output, inputs)?.write(overlay(&drawing.page, &marks))?;
         let plural = if marks.len() == 1 { "" } else { "s" };
         message::say(&format!(
@@ -305,4 +310,13 @@ impl<'a> Session<'a> {
         ));
         Ok(())
     }
+}
+
+/// The class and the point that `[CLASS] at X,Y` stands for.
+fn place_in(subject: &str) -> Option<(Option<&str>, Point)> {
+    let (class, numbers) = subject
+        .rsplit_once("at ")
+        .filter(|(class, _)| class.is_empty() || class.ends_with(' '))?;
+    let class = Some(class.trim()).filter(|class| !class.is_empty());
+    Some((class, crate::cli::explain::point(numbers).ok()?))
 }

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::found::Finder;
+use crate::cli::found::Finder;
 use crate::cli::output::stdout;
 use crate::cli::{Error, message, parse};
 use crate::logic::engine::Machine;
 use crate::logic::rewrite::{Derivation, Role};
+use crate::logic::syntax::Term;
 use crate::report::derivation;
 use crate::symbols::parse::Subject;
-use crate::symbols::{Find, Sheet};
 
 pub struct Stepper {
     derivation: Derivation,
@@ -24,18 +24,29 @@ impl Stepper {
     pub fn new(
         grammar: &Path,
         facts: Option<&Path>,
-        drawing: Option<(&Sheet, &Finder)>,
+        finder: Option<&Finder>,
         interrupt: &Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         let grammar = parse::grammar(grammar)?;
-        let mut finds: Vec<Find> = Vec::new();
-        let mut parser = match drawing.filter(|_| facts.is_none()) {
-            Some((sheet, finder)) => {
-                if finder.has_rules() {
-                    finds.extend(finder.spotted()?.finds.values().cloned());
-                }
-                Subject::new(sheet, &finds).parser(grammar)?
+        let finder = finder.filter(|_| facts.is_none());
+        let spotted = finder
+            .filter(|finder| finder.has_rules())
+            .map(Finder::spotted);
+        let (spotted, none) = (spotted.transpose()?, Default::default());
+        let mut parser = match finder {
+            Some(_) if let Some(set) = &spotted => {
+                // The nets are those that `on_net/3` gives.
+                let nets = grammar
+                    .find("on_net", 3)
+                    .map(|_| set.netlists())
+                    .transpose()?;
+                let subject = Subject {
+                    nets: nets.map(|all| &*all[0].nets),
+                    ..Subject::new(&set.pages[0].sheet, &set.pages[0].symbols)
+                };
+                subject.parser(grammar)?
             }
+            Some(finder) => Subject::new(&finder.drawing.sheet, &none).parser(grammar)?,
             None => parse::on_facts(grammar, facts)?,
         };
         parser.interrupt_on(interrupt.clone());
@@ -95,6 +106,21 @@ impl Stepper {
             "{}",
             derivation::clauses(&self.derivation, facts)
         )?)
+    }
+
+    /// How the first fact of this step that matches `goal` was derived.
+    pub fn why(&self, goal: &Term, machine: &mut Machine) -> Result<Option<String>, Error> {
+        let parse = &self.derivation;
+        for fact in parse.living_after(self.done) {
+            let relation = parse.relation(fact);
+            if goal.root().functor() == Some((&relation.name, relation.arity)) {
+                let matches = Term::compound("=", [goal.clone(), parse.term(fact)]);
+                if machine.solve(matches.root()).succeeds()? {
+                    return Ok(Some(derivation::tree(parse, fact)));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Loads the facts of this step. Scaffolding is left out, since it may hide a drawing predicate.

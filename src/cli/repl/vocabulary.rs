@@ -1,8 +1,8 @@
 //! The `vocabulary` command.
 
 use super::LINE_WIDTH;
-use super::found::PROPERTIES;
 use crate::cli::Error;
+use crate::cli::found::properties::PROPERTIES;
 use crate::facts::{self, Predicate};
 
 /// The name and arity of every predicate about a drawing, under its heading.

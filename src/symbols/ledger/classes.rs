@@ -15,7 +15,8 @@ struct Mention {
 }
 
 /// What takes a class as its first argument, and whether a form may stand there.
-const NAMERS: [(&str, usize, bool); 5] = [
+const NAMERS: [(&str, usize, bool); 6] = [
+    ("field", 4, false),
     ("symbol", 2, false),
     ("weighted", 3, false),
     ("placed", 2, true),

@@ -20,6 +20,8 @@ use paragraph::{Paragraph, paragraphs};
 
 const PREFACE: &str = "% These checksums let `learn` tell its own work from yours, which it keeps.";
 const ENTRY: &str = "% learned from ";
+/// The source of the clauses of `field/4`.
+pub const FIELDS: &str = "the text at finds";
 /// Starts the name of a labels file that is lost.
 const EARLIER: &str = "an earlier ";
 /// Each is followed by a class, which is learned so until the user deletes the line.
@@ -136,8 +138,9 @@ impl Ledger {
             .iter()
             .filter(move |(_, sums)| !sums.is_subset(&head));
         let sources = teaching.map(|(source, _)| source);
-        (sources
-            .filter(|source| !source.starts_with(pictures::CONCEPT) && *source != pictures::LIST))
+        (sources.filter(|source| {
+            !source.starts_with(pictures::CONCEPT) && *source != pictures::LIST && *source != FIELDS
+        }))
         .map(|source| source.trim_end_matches('/'))
     }
 

@@ -12,7 +12,7 @@ use crate::ink::trace::{Stroke, index_of, is_inked};
 
 /// The longest gap between two wires in line, and the most that one may stop short of another, in pens.
 const LONGEST_GAP: f64 = 14.0;
-const LONGEST_SHORTFALL: f64 = 6.0;
+const LONGEST_SHORTFALL: f64 = 8.0;
 
 /// The sine of the angle under which two wires run the same way.
 const IN_LINE: f64 = 0.26;

@@ -1,16 +1,22 @@
 //! Graph grammars on drawings: the terminals that a sheet gives, and the grammars that ship.
 
+mod across;
 mod meetings;
 mod nets;
+mod pipes;
 mod probes;
 mod regions;
 mod terminals;
 mod wires;
 
-pub use nets::Net;
+pub use across::join_pages;
+pub use nets::{Joining, Net, Netlist, Port};
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use super::tags::Tag;
 use super::{Find, Sheet};
 use crate::facts;
 use crate::logic::engine::Machine;
@@ -47,20 +53,42 @@ pub fn host() -> Host {
     }
 }
 
+/// The finds of a page, each with its text and its name.
+#[derive(Clone, Debug, Default)]
+pub struct Symbols {
+    pub finds: Vec<Find>,
+    pub tags: Vec<Tag>,
+    pub names: Vec<String>,
+}
+
+impl Symbols {
+    /// A name that several pages have gets the position of each among them, as in `ground_5@2`.
+    pub fn name_apart(pages: &mut [&mut Self]) {
+        let mut counts = FxHashMap::<String, usize>::default();
+        for name in pages.iter().flat_map(|page| &page.names) {
+            *counts.entry(name.clone()).or_default() += 1;
+        }
+        for (page, number) in pages.iter_mut().zip(1..) {
+            let shared = page.names.iter_mut().filter(|name| counts[*name] > 1);
+            shared.for_each(|name| *name += &format!("@{number}"));
+        }
+    }
+}
+
 /// A sheet to parse, with what has been found on it.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub sheet: &'a Sheet,
-    pub finds: &'a [Find],
+    pub symbols: &'a Symbols,
     /// Without these, a grammar that asks for nets gets those of the shipped conventions.
     pub nets: Option<&'a [Net]>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(sheet: &'a Sheet, finds: &'a [Find]) -> Self {
+    pub fn new(sheet: &'a Sheet, symbols: &'a Symbols) -> Self {
         Self {
             sheet,
-            finds,
+            symbols,
             nets: None,
         }
     }
@@ -81,11 +109,6 @@ impl<'a> Subject<'a> {
     /// Runs a grammar that must come to its end.
     pub fn parse(self, grammar: Arc<Grammar>) -> Result<Derivation, ParseError> {
         finished(self.parser(grammar)?)
-    }
-
-    /// The name of a find in facts: its class and the `id` that `spot` gives it.
-    fn name(self, find: usize) -> String {
-        format!("{}_{}", self.finds[find].label, find + 1)
     }
 }
 

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use kurbo::{BezPath, Point};
+use kurbo::{BezPath, Line, Point, Shape as _};
 use petgraph::unionfind::UnionFind;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::across::{Link, Scope};
+use super::pipes::line_numbers;
 use super::{ParseError, Subject, finished};
 use crate::logic::rewrite::{Derivation, Grammar, Shape, Value, Values};
 use crate::logic::syntax::Term;
@@ -15,17 +17,54 @@ use crate::logic::syntax::Term;
 /// What the conventions must derive.
 const NEEDED: [(&str, usize); 2] = [("join", 4), ("attached", 4)];
 
+/// What joins wires, besides ink.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Joining {
+    /// Only the labels of a bus's members.
+    Drawn,
+    /// Any labels and supply marks.
+    ByName,
+    /// Those, and what leads to other pages.
+    Across,
+}
+
+/// What is wired to what on one page.
+#[derive(Clone, Debug, Default)]
+pub struct Netlist {
+    /// In the order of their first ports.
+    pub nets: Vec<Net>,
+    /// For each find, the number of the line that it is on.
+    pub lines: Vec<Option<String>>,
+    /// The nets with no port, which may still lead from one page to another.
+    pub(super) bare: Vec<Net>,
+    /// Where its title block puts it among the sheets, as in `/Power/`, or just its name.
+    pub(super) path: Option<String>,
+}
+
 /// Ports that are joined. Positions are in the file's units.
 #[derive(Clone, Debug, Default)]
 pub struct Net {
-    /// A label or a supply mark on it, or else `n` and its number. No two nets share one.
+    /// A label or a supply mark on it, or else `n` and its number. Only nets that are one share it.
     pub name: String,
-    /// Never empty.
     pub ports: Vec<Port>,
     /// Where it is joined on weak evidence, and why.
     pub doubts: Vec<(Point, String)>,
     pub wires: Vec<BezPath>,
     pub pen: f64,
+    /// How many of its wires are dashes.
+    dashes: usize,
+    pub(super) links: Vec<Link>,
+}
+
+impl Net {
+    /// `dashed` for a signal line, and `solid` for a wire or a pipe.
+    pub fn style(&self) -> &'static str {
+        if 2 * self.dashes > self.wires.len() {
+            "dashed"
+        } else {
+            "solid"
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,9 +86,9 @@ impl Groups {
     /// With the rows of `join/4` that raise a doubt.
     fn joined(parse: &Derivation) -> (Self, Vec<&[Value]>) {
         let joined = parse.rows("join", 4).flat_map(|row| [row[0], row[1]]);
-        let wires: IndexSet<_, _> = joined
-            .chain(parse.rows("attached", 4).map(|row| row[0]))
-            .collect();
+        let alone = [("attached", 4), ("named", 2), ("sheet_pin", 3)].into_iter();
+        let alone = alone.flat_map(|(name, arity)| parse.rows(name, arity).map(|row| row[0]));
+        let wires: IndexSet<_, _> = joined.chain(alone).collect();
         let mut groups = Self {
             sets: UnionFind::new(wires.len()),
             wires,
@@ -75,8 +114,7 @@ impl Groups {
 }
 
 impl Subject<'_> {
-    /// The nets, in the order of their first ports.
-    pub fn nets(self, conventions: Arc<Grammar>, by_name: bool) -> Result<Vec<Net>, ParseError> {
+    pub fn nets(self, conventions: Arc<Grammar>, joining: Joining) -> Result<Netlist, ParseError> {
         if let Some((name, arity)) = NEEDED
             .iter()
             .find(|(name, arity)| conventions.find(name, *arity).is_none())
@@ -84,39 +122,15 @@ impl Subject<'_> {
             return Err(format!("the conventions do not declare {name}/{arity}").into());
         }
         let mut parser = self.parser(conventions)?;
-        if by_name {
-            parser.add(Term::compound("option", [Term::atom("by_name")]).root());
+        for (least, option) in [(Joining::ByName, "by_name"), (Joining::Across, "across")] {
+            if joining >= least {
+                parser.add(Term::compound("option", [Term::atom(option)]).root());
+            }
         }
         Ok(self.gathered(&finished(parser)?))
     }
 
-    /// By group, the nets with only their ports.
-    fn ported(self, parse: &Derivation, groups: &Groups) -> BTreeMap<usize, Net> {
-        let values = &parse.values;
-        let finds: FxHashMap<String, usize> = (0..self.finds.len())
-            .map(|find| (self.name(find), find))
-            .collect();
-        let port = |row: &[Value]| {
-            let port = Port {
-                find: *finds.get(values.as_atom(row[1])?)?,
-                number: values.as_float(row[2])? as usize,
-                at: point(row[3], values)?,
-            };
-            Some((groups.of(row[0])?, port))
-        };
-        let pen = self.sheet.scene.pen() / self.sheet.scene.pixels_per_unit;
-        let mut nets = BTreeMap::new();
-        for (group, port) in parse.rows("attached", 4).filter_map(port) {
-            let net = nets.entry(group).or_insert_with(|| Net {
-                pen,
-                ..Net::default()
-            });
-            net.ports.push(port);
-        }
-        nets
-    }
-
-    fn gathered(self, parse: &Derivation) -> Vec<Net> {
+    fn gathered(self, parse: &Derivation) -> Netlist {
         let values = &parse.values;
         let point = |value: Value| point(value, values);
         let word = |value: Value| {
@@ -124,58 +138,95 @@ impl Subject<'_> {
                 .as_atom(value)
                 .map_or_else(|| values.term(value).to_string(), str::to_owned)
         };
-        let (groups, doubts) = Groups::joined(parse);
-        let mut nets = self.ported(parse, &groups);
-        let mut with_net = |wire: Value, change: &dyn Fn(&mut Net)| {
-            groups
-                .of(wire)
-                .and_then(|group| nets.get_mut(&group))
-                .map(change);
-        };
-        for row in doubts {
-            with_net(row[0], &|net| {
-                net.doubts
-                    .extend(point(row[2]).map(|at| (at, word(row[3]))))
-            });
-        }
-        for row in parse.rows("wire", 5) {
-            if let (Some(from), Some(to)) = (point(row[1]), point(row[2])) {
-                with_net(row[0], &|net| {
-                    net.wires.push(BezPath::from_path_segments(
-                        [kurbo::Line::new(from, to).into()].into_iter(),
-                    ))
-                });
-            }
-        }
-        for row in parse.rows("named", 2) {
-            with_net(row[0], &|net| {
-                if net.name.is_empty() {
-                    net.name = word(row[1])
+        let names = self.symbols.names.iter().map(String::as_str);
+        let finds: FxHashMap<&str, usize> = names.zip(0..).collect();
+        let find = |value: Value| finds.get(values.as_atom(value)?).copied();
+        let pen = self.sheet.scene.pen() / self.sheet.scene.pixels_per_unit;
+        let ((groups, doubts), numbers) = (Groups::joined(parse), line_numbers(parse, pen));
+        let mut nets = BTreeMap::<usize, Net>::new();
+        let mut each = |rows: &mut dyn Iterator<Item = &[Value]>,
+                        add: &dyn Fn(&mut Net, &[Value])| {
+            for row in rows {
+                if let Some(group) = groups.of(row[0]) {
+                    add(nets.entry(group).or_default(), row);
                 }
-            });
+            }
+        };
+        let port = |row: &[Value]| {
+            Some(Port {
+                find: find(row[1])?,
+                number: values.as_float(row[2])? as usize,
+                at: point(row[3])?,
+            })
+        };
+        let link = |net: &mut Net, scope, name| net.links.push(Link { scope, name });
+        each(&mut parse.rows("attached", 4), &|net, row| {
+            net.ports.extend(port(row))
+        });
+        each(&mut doubts.into_iter(), &|net, row| {
+            (net.doubts).extend(point(row[2]).map(|at| (at, word(row[3]))))
+        });
+        each(&mut parse.rows("wire", 5), &|net, row| {
+            let ends = point(row[1]).zip(point(row[2]));
+            (net.wires).extend(ends.map(|(from, to)| Line::new(from, to).to_path(0.0)))
+        });
+        each(&mut parse.rows("signal", 1), &|net, _| net.dashes += 1);
+        each(&mut parse.rows("named", 2), &|net, row| {
+            link(net, Scope::Page, word(row[1]))
+        });
+        each(&mut parse.rows("global", 2), &|net, row| {
+            link(net, Scope::Set, word(row[1]))
+        });
+        each(&mut parse.rows("sheet_pin", 3), &|net, row| {
+            link(net, Scope::Sheet(word(row[1])), word(row[2]))
+        });
+        // The two connectors of one pipe each name the other's sheet, but the line's number is on both.
+        each(&mut parse.rows("off_page", 2), &|net, row| {
+            let number = numbers.get(&row[0]).map(|(_, number)| (*number).to_owned());
+            let name = number.or(Some(word(row[1])).filter(|text| !text.is_empty()));
+            name.into_iter()
+                .for_each(|name| link(net, Scope::Set, name))
+        });
+
+        let mut lines = vec![None; finds.len()];
+        for (&symbol, &(_, number)) in &numbers {
+            find(symbol).inspect(|&find| lines[find] = Some(number.to_owned()));
         }
-        numbered(nets.into_values().collect())
+        let nets = nets.into_values().map(|net| Net { pen, ..net });
+        let (mut bare, nets): (Vec<_>, _) = nets.partition(|net| net.ports.is_empty());
+        bare.retain(|net| !net.links.is_empty());
+        Netlist {
+            nets: named(nets),
+            lines,
+            bare,
+            path: parse.rows("sheet_path", 1).next().map(|row| word(row[0])),
+        }
     }
 }
 
-fn point(value: Value, values: &Values) -> Option<Point> {
+pub(super) fn point(value: Value, values: &Values) -> Option<Point> {
     Some(Shape::of(value, values)?.points[0])
 }
 
-fn numbered(mut nets: Vec<Net>) -> Vec<Net> {
+fn named(mut nets: Vec<Net>) -> Vec<Net> {
     for net in &mut nets {
         net.ports.sort_by_key(|port| (port.find, port.number));
         net.ports.dedup_by_key(|port| (port.find, port.number));
     }
     nets.sort_by_key(|net| (net.ports[0].find, net.ports[0].number));
-    let mut taken = FxHashSet::default();
-    for (number, net) in (1..).zip(&mut nets) {
-        if net.name.is_empty() {
-            net.name = format!("n{number}");
-        }
-        while !taken.insert(net.name.clone()) {
-            net.name += &format!("_{number}");
-        }
+    let mut taken = IndexSet::new();
+    for net in &mut nets {
+        net.name = unique_name(net.links.first().map(|link| &*link.name), &mut taken);
     }
     nets
+}
+
+/// The name of the next net, which has this `label`.
+pub(super) fn unique_name(label: Option<&str>, taken: &mut IndexSet<String>) -> String {
+    let number = taken.len() + 1;
+    let mut name = label.map_or_else(|| format!("n{number}"), str::to_owned);
+    while !taken.insert(name.clone()) {
+        name += &format!("_{number}");
+    }
+    name
 }

@@ -10,11 +10,11 @@ use smallvec::SmallVec;
 use super::meetings::{Meeting, meetings};
 use super::regions::regions;
 use super::wires::{Body, Wiring, bodies};
-use super::{ParseError, Subject, host};
+use super::{Joining, ParseError, Subject, Symbols, host};
 use crate::ink::geometry::{Curve, TextBox, rounded};
 use crate::ink::scene::Mark;
 use crate::logic::rewrite::{Grammar, Parser, Value, Values};
-use crate::symbols::tags::tags;
+use crate::symbols::tags::kind_of;
 
 /// An argument of a terminal, in pixels.
 #[derive(Clone, Copy)]
@@ -124,6 +124,11 @@ impl Reading<'_> {
                     ]);
                 }
             }
+            ("look", 2) => {
+                for (id, text) in scene.notes.texts.iter().enumerate() {
+                    emit(&[Id(id), Atom(kind_of(&text.text).name())]);
+                }
+            }
             ("lettering", 3) => {
                 for (id, line) in (scene.notes.texts.len()..).zip(scene.strings()) {
                     emit(&[Id(id), Polygon(&corners(line)), Length(line.height)]);
@@ -171,12 +176,16 @@ impl Reading<'_> {
             }
             ("lead", 3) => {
                 for &(wire, find, number) in &self.wiring().leads {
-                    emit(&[Id(wire), Atom(&self.subject.name(find)), Id(number)]);
+                    emit(&[
+                        Id(wire),
+                        Atom(&self.subject.symbols.names[find]),
+                        Id(number),
+                    ]);
                 }
             }
             ("touch", 3) => {
                 for &(wire, find, at) in &self.wiring().touches {
-                    emit(&[Id(wire), Atom(&self.subject.name(find)), At(at)]);
+                    emit(&[Id(wire), Atom(&self.subject.symbols.names[find]), At(at)]);
                 }
             }
             _ => return false,
@@ -231,23 +240,18 @@ impl Reading<'_> {
     }
 
     fn of_symbols(&self, functor: (&str, usize), emit: Emit) -> Result<bool, ParseError> {
-        let subject = self.subject;
-        let named = || {
-            self.bodies()
-                .iter()
-                .enumerate()
-                .map(|(find, body)| (subject.name(find), body))
-        };
+        let (subject, Symbols { finds, tags, names }) = (self.subject, self.subject.symbols);
+        let named = || names.iter().zip(self.bodies());
         match functor {
             ("symbol", 3) => {
-                for ((name, body), find) in named().zip(subject.finds) {
-                    emit(&[Atom(&name), Atom(&find.label), Polygon(&body.outline)]);
+                for ((name, body), find) in named().zip(finds) {
+                    emit(&[Atom(name), Atom(&find.label), Polygon(&body.outline)]);
                 }
             }
             ("port", 4) => {
                 for (name, body) in named() {
                     for (number, lead) in (1..).zip(body.leads()) {
-                        emit(&[Atom(&name), Id(number), At(lead.p0), At(lead.p1)]);
+                        emit(&[Atom(name), Id(number), At(lead.p0), At(lead.p1)]);
                     }
                 }
             }
@@ -255,9 +259,9 @@ impl Reading<'_> {
                 for (name, body) in named() {
                     for mark in body.marks.iter().filter(|mark| mark.is_body()) {
                         match (mark, mark.curve()) {
-                            (Mark::Solid(corners), _) => emit(&[Atom(&name), Polygon(corners)]),
+                            (Mark::Solid(corners), _) => emit(&[Atom(name), Polygon(corners)]),
                             (_, Some(Curve::Line(line))) => {
-                                emit(&[Atom(&name), Line(line.p0, line.p1)])
+                                emit(&[Atom(name), Line(line.p0, line.p1)])
                             }
                             _ => {}
                         }
@@ -265,25 +269,37 @@ impl Reading<'_> {
                 }
             }
             ("tag", 3) => {
-                for (find, tag) in tags(subject.finds, subject.sheet).into_iter().enumerate() {
-                    let [tag, value] = [tag.tag, tag.value].map(Option::unwrap_or_default);
-                    emit(&[Atom(&subject.name(find)), Atom(&tag), Atom(&value)]);
+                for (name, tag) in names.iter().zip(tags) {
+                    let [tag, value] =
+                        [&tag.tag, &tag.value].map(|text| text.as_deref().unwrap_or_default());
+                    emit(&[Atom(name), Atom(tag), Atom(value)]);
+                }
+            }
+            ("field", 5) => {
+                for (name, tag) in names.iter().zip(tags) {
+                    for field in &tag.fields {
+                        let trust = Atom(if field.sure { "sure" } else { "doubtful" });
+                        emit(&[
+                            Atom(name),
+                            Atom(&field.name),
+                            Atom(&field.text),
+                            At(field.at),
+                            trust,
+                        ]);
+                    }
                 }
             }
             ("on_net", 3) => {
                 let own = match subject.nets {
                     Some(_) => Vec::new(),
                     None => {
-                        subject.nets(Arc::new(Grammar::load(Path::new("nets"), &host())?), true)?
+                        let conventions = Arc::new(Grammar::load(Path::new("nets"), &host())?);
+                        subject.nets(conventions, Joining::ByName)?.nets
                     }
                 };
                 for net in subject.nets.unwrap_or(&own) {
                     for port in &net.ports {
-                        emit(&[
-                            Atom(&subject.name(port.find)),
-                            Id(port.number),
-                            Atom(&net.name),
-                        ]);
+                        emit(&[Atom(&names[port.find]), Id(port.number), Atom(&net.name)]);
                     }
                 }
             }

@@ -81,7 +81,7 @@ pub fn bodies(subject: Subject) -> Vec<Body> {
             outline: polygon::hull(points),
         }
     };
-    subject.finds.iter().map(body).collect()
+    subject.symbols.finds.iter().map(body).collect()
 }
 
 #[derive(Default)]

@@ -92,7 +92,7 @@ fn measure<T>(
                 .save(format!("{folder}/{name}_{seed}.png"))
                 .unwrap();
         }
-        let parse = Subject::new(&Sheet::new(&page), &[])
+        let parse = Subject::new(&Sheet::new(&page), &Default::default())
             .parse(grammar.clone())
             .unwrap();
         print!("\n{name} {seed}:");
