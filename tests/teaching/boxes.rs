@@ -401,3 +401,18 @@ fn twins_are_parted_by_the_ink_that_one_adds() {
 
     assert_eq!(project.finds(), ["oven 2,1", "washer 2,3", "washer 4,1"]);
 }
+
+#[test]
+fn a_word_that_varies_is_a_tag_though_another_has_most_of_its_ink() {
+    let bubble = |(x, word): (u32, &str)| {
+        format!(
+            r#"<circle cx="{x}" cy="100" r="48"/><text x="{x}" y="92" font-size="22" font-family="sans-serif"
+               text-anchor="middle" stroke="none" fill="black">{word}</text>"#
+        )
+    };
+    let project = Project::of(&[(100, "FIC"), (300, "HS"), (500, "PT"), (700, "TIC")].map(bubble));
+    project.run("learn sheet.svg --box bubble=45,45,155,155 -o rules.pl");
+
+    assert_eq!(project.finds().len(), 4);
+    assert!(!clause(&project.read("rules.pl"), "bubble").contains("stroke"));
+}

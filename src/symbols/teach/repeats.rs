@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Point, Rect};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
@@ -68,6 +68,28 @@ impl Repeat {
         }
         there >= ALL * whole
     }
+
+    /// `TIC` has most of the ink of `FIC`, but a file's own text says that it is another word.
+    fn read_words(&mut self, draft: &Draft, source: usize, bottom: &Bottom) {
+        /// The most of a word's ink that another word is taken to have.
+        const ANOTHER_WORD: f64 = 0.5;
+        let word_at = |board: usize, point: Point| {
+            let mut texts = draft.boards[board].page.texts.iter();
+            let line = texts.find(|line| line.place.gap_to(point) <= 0.0)?;
+            Some(line.text.trim())
+        };
+        let words = bottom.pieces.iter().zip(&mut self.shares);
+        for (piece, share) in words.filter(|(piece, _)| piece.word.is_some()) {
+            let middle = piece.bounds.center();
+            let own = word_at(draft.boxes[source].board, middle);
+            if own
+                .zip(word_at(self.board, self.map * middle))
+                .is_some_and(|(own, other)| own != other)
+            {
+                *share = share.min(ANOTHER_WORD);
+            }
+        }
+    }
 }
 
 /// The repeats of each of some boxes, the likest first. Each is given by its position, with its ink.
@@ -111,7 +133,7 @@ pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
             (own.iter().zip(found)).for_each(|((at, ..), found)| repeats[*at].extend(found));
         }
     }
-    let distinct = |(mut all, (_, bottom)): (Vec<Repeat>, &(usize, Bottom))| {
+    let distinct = |(mut all, (source, bottom)): (Vec<Repeat>, &(usize, Bottom))| {
         all.sort_by(|one, other| other.likeness.total_cmp(&one.likeness));
         let (middle, mut best) = (bottom.area.center(), Vec::<Repeat>::new());
         for one in all {
@@ -122,6 +144,7 @@ pub fn repeats(draft: &Draft, sources: &[(usize, Bottom)]) -> Vec<Vec<Repeat>> {
             };
             best.extend((!best.iter().any(is_same)).then_some(one));
         }
+        (best.iter_mut()).for_each(|one| one.read_words(draft, *source, bottom));
         best
     };
     repeats.into_iter().zip(sources).map(distinct).collect()
