@@ -55,8 +55,8 @@ const NO_ANSWERS: Answers = Answers {
 
 struct Table {
     rows: IndexSet<Tuple, FxBuildHasher>,
-    /// How many different values each column holds.
-    variety: Vec<usize>,
+    /// The different values that each column holds.
+    columns: Vec<Vec<Value>>,
 }
 
 #[derive(Clone)]
@@ -197,14 +197,11 @@ impl Relations {
 
     fn add(&mut self, template: &Term, rows: Option<IndexSet<Tuple, FxBuildHasher>>) -> RelationId {
         let table = rows.map(|rows| {
-            let variety = |column: usize| {
-                rows.iter()
-                    .map(|row| row[column])
-                    .collect::<FxHashSet<_>>()
-                    .len()
+            let values = |column: usize| {
+                Vec::from_iter(FxHashSet::from_iter(rows.iter().map(|row| row[column])))
             };
-            let variety = (0..template.variables().len()).map(variety).collect();
-            Arc::new(Table { rows, variety })
+            let columns = (0..template.variables().len()).map(values).collect();
+            Arc::new(Table { rows, columns })
         });
         self.relations.push(Relation {
             template: template.clone(),
@@ -235,11 +232,16 @@ impl Relations {
             .flat_map(|table| &table.rows)
     }
 
+    /// The different values in a column, if the relation is a table.
+    pub fn column(&self, relation: RelationId, column: usize) -> Option<&[Value]> {
+        Some(&self.relation(relation).table.as_ref()?.columns[column])
+    }
+
     /// About how many rows of a table match a call.
     #[inline]
     pub fn expected_answers(&self, relation: RelationId, bound: u64) -> f64 {
         self.relation(relation).table.as_ref().map_or(1.0, |table| {
-            let keys = members(bound).map(|column| table.variety[column].max(1) as f64);
+            let keys = members(bound).map(|column| table.columns[column].len().max(1) as f64);
             table.rows.len() as f64 / keys.product::<f64>()
         })
     }

@@ -24,6 +24,8 @@ use crate::induce::value::Tuple;
 const NEWEST: usize = 6;
 /// The most implications that are remembered. Past it they are all forgotten.
 const REMEMBERED: usize = 1 << 22;
+/// With more combinations of values than this, the negatives are asked instead.
+const MOST_COMBINATIONS: usize = 256;
 /// Tells a conclusion from a premise in a fingerprint.
 const CONCLUSION: u32 = 1 << 31;
 
@@ -140,12 +142,13 @@ fn is_implied(
         .iter()
         .map(|&atom| language.atom(atom))
         .filter(|atom| shared & !atom.variables == 0);
+    let mut whole = language.literals(rest);
     if bench.relations.are_tables(&conclusion)
-        && holders.any(|premise| follows_from_table(bench, &premise.literal, &conclusion))
+        && (holders.any(|premise| follows_from_table(bench, &premise.literal, &conclusion))
+            || follows_from_columns(&mut bench.relations, &whole, &conclusion, shared))
     {
         return true;
     }
-    let mut whole = language.literals(rest);
     if !bench.relations.are_tables(&whole) {
         whole = language.literals(&language.callable(rest, language.head_inputs()));
     }
@@ -208,6 +211,53 @@ fn follows_from_table(bench: &mut Bench<'_>, premise: &Literal, conclusion: &[&L
     })
 }
 
+/// Whether `conclusion` holds however the variables `shared` are filled from the columns that they
+/// have in the tables of `premise`. The combinations are often far fewer than the solutions.
+fn follows_from_columns(
+    relations: &mut Relations,
+    premise: &[&Literal],
+    conclusion: &[&Literal],
+    shared: u64,
+) -> bool {
+    let given = variables_of(shared);
+    let narrowest = |variable: &Arg| {
+        let column = |literal: &&Literal| {
+            let column = literal.args.iter().position(|arg| arg == variable)?;
+            relations.column(literal.relation, column)
+        };
+        let columns = premise.iter().filter_map(column);
+        let values = columns.min_by_key(|values| values.len())?;
+        (values.len() <= MOST_COMBINATIONS).then(|| Tuple::from_slice(values))
+    };
+    let Some(domains): Option<SmallVec<[Tuple; 4]>> = given.iter().map(narrowest).collect() else {
+        return false;
+    };
+    let combinations = domains
+        .iter()
+        .map(Tuple::len)
+        .fold(1, usize::saturating_mul);
+    if combinations > MOST_COMBINATIONS {
+        return false;
+    }
+    let conclusion = renumbered(conclusion, &given);
+    let mut join = Join::new(relations, &Body::from_iter(&conclusion), given.len());
+    (0..combinations).all(|mut number| {
+        let digit = |values: &Tuple| {
+            let value = values[number % values.len()];
+            number /= values.len();
+            value
+        };
+        let values = Tuple::from_iter(domains.iter().map(digit));
+        join.test(relations, &values).is_covered()
+    })
+}
+
+fn variables_of(set: u64) -> SmallVec<[Arg; 8]> {
+    members(set)
+        .map(|variable| Arg::Variable(variable as u32))
+        .collect()
+}
+
 /// Whether `conclusion` holds in every solution of `premise` on the negatives.
 fn follows_on_negatives(
     bench: &mut Bench<'_>,
@@ -216,9 +266,7 @@ fn follows_on_negatives(
     conclusion: &[&Literal],
     shared: u64,
 ) -> bool {
-    let wanted: SmallVec<[Arg; 8]> = members(shared)
-        .map(|variable| Arg::Variable(variable as u32))
-        .collect();
+    let wanted = variables_of(shared);
     let conclusion = renumbered(conclusion, &wanted);
     let relations = &mut bench.relations;
     let mut check = Join::new(
@@ -239,4 +287,37 @@ fn follows_on_negatives(
         join.find(relations, example, &wanted, Repeats::Skipped, refutes) == Some(Verdict::Failed)
             && !relations.solver.is_stopped()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Program;
+    use crate::induce::relations::most_general;
+    use crate::induce::solver::{INFERENCES, Solver};
+
+    #[test]
+    fn a_literal_follows_from_columns_only_if_it_holds_of_every_combination() {
+        let text = "
+            player(red). player(blue).
+            sown(red, 1). sown(red, 2).
+            may_sow(red, 1). may_sow(red, 2). may_sow(blue, 1). may_sow(blue, 2).
+            may_burn(red, 1). may_burn(red, 2). may_burn(blue, 2).";
+        let mut background = Program::new();
+        background.consult_text("farm.pl", text).unwrap();
+        let mut relations = Relations::new(Solver::new(&background, INFERENCES, &Arc::default()));
+        let mut literal = |name, variables: &[u32]| Literal {
+            relation: relations.declare(&most_general(name, variables.len())),
+            args: variables.iter().copied().map(Arg::Variable).collect(),
+        };
+        let (player, sown) = (literal("player", &[0]), literal("sown", &[2, 1]));
+        let (may_sow, may_burn) = (literal("may_sow", &[0, 1]), literal("may_burn", &[0, 1]));
+        let mut follows = |premise: &[&Literal], conclusion: &Literal| {
+            follows_from_columns(&mut relations, premise, &[conclusion], first(2))
+        };
+
+        assert!(follows(&[&player, &sown], &may_sow));
+        assert!(!follows(&[&player, &sown], &may_burn));
+        assert!(!follows(&[&player], &may_sow));
+    }
 }
