@@ -251,7 +251,15 @@ impl Alphabet {
             let is_in_number = (text.ends_with('1')
                 && own.starts_with(|sign: char| sign.is_ascii_digit()))
                 || (own.starts_with('1') && text.ends_with(|sign: char| sign.is_ascii_digit()));
+            // Tall letters and tails make a line of small letters high, and its spaces narrow beside that.
+            let is_after_word = text
+                .chars()
+                .rev()
+                .take_while(char::is_ascii_lowercase)
+                .count()
+                > 2;
             let is_space = match read.first() {
+                Some(first) if is_after_word && first.starts_word => true,
                 _ if is_in_number || !SPACES.contains(&gap) => gap >= SPACES.end,
                 Some(first) => first.starts_word,
                 None => gap > self.space,
