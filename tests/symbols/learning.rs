@@ -29,7 +29,7 @@ fn a_rule_names_the_shapes_that_a_draughtsman_would_under_a_sentence() {
         (
             "npn",
             "% A circle, with an upright thick bar inside it towards the left",
-            &["circle_about(", "plate(", "solid"],
+            &["circle_about(", "thick_bar(", "solid"],
             3,
         ),
         (

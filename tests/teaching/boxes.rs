@@ -353,10 +353,10 @@ fn a_plan_that_is_named_with_a_legend_shows_what_is_no_part_of_a_symbol() {
         "legend.svg",
         &[
             entry(DIODE, 100),
-            path("M90 108l-12 12"),
             text(190, 107, "diode"),
             entry(RESISTOR, 180),
             text(190, 187, "resistor"),
+            path("M104 104l4 12"),
         ],
     );
     project.run("learn legend.svg sheet.svg --legend 20,50,400,230 -o rules.pl");
@@ -386,7 +386,7 @@ fn twins_are_parted_by_the_ink_that_one_adds() {
         )
     };
     let (waves, cross) = (
-        "M-16 0l8-6l8 6l8-6l8 6M-16 14l8-6l8 6l8-6l8 6",
+        "M-22 4l11-14l11 14l11-14l11 14M-22 24l11-14l11 14l11-14l11 14",
         "M-14-6l28 28M14-6l-28 28",
     );
     let project = Project::of(&[
@@ -396,10 +396,15 @@ fn twins_are_parted_by_the_ink_that_one_adds() {
         cell(400, 300, "M-14 8h28"),
         cell(600, 300, "M0-8v28"),
     ]);
+    let picture = page(&project.read("sheet.svg")).grey;
+    picture.save(project.path("sheet.png")).unwrap();
     project
-        .run("learn sheet.svg --box oven=165,65,235,135 --box washer=365,65,435,135 -o rules.pl");
+        .run("learn sheet.png --box oven=165,65,235,135 --box washer=365,65,435,135 -o rules.pl");
 
-    assert_eq!(project.finds(), ["oven 2,1", "washer 2,3", "washer 4,1"]);
+    assert_eq!(
+        project.spot("rules.pl", "sheet.png"),
+        ["oven 2,1", "washer 2,3", "washer 4,1"]
+    );
 }
 
 #[test]
