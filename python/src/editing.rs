@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glyphlog::project::{
     self, Classes, Editor, Lesson, Opened, Picture, Reading, Report, Snapshot,
 };
-use glyphlog::symbols::kind::Kind;
+use glyphlog::symbols::kind::RulesKind;
 use glyphlog::symbols::labels::{self, Label};
 use glyphlog::{ErrorKind, Mark};
 use kurbo::Point;
@@ -173,9 +173,9 @@ fn study(
         )
     })?;
     let kind = match teaching.weighted {
-        None => Kind::Auto,
-        Some(true) => Kind::Weighted,
-        Some(false) => Kind::Definitions,
+        None => RulesKind::Auto,
+        Some(true) => RulesKind::Weighted,
+        Some(false) => RulesKind::Definitions,
     };
     let read = |drawing: &project::Drawing| {
         let document = drawing.open()?;

@@ -62,7 +62,7 @@ pub struct Parcel {
 }
 
 /// The files, as pages come in.
-pub struct Courier<'a> {
+pub struct Exporter<'a> {
     wanted: &'a Deliveries,
     classes: &'a Classes,
     inputs: &'a Inputs,
@@ -144,13 +144,13 @@ impl Deliveries {
     }
 
     /// Checks every place before the work. `inputs` are the `files` and whatever else is read.
-    pub fn courier<'a>(
+    pub fn exporter<'a>(
         &'a self,
         classes: &'a Classes,
         files: &'a [PathBuf],
         inputs: &'a Inputs,
         split: Option<Split>,
-    ) -> Result<Courier<'a>, Error> {
+    ) -> Result<Exporter<'a>, Error> {
         if [
             &self.overlay,
             &self.pdf,
@@ -219,7 +219,7 @@ impl Deliveries {
         let workbook = self
             .workbook()
             .map(|path| Counts::new(classes, split).map_err(failed(path)));
-        Ok(Courier {
+        Ok(Exporter {
             wanted: self,
             classes,
             inputs,
@@ -238,7 +238,7 @@ fn failed<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> String {
     move |cause| format!("{}: cannot write: {cause}", path.display())
 }
 
-impl Courier<'_> {
+impl Exporter<'_> {
     fn write(&self, path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
         Ok(self.inputs.claim(path)?.write(contents)?)
     }

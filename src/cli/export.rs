@@ -13,7 +13,7 @@ use crate::project::{Project, Reading, id_of_file};
 use crate::report::book::{Book, Example};
 use crate::report::embed::data_url;
 use crate::report::review::tiles::{self, thumbnail};
-use crate::symbols::labels::{self, Kind, Label};
+use crate::symbols::labels::{self, Label, LabelKind};
 
 /// The book shows so many examples of a class.
 const MOST_EXAMPLES: usize = 6;
@@ -130,7 +130,7 @@ impl Examples {
             return Ok(());
         }
         let mut labels = labels::read(path, &[])?;
-        labels.retain(|label| label.kind == Kind::Symbol && label.teaches());
+        labels.retain(|label| label.kind == LabelKind::Symbol && label.teaches());
         labels.sort_by_key(|label| (label.file.clone(), label.page, label.read_with.clone()));
         let is_read_alike = |one: &Label, next: &Label| {
             one.is_on(&next.file, next.page) && one.read_with == next.read_with

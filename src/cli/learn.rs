@@ -14,7 +14,7 @@ use super::teaching::Teaching;
 use super::{Error, Status, message};
 use crate::project::{self, Editor, Lesson, Picture, Project, Study};
 use crate::report::rows::{Format, Rows};
-use crate::symbols::kind::Kind;
+use crate::symbols::kind::RulesKind;
 use crate::symbols::learn::Cover;
 use crate::symbols::teach::Tally;
 
@@ -47,7 +47,7 @@ pub struct Learn {
 
     /// The kind of rules to learn from pictures
     #[arg(long, value_enum, default_value = "auto")]
-    kind: Kind,
+    kind: RulesKind,
 
     /// How to print each clause's cover
     #[arg(long, value_enum, default_value = "table")]

@@ -14,7 +14,7 @@ use super::{Error, Status, drawing, message};
 use crate::project::{Editor, Fate, Project};
 use crate::report::rows::{Format, Rows, corners};
 use crate::symbols::Sheet;
-use crate::symbols::labels::{Kind, Label};
+use crate::symbols::labels::{Label, LabelKind};
 
 /// Corrects the count of a sheet and teaches nothing, or names its zones. With no option, lists its marks
 #[derive(Debug, clap::Args)]
@@ -72,7 +72,7 @@ fn zone(text: &str) -> Result<Label, &'static str> {
         .collect::<Option<Vec<_>>>()
         .ok_or(ADVICE)?;
     let mut zone = Label {
-        kind: Kind::Zone,
+        kind: LabelKind::Zone,
         class: name.to_owned(),
         origin: format!("--zone {name}"),
         ..Label::default()
@@ -90,7 +90,7 @@ fn zone(text: &str) -> Result<Label, &'static str> {
 #[derive(Serialize)]
 struct Row<'a> {
     page: usize,
-    kind: Kind,
+    kind: LabelKind,
     label: &'a str,
     #[serde(rename = "box")]
     bounds: [f64; 4],
@@ -118,7 +118,7 @@ impl Mark {
         OutputFile::check_to_amend(&self.rules, drawings)?;
         let opened = editor.open(&project, &self.file, self.selection.only_page()?)?;
         let times = self.times.map(|times| Label {
-            kind: Kind::Times,
+            kind: LabelKind::Times,
             class: times.to_string(),
             bounds: opened.board.sheet.bounds,
             origin: "--times".to_owned(),

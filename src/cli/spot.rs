@@ -116,7 +116,8 @@ impl Spot {
             ("--overlay", self.deliveries.overlay.as_ref()),
             inputs::FOUND,
         )?;
-        let mut courier = (self.deliveries).courier(&project.classes, &files, &inputs, self.by)?;
+        let mut exporter =
+            (self.deliveries).exporter(&project.classes, &files, &inputs, self.by)?;
         let work = |path: &Path, page: Page| {
             let overlay = overlays
                 .get(path)
@@ -141,7 +142,7 @@ impl Spot {
                 }
                 name = name.or_label(labels.1.get(&findings.place.number).map(String::as_str));
             }
-            if let Err(error) = courier.add(&findings, &name, parcel) {
+            if let Err(error) = exporter.add(&findings, &name, parcel) {
                 message::error(error);
                 delivered = Status::Error;
             }
@@ -155,7 +156,7 @@ impl Spot {
             work,
             emit,
         )?;
-        courier.finish()?;
+        exporter.finish()?;
         rows.finish()?;
         self.print_totals(&sheets, &totals, &project, status)?;
         Ok(status.max(delivered))

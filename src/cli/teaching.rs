@@ -7,7 +7,7 @@ use kurbo::Rect;
 use super::Error;
 use super::selection::{Selection, region};
 use crate::project::{Classes, Editor, Lesson, Project};
-use crate::symbols::labels::{self, Kind, Label};
+use crate::symbols::labels::{self, Label, LabelKind};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Boxes on a sheet", about = None, long_about = None)]
@@ -51,7 +51,7 @@ fn named_box(text: &str) -> Result<(String, Rect), &'static str> {
 }
 
 /// The label that an `option` gives. A project puts it on its page.
-fn label(kind: Kind, option: &str, class: &str, bounds: Rect) -> Label {
+fn label(kind: LabelKind, option: &str, class: &str, bounds: Rect) -> Label {
     let Rect { x0, y0, x1, y1 } = bounds;
     Label {
         kind,
@@ -74,11 +74,11 @@ pub struct Sources {
 impl Boxes {
     pub fn labels(&self) -> Vec<Label> {
         let symbols = (self.symbols.iter())
-            .map(|(class, bounds)| label(Kind::Symbol, "--box", class, *bounds));
+            .map(|(class, bounds)| label(LabelKind::Symbol, "--box", class, *bounds));
         let wrong = (self.wrong.iter())
-            .map(|(class, bounds)| label(Kind::Wrong, "--wrong", class, *bounds));
+            .map(|(class, bounds)| label(LabelKind::Wrong, "--wrong", class, *bounds));
         let ignored =
-            (self.ignore.iter()).map(|&bounds| label(Kind::Ignore, "--ignore", "", bounds));
+            (self.ignore.iter()).map(|&bounds| label(LabelKind::Ignore, "--ignore", "", bounds));
         symbols.chain(wrong).chain(ignored).collect()
     }
 
@@ -102,7 +102,7 @@ impl Boxes {
 impl Teaching {
     fn labels(&self) -> Vec<Label> {
         let legends =
-            (self.legend.iter()).map(|&bounds| label(Kind::Legend, "--legend", "", bounds));
+            (self.legend.iter()).map(|&bounds| label(LabelKind::Legend, "--legend", "", bounds));
         self.boxes.labels().into_iter().chain(legends).collect()
     }
 

@@ -8,7 +8,7 @@ use kurbo::{Point, Rect};
 use super::{Error, Find};
 use crate::ink::read::Document;
 use crate::project::{self, Editor, Lesson, Notice, Opened, Reading, pages};
-use crate::symbols::labels::{Kind, Label};
+use crate::symbols::labels::{Label, LabelKind};
 
 /// A rules file with the marks that were made for it. It counts as `glyphlog spot` does, and saves each change at once.
 ///
@@ -66,7 +66,7 @@ pub struct Count {
 impl Mark {
     #[doc(hidden)]
     pub fn label(&self, on: &Opened, teaches: bool) -> Label {
-        let boxed = |kind: Kind, class: &str, &[x0, y0, x1, y1]: &[f64; 4]| Label {
+        let boxed = |kind: LabelKind, class: &str, &[x0, y0, x1, y1]: &[f64; 4]| Label {
             kind,
             class: class.to_owned(),
             bounds: Rect { x0, y0, x1, y1 },
@@ -76,14 +76,14 @@ impl Mark {
         };
         let Rect { x0, y0, x1, y1 } = on.board.sheet.bounds;
         match self {
-            Self::Symbol(class, bounds) => boxed(Kind::Symbol, class, bounds),
-            Self::Wrong(class, bounds) => boxed(Kind::Wrong, class, bounds),
-            Self::Legend(bounds) => boxed(Kind::Legend, "", bounds),
-            Self::Ignore(bounds) => boxed(Kind::Ignore, "", bounds),
-            Self::Times(times) => boxed(Kind::Times, &times.to_string(), &[x0, y0, x1, y1]),
+            Self::Symbol(class, bounds) => boxed(LabelKind::Symbol, class, bounds),
+            Self::Wrong(class, bounds) => boxed(LabelKind::Wrong, class, bounds),
+            Self::Legend(bounds) => boxed(LabelKind::Legend, "", bounds),
+            Self::Ignore(bounds) => boxed(LabelKind::Ignore, "", bounds),
+            Self::Times(times) => boxed(LabelKind::Times, &times.to_string(), &[x0, y0, x1, y1]),
             Self::Zone(name, corners) => Label {
                 corners: corners.iter().map(|&[x, y]| Point::new(x, y)).collect(),
-                ..boxed(Kind::Zone, name, &[0.0; 4])
+                ..boxed(LabelKind::Zone, name, &[0.0; 4])
             },
         }
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Error, ErrorKind, Find, Page};
 use crate::project::{Classes, Project, Reading, inputs, pages};
-use crate::symbols::kind::Kind;
+use crate::symbols::kind::RulesKind;
 use crate::symbols::learn::{Example, LearnError};
 
 /// A rules file, which is the whole model. Threads may share it.
@@ -62,7 +62,7 @@ impl Rules {
                 Err(error) => left_out.push(error),
             }
         }
-        let outcome = Kind::Auto.learn(examples, &Default::default(), || {});
+        let outcome = RulesKind::Auto.learn(examples, &Default::default(), || {});
         left_out.extend(
             outcome
                 .left_out

@@ -9,7 +9,7 @@ use crate::ink::geometry::{Curve, angle_at, distance, heading};
 use crate::ink::scene::{Frame, Pinning, Place, Scene};
 
 /// An angle is right if its cosine is under this, besides the slack of its points: a scan's stretch skews it so much.
-const RIGHT_ANGLE_PLAY: f64 = 0.04;
+const RIGHT_ANGLE_TOLERANCE: f64 = 0.04;
 /// A point that is built from three others has this many times their largest slack. Their errors mostly go together.
 const BUILT_SLACK: f64 = 1.2;
 
@@ -237,7 +237,7 @@ pub static CONSTRUCTORS: &[Predicate] = &[
             let doubt =
                 |end: Place| end.slack.max(vertex.slack) / distance(end.point, vertex.point);
             let cosine = heading(vertex.point, one.point).dot(heading(vertex.point, other.point));
-            answers.succeed_if(cosine.abs() <= RIGHT_ANGLE_PLAY + doubt(one) + doubt(other));
+            answers.succeed_if(cosine.abs() <= RIGHT_ANGLE_TOLERANCE + doubt(one) + doubt(other));
             Ok(())
         })],
         marks: None,

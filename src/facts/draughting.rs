@@ -10,7 +10,7 @@ use super::predicate::{Answers, Predicate, Way};
 use super::value::{Checked, Given, Value};
 use crate::ink::geometry::{Curve, LineStyle, Text, rounded};
 use crate::ink::read::Origin;
-use crate::ink::scene::{Kind, Part, Scene};
+use crate::ink::scene::{Part, PartKind, Scene};
 use crate::ink::trace::vectors::{arrowheads, hatchings};
 
 /// A stroke is bold from this many times the thin pen.
@@ -184,7 +184,7 @@ fn nearest_text(scene: &Scene, mut given: Given, answers: &mut Answers) -> Check
 /// The word that `pick` gives for most of a part's ink, since crossings belong to two.
 fn commonest(scene: &Scene, part: &Part, pick: fn(Origin) -> Option<String>) -> Option<Row> {
     let points = match part.curve {
-        _ if part.kind == Kind::Drawing => return None,
+        _ if part.kind == PartKind::Drawing => return None,
         Some(curve) => curve.samples(SAMPLES).map(|(point, _)| point).collect(),
         None if part.outline.is_point() => vec![part.centre],
         None => part.outline.beads(SAMPLES),

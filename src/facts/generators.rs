@@ -9,8 +9,8 @@ use super::value::{Checked, Given, Value};
 use crate::ink::scene::{Corner, Mark, Scene, mark};
 
 /// How far a listed corner may be from the angle, in degrees, and the ratio that were asked for.
-const DEGREES_PLAY: f64 = 14.0;
-const RATIO_PLAY: f64 = 1.45;
+const DEGREES_TOLERANCE: f64 = 14.0;
+const RATIO_TOLERANCE: f64 = 1.45;
 
 pub static GENERATORS: &[Predicate] = &[
     Predicate {
@@ -80,14 +80,16 @@ pub static GENERATORS: &[Predicate] = &[
         ways: &[Way::generator("---++", 50, |scene, mut given, answers| {
             let (degrees, ratio, corners) = (given.number()?, given.number()?, scene.corners());
             let first =
-                corners.partition_point(|corner| f64::from(corner.ratio) < ratio / RATIO_PLAY);
+                corners.partition_point(|corner| f64::from(corner.ratio) < ratio / RATIO_TOLERANCE);
             let alike = corners[first..]
                 .iter()
-                .take_while(|corner| f64::from(corner.ratio) <= ratio * RATIO_PLAY);
+                .take_while(|corner| f64::from(corner.ratio) <= ratio * RATIO_TOLERANCE);
             list_corners(
                 scene,
                 answers,
-                alike.filter(|corner| (f64::from(corner.degrees) - degrees).abs() <= DEGREES_PLAY),
+                alike.filter(|corner| {
+                    (f64::from(corner.degrees) - degrees).abs() <= DEGREES_TOLERANCE
+                }),
             )
         })],
         marks: Some(arms),

@@ -8,7 +8,7 @@ use super::predicate::{Answers, Predicate, Way};
 use super::value::{Checked, Expected, Given, Value, meaning};
 use crate::ink::geometry::rounded;
 use crate::ink::scene::relations::gap;
-use crate::ink::scene::{Kind, Part, Scene};
+use crate::ink::scene::{Part, PartKind, Scene};
 use crate::ink::shape::bends::{Bends, roughness};
 use crate::ink::shape::form::{Form, roundness};
 use crate::ink::shape::hull::Hull;
@@ -212,8 +212,8 @@ fn count(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
         given.word().unwrap_or_default(),
     );
     let (form, style) = (meaning(&Form::NAMED, word), meaning(&Style::NAMED, word));
-    let of_figures = (form.is_some() || style.is_some()).then_some(Kind::Figure);
-    let kind = meaning(&Kind::NAMED, word)
+    let of_figures = (form.is_some() || style.is_some()).then_some(PartKind::Figure);
+    let kind = meaning(&PartKind::NAMED, word)
         .or(of_figures)
         .ok_or(Expected("kind, shape or style"))?;
     let counted = members(scene, whole, kind)
@@ -230,12 +230,12 @@ fn clearance(scene: &Scene, figure: &Part) -> Option<f64> {
         (*reach < 2.0 * page(scene).max_side()).then_some(2.0 * reach)
     });
     reaches
-        .filter(|_| figure.kind == Kind::Figure)
+        .filter(|_| figure.kind == PartKind::Figure)
         .find_map(|reach| {
             let near = parts.touching(figure.outline.bounds().inflate(reach, reach));
             let others = near.map(|number| &parts.all()[number]);
-            let figures =
-                others.filter(|other| other.kind == Kind::Figure && !std::ptr::eq(*other, figure));
+            let figures = others
+                .filter(|other| other.kind == PartKind::Figure && !std::ptr::eq(*other, figure));
             figures
                 .filter_map(|other| gap(figure, other, reach))
                 .reduce(f64::min)

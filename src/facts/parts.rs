@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::predicate::{Answers, Predicate, Way};
 use super::value::{Checked, Expected, Given, Value, meaning};
 use crate::ink::geometry::{Curve, rounded};
-use crate::ink::scene::{Kind, Part, Scene};
+use crate::ink::scene::{Part, PartKind, Scene};
 
 pub type Row = SmallVec<[Value; 3]>;
 /// The other arguments that go with a part, if the predicate holds of it.
@@ -17,23 +17,27 @@ pub static PARTS: &[Predicate] = &[
         "has(Drawing, Primitive)",
         "{Drawing} has {Primitive}",
         "Lists Santosh's primitives: thick parts, circles, corners and extremities. `Drawing` is the atom `drawing`.",
-        &owning(|scene, given, answers| own(scene, given, answers, Kind::Thick, Kind::Extremity)),
+        &owning(|scene, given, answers| {
+            own(scene, given, answers, PartKind::Thick, PartKind::Extremity)
+        }),
     ),
     entry(
         "figure(Drawing, Figure)",
         "{Drawing} has the figure {Figure}",
         "A figure is ink that hangs together, with all that it encloses.",
-        &owning(|scene, given, answers| own(scene, given, answers, Kind::Figure, Kind::Figure)),
+        &owning(|scene, given, answers| {
+            own(scene, given, answers, PartKind::Figure, PartKind::Figure)
+        }),
     ),
     entry(
         "hole(Drawing, Hole)",
         "{Drawing} has the hole {Hole}",
         "A hole is paper that a figure encloses.",
-        &owning(|scene, given, answers| own(scene, given, answers, Kind::Hole, Kind::Hole)),
+        &owning(|scene, given, answers| own(scene, given, answers, PartKind::Hole, PartKind::Hole)),
     ),
     entry(
         "type(Part, Kind)",
-        "{Part} is of the kind {Kind}",
+        "{Part} is of the kind {PartKind}",
         "The kinds are `blackthick`, `circle`, `cornerne`, `cornernw`, `cornerse`, `cornersw`, `extremity`, \
          `junction`, `line`, `arc`, `word`, `figure` and `hole`. The arms of a `cornerne` run north and east.",
         &typing(),
@@ -66,7 +70,7 @@ pub static PARTS: &[Predicate] = &[
         "{Part} is an arc from {From} through {Via} to {To}",
         "",
         &Way::property(["----", "+---"], |scene, part| {
-            let curve = part.curve.filter(|_| part.kind == Kind::Arc)?;
+            let curve = part.curve.filter(|_| part.kind == PartKind::Arc)?;
             traced(scene, [curve.ends()[0], curve.middle(), curve.ends()[1]])
         }),
     ),
@@ -75,7 +79,7 @@ pub static PARTS: &[Predicate] = &[
         "{Part} is a circle about {Centre} with the radius {Radius}",
         "",
         &Way::property(["---", "+--"], |scene, part| match part.curve? {
-            Curve::Arc(arc) if part.kind == Kind::Circle => Some(smallvec![
+            Curve::Arc(arc) if part.kind == PartKind::Circle => Some(smallvec![
                 Value::Place(scene.traced(arc.centre)),
                 in_units(scene, arc.radius)
             ]),
@@ -149,7 +153,7 @@ fn traced<const N: usize>(scene: &Scene, points: [Point; N]) -> Option<Row> {
 
 const fn typing() -> [Way; 3] {
     let [listing, given] = Way::property(["--", "+-"], |_, part| {
-        (part.kind != Kind::Drawing).then(|| smallvec![Value::Word(part.kind.name())])
+        (part.kind != PartKind::Drawing).then(|| smallvec![Value::Word(part.kind.name())])
     });
     // Of two modes that fit equally well, the later is taken.
     [listing, Way::generator("-+", 80, of_kind), given]
@@ -160,7 +164,13 @@ const fn owning(run: fn(&Scene, Given<'_>, &mut Answers) -> Checked) -> [Way; 2]
 }
 
 /// Pairs the drawing with each part of the kinds from `first` to `last`, or with the one given.
-fn own(scene: &Scene, mut given: Given, answers: &mut Answers, first: Kind, last: Kind) -> Checked {
+fn own(
+    scene: &Scene,
+    mut given: Given,
+    answers: &mut Answers,
+    first: PartKind,
+    last: PartKind,
+) -> Checked {
     let (drawing, owned) = (Value::Part(0), scene.parts().of_kinds(first, last));
     if given.left() == 0 {
         owned.for_each(|number| answers.push([drawing, Value::Part(number)]));
@@ -171,7 +181,9 @@ fn own(scene: &Scene, mut given: Given, answers: &mut Answers, first: Kind, last
 }
 
 fn of_kind(scene: &Scene, mut given: Given, answers: &mut Answers) -> Checked {
-    let kind = given.word().and_then(|word| meaning(&Kind::NAMED, word));
+    let kind = given
+        .word()
+        .and_then(|word| meaning(&PartKind::NAMED, word));
     let kind = kind.ok_or(Expected("kind of part"))?;
     let numbers = scene.parts().of_kinds(kind, kind);
     numbers

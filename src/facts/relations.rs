@@ -10,7 +10,7 @@ use crate::ink::scene::direction::{Model, lies_towards};
 use crate::ink::scene::relations::{
     Topology, are_near, are_parallel, are_perpendicular, gap, is_inside, near_reach, topology,
 };
-use crate::ink::scene::{Kind, Part, Scene};
+use crate::ink::scene::{Part, PartKind, Scene};
 
 pub type Holds = fn(&Scene, &Part, &Part) -> bool;
 
@@ -25,7 +25,7 @@ pub enum Reach {
 /// One part is larger than another if its span is this many times as great.
 const LARGER: f64 = 1.25;
 /// Three centres are in line if the middle one strays by less than this share of their extent.
-const LINE_PLAY: f64 = 0.06;
+const LINE_TOLERANCE: f64 = 0.06;
 /// One part is ahead of another if it leads by this share of the smaller's span. Less is abreast, to the eye.
 const LEAST_LEAD: f64 = 0.25;
 
@@ -178,9 +178,9 @@ pub static RELATIONS: &[Predicate] = &[
         "Their centres do.",
         &[Way::function("+++", |scene, mut given, answers| {
             let [first, middle, last] = parts(scene, &mut given)?.map(|part| part.centre);
-            let play = LINE_PLAY * distance(first, last);
-            let is_between = distance(first, middle).min(distance(middle, last)) > 2.0 * play;
-            answers.succeed_if(is_between && Curve::line(first, last).distance(middle) < play);
+            let tolerance = LINE_TOLERANCE * distance(first, last);
+            let is_between = distance(first, middle).min(distance(middle, last)) > 2.0 * tolerance;
+            answers.succeed_if(is_between && Curve::line(first, last).distance(middle) < tolerance);
             Ok(())
         })],
     ),
@@ -205,8 +205,8 @@ pub fn relate(
             _ => true,
         };
         are_two
-            && one.kind != Kind::Drawing
-            && other.kind != Kind::Drawing
+            && one.kind != PartKind::Drawing
+            && other.kind != PartKind::Drawing
             && holds(scene, one, other)
     };
     if pattern == "++" {

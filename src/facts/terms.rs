@@ -11,7 +11,7 @@ use kurbo::{Affine, Point};
 
 use super::value::Value;
 use crate::ink::geometry::rounded;
-use crate::ink::scene::{Frame, Kind, Place, Scene};
+use crate::ink::scene::{Frame, PartKind, Place, Scene};
 use crate::logic::syntax::{NodeId, Term, TermBuilder, TermRef};
 
 /// How the values of one scene are written.
@@ -51,7 +51,7 @@ impl Notation<'_> {
 
     fn name(&self, part: usize) -> String {
         match self.scene.parts().all()[part].kind {
-            Kind::Drawing => Kind::Drawing.name().to_owned(),
+            PartKind::Drawing => PartKind::Drawing.name().to_owned(),
             kind => format!("{}_{part}", kind.name()),
         }
     }

@@ -9,7 +9,7 @@ use kurbo::{Point, Rect, Vec2};
 use crate::ink::geometry::{Curve, LineStyle, diagonal, distance};
 use crate::ink::read::Colour;
 use crate::ink::scene::direction::Model;
-use crate::ink::scene::{Frame, Kind, Outline, Part, Place, Scene};
+use crate::ink::scene::{Frame, Outline, Part, PartKind, Place, Scene};
 use crate::ink::shape::form::Form;
 use crate::ink::shape::shading::Style;
 use crate::logic::plan::Arguments;
@@ -84,10 +84,10 @@ impl Value {
     }
 
     fn of_atom(atom: &str) -> Option<Self> {
-        if atom == Kind::Drawing.name() {
+        if atom == PartKind::Drawing.name() {
             return Some(Self::Part(0));
         }
-        let mut words = (names(&Kind::NAMED).chain(names(&Model::NAMED)))
+        let mut words = (names(&PartKind::NAMED).chain(names(&Model::NAMED)))
             .chain(names(&Form::NAMED))
             .chain(names(&Style::NAMED))
             .chain(Colour::ALL.map(Colour::name))
@@ -241,7 +241,7 @@ impl<'a> Given<'a> {
                 return Ok(Extent::Part(*number, &scene.parts().all()[*number]));
             }
             Some(Value::Place(place)) => Part::new(
-                Kind::Extremity,
+                PartKind::Extremity,
                 Outline::open(vec![place.point]),
                 place.slack,
             ),
@@ -254,7 +254,7 @@ impl<'a> Given<'a> {
                 Part {
                     curve: Some(Curve::line(middle - half, middle + half)),
                     ..Part::new(
-                        Kind::Figure,
+                        PartKind::Figure,
                         Outline::closed(corners.into()),
                         scene.traced(middle).slack,
                     )

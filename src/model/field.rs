@@ -7,7 +7,7 @@ use crate::logic::syntax::{SourceError, Term, TermRef};
 
 /// What a line of text looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
+pub enum TextKind {
     /// `R12`, `D-VG20-0002`, or the lines of a bubble.
     Designator,
     /// `TL071`, `1N4148`.
@@ -24,15 +24,15 @@ pub enum Kind {
     Phrase,
 }
 
-const KINDS: [(Kind, &str); 8] = [
-    (Kind::Designator, "designator"),
-    (Kind::Type, "type"),
-    (Kind::Quantity, "quantity"),
-    (Kind::Number, "number"),
-    (Kind::Rating, "rating"),
-    (Kind::LineNumber, "line_number"),
-    (Kind::Word, "word"),
-    (Kind::Phrase, "phrase"),
+const KINDS: [(TextKind, &str); 8] = [
+    (TextKind::Designator, "designator"),
+    (TextKind::Type, "type"),
+    (TextKind::Quantity, "quantity"),
+    (TextKind::Number, "number"),
+    (TextKind::Rating, "rating"),
+    (TextKind::LineNumber, "line_number"),
+    (TextKind::Word, "word"),
+    (TextKind::Phrase, "phrase"),
 ];
 
 /// Where a line stands from a symbol's body, on the page.
@@ -58,7 +58,7 @@ const ANYWHERE: &str = "anywhere";
 /// Which lines a field takes.
 #[derive(Clone, Debug)]
 pub enum Look {
-    Kind(Kind),
+    Kind(TextKind),
     /// A designator that starts with just these letters.
     Lettered(String),
     /// As it was written, and anchored at both ends.
@@ -113,7 +113,7 @@ impl Look {
     }
 }
 
-impl Kind {
+impl TextKind {
     pub fn name(self) -> &'static str {
         KINDS[self as usize].1
     }

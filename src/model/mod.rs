@@ -11,7 +11,7 @@ mod traits;
 pub use book::{Book, HEAVIEST_VOTE, check_format};
 pub use clause::{Definition, PLACED, Weighted, Written};
 pub use costs::{Cost, Costs};
-pub use field::{Field, Kind, Look, Side};
+pub use field::{Field, Look, Side, TextKind};
 pub use settings::Settings;
 pub use traits::Traits;
 

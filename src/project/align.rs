@@ -18,7 +18,7 @@ const GRID: f64 = 14.0;
 const PER_CELL: usize = 4;
 const SHORTEST: f64 = 12.0;
 /// Like lines differ in length by less than this many pixels and this share.
-const LENGTH_PLAY: (f64, f64) = (3.0, 0.015);
+const LENGTH_TOLERANCE: (f64, f64) = (3.0, 0.015);
 /// A scan is crooked by up to so many steps of this many radians, which make three degrees.
 const SKEW_STEPS: i32 = 10;
 const SKEW_STEP: f64 = 0.005_236;
@@ -171,7 +171,7 @@ fn poses(by_units: f64, by_pages: f64) -> Vec<Vec2> {
     for scale in [by_pages, 1.0] {
         if scales
             .iter()
-            .all(|other| (scale / other).ln().abs() > LENGTH_PLAY.1 / 3.0)
+            .all(|other| (scale / other).ln().abs() > LENGTH_TOLERANCE.1 / 3.0)
         {
             scales.push(scale);
         }
@@ -180,7 +180,8 @@ fn poses(by_units: f64, by_pages: f64) -> Vec<Vec2> {
         (scales.iter()).map(move |&scale| Vec2::from_angle(FRAC_PI_2 * f64::from(turns)) * scale)
     });
     let steps = (1..=SIZE_STEPS).flat_map(|step| [-step, step]);
-    let resized = steps.map(|step| Vec2::new(by_pages * (1.0 + LENGTH_PLAY.1).powi(step), 0.0));
+    let resized =
+        steps.map(|step| Vec2::new(by_pages * (1.0 + LENGTH_TOLERANCE.1).powi(step), 0.0));
     turned
         .chain(resized)
         .filter(|pose| pose.is_finite())
@@ -240,10 +241,10 @@ impl<'a> Search<'a> {
     fn likes(&self, old: Line, pose: Vec2) -> Vec<Line> {
         let chord = product(old.p1 - old.p0, pose);
         let length = norm(chord);
-        let play = LENGTH_PLAY.0 + LENGTH_PLAY.1 * length;
-        let [first, end] = [length - play, length + play]
+        let tolerance = LENGTH_TOLERANCE.0 + LENGTH_TOLERANCE.1 * length;
+        let [first, end] = [length - tolerance, length + tolerance]
             .map(|bound| self.new.partition_point(|line| line.length() < bound));
-        let aside = LENGTH_PLAY.0 + f64::from(SKEW_STEPS) * SKEW_STEP * length;
+        let aside = LENGTH_TOLERANCE.0 + f64::from(SKEW_STEPS) * SKEW_STEP * length;
         let like = |line: &Line| {
             let own = line.p1 - line.p0;
             (own.cross(chord).abs() < aside * length).then(|| {

@@ -8,7 +8,7 @@ use super::{Error, Fate, Notice, Opened, Placed, Project, Reading, pages};
 use crate::ink::geometry::polygon::overlap;
 use crate::ink::read::{Document, Page};
 use crate::model::Field;
-use crate::symbols::labels::{Kind, Label, Marks, from_shares};
+use crate::symbols::labels::{Label, LabelKind, Marks, from_shares};
 use crate::symbols::parse::Symbols;
 use crate::symbols::suggest::{Group, suggest};
 use crate::symbols::tags::{Tag, names, tags};
@@ -109,7 +109,7 @@ impl Findings {
     pub fn suggest(&self, page: &Page, sheet: &Sheet) -> Vec<Group<Rect>> {
         let is_settled = |one: &&Placed| {
             one.fate != Fate::Lost
-                && (one.label.kind.is_uncounted() || one.label.kind == Kind::Wrong)
+                && (one.label.kind.is_uncounted() || one.label.kind == LabelKind::Wrong)
         };
         let settled = self.marks.iter().filter(is_settled);
         let taken: Vec<Rect> = (self.counted().map(|one| one.find.bounds))
@@ -206,10 +206,10 @@ impl Project {
         let says = |Placed { label, fate, .. }: Placed| {
             let effect = match label.kind {
                 _ if fate == Fate::Lost || !label.contains(point) => return None,
-                Kind::Symbol => format!("this is boxed as {}", label.class),
-                Kind::Wrong => "a find here is marked wrong".to_owned(),
-                Kind::Legend | Kind::Ignore => "nothing here is counted".to_owned(),
-                Kind::Zone | Kind::Times | Kind::Unlabelled => return None,
+                LabelKind::Symbol => format!("this is boxed as {}", label.class),
+                LabelKind::Wrong => "a find here is marked wrong".to_owned(),
+                LabelKind::Legend | LabelKind::Ignore => "nothing here is counted".to_owned(),
+                LabelKind::Zone | LabelKind::Times | LabelKind::Unlabelled => return None,
             };
             Some(Notice::Note(format!(
                 "{}: {effect}, whatever the rules find",

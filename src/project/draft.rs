@@ -8,7 +8,7 @@ use super::{Error, Fate, Opened, Placed, Report, Step};
 use crate::ink::geometry::polygon::overlap;
 use crate::ink::geometry::{greatest, least};
 use crate::symbols::Rules;
-use crate::symbols::labels::{Kind, Label};
+use crate::symbols::labels::{Label, LabelKind};
 use crate::symbols::ledger::Ledger;
 
 pub(super) struct Draft {
@@ -92,7 +92,7 @@ impl Draft {
         let own = greatest(alike, shared).filter(|one| shared(one) >= SAME_BOX);
         let own = own.ok_or_else(|| no_mark(on, like.bounds.center().round()))?;
         let is_entry = |one: &&Placed| {
-            (like.kind, one.label.kind) == (Kind::Legend, Kind::Symbol)
+            (like.kind, one.label.kind) == (LabelKind::Legend, LabelKind::Symbol)
                 && own.label.contains(one.label.bounds.center())
         };
         let all = placed.iter().filter(is_entry).chain([own]);
@@ -160,8 +160,8 @@ impl Draft {
         let mut replaced = Vec::new();
         for label in &mut added {
             let classes = &mut self.stored.project.classes;
-            if label.kind == Kind::Symbol
-                || (label.kind == Kind::Wrong && classes.get(&label.class).is_some())
+            if label.kind == LabelKind::Symbol
+                || (label.kind == LabelKind::Wrong && classes.get(&label.class).is_some())
             {
                 label.class = classes.add(&label.class);
             }

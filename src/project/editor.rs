@@ -10,13 +10,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use kurbo::Point;
 
 use super::count::revision_notices;
-use super::course::Course;
 use super::draft::Draft;
 use super::files::lock_beside;
 use super::following::{SAME_SHEET, carried};
 use super::store::{Stored, labels_beside};
+use super::trainer::Trainer;
 use super::{Error, Fate, Notice, Opened, Place, Placed, Project, Reading, Shelf};
-use crate::symbols::labels::{Kind, Label};
+use crate::symbols::labels::{Label, LabelKind};
 use crate::symbols::ledger::{Change, Ledger};
 use crate::symbols::teach::Tally;
 
@@ -30,7 +30,7 @@ pub struct Editor {
     drawings: Vec<PathBuf>,
     /// The options that were given, for pages whose marks remember none.
     pub(super) reading: Reading,
-    pub(super) course: Course,
+    pub(super) trainer: Trainer,
     /// Once it is set, no step is saved.
     pub stop: Arc<AtomicBool>,
 }
@@ -97,14 +97,14 @@ impl Editor {
             labels: labels.map(Path::to_owned),
             drawings: drawings.to_vec(),
             reading,
-            course: Course::default(),
+            trainer: Trainer::default(),
             stop: Arc::default(),
         }
     }
 
     /// The same, keeping its sheets on a `shelf` that others use too.
     pub fn sharing(mut self, shelf: &Shelf) -> Self {
-        self.course.shelf = shelf.clone();
+        self.trainer.shelf = shelf.clone();
         self
     }
 
@@ -139,7 +139,7 @@ impl Editor {
 
     /// Reads a page to mark, with the options that it was read with before.
     pub fn open(&mut self, project: &Project, file: &Path, page: usize) -> Result<Opened, Error> {
-        self.course
+        self.trainer
             .open(file, page, &project.reading(file, page, &self.reading))
     }
 
@@ -179,8 +179,8 @@ impl Editor {
                 .filter(|one| one.fate == Fate::Followed && new.bounds_of(&one.label).is_ok());
             // A legend's symbols come along as they were named, so it is not read again.
             let kept = |Placed { label, .. }| Label {
-                kind: if label.kind == Kind::Legend {
-                    Kind::Ignore
+                kind: if label.kind == LabelKind::Legend {
+                    LabelKind::Ignore
                 } else {
                     label.kind
                 },
@@ -250,7 +250,7 @@ impl Editor {
             }
             if draft.stored.is_current()? {
                 let mut report = draft.save()?;
-                report.notices.splice(..0, take(&mut self.course.notices));
+                report.notices.splice(..0, take(&mut self.trainer.notices));
                 return Ok(report);
             }
         }

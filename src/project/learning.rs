@@ -14,7 +14,7 @@ use super::pages::rounded_box;
 use super::store::source_name;
 use super::{Editor, Error, Fate, Notice, Opened, Place, Project, Reading, Report, Step};
 use crate::ink::read::Document;
-use crate::symbols::labels::{Kind, Label, is_same_file};
+use crate::symbols::labels::{Label, LabelKind, is_same_file};
 use crate::symbols::learn::Poses;
 use crate::symbols::ledger::Sources;
 
@@ -55,7 +55,8 @@ impl Lesson {
     /// Whether it has a new box round some ink, which counts though no rule come of it.
     fn boxes_ink(&self) -> bool {
         self.marks.iter().any(|(on, marks)| {
-            (marks.iter()).any(|one| one.kind == Kind::Symbol && !on.board.is_blank(one.bounds))
+            (marks.iter())
+                .any(|one| one.kind == LabelKind::Symbol && !on.board.is_blank(one.bounds))
         })
     }
 }
@@ -87,7 +88,7 @@ impl Editor {
             pages.extend((1..=Document::open(file)?.page_count()).map(|page| (file, page)));
         }
         if pages.len() > MOST_UNLABELLED {
-            self.course.notices.push(Notice::Note(format!(
+            self.trainer.notices.push(Notice::Note(format!(
                 "the first {MOST_UNLABELLED} of the {} pages without boxes serve as examples",
                 pages.len()
             )));
@@ -105,7 +106,7 @@ impl Editor {
             }
             for on in &lesson.unlabelled {
                 let whole = Label {
-                    kind: Kind::Unlabelled,
+                    kind: LabelKind::Unlabelled,
                     bounds: rounded_box(on.board.sheet.bounds, on.board.page.size),
                     ..Label::default()
                 };
@@ -220,12 +221,12 @@ impl Editor {
                 .extend(Vec::from_iter(kept.map(warning)));
             draft.ledger.relearn(sources, text, held);
         }
-        self.course.teacher.is_complete = lesson.is_complete;
+        self.trainer.teacher.is_complete = lesson.is_complete;
         for (path, labels) in &named {
             let labels = self.on_their_sheets(draft, labels)?;
             self.run(draft, path, labels)?;
         }
-        self.course.teacher.is_complete &= named.is_empty();
+        self.trainer.teacher.is_complete &= named.is_empty();
         self.run(
             draft,
             &self.labels_file(),
@@ -243,7 +244,7 @@ impl Editor {
         if labels.is_empty() {
             return Ok(());
         }
-        let taught = (self.course).teach(&mut draft.ledger, &self.rules, source, &labels)?;
+        let taught = (self.trainer).teach(&mut draft.ledger, &self.rules, source, &labels)?;
         let unmet = taught
             .unmet
             .into_iter()
@@ -277,7 +278,7 @@ impl Editor {
                     opened.clone()
                 }
                 _ => self
-                    .course
+                    .trainer
                     .open_for(label, &label.file, &self.reading_of(label))?,
             };
             let own = opened.entries(
@@ -314,7 +315,7 @@ impl Editor {
         for positions in read {
             let first = &marks.labels()[positions[0]];
             let is_open = self
-                .course
+                .trainer
                 .shelf
                 .with_id(&first.drawing, first.page, &self.reading_of(first))
                 .is_some();
@@ -329,12 +330,12 @@ impl Editor {
                         (&marks.labels()[at], self.reading_of(&marks.labels()[at]));
                     let opened =
                         match self
-                            .course
+                            .trainer
                             .shelf
                             .with_id(&label.drawing, label.page, &reading)
                         {
                             Some(opened) => opened,
-                            None => self.course.open_for(label, &file, &reading)?,
+                            None => self.trainer.open_for(label, &file, &reading)?,
                         };
                     if draft
                         .sheets
@@ -349,7 +350,7 @@ impl Editor {
             }
             at_hand.held.extend(classes(&positions));
             let reading = Reading::default().or(self.reading_of(first));
-            match self.course.open_for(first, &first.file, &reading) {
+            match self.trainer.open_for(first, &first.file, &reading) {
                 Ok(opened) => {
                     let (_, followed) =
                         marks.followed(&positions, &opened.board.page, &opened.board.sheet);
@@ -385,7 +386,7 @@ impl Editor {
                     label.page,
                     &self.reading.or(label.read_with.parse().unwrap_or_default()),
                 );
-                new.push((at, self.course.open_for(label, &label.file, &reading)?));
+                new.push((at, self.trainer.open_for(label, &label.file, &reading)?));
             }
         }
         let had_new_marks = draft.has_new_marks;
@@ -413,10 +414,10 @@ impl Editor {
 fn sheets_to_read(draft: &Draft, changed: &[Label]) -> (Vec<Vec<usize>>, Vec<Vec<usize>>) {
     let labels = draft.labels();
     let mut pages = draft.stored.project.marks.by_page(0..labels.len());
-    let is_uncut = |label: &Label| label.kind == Kind::Legend && label.drawing.is_empty();
+    let is_uncut = |label: &Label| label.kind == LabelKind::Legend && label.drawing.is_empty();
     pages.retain(|page| {
         let mut own = page.iter().map(|&at| &labels[at]);
-        own.any(|label| label.teaches() || is_uncut(label) || label.kind == Kind::Unlabelled)
+        own.any(|label| label.teaches() || is_uncut(label) || label.kind == LabelKind::Unlabelled)
     });
     if changed.is_empty() || pages.len() <= MOST_READ_AGAIN {
         return (pages, Vec::new());
@@ -430,7 +431,7 @@ fn sheets_to_read(draft: &Draft, changed: &[Label]) -> (Vec<Vec<usize>>, Vec<Vec
     let (mut read, mut rest): (Vec<_>, Vec<_>) = pages.into_iter().partition(is_changed);
     // A counter-example must not cost the right finds, so the sheets with most boxes of its class are heard.
     let is_witness = |label: &Label| {
-        label.kind == Kind::Symbol
+        label.kind == LabelKind::Symbol
             && (changed.iter())
                 .any(|own| own.teaches() && (own.class.is_empty() || own.class == label.class))
     };

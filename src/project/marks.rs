@@ -15,7 +15,7 @@ use super::{Error, Reading};
 use crate::ink::geometry::greatest;
 use crate::ink::read::{Page, is_drawing};
 use crate::symbols::Sheet;
-use crate::symbols::labels::{Kind, Label, LabelsError, Table, true_name};
+use crate::symbols::labels::{Label, LabelKind, LabelsError, Table, true_name};
 
 /// A sheet of another name is the revision of a lost one if it has this share of its landmarks.
 const RENAMED_REVISION: f64 = 0.8;
@@ -200,7 +200,7 @@ impl SavedMarks {
         drawn.retain(|at| {
             let label = &self.labels()[*at];
             let is_original = is_named(at) || file.starts_with(MEMORY);
-            label.kind != Kind::Times || is_original || self.ids.of(&label.file) != id
+            label.kind != LabelKind::Times || is_original || self.ids.of(&label.file) != id
         });
         let mut revised = Vec::new();
         for &at in named {

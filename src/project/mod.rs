@@ -7,7 +7,6 @@ mod align;
 mod classes;
 mod compare;
 mod count;
-mod course;
 mod draft;
 mod drawing;
 mod editor;
@@ -31,11 +30,11 @@ mod store;
 mod subscripts;
 mod titles;
 mod totals;
+mod trainer;
 
 pub use classes::Classes;
 pub use compare::{Comparison, Difference, What};
 pub use count::{Counted, Findings, Place};
-pub use course::Opened;
 pub use drawing::Drawing;
 pub use editor::{Editor, Report, Step};
 pub use error::{Error, Notice};
@@ -51,6 +50,7 @@ pub use store::labels_beside;
 pub use subscripts::Subscripts;
 pub use titles::{SheetName, page_labels};
 pub use totals::{Split, Sum, Totals};
+pub use trainer::Opened;
 
 use std::path::{Path, PathBuf};
 

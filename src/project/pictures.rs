@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Classes, Drawing, Error, FromPictures, Lesson, Project, inputs, pages};
 use crate::ink::read::Page;
-use crate::symbols::kind::Kind;
+use crate::symbols::kind::RulesKind;
 use crate::symbols::labels::{self, Label, seen_from};
 use crate::symbols::learn::{Background, Cover, Example};
 use crate::symbols::ledger::{Sources, picture_source};
@@ -70,8 +70,8 @@ impl Study {
                 let twins = cover.twins.join(", ");
                 warnings.push(format!("the rule for {label} also holds of {twins}"));
             }
-            if !cover.commonplace.is_empty() {
-                let others = cover.commonplace.join(", ");
+            if !cover.distractors.is_empty() {
+                let others = cover.distractors.join(", ");
                 warnings.push(format!(
                     "{label} is so plain that its rule also fits {others}"
                 ));
@@ -91,7 +91,7 @@ impl Lesson {
     ) -> Result<(), &'a str> {
         let named = self.named.iter().flat_map(|(_, labels)| labels);
         let given = named.chain(self.marks.iter().flat_map(|(_, labels)| labels));
-        let is_boxed = |label: &&Label| label.kind == labels::Kind::Symbol;
+        let is_boxed = |label: &&Label| label.kind == labels::LabelKind::Symbol;
         let boxed = project.marks.labels().iter().chain(given).filter(is_boxed);
         let taught = (pictures.iter().map(|one| &one.class)).chain(boxed.map(|one| &one.class));
         let mut classes = project.classes.clone();
@@ -111,7 +111,7 @@ impl Lesson {
         &mut self,
         (project, rules): (&Project, &Path),
         pictures: &[Picture],
-        kind: Kind,
+        kind: RulesKind,
         read: impl Fn(&Drawing) -> Result<Page, E> + Sync,
         advance: impl Fn() + Sync,
     ) -> Study {

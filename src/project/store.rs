@@ -13,7 +13,7 @@ use super::files::{private_beside, text_so_far, write_private, write_whole};
 use super::identity::id_of_bytes;
 use super::{Error, Notice, Project, SavedMarks};
 use crate::ink::read::has_extension;
-use crate::symbols::labels::{self, Kind, Label, Table, folder_of, is_own_table, seen_from};
+use crate::symbols::labels::{self, Label, LabelKind, Table, folder_of, is_own_table, seen_from};
 use crate::symbols::ledger::Ledger;
 
 const ENDING: &str = "labels.csv";
@@ -293,11 +293,14 @@ pub(super) fn name_classes(project: &mut Project, labels: &mut [Label]) -> bool 
         if let Some((new, _)) = renamed.iter().find(|(_, old)| *old == label.class) {
             label.class.clone_from(new);
         }
-        if label.kind == Kind::Symbol {
+        if label.kind == LabelKind::Symbol {
             label.class = project.classes.add(&label.class);
         }
     }
-    for label in labels.iter_mut().filter(|label| label.kind == Kind::Wrong) {
+    for label in labels
+        .iter_mut()
+        .filter(|label| label.kind == LabelKind::Wrong)
+    {
         label.class = project
             .classes
             .get(&label.class)

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::lettering::lettered_sides;
 use super::reading::{Inking, Reader, Reading};
-use super::template::{Kind, Sample, Spot};
+use super::template::{Sample, SampleKind, Spot};
 use crate::ink::geometry::{TINY, heading, polygon, product};
 use crate::ink::scene::Mark;
 use crate::ink::sketch::ramp;
@@ -63,7 +63,7 @@ pub struct Measure {
     /// Whether no literal fails outright.
     pub holds: bool,
     /// From 0 to 1: how much other ink there is about it.
-    pub bustle: f64,
+    pub clutter: f64,
     /// Whether it is pale, and much darker ink is near.
     pub is_overshadowed: bool,
 }
@@ -121,12 +121,12 @@ impl Reader<'_> {
         let shares = self.shares(&readings);
         let (mut missing, mut explained, mut overrun) = (Mean::default(), 0.0, Mean::default());
         for (sample, reading) in &readings {
-            if let Kind::End(..) = sample.kind {
+            if let SampleKind::End(..) = sample.kind {
                 overrun.add(1.0 - shares[sample.claim], 1.0);
                 continue;
             }
             // A fill is there only as far as it is filled.
-            let share = f64::from(reading.is_some()).min(if sample.kind == Kind::Rim {
+            let share = f64::from(reading.is_some()).min(if sample.kind == SampleKind::Rim {
                 shares[sample.claim]
             } else {
                 1.0
@@ -136,8 +136,8 @@ impl Reader<'_> {
                 if sample.is_spare { 0.0 } else { sample.weight },
             );
             let width = match sample.kind {
-                Kind::Thick(width) => width * self.scale,
-                Kind::Rim => self.inking.pen / 2.0,
+                SampleKind::Thick(width) => width * self.scale,
+                SampleKind::Rim => self.inking.pen / 2.0,
                 _ => self.inking.pen,
             };
             explained += share * f64::from(sample.is_fresh) * sample.weight * self.scale * width;
@@ -164,14 +164,14 @@ impl Reader<'_> {
         let foreign = self.inked(&template.inside, slack) * template.area * self.scale.powi(2);
         costs[Cost::Foreign] = foreign / (foreign + explained + TINY);
         self.add_pose_costs(&mut costs);
-        let bustle = self.bustle();
-        self.add_chance_costs(&mut costs, &shares, bustle);
+        let clutter = self.clutter();
+        self.add_chance_costs(&mut costs, &shares, clutter);
         Measure {
             costs,
             shares,
             explained,
             holds,
-            bustle,
+            clutter,
             is_overshadowed: costs[Cost::Pale] > NEARLY_AS_DARK && self.is_overshadowed(),
         }
     }
@@ -180,7 +180,7 @@ impl Reader<'_> {
     pub fn faults(&self) -> Vec<(Cost, Point)> {
         let (template, slack) = (self.template, self.slack());
         let of_stroke = |sample: &Sample| match (self.read(sample, slack), sample.kind) {
-            (Some(reading), Kind::End(..)) => {
+            (Some(reading), SampleKind::End(..)) => {
                 (reading.buried > 0).then_some((Cost::Overrun, sample.point))
             }
             _ if sample.is_spare => None,
@@ -201,7 +201,7 @@ impl Reader<'_> {
         let mut lacking = vec![Mean::default(); claims.len()];
         for (sample, reading) in readings {
             let (lacks, counts) = match sample.kind {
-                Kind::End(..) => (reading.is_some_and(|one| one.buried > 0), true),
+                SampleKind::End(..) => (reading.is_some_and(|one| one.buried > 0), true),
                 _ => (
                     reading.is_none(),
                     !sample.is_spare || claims[sample.claim].is_optional,
@@ -311,7 +311,7 @@ impl Reader<'_> {
     }
 
     /// The costs of being a shape that other ink has by chance. Each port that has its wire tells against that.
-    fn add_chance_costs(&self, costs: &mut Costs, shares: &[f64], bustle: f64) {
+    fn add_chance_costs(&self, costs: &mut Costs, shares: &[f64], clutter: f64) {
         let claims = self.template.claims.iter().zip(shares);
         let wired: f64 = claims
             .map(|(claim, share)| f64::from(claim.is_optional) * share)
@@ -320,7 +320,7 @@ impl Reader<'_> {
         let [a, b, ..] = self.pose.rigid.as_coeffs();
         costs[Cost::Plain] = plain;
         let tilt = ramp(a.abs().min(b.abs()) / self.scale, TILT.0, TILT.1);
-        costs[Cost::Tilt] = plain * tilt * (IN_THE_CLEAR + 2.0 * bustle).min(1.0);
+        costs[Cost::Tilt] = plain * tilt * (IN_THE_CLEAR + 2.0 * clutter).min(1.0);
         costs[Cost::Pale] = self.paleness();
         costs[Cost::Roomy] = plain
             * (self.size_in_pens() / SIZE_IN_PENS.1)
@@ -370,7 +370,7 @@ impl Reader<'_> {
     }
 
     /// The length of the strokes in a belt about the symbol, from the share of ink there.
-    fn bustle(&self) -> f64 {
+    fn clutter(&self) -> f64 {
         const POINTS: u32 = 48;
         const GOLDEN_ANGLE: f64 = 2.4;
         let (bounds, mut inked) = (self.template.bounds, Mean::default());

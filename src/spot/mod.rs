@@ -13,14 +13,14 @@ mod measure;
 mod pose;
 mod reading;
 mod score;
-mod select;
 mod strokes;
+mod suppression;
 mod template;
 mod zones;
 
 pub use found::{Match, chance, log_odds};
 pub use matching::Matcher;
 pub use pose::Pose;
-pub use select::{Entrant, refuse_worse_poses, select};
+pub use suppression::{Entrant, refuse_worse_poses, select};
 pub use template::{Claim, Template};
 pub use zones::Zones;

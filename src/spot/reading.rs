@@ -4,7 +4,7 @@ use kurbo::{Point, Rect};
 use smallvec::SmallVec;
 
 use super::pose::Pose;
-use super::template::{Kind, Sample, Template};
+use super::template::{Sample, SampleKind, Template};
 use crate::ink::geometry::{quantile, scale_of};
 use crate::ink::plot::Shade;
 
@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
             if self.template.claims[sample.claim].mark.is_body() {
                 of_body.push(one.depth.into());
             }
-            if let (Some((width, _)), Kind::Thin, false, 2) =
+            if let (Some((width, _)), SampleKind::Thin, false, 2) =
                 (one.widths, sample.kind, sample.is_spare, one.open)
             {
                 widths.push(width);
@@ -134,14 +134,14 @@ impl<'a> Reader<'a> {
         let Inking {
             paper, tone, pen, ..
         } = self.inking;
-        let (width, play) = match sample.kind {
-            Kind::Thick(width) => ((width - self.template.pen) * self.scale + pen, 0.0),
-            Kind::End(play, _) => (pen, (play * self.scale).max(pen)),
+        let (width, tolerance) = match sample.kind {
+            SampleKind::Thick(width) => ((width - self.template.pen) * self.scale + pen, 0.0),
+            SampleKind::End(tolerance, _) => (pen, (tolerance * self.scale).max(pen)),
             _ => (pen, 0.0),
         };
         // The pen is unknown until the first reading, and may be far bolder than the template's.
         let widest = FATTEST * width + BLUR + if tone == 0.0 { width + BLUR } else { 0.0 };
-        let reach = slack + widest / 2.0 + play;
+        let reach = slack + widest / 2.0 + tolerance;
         let place = (
             self.pose.at(sample.point),
             self.pose.turned(sample.normal, self.scale),
@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
             [paper, FAINTEST.max(FAINTEST_SHARE * tone)],
         )?;
         let [low, high] = cut.edges;
-        let is_stroke = matches!(sample.kind, Kind::Thin | Kind::Thick(_));
+        let is_stroke = matches!(sample.kind, SampleKind::Thin | SampleKind::Thick(_));
         let is_whole = is_stroke && high - low <= widest;
         let (near, far) = (low + width / 2.0, high - width / 2.0);
         let mut reading = Reading {
@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
             reading.offset = Some((low + high) / 2.0);
         }
         // A bold stroke may end flat or in a cap, so an end anywhere between the two is in its place.
-        if let (Kind::End(_, cap), Some(offset)) = (sample.kind, &mut reading.offset) {
+        if let (SampleKind::End(_, cap), Some(offset)) = (sample.kind, &mut reading.offset) {
             *offset -= offset.clamp(0.0, cap * self.scale);
         }
         Some(reading)

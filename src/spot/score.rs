@@ -56,8 +56,8 @@ impl Matcher<'_> {
 impl Zones {
     /// Charges a match for a size that its zone does not have, if its `traits` bound its size at all.
     pub fn judge(&self, one: &mut Match, traits: &Traits, settings: &Settings) {
-        if let Some(play) = traits.scale_play {
-            let oddness = self.oddness(one, play);
+        if let Some(tolerance) = traits.scale_play {
+            let oddness = self.oddness(one, tolerance);
             one.costs[Cost::Scale] = Cost::Scale.counted(oddness);
             one.costs[Cost::Outsize] = Cost::Outsize.counted(oddness * self.distance(one));
             one.odds = settings.odds(&one.costs);
@@ -75,7 +75,9 @@ fn free(traits: &Traits) -> Costs {
         }
     };
     let mut free = traits.usual.unwrap_or_else(|| Costs::from_fn(unstated));
-    free[Cost::Stretch] = traits.stretch_play.map_or(0.0, |play| play.max(1.0).ln());
+    free[Cost::Stretch] = traits
+        .stretch_play
+        .map_or(0.0, |tolerance| tolerance.max(1.0).ln());
     free
 }
 
@@ -85,7 +87,7 @@ fn charges(measure: &Measure, free: &Costs) -> Costs {
     let strain = (costs[Cost::Stretch] + costs[Cost::Bend] + costs[Cost::Misfit]) / 2.0;
     // Strokes that both cross it and run on past it are those of a grid.
     let grid = costs[Cost::RunOn] * costs[Cost::Foreign];
-    costs[Cost::Busy] = measure.bustle * (strain + costs[Cost::Missing] + grid);
+    costs[Cost::Busy] = measure.clutter * (strain + costs[Cost::Missing] + grid);
     let paleness = (costs[Cost::Pale] - NEARLY_AS_DARK).clamp(0.0, PALEST);
     let flaws = costs[Cost::RunOn] + costs[Cost::Overrun] + costs[Cost::Missing];
     let doubt = ALL_PALE + OVERSHADOWED * f64::from(measure.is_overshadowed) + flaws / FLAWED;

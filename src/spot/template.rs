@@ -50,7 +50,7 @@ impl Claim {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum SampleKind {
     Thin,
     /// With its width.
     Thick(f64),
@@ -65,7 +65,7 @@ pub(super) enum Kind {
 pub(super) struct Sample {
     pub point: Point,
     pub normal: Vec2,
-    pub kind: Kind,
+    pub kind: SampleKind,
     /// How far away the symbol's next stroke is, against the normal and with it.
     pub room: [f64; 2],
     /// The length of stroke that it stands for.
@@ -185,11 +185,15 @@ impl Template {
             self.parts[claim].0 += length_of(&mark) / (WHOLE_PART * self.size);
             match &mark {
                 Mark::Stroke(curve) => {
-                    self.add_samples(claim, curve, Kind::Thin, spacing, f64::INFINITY)
+                    self.add_samples(claim, curve, SampleKind::Thin, spacing, f64::INFINITY)
                 }
-                Mark::Thick(curve, width) => {
-                    self.add_samples(claim, curve, Kind::Thick(*width), spacing, f64::INFINITY)
-                }
+                Mark::Thick(curve, width) => self.add_samples(
+                    claim,
+                    curve,
+                    SampleKind::Thick(*width),
+                    spacing,
+                    f64::INFINITY,
+                ),
                 Mark::Lead(line) => {
                     let root = if self.claims[claim].is_optional {
                         0.0
@@ -203,7 +207,7 @@ impl Template {
                         0.0
                     });
                     let tested = Curve::line(line.p0, line.p0 + heading(line.p0, line.p1) * length);
-                    self.add_samples(claim, &tested, Kind::Thin, spacing, root);
+                    self.add_samples(claim, &tested, SampleKind::Thin, spacing, root);
                 }
                 Mark::Solid(corners) => {
                     let is_clockwise = polygon::signed_area(corners) > 0.0;
@@ -213,7 +217,7 @@ impl Template {
                         } else {
                             Curve::line(from, to)
                         };
-                        self.add_samples(claim, &side, Kind::Rim, spacing, f64::INFINITY);
+                        self.add_samples(claim, &side, SampleKind::Rim, spacing, f64::INFINITY);
                     }
                     self.parts[claim].1 =
                         spots_within(corners, |point| polygon::depth(corners, point));
@@ -234,20 +238,27 @@ impl Template {
     }
 
     /// Samples a curve. Past the share `needed` of it, the samples are spare.
-    fn add_samples(&mut self, claim: usize, curve: &Curve, kind: Kind, spacing: f64, needed: f64) {
+    fn add_samples(
+        &mut self,
+        claim: usize,
+        curve: &Curve,
+        kind: SampleKind,
+        spacing: f64,
+        needed: f64,
+    ) {
         let count = (curve.length() / spacing).round().clamp(1.0, MOST_SAMPLES);
         let reach = curve.bounds().inflate(self.pen, self.pen);
         let earlier = self
             .strokes
             .earlier(self.marks.partition_point(|&(own, _)| own < claim), reach);
         let swell = match kind {
-            Kind::Thick(width) => ((width - self.pen) / 2.0).max(0.0),
+            SampleKind::Thick(width) => ((width - self.pen) / 2.0).max(0.0),
             _ => 0.0,
         };
         for (step, (point, tangent)) in curve.samples(count as usize).enumerate() {
             let normal = tangent.turn_90();
             let room = [-1.0, 1.0].map(|side: f64| match kind {
-                Kind::Rim if side < 0.0 => 0.0,
+                SampleKind::Rim if side < 0.0 => 0.0,
                 _ => self.room(point + normal * (side * swell), normal * side),
             });
             self.samples.push(Sample {
@@ -258,7 +269,7 @@ impl Template {
                 weight: curve.length() / count,
                 claim,
                 is_spare: (step as f64 + 0.5) / count > needed,
-                is_fresh: kind == Kind::Rim
+                is_fresh: kind == SampleKind::Rim
                     || (!self.strokes.is_filled(point) && earlier.gap(point) > self.pen / 2.0),
             });
         }
@@ -282,7 +293,7 @@ impl Template {
 
     fn add_end(&mut self, claim: usize, line: Line) {
         /// A stroke may run past its end by this share of its length.
-        const PLAY: f64 = 0.12;
+        const TOLERANCE: f64 = 0.12;
         let normal = heading(line.p0, line.p1);
         // A bold stroke's own cap reaches past its end.
         let bold = self.body().filter(|mark| mark.distance(line.p1) < self.pen);
@@ -292,7 +303,7 @@ impl Template {
         self.samples.push(Sample {
             point: line.p1,
             normal,
-            kind: Kind::End(PLAY * distance(line.p0, line.p1) + cap, cap),
+            kind: SampleKind::End(TOLERANCE * distance(line.p0, line.p1) + cap, cap),
             room: [0.0, self.room(line.p1 + normal * cap, normal)],
             weight: self.size / SAMPLES_ACROSS,
             claim,

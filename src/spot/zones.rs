@@ -178,8 +178,8 @@ impl Zones {
         (apart.fold(f64::MAX, f64::min) - NEARBY).max(0.0)
     }
 
-    /// From 0 to 1: how far a match is from every scale of its zone, if it may differ `play` times for free.
-    pub(super) fn oddness(&self, one: &Match, play: f64) -> f64 {
+    /// From 0 to 1: how far a match is from every scale of its zone, if it may differ `tolerance` times for free.
+    pub(super) fn oddness(&self, one: &Match, tolerance: f64) -> f64 {
         let own = self
             .zones
             .get(&self.name_of(one))
@@ -193,7 +193,7 @@ impl Zones {
         let stated = [(self.stated, 1.0 - OVERRULED * known)];
         let fit = |(scale, support): (f64, f64)| {
             // A small symbol's size is known only to a pixel or so.
-            let free = play.max(1.0).ln() + FREE + 1.0 / (one.template.size * scale);
+            let free = tolerance.max(1.0).ln() + FREE + 1.0 / (one.template.size * scale);
             let apart = ((one.scale() / scale).ln().abs() - free).max(0.0);
             support * (-apart / FADE).exp()
         };

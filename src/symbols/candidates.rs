@@ -95,10 +95,10 @@ pub fn claims_on(path: Path<'_>) -> Vec<(Claim, f64)> {
         }
     });
     let body = claims.split_off(before_frame);
-    claims.retain(|(early, play)| {
+    claims.retain(|(early, tolerance)| {
         let is_reclaimed = |point| {
             body.iter()
-                .any(|(late, slack)| late.mark.distance(point) <= 2.0 * play + slack)
+                .any(|(late, slack)| late.mark.distance(point) <= 2.0 * tolerance + slack)
         };
         match &early.mark {
             Mark::Stop(line) => !is_reclaimed(line.p1),
@@ -121,11 +121,14 @@ struct Likeness {
 }
 
 impl Likeness {
-    fn is_shared_by(&self, other: &Self, play: f64) -> bool {
+    fn is_shared_by(&self, other: &Self, tolerance: f64) -> bool {
         const SAME_SCALE: f64 = 0.025;
         let is_among = |own: &[Point], others: &[Point]| {
-            own.iter()
-                .all(|&one| others.iter().any(|&other| distance(one, other) <= play))
+            own.iter().all(|&one| {
+                others
+                    .iter()
+                    .any(|&other| distance(one, other) <= tolerance)
+            })
         };
         (self.scale / other.scale).ln().abs() <= SAME_SCALE
             && self.body_claims == other.body_claims
@@ -183,7 +186,7 @@ impl Distinct<'_> {
             return;
         }
         let centre = polygon::centre(&middles);
-        let play = 1.0 + SAME_INK * diagonal(polygon::bounds(middles.iter().copied()));
+        let tolerance = 1.0 + SAME_INK * diagonal(polygon::bounds(middles.iter().copied()));
         let cell = ((centre.x / CELL) as i32, (centre.y / CELL) as i32);
         let seen = self.seen_by_cell.entry(cell).or_default();
         let body = candidate
@@ -195,7 +198,10 @@ impl Distinct<'_> {
             scale: candidate.frame.scale(),
             body_claims: body.count(),
         };
-        if !seen.iter().any(|other| likeness.is_shared_by(other, play)) {
+        if !seen
+            .iter()
+            .any(|other| likeness.is_shared_by(other, tolerance))
+        {
             seen.push(likeness);
             self.candidates.push(candidate);
         }

@@ -25,9 +25,9 @@ const UNLIKENESS: [Cost; 5] = [
 const MISFIT_SHARE: f64 = 0.25;
 /// A literal that fails outright multiplies a likeness by this. Wear or a blot may have caused it.
 const FAILED: f64 = 0.9;
-/// A definition names a picture from this likeness. Less is to be expected of one that is marred.
+/// A definition names a picture from this likeness. Less is to be expected of one that is degraded.
 const LEAST_LIKENESS: f64 = 0.55;
-const LEAST_IF_MARRED: f64 = 0.3;
+const LEAST_IF_DEGRADED: f64 = 0.3;
 /// With this likeness a rule fills the picture, so no symbol is sought within it.
 const FILLS: f64 = 0.8;
 /// How many of the most promising poses are fitted, and how many of those may be of one rule.
@@ -46,9 +46,11 @@ pub struct Naming<'a> {
 impl Rules {
     /// Ranks the classes for a picture.
     pub fn name(&self, page: &Page) -> Result<Naming<'_>, SourceError> {
-        let SymbolInk { ink, is_marred, .. } = SymbolInk::of(&page.grey);
-        let least = if is_marred {
-            LEAST_IF_MARRED
+        let SymbolInk {
+            ink, is_degraded, ..
+        } = SymbolInk::of(&page.grey);
+        let least = if is_degraded {
+            LEAST_IF_DEGRADED
         } else {
             LEAST_LIKENESS
         };

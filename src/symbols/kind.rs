@@ -12,7 +12,7 @@ use crate::ink::trace::{components, pen_width};
 /// The kind of rules to learn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Kind {
+pub enum RulesKind {
     /// Definitions, unless the examples are freehand or vary too much
     Auto,
     /// Strict definitions, for printed symbols that follow their legend
@@ -32,7 +32,7 @@ pub struct Outcome {
     pub left_out: Vec<LearnError>,
 }
 
-impl Kind {
+impl RulesKind {
     /// Learns what the usable examples alone would give. `advance` is called about twice for each.
     pub fn learn(
         self,

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::learn::comment;
 use crate::facts::Notation;
-use crate::ink::scene::Kind;
+use crate::ink::scene::PartKind;
 use crate::ink::shape::grouping::{FormalConcept, lattice};
 use crate::logic::engine::{Machine, Program, Stop};
 use crate::logic::syntax::{Term, quote_atom};
@@ -34,7 +34,7 @@ pub struct Features {
 
 impl Default for Features {
     fn default() -> Self {
-        let kinds = &Kind::NAMED[Kind::Thick as usize..=Kind::Extremity as usize];
+        let kinds = &PartKind::NAMED[PartKind::Thick as usize..=PartKind::Extremity as usize];
         let kinds = || kinds.iter().map(|(_, name)| name).enumerate();
         let has = |(_, kind)| Feature {
             goal: format!("has_a(Drawing, {kind})"),

@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::sync::LazyLock;
 
 use glyphlog::project::Step;
-use glyphlog::symbols::labels::{Kind, Label};
+use glyphlog::symbols::labels::{Label, LabelKind};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -126,11 +126,11 @@ impl Game {
         count
     }
 
-    fn play(&mut self, turn: usize, one: &Move) {
+    fn tolerance(&mut self, turn: usize, one: &Move) {
         match *one {
             Move::Mark(place, name) if self.model.is_drawn[place] => {
-                let (kind, class) = name.map_or((Kind::Wrong, ""), |name| {
-                    (Kind::Symbol, &self.model.names[name])
+                let (kind, class) = name.map_or((LabelKind::Wrong, ""), |name| {
+                    (LabelKind::Symbol, &self.model.names[name])
                 });
                 let mark = Label {
                     is_exception: true,
@@ -218,7 +218,7 @@ proptest! {
         game.project.write("rules.pl", &RULES);
         game.draw();
         for (turn, one) in moves.iter().enumerate() {
-            game.play(turn, one);
+            game.tolerance(turn, one);
             prop_assert_eq!(game.count(), game.model.count(), "after move {}", turn);
         }
     }

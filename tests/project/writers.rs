@@ -1,7 +1,7 @@
 //! Several writers, an editor beside them, and undo.
 
 use glyphlog::project::{Editor, Opened, Reading, Step};
-use glyphlog::symbols::labels::{Kind, Label};
+use glyphlog::symbols::labels::{Label, LabelKind};
 use glyphlog::symbols::ledger::Ledger;
 use kurbo::Rect;
 
@@ -23,7 +23,7 @@ pub fn editor(project: &Project, rules: &str, sheet: &str) -> (Editor, Opened) {
     (editor, opened)
 }
 
-pub fn label(kind: Kind, class: &str, (x, y): (i32, i32)) -> Label {
+pub fn label(kind: LabelKind, class: &str, (x, y): (i32, i32)) -> Label {
     let bounds = Rect::from_center_size((f64::from(x), f64::from(y)), (116.0, 50.0));
     Label {
         kind,
@@ -35,7 +35,7 @@ pub fn label(kind: Kind, class: &str, (x, y): (i32, i32)) -> Label {
 
 fn teach(editor: &mut Editor, on: &Opened, class: &str, place: (i32, i32)) -> Step {
     let mut step = editor
-        .mark(on, &[label(Kind::Symbol, class, place)], &[])
+        .mark(on, &[label(LabelKind::Symbol, class, place)], &[])
         .unwrap()
         .step;
     editor.learn_from(&mut step).unwrap();
@@ -143,7 +143,11 @@ fn one_correction_in_a_large_set_reads_few_sheets_and_keeps_what_the_rest_taught
         );
         let (mut editor, sheet) = editor(&project, "rules.pl", &name);
         editor
-            .mark(&sheet, &[label(Kind::Symbol, "diode", (200, 100))], &[])
+            .mark(
+                &sheet,
+                &[label(LabelKind::Symbol, "diode", (200, 100))],
+                &[],
+            )
             .unwrap();
     }
     // Reading any of these would get a warning.

@@ -114,7 +114,7 @@ fn classes_with_the_same_ink_and_symbols_that_are_too_plain_are_named() {
         corner,
     ]);
     assert_eq!(learned.clauses[0].twins, ["fuse"]);
-    assert!(learned.clauses[2].commonplace.contains(&"a box"));
+    assert!(learned.clauses[2].distractors.contains(&"a box"));
 }
 
 #[test]

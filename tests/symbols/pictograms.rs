@@ -1,7 +1,7 @@
 //! Symbols that are fills and not strokes, and outlines that have no ends.
 
 use glyphlog::symbols::Find;
-use glyphlog::symbols::kind::Kind;
+use glyphlog::symbols::kind::RulesKind;
 
 use crate::drawing::*;
 
@@ -64,7 +64,7 @@ fn sorted_labels(finds: &[Find]) -> Vec<&str> {
 #[test]
 fn solid_pictograms_are_found_by_their_outlines_and_have_no_leads() {
     let examples = PICTOGRAMS.iter().map(Symbol::example).collect();
-    let outcome = Kind::Auto.learn(examples, &Default::default(), || {});
+    let outcome = RulesKind::Auto.learn(examples, &Default::default(), || {});
     assert_eq!(outcome.reason, None);
     let text = outcome.learned.unwrap().text;
     assert!(!text.contains("lead("), "{text}");

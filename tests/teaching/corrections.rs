@@ -264,14 +264,14 @@ fn rules_in_another_folder_find_the_file_that_they_consult() {
 
 #[test]
 fn a_least_score_for_one_class_changes_no_score_of_another() {
-    // At this size, only the marred diode speaks for so plain a symbol as the resistor.
-    let marred = Symbol {
+    // At this size, only the degraded diode speaks for so plain a symbol as the resistor.
+    let degraded = Symbol {
         svg: r#"<path d="M-45 0h30M15 0h30M-15-16v32L15 0zM15-16v27"/>"#,
         ..DIODE
     };
     let content = [
         RESISTOR.wired("translate(200 100) scale(1.6)"),
-        marred.wired("translate(600 400) scale(1.6)"),
+        degraded.wired("translate(600 400) scale(1.6)"),
     ];
     let project = Project::of(&content).with_legend(&[DIODE, RESISTOR, CAPACITOR]);
     let before = project.rows("spot rules.pl sheet.svg");

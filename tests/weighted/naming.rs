@@ -38,12 +38,12 @@ fn a_long_lead_changes_nothing() {
 }
 
 #[test]
-fn a_stranger_and_a_blank_page_get_no_label() {
+fn a_distractor_and_a_blank_page_get_no_label() {
     let rules = rules(&LEARNED.text);
     let corner = lines(&[&[(-50, -40), (40, -40), (40, 50)]]);
     let tee = lines(&[&[(-50, -40), (50, -40)], &[(0, -40), (0, 50)]]);
-    for stranger in [corner, tee, Vec::new()] {
-        assert_eq!(label(&rules, &picture(&stranger)), None);
+    for distractor in [corner, tee, Vec::new()] {
+        assert_eq!(label(&rules, &picture(&distractor)), None);
     }
 }
 
@@ -51,7 +51,7 @@ fn a_stranger_and_a_blank_page_get_no_label() {
 fn most_symbols_of_another_trade_get_no_label() {
     let rules = rules(&LEARNED.text);
     #[rustfmt::skip]
-    let strangers = [
+    let distractors = [
         lines(&[&[(0, -50), (30, 40), (-48, -15), (48, -15), (-30, 40), (0, -50)]]),
         lines(&[&[(-40, 45), (-40, -10), (0, -45), (40, -10), (40, 45), (-40, 45)], &[(-10, 45), (-10, 15), (10, 15), (10, 45)]]),
         lines(&[&[(-45, -45), (45, -45), (45, 45), (-45, 45), (-45, -45)], &[(0, -45), (0, 45)], &[(-45, 0), (45, 0)]]),
@@ -59,7 +59,7 @@ fn most_symbols_of_another_trade_get_no_label() {
         lines(&[&[(-50, 0), (50, 0)], &[(25, -20), (50, 0), (25, 20)]]),
     ];
     let named = (0..)
-        .zip(strangers)
+        .zip(distractors)
         .filter_map(|(hand, lines)| label(&rules, &picture(&swayed(lines, hand, 5.0))));
     let named: Vec<&str> = named.collect();
     assert!(named.len() <= 2, "{named:?}");

@@ -20,9 +20,9 @@ const LEAD: usize = 256;
 const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Tells the plan to stop when its answers are no longer wanted.
-struct Leash(Arc<AtomicBool>);
+struct StopOnDrop(Arc<AtomicBool>);
 
-impl Drop for Leash {
+impl Drop for StopOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -36,8 +36,8 @@ pub fn answers(
     interrupt: &AtomicBool,
 ) -> impl FnMut() -> Result<Option<Solution>, Error> {
     let (sender, receiver) = sync_channel(LEAD);
-    let leash = Leash(Arc::default());
-    let stop = leash.0.clone();
+    let stop_on_drop = StopOnDrop(Arc::default());
+    let stop = stop_on_drop.0.clone();
     std::thread::spawn(move || {
         let outcome = question.ask(sheet.notation(), stop, |bindings| {
             sender
@@ -47,7 +47,7 @@ pub fn answers(
         outcome.or_else(|cause| sender.send(Err(cause))).ok()
     });
     move || {
-        let _held = &leash;
+        let _held = &stop_on_drop;
         while !interrupt.load(Ordering::Relaxed) {
             match receiver.recv_timeout(PATIENCE) {
                 Ok(solution) => return Ok(Some(with_calls(solution?, goal))),

@@ -9,7 +9,7 @@ use super::switches::Switches;
 use crate::cli::Error;
 use crate::project::pages::{decimals, rounded_box};
 use crate::project::{Editor, Notice, Opened, Report, Step, locked};
-use crate::symbols::labels::{Kind, Label};
+use crate::symbols::labels::{Label, LabelKind};
 
 #[derive(Deserialize)]
 #[serde(tag = "step", rename_all = "lowercase")]
@@ -42,7 +42,7 @@ pub enum Request {
 /// A mark, in the sheet's pixels.
 #[derive(Deserialize)]
 pub struct Drawn {
-    kind: Kind,
+    kind: LabelKind,
     label: String,
     #[serde(rename = "box")]
     bounds: [f64; 4],
@@ -105,13 +105,15 @@ fn title_of_marks(added: &[Drawn], removed: &[Drawn]) -> String {
         };
     };
     match (kind, added.len()) {
-        (Kind::Symbol, 1) => format!("mark {label}"),
-        (Kind::Symbol, count) => format!("mark {count} × {label}"),
-        (Kind::Wrong, 1) => format!("reject {label}"),
-        (Kind::Wrong, count) => format!("reject {count} × {label}"),
-        (Kind::Legend, _) => "learn a legend table".to_owned(),
-        (Kind::Ignore, _) => "leave an area out".to_owned(),
-        (Kind::Zone | Kind::Times | Kind::Unlabelled, _) => format!("add the zone {label}"),
+        (LabelKind::Symbol, 1) => format!("mark {label}"),
+        (LabelKind::Symbol, count) => format!("mark {count} × {label}"),
+        (LabelKind::Wrong, 1) => format!("reject {label}"),
+        (LabelKind::Wrong, count) => format!("reject {count} × {label}"),
+        (LabelKind::Legend, _) => "learn a legend table".to_owned(),
+        (LabelKind::Ignore, _) => "leave an area out".to_owned(),
+        (LabelKind::Zone | LabelKind::Times | LabelKind::Unlabelled, _) => {
+            format!("add the zone {label}")
+        }
     }
 }
 
@@ -221,7 +223,7 @@ impl Session {
         request: Request,
     ) -> Result<(String, Report), Error> {
         let times_mark = |on: &Opened, times: usize| Label {
-            kind: Kind::Times,
+            kind: LabelKind::Times,
             class: times.to_string(),
             bounds: on.board.sheet.bounds,
             ..Label::default()

@@ -169,9 +169,9 @@ fn tolerances(sketch: &Sketch) -> Vec<String> {
             "Its size must suit the width of the sheet's strokes.".to_owned()
         }
         None => "It may have any size.".to_owned(),
-        Some(play) if play > 1.0 => {
+        Some(tolerance) if tolerance > 1.0 => {
             format!(
-                "It may be {play} times larger or smaller than the scale of the symbols round it."
+                "It may be {tolerance} times larger or smaller than the scale of the symbols round it."
             )
         }
         Some(_) => "It should have the scale of the symbols round it.".to_owned(),

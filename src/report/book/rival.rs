@@ -1,4 +1,8 @@
 //! A class beside the one that looks most like it, with what tells them apart.
+//!
+//! The nearest rival is the class whose ink differs least when it is laid on this one: in quarter turns, mirrored or not, at
+//! its own size or resized. A part is named only if some of its ink lies where the other rule has none. Size and the number
+//! of leads are given only where nothing else differs.
 
 use serde::Serialize;
 

@@ -36,8 +36,8 @@ impl Weighted {
         let cover = cover(class, &clauses.first()?.comment, is_edited);
         clauses.sort_by(|one, other| other.weight.total_cmp(&one.weight));
         let for_it = clauses.iter().filter(|clause| clause.weight > 0.0).count();
-        let size = rules.classes[class].scale_play.map_or("It may have any size.".to_owned(), |play| {
-            format!("It loses votes if it is over {play} times larger or smaller than the other symbols of its sheet.")
+        let size = rules.classes[class].scale_play.map_or("It may have any size.".to_owned(), |tolerance| {
+            format!("It loses votes if it is over {tolerance} times larger or smaller than the other symbols of its sheet.")
         });
         Some(Self {
             summary: format!(

@@ -10,7 +10,7 @@ use crate::project::{Classes, Counted, Fate, Findings, Notice, Opened, Placed};
 use crate::report::palette::colour_of;
 use crate::report::rows::corners;
 use crate::symbols::Find;
-use crate::symbols::labels::{Kind, Label, is_about};
+use crate::symbols::labels::{Label, LabelKind, is_about};
 use crate::symbols::suggest::Group;
 
 /// Places are given to a hundredth of a pixel.
@@ -94,7 +94,7 @@ impl Shown<'_> {
                 .map(String::as_str);
             let mut marks = findings.marks.iter().map(|one| &one.label);
             let vouching = marks.find(|label| {
-                label.kind == Kind::Symbol
+                label.kind == LabelKind::Symbol
                     && label.class == class
                     && is_about(label.bounds, find.bounds)
             });
@@ -155,7 +155,7 @@ pub fn overruled(findings: &Findings, at: Point, found: Option<&Find>) -> Option
         Some(find) if is_counted(find) => false,
         Some(find) if label.kind.is_about_a_find() => label.bounds.contains(find.bounds.center()),
         Some(find) => label.kind.is_uncounted() && label.contains(find.bounds.center()),
-        None => (label.kind.is_uncounted() || label.kind == Kind::Wrong) && label.contains(at),
+        None => (label.kind.is_uncounted() || label.kind == LabelKind::Wrong) && label.contains(at),
     };
     let holding = findings.marks.iter().filter(|one| one.fate != Fate::Lost);
     let smallest = least(holding.map(|one| &one.label).filter(is_reason), |label| {
@@ -171,18 +171,18 @@ fn effect(label: &Label, findings: &Findings) -> String {
     let area = (holding.map(|one| &one.label))
         .find(|area| area.kind.is_uncounted() && area.contains(middle));
     match (label.kind, area.map(|area| area.kind)) {
-        (Kind::Symbol, Some(Kind::Legend)) => {
+        (LabelKind::Symbol, Some(LabelKind::Legend)) => {
             format!("Not counted: this is the legend's sample of {class}.")
         }
-        (Kind::Symbol, Some(_)) => {
+        (LabelKind::Symbol, Some(_)) => {
             format!("Not counted: you marked this as {class}, but left this area out.")
         }
-        (Kind::Symbol, None) => format!("You marked this as {class}."),
-        (Kind::Wrong, _) if class.is_empty() => "Not counted: you rejected this.".to_owned(),
-        (Kind::Wrong, _) => format!("Not counted: you rejected this as {class}."),
-        (Kind::Legend, _) => "Not counted: this is a legend table.".to_owned(),
-        (Kind::Ignore, _) => "Not counted: you left this area out.".to_owned(),
-        (Kind::Zone | Kind::Times | Kind::Unlabelled, _) => {
+        (LabelKind::Symbol, None) => format!("You marked this as {class}."),
+        (LabelKind::Wrong, _) if class.is_empty() => "Not counted: you rejected this.".to_owned(),
+        (LabelKind::Wrong, _) => format!("Not counted: you rejected this as {class}."),
+        (LabelKind::Legend, _) => "Not counted: this is a legend table.".to_owned(),
+        (LabelKind::Ignore, _) => "Not counted: you left this area out.".to_owned(),
+        (LabelKind::Zone | LabelKind::Times | LabelKind::Unlabelled, _) => {
             let own = findings
                 .counted()
                 .filter(|one| one.zone.as_ref() == Some(class));

@@ -14,7 +14,7 @@ use crate::ink::plot::{HARMONICS, Loop};
 /// Loops are shared out among threads in runs of this many.
 const RUN: usize = 256;
 /// The harmonics of two loops of one shape differ by less than this and so many pixels. At a zone's scale one may be more oval.
-const HARMONIC_PLAY: (f64, f64) = (0.05, 0.35);
+const HARMONIC_TOLERANCE: (f64, f64) = (0.05, 0.35);
 const OVAL: f64 = 0.07;
 /// A loop has a zone's scale if its radius is right within so many pixels and this share.
 const STATED_RADIUS: (f64, f64) = (1.0, 0.05);
@@ -153,8 +153,11 @@ impl Search<'_> {
         let mut steered = [const { Vec::new() }; HARMONICS];
         for one in &sighted[first..last] {
             // The pixel grid gives a small loop corners of its own.
-            let play = HARMONIC_PLAY.0 + HARMONIC_PLAY.1 / seen.radius.min(one.radius) + oval;
-            if (one.lengths.iter().zip(lengths)).any(|(own, length)| (own - length).abs() > play) {
+            let tolerance =
+                HARMONIC_TOLERANCE.0 + HARMONIC_TOLERANCE.1 / seen.radius.min(one.radius) + oval;
+            if (one.lengths.iter().zip(lengths))
+                .any(|(own, length)| (own - length).abs() > tolerance)
+            {
                 continue;
             }
             let stated = stated.filter(|stated| (seen.radius - one.radius * stated).abs() < free);

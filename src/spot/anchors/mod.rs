@@ -29,7 +29,7 @@ const SCALES: Range<f64> = 0.2..10.0;
 /// if it is then the first of these many pixels across. At a zone's scale the second will do.
 pub(super) const SMALLEST: (f64, f64) = (16.0, 11.0);
 /// A symbol at a zone's scale may be this many times larger or smaller.
-const SCALE_PLAY: f64 = 1.25;
+const SCALE_TOLERANCE: f64 = 1.25;
 /// A shape under this share of its symbol's size tells too little of an unknown scale.
 const LEAST_TO_SCALE: f64 = 0.05;
 /// The search at any scale leaves those within this share of the stated one to the search at that.
@@ -144,7 +144,7 @@ impl<'a> Search<'a> {
     fn new(templates: &[&'a Anchors], plot: &'a Plot, sought: Sought, lenience: usize) -> Self {
         let (scales, smallest) = &match sought {
             Sought::Around(zoom) => (SCALES.start * zoom..SCALES.end * zoom, SMALLEST.0),
-            Sought::At(scale) => (scale / SCALE_PLAY..scale * SCALE_PLAY, SMALLEST.1),
+            Sought::At(scale) => (scale / SCALE_TOLERANCE..scale * SCALE_TOLERANCE, SMALLEST.1),
             Sought::Copies(scale) => (scale * (1.0 - STATED)..scale * (1.0 + STATED), 0.0),
         };
         let entries = templates

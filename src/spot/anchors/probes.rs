@@ -8,7 +8,7 @@ use super::shapes::curves;
 use crate::ink::geometry::{distance, greatest};
 use crate::ink::plot::heading_of;
 use crate::spot::Template;
-use crate::spot::template::{Kind, Sample};
+use crate::spot::template::{Sample, SampleKind};
 
 /// A pose is tried at this many probes, so many at a time.
 pub(super) const PROBES: usize = 20;
@@ -87,19 +87,19 @@ fn sites(template: &Template) -> Vec<(Site, f64)> {
         .collect();
     let site = |sample: &Sample| {
         let aside = match sample.kind {
-            Kind::Thick(width) if width > 6.0 => {
+            SampleKind::Thick(width) if width > 6.0 => {
                 (width / 2.0).copysign(if sample.room[0] > sample.room[1] {
                     -1.0
                 } else {
                     1.0
                 })
             }
-            Kind::Rim => template.pen / 2.0,
+            SampleKind::Rim => template.pen / 2.0,
             _ => 0.0,
         };
         // Near a corner or a junction, a traced stroke has no true heading.
-        let is_clean =
-            sample.kind == Kind::Rim || sample.room.iter().all(|&room| room > 2.0 * template.pen);
+        let is_clean = sample.kind == SampleKind::Rim
+            || sample.room.iter().all(|&room| room > 2.0 * template.pen);
         let inward = (ends[sample.claim].iter())
             .map(|&end| distance(end, sample.point))
             .fold(f64::MAX, f64::min);
@@ -115,7 +115,7 @@ fn sites(template: &Template) -> Vec<(Site, f64)> {
     };
     let needed = template.samples.iter().filter(|sample| !sample.is_spare);
     // Ink on a page shows by its edges and its middle, which a rim that faces other ink is neither.
-    let shown =
-        needed.filter(|sample| sample.kind != Kind::Rim || sample.room[1] > 2.0 * template.pen);
+    let shown = needed
+        .filter(|sample| sample.kind != SampleKind::Rim || sample.room[1] > 2.0 * template.pen);
     shown.map(site).collect()
 }

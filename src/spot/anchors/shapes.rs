@@ -10,7 +10,7 @@ use crate::ink::geometry::{Curve, distance, greatest, norm, polygon};
 use crate::ink::plot::{HARMONICS, Loop, Span};
 use crate::ink::scene::Mark;
 use crate::spot::Template;
-use crate::spot::template::Kind;
+use crate::spot::template::SampleKind;
 
 /// A shape under this share of the symbol's size fixes its pose too poorly.
 const LEAST_SPAN: f64 = 0.1;
@@ -138,18 +138,18 @@ impl Chooser<'_> {
     /// Whether `map` lays the template on itself.
     fn is_symmetry(&self, map: Affine) -> bool {
         let template = self.template;
-        let play = (0.015 * template.size).max(template.pen / 3.0);
+        let tolerance = (0.015 * template.size).max(template.pen / 3.0);
         let mut ink = template
             .samples
             .iter()
-            .filter(|sample| !matches!(sample.kind, Kind::End(..)));
+            .filter(|sample| !matches!(sample.kind, SampleKind::End(..)));
         let has_paper = template
             .marks
             .iter()
             .any(|(_, mark)| matches!(mark, Mark::Clear(_) | Mark::Hollow(_)));
         self.merges
             && !has_paper
-            && ink.all(|sample| template.strokes.gap(map * sample.point) <= play)
+            && ink.all(|sample| template.strokes.gap(map * sample.point) <= tolerance)
     }
 
     /// Adds an anchor unless it is the image of an earlier one. Tells whether it did.

@@ -2,6 +2,9 @@
 //!
 //! A few pictures can be told apart by chance in many ways. So a rule's length is counted in bits
 //! rather than literals, and a threshold costs the more, the narrower the gap that it sits in.
+//!
+//! A part costs 1 to 3 bits, by the order of the modes, and a word or a relation 4. A threshold costs 5, and 1.5 more each
+//! time that its gap halves against the range of the measure.
 
 use indexmap::{IndexMap, IndexSet};
 

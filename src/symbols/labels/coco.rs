@@ -7,7 +7,7 @@ use kurbo::{Affine, Rect};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Kind, Label, LabelsError};
+use super::{Label, LabelKind, LabelsError};
 
 #[derive(Deserialize)]
 struct File {
@@ -88,7 +88,11 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Vec<Label>, LabelsError> {
         Ok(Label {
             file: image.file_name.replace('\\', "/").into(),
             page: page as usize,
-            kind: if is_crowd { Kind::Ignore } else { Kind::Symbol },
+            kind: if is_crowd {
+                LabelKind::Ignore
+            } else {
+                LabelKind::Symbol
+            },
             class: class.name.clone(),
             bounds: to_shares.transform_rect_bbox(Rect::from_origin_size((x, y), (width, height))),
             is_relative: size.is_some(),

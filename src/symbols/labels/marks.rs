@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect};
 
-use super::{Kind, Label};
+use super::{Label, LabelKind};
 use crate::ink::geometry::polygon::{overlap, signed_area};
 use crate::ink::geometry::{distance, greatest, least};
 use crate::symbols::Find;
@@ -52,14 +52,14 @@ impl Marks {
         Self(kept)
     }
 
-    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (&str, Rect)> {
+    fn of_kind(&self, kind: LabelKind) -> impl Iterator<Item = (&str, Rect)> {
         let own = self.0.iter().filter(move |label| label.kind == kind);
         own.map(|label| (label.class.as_str(), label.bounds))
     }
 
     /// How many times the page counts in a total.
     pub fn times(&self) -> usize {
-        let stated = self.of_kind(Kind::Times).last();
+        let stated = self.of_kind(LabelKind::Times).last();
         stated
             .and_then(|(times, _)| times.parse().ok())
             .unwrap_or(1)
@@ -68,7 +68,7 @@ impl Marks {
     /// The smallest zone that holds a point, so that the zones' counts add up to the page's.
     pub fn zone_at(&self, point: Point) -> Option<&str> {
         let zones =
-            (self.0.iter()).filter(|label| label.kind == Kind::Zone && label.contains(point));
+            (self.0.iter()).filter(|label| label.kind == LabelKind::Zone && label.contains(point));
         let area = |zone: &&Label| match &zone.corners[..] {
             [] => zone.bounds.area(),
             corners => signed_area(corners).abs(),
@@ -84,7 +84,7 @@ impl Marks {
     /// The count of a page whose part `read` has these `finds`: less what is rejected or uncounted, plus what is boxed.
     pub fn settle(&self, mut finds: Vec<Find>, read: Rect) -> Vec<Find> {
         finds.retain(|find| {
-            let mut wrong = self.of_kind(Kind::Wrong);
+            let mut wrong = self.of_kind(LabelKind::Wrong);
             !wrong.any(|(class, drawn)| {
                 (class.is_empty() || class == find.label) && is_about(drawn, find.bounds)
                     || class == find.label && is_shifted(drawn, find.bounds)
@@ -93,7 +93,7 @@ impl Marks {
         let mut is_vouched = vec![false; finds.len()];
         let mut missed = Vec::new();
         for (class, drawn) in self
-            .of_kind(Kind::Symbol)
+            .of_kind(LabelKind::Symbol)
             .filter(|(_, drawn)| read.contains(drawn.center()))
         {
             let own = (0..finds.len()).filter(|&at| {

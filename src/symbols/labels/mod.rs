@@ -26,7 +26,7 @@ use sheets::Places;
 /// What a label says of its box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum LabelKind {
     /// It holds a symbol of the class.
     #[default]
     Symbol,
@@ -44,7 +44,7 @@ pub enum Kind {
     Unlabelled,
 }
 
-impl Kind {
+impl LabelKind {
     const NAMED: [(Self, &str); 7] = [
         (Self::Symbol, "symbol"),
         (Self::Wrong, "wrong"),
@@ -80,7 +80,7 @@ impl Kind {
 pub struct Label {
     pub file: PathBuf,
     pub page: usize,
-    pub kind: Kind,
+    pub kind: LabelKind,
     pub class: String,
     /// In the file's units, or if `is_relative` in shares of the page from its top left.
     pub bounds: Rect,
@@ -130,7 +130,7 @@ impl Label {
 
     /// Whether the learner is given it.
     pub fn is_in_lessons(&self) -> bool {
-        self.teaches() || self.kind.is_uncounted() || self.kind == Kind::Unlabelled
+        self.teaches() || self.kind.is_uncounted() || self.kind == LabelKind::Unlabelled
     }
 
     /// Whether it repeats or contradicts an `old` label of the same page, and so takes its place.
@@ -141,12 +141,16 @@ impl Label {
         let is_same_box = shared >= SAME_BOX * old.bounds.area().max(self.bounds.area());
         let is_same_class = class_key(&old.class) == class_key(&self.class);
         match (old.kind, self.kind) {
-            (Kind::Times, Kind::Times) => true,
-            (Kind::Zone, Kind::Zone) => is_same_class && is_same_box,
-            (Kind::Symbol | Kind::Wrong, Kind::Symbol | Kind::Wrong) if old.kind != self.kind => {
+            (LabelKind::Times, LabelKind::Times) => true,
+            (LabelKind::Zone, LabelKind::Zone) => is_same_class && is_same_box,
+            (LabelKind::Symbol | LabelKind::Wrong, LabelKind::Symbol | LabelKind::Wrong)
+                if old.kind != self.kind =>
+            {
                 is_same_box && (is_same_class || old.class.is_empty() || self.class.is_empty())
             }
-            (Kind::Wrong, Kind::Wrong) => is_same_box && (is_same_class || self.class.is_empty()),
+            (LabelKind::Wrong, LabelKind::Wrong) => {
+                is_same_box && (is_same_class || self.class.is_empty())
+            }
             (one, other) => is_same_box && one == other,
         }
     }
@@ -167,13 +171,13 @@ impl Label {
             "a corner of the outline is not a number"
         } else if self.page == 0 {
             "pages count from 1"
-        } else if self.kind == Kind::Symbol && self.class.is_empty() {
+        } else if self.kind == LabelKind::Symbol && self.class.is_empty() {
             "the symbol has no name"
-        } else if self.kind == Kind::Zone && self.class.is_empty() {
+        } else if self.kind == LabelKind::Zone && self.class.is_empty() {
             "the zone has no name"
         } else if (1..3).contains(&self.corners.len()) {
             "an outline has three corners or more"
-        } else if self.kind == Kind::Times && self.class.parse::<u16>().is_err() {
+        } else if self.kind == LabelKind::Times && self.class.parse::<u16>().is_err() {
             "a sheet counts a whole number of times, from 0 to 65535"
         } else if self.class.contains(char::is_control) {
             "a name must be one line of text"

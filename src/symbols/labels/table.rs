@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use kurbo::{Point, Rect};
 
-use super::{Kind, Label, LabelsError, on_their_sheets, seen_from};
+use super::{Label, LabelKind, LabelsError, on_their_sheets, seen_from};
 use crate::symbols::cells::{as_cell, from_cell};
 
 const TITLE: &str = "# glyphlog labels format ";
@@ -114,8 +114,8 @@ impl Columns {
         let [a, b, c, d] = self.numbers.map(|at| number(Some(at), cell(Some(at))));
         let (corner, other) = ((a?, b?), (c?, d?));
         let kind = match cell(self.kind) {
-            "" => Kind::Symbol,
-            word => (Kind::NAMED.iter())
+            "" => LabelKind::Symbol,
+            word => (LabelKind::NAMED.iter())
                 .find(|(_, name)| name.eq_ignore_ascii_case(word))
                 .map(|&(kind, _)| kind)
                 .ok_or_else(|| {

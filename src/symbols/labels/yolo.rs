@@ -8,7 +8,7 @@ use kurbo::Rect;
 
 use super::data_set::{DataSet, descriptions, files_under, is_yaml};
 use super::sheets::only;
-use super::{Kind, Label, LabelsError, is_same_file, text_of};
+use super::{Label, LabelKind, LabelsError, is_same_file, text_of};
 use crate::ink::geometry::polygon;
 use crate::ink::read::{has_extension, is_drawing};
 
@@ -141,7 +141,7 @@ pub(super) fn read(path: &Path, drawings: &[PathBuf]) -> Result<Vec<Label>, Labe
             labels.push(Label {
                 file: sheet.clone(),
                 page,
-                kind: Kind::Symbol,
+                kind: LabelKind::Symbol,
                 class: set.names.get(&class).ok_or_else(unknown)?.clone(),
                 bounds,
                 is_relative: true,

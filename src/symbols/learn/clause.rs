@@ -5,7 +5,7 @@ use kurbo::{Point, Vec2};
 use super::construct::{Construction, Known, direction, rounded};
 use super::figure::Figure;
 use super::fold::Goal;
-use super::part::{Kind, Part};
+use super::part::{Part, ShapeKind};
 use super::terms::{frame, goal, number};
 use crate::ink::geometry::{distance, polygon};
 use crate::logic::syntax::Term;
@@ -17,8 +17,8 @@ const LEAD_ALONG: f64 = 3.0;
 /// The literals of `figure`, which begin by naming the origin, and the points that they name.
 pub fn literals(figure: &Figure) -> (Vec<Goal>, Construction) {
     let origin = match (figure.parts[0].kind, figure.parts[0].points.len()) {
-        (Kind::Triangle | Kind::Solid | Kind::Arrowhead, 3) => "Tip",
-        (Kind::Arc, _) => "Crest",
+        (ShapeKind::Triangle | ShapeKind::Solid | ShapeKind::Arrowhead, 3) => "Tip",
+        (ShapeKind::Arc, _) => "Crest",
         _ if figure.parts[0].is_straight() => "Middle",
         _ => "Centre",
     };
@@ -63,28 +63,28 @@ impl Writer<'_> {
         let literal = match part.kind {
             kind if let Some(width) = part.width => {
                 let name = match kind {
-                    Kind::Circle => "ring",
-                    Kind::Arc => "thick_arc",
-                    Kind::Bar => "plate",
+                    ShapeKind::Circle => "ring",
+                    ShapeKind::Arc => "thick_arc",
+                    ShapeKind::Bar => "plate",
                     _ => "thick",
                 };
                 framed(name, vec![number(rounded(width, grain))])
             }
-            Kind::Triangle => goal("triangle", points),
-            Kind::Rectangle => goal("rectangle", points),
-            Kind::Parallelogram => goal("parallelogram", points),
-            Kind::Circle => goal("circle", points),
-            Kind::Disc => goal("disc", points),
-            Kind::Solid => goal("solid", [Term::list(points)]),
-            Kind::Arc => goal("arc", points),
-            Kind::Zigzag(peaks) => counted("zigzag", peaks),
-            Kind::Coil(turns) => counted("coil", turns),
-            Kind::Row(count) => counted("row_of_strokes", count),
-            Kind::Arrowhead => goal("arrowhead", points),
-            Kind::Stroke => goal("stroke", points),
-            Kind::Spur => goal("spur", points),
-            Kind::Bar => goal("bar", points),
-            Kind::Lead => {
+            ShapeKind::Triangle => goal("triangle", points),
+            ShapeKind::Rectangle => goal("rectangle", points),
+            ShapeKind::Parallelogram => goal("parallelogram", points),
+            ShapeKind::Circle => goal("circle", points),
+            ShapeKind::Disc => goal("disc", points),
+            ShapeKind::Solid => goal("solid", [Term::list(points)]),
+            ShapeKind::Arc => goal("arc", points),
+            ShapeKind::Zigzag(peaks) => counted("zigzag", peaks),
+            ShapeKind::Coil(turns) => counted("coil", turns),
+            ShapeKind::Row(count) => counted("row_of_strokes", count),
+            ShapeKind::Arrowhead => goal("arrowhead", points),
+            ShapeKind::Stroke => goal("stroke", points),
+            ShapeKind::Spur => goal("spur", points),
+            ShapeKind::Bar => goal("bar", points),
+            ShapeKind::Lead => {
                 let (word, unit) = direction(part.points[1] - part.points[0], LEAD_ASIDE * grain);
                 let length = (part.points[1] - self.points.point(known[0])).dot(unit);
                 let name = if self.figure.needs(part) {
@@ -99,7 +99,7 @@ impl Writer<'_> {
             }
         };
         self.points.literals.push(literal);
-        if part.is_polygon() || part.kind == Kind::Solid {
+        if part.is_polygon() || part.kind == ShapeKind::Solid {
             (0..known.len())
                 .for_each(|at| self.points.join(known[at], known[(at + 1) % known.len()]));
         } else if part.is_straight() {
@@ -111,19 +111,19 @@ impl Writer<'_> {
     fn points(&mut self, part: &Part, prefix: &str) -> Vec<Known> {
         let name = |own: &str| format!("{prefix}{own}");
         match (part.kind, &part.points[..]) {
-            (Kind::Lead, &[root, end]) => {
+            (ShapeKind::Lead, &[root, end]) => {
                 let name = format!("{}Root", side(end - root));
                 vec![self.points.place_root(root, end - root, &name)]
             }
-            (Kind::Circle | Kind::Disc, &[centre, rim]) => {
+            (ShapeKind::Circle | ShapeKind::Disc, &[centre, rim]) => {
                 let known = self.points.place(centre, &name("Centre"), &[]);
                 vec![
                     known,
                     self.points.rim(known, distance(centre, rim), &name("Rim")),
                 ]
             }
-            (Kind::Arrowhead | Kind::Arc, &[from, via, to]) => {
-                let own = if part.kind == Kind::Arc {
+            (ShapeKind::Arrowhead | ShapeKind::Arc, &[from, via, to]) => {
+                let own = if part.kind == ShapeKind::Arc {
                     "Crest"
                 } else {
                     "Tip"
@@ -131,13 +131,13 @@ impl Writer<'_> {
                 let [from, to, via] = self.wedge([from, to, via], prefix, own);
                 vec![from, via, to]
             }
-            (Kind::Triangle | Kind::Solid, &[one, other, tip]) => {
+            (ShapeKind::Triangle | ShapeKind::Solid, &[one, other, tip]) => {
                 self.wedge([one, other, tip], prefix, "Tip").to_vec()
             }
             (kind, &[from, to, third]) => {
                 let own = match kind {
-                    Kind::Zigzag(_) => "Peak",
-                    Kind::Coil(_) => "Crest",
+                    ShapeKind::Zigzag(_) => "Peak",
+                    ShapeKind::Coil(_) => "Crest",
                     _ => "Last",
                 };
                 let [from, to] = self.ends([from, to], prefix);
@@ -186,18 +186,18 @@ impl Writer<'_> {
 /// What the variables of a part begin with.
 fn noun(part: &Part) -> &'static str {
     match part.kind {
-        Kind::Triangle => "Triangle",
-        Kind::Rectangle | Kind::Parallelogram => "Box",
-        Kind::Circle => "Ring",
-        Kind::Disc => "Dot",
-        Kind::Arrowhead => "Arrow",
-        Kind::Solid if part.points.len() == 3 => "Arrow",
-        Kind::Solid => "Block",
-        Kind::Arc => "Arc",
-        Kind::Zigzag(_) => "Zigzag",
-        Kind::Coil(_) => "Coil",
-        Kind::Row(_) => "Row",
-        Kind::Stroke | Kind::Spur | Kind::Lead => "Stroke",
-        Kind::Bar => "Bar",
+        ShapeKind::Triangle => "Triangle",
+        ShapeKind::Rectangle | ShapeKind::Parallelogram => "Box",
+        ShapeKind::Circle => "Ring",
+        ShapeKind::Disc => "Dot",
+        ShapeKind::Arrowhead => "Arrow",
+        ShapeKind::Solid if part.points.len() == 3 => "Arrow",
+        ShapeKind::Solid => "Block",
+        ShapeKind::Arc => "Arc",
+        ShapeKind::Zigzag(_) => "Zigzag",
+        ShapeKind::Coil(_) => "Coil",
+        ShapeKind::Row(_) => "Row",
+        ShapeKind::Stroke | ShapeKind::Spur | ShapeKind::Lead => "Stroke",
+        ShapeKind::Bar => "Bar",
     }
 }

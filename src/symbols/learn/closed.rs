@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use kurbo::Point;
 
-use super::part::{Kind, Part};
+use super::part::{Part, ShapeKind};
 use super::saturate::Lister;
 use crate::facts;
 use crate::ink::geometry::{Arc, Curve, distance, polygon};
@@ -38,13 +38,13 @@ pub fn closed_shapes(scene: &Scene) -> Vec<Part> {
 
 /// Each polygon once, although it is listed in several orders, and a rectangle as a parallelogram too.
 fn polygons(scene: &Scene) -> Vec<Part> {
-    static COMPOUNDS: LazyLock<[(Kind, Lister); 3]> = LazyLock::new(|| {
+    static COMPOUNDS: LazyLock<[(ShapeKind, Lister); 3]> = LazyLock::new(|| {
         let lister =
             |name, arity| Lister::new(name, arity, &facts::shapes()).expect("it is a generator");
         [
-            (Kind::Triangle, lister("triangle", 3)),
-            (Kind::Rectangle, lister("rectangle", 4)),
-            (Kind::Parallelogram, lister("parallelogram", 4)),
+            (ShapeKind::Triangle, lister("triangle", 3)),
+            (ShapeKind::Rectangle, lister("rectangle", 4)),
+            (ShapeKind::Parallelogram, lister("parallelogram", 4)),
         ]
     });
     let mut shapes = Vec::<Part>::new();

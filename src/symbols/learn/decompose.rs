@@ -3,7 +3,7 @@
 use kurbo::{Point, Vec2};
 
 use super::closed::closed_shapes;
-use super::part::{Kind, Part, distance_to};
+use super::part::{Part, ShapeKind, distance_to};
 use super::solids::{outline_shape, simple_shape};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, distance, greatest, least, polygon};
@@ -178,8 +178,8 @@ impl Cover<'_> {
             return self.take(part);
         }
         let filled = closed.iter().map(|shape| match shape.kind {
-            Kind::Circle => Part::new(Kind::Disc, shape.points.clone()),
-            _ => Part::new(Kind::Solid, shape.points.clone()),
+            ShapeKind::Circle => Part::new(ShapeKind::Disc, shape.points.clone()),
+            _ => Part::new(ShapeKind::Solid, shape.points.clone()),
         });
         let is_within = |part: &Part| {
             let inner = part.points[0].midpoint(polygon::centre(&part.points));

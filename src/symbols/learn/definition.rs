@@ -11,7 +11,7 @@ use super::example::Poses;
 use super::figure::Figure;
 use super::fold::{Goal, absorb, fold};
 use super::invent::{Invention, invent};
-use super::part::Kind;
+use super::part::ShapeKind;
 use super::sentence::{phrase, summary};
 use super::symmetry::Symmetry;
 use super::terms::{frame, goal, number, substituted, variables, written};
@@ -54,7 +54,7 @@ impl Definition {
     pub(super) fn new(figure: Figure, poses: Poses, to_picture: Affine) -> Option<Self> {
         figure.parts.first().filter(|first| first.is_body())?;
         let claims = figure.parts.iter().flat_map(|part| {
-            let is_optional = part.kind == Kind::Lead && !figure.needs(part);
+            let is_optional = part.kind == ShapeKind::Lead && !figure.needs(part);
             part.marks().into_iter().map(move |mark| Claim {
                 mark,
                 literal: 0,
@@ -195,11 +195,15 @@ pub(super) fn clause_text(head: &Term, body: &[Goal], figure: &Figure) -> String
     let line = |goal: &Goal| {
         let said = match goal.parts[..] {
             [only] if figure.parts[only].is_body() => phrase(figure, only),
-            [first, ..] if figure.parts[first].kind == Kind::Lead => "leads".to_owned(),
+            [first, ..] if figure.parts[first].kind == ShapeKind::Lead => "leads".to_owned(),
             // A compound's name says what it is.
             _ => String::new(),
         };
-        let is_lead = |parts: &[usize]| parts.iter().any(|&at| figure.parts[at].kind == Kind::Lead);
+        let is_lead = |parts: &[usize]| {
+            parts
+                .iter()
+                .any(|&at| figure.parts[at].kind == ShapeKind::Lead)
+        };
         let is_new = goal.parts != last && !(is_lead(&goal.parts) && is_lead(&last));
         last.clone_from(&goal.parts);
         let heading = if is_new {

@@ -4,7 +4,7 @@ use kurbo::{Affine, Point, Rect};
 
 use super::ends::name_ends;
 use super::example::Study;
-use super::part::{Kind, Part, marks_of};
+use super::part::{Part, ShapeKind, marks_of};
 use super::patterns::gather_patterns;
 use crate::ink::geometry::{diagonal, distance, least, polygon};
 use crate::ink::scene::{Mark, mark};
@@ -78,7 +78,8 @@ impl Figure {
     pub fn drop_blots(&mut self) {
         let (is_busy, least) = (self.parts.len() > BUSY_PARTS, BLOT_IN_PENS * self.pen);
         let is_blot = |part: &Part| {
-            part.kind == Kind::Solid && polygon::signed_area(&part.points).abs() < least * least
+            part.kind == ShapeKind::Solid
+                && polygon::signed_area(&part.points).abs() < least * least
         };
         self.parts.retain(|part| !(is_busy && is_blot(part)));
     }
@@ -98,7 +99,9 @@ impl Figure {
     }
 
     pub fn leads(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| part.kind == Kind::Lead)
+        self.parts
+            .iter()
+            .filter(|part| part.kind == ShapeKind::Lead)
     }
 
     /// Whether it is all fills, and some of them silhouettes.
@@ -176,16 +179,19 @@ fn in_reading_order(mut parts: Vec<Part>, pen: f64) -> Vec<Part> {
 
 /// An arc whose ends meet is a circle.
 fn close_circle(part: &mut Part, pen: f64) {
-    if let (Kind::Arc, &[from, via, to]) = (part.kind, &part.points[..])
+    if let (ShapeKind::Arc, &[from, via, to]) = (part.kind, &part.points[..])
         && distance(from, to) < pen.min(distance(from, via) / 4.0)
     {
-        (part.kind, part.points) = (Kind::Circle, vec![from.midpoint(to).midpoint(via), via]);
+        (part.kind, part.points) = (
+            ShapeKind::Circle,
+            vec![from.midpoint(to).midpoint(via), via],
+        );
     }
 }
 
 /// Turns a triangle's corners so that the last is the one between its most equal sides.
 fn put_tip_last(part: &mut Part) {
-    if let (Kind::Triangle | Kind::Solid, &[a, b, c]) = (part.kind, &part.points[..]) {
+    if let (ShapeKind::Triangle | ShapeKind::Solid, &[a, b, c]) = (part.kind, &part.points[..]) {
         let lopsidedness = |[one, other, tip]: &[Point; 3]| {
             let base = *other - *one;
             // Of an equilateral triangle's sides, the base is the one that lies square.
@@ -200,9 +206,9 @@ fn put_tip_last(part: &mut Part) {
 /// The point that a part is most simply built from.
 fn natural_origin(part: &Part) -> Point {
     match (part.kind, &part.points[..]) {
-        (Kind::Circle | Kind::Disc, _) => part.points[0],
-        (Kind::Arrowhead | Kind::Arc, _) => part.points[1],
-        (Kind::Triangle | Kind::Solid, &[_, _, tip]) => tip,
+        (ShapeKind::Circle | ShapeKind::Disc, _) => part.points[0],
+        (ShapeKind::Arrowhead | ShapeKind::Arc, _) => part.points[1],
+        (ShapeKind::Triangle | ShapeKind::Solid, &[_, _, tip]) => tip,
         (_, [_, _, _, _, ..]) => polygon::centre(&part.points),
         _ => part.line().middle(),
     }

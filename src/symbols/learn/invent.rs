@@ -9,7 +9,7 @@ use super::clause::literals;
 use super::definition::{Form, clause_text, comment};
 use super::figure::Figure;
 use super::fold::{Goal, fold};
-use super::part::{Kind, Part};
+use super::part::{Part, ShapeKind};
 use super::sentence::summary;
 use super::terms::{frame, goal, variables};
 use crate::ink::geometry::{distance, greatest};
@@ -126,11 +126,11 @@ fn are_same(one: &Part, other: &Part, grain: f64) -> bool {
         return false;
     }
     match one.kind {
-        Kind::Circle | Kind::Disc => {
+        ShapeKind::Circle | ShapeKind::Disc => {
             is_near(one.points[0], other.points[0])
                 && (one.line().length() - other.line().length()).abs() <= grain
         }
-        Kind::Spur | Kind::Row(_) => one
+        ShapeKind::Spur | ShapeKind::Row(_) => one
             .points
             .iter()
             .zip(&other.points)

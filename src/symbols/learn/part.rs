@@ -7,7 +7,7 @@ use crate::ink::scene::{Mark, mark, runs_parallel};
 
 /// What a part is. Each says what its points are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum ShapeKind {
     /// The ends of its base, and its tip.
     Triangle,
     Rectangle,
@@ -38,14 +38,14 @@ pub enum Kind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
-    pub kind: Kind,
+    pub kind: ShapeKind,
     pub points: Vec<Point>,
     /// The width of a stroke, a bar, an arc or a circle that is much wider than the pen.
     pub width: Option<f64>,
 }
 
 impl Part {
-    pub fn new(kind: Kind, points: impl Into<Vec<Point>>) -> Self {
+    pub fn new(kind: ShapeKind, points: impl Into<Vec<Point>>) -> Self {
         Self {
             kind,
             points: points.into(),
@@ -54,16 +54,16 @@ impl Part {
     }
 
     pub fn disc(centre: Point, radius: f64) -> Self {
-        Self::new(Kind::Disc, [centre, centre + (radius, 0.0)])
+        Self::new(ShapeKind::Disc, [centre, centre + (radius, 0.0)])
     }
 
     /// A stroke, an arc or a circle.
     pub fn along(curve: Curve) -> Self {
         let [from, to] = curve.ends();
         match curve {
-            Curve::Line(_) => Self::new(Kind::Stroke, [from, to]),
-            Curve::Arc(arc) if arc.is_circle() => Self::new(Kind::Circle, [arc.centre, from]),
-            Curve::Arc(_) => Self::new(Kind::Arc, [from, curve.middle(), to]),
+            Curve::Line(_) => Self::new(ShapeKind::Stroke, [from, to]),
+            Curve::Arc(arc) if arc.is_circle() => Self::new(ShapeKind::Circle, [arc.centre, from]),
+            Curve::Arc(_) => Self::new(ShapeKind::Arc, [from, curve.middle(), to]),
         }
     }
 
@@ -80,7 +80,7 @@ impl Part {
     /// The centre of a round part, or else the mean of its points.
     pub fn centre(&self) -> Point {
         match self.kind {
-            Kind::Circle | Kind::Disc => self.points[0],
+            ShapeKind::Circle | ShapeKind::Disc => self.points[0],
             _ => polygon::centre(&self.points),
         }
     }
@@ -95,28 +95,32 @@ impl Part {
         let stop = |from: usize, end: usize| Mark::Stop(Line::new(points[from], points[end]));
         let strokes = |curves: &mut dyn Iterator<Item = Curve>| curves.map(Mark::Stroke).collect();
         match self.kind {
-            Kind::Triangle | Kind::Rectangle | Kind::Parallelogram => {
+            ShapeKind::Triangle | ShapeKind::Rectangle | ShapeKind::Parallelogram => {
                 strokes(&mut polygon::lines(points))
             }
-            Kind::Circle => vec![drawn(mark::circle(points[0], points[1]))],
-            Kind::Disc => vec![Mark::disc(points[0], distance(points[0], points[1]))],
-            Kind::Solid => vec![Mark::Solid(points.to_vec())],
-            Kind::Arc => vec![drawn(mark::bow(points[0], points[1], points[2]))],
-            Kind::Zigzag(peaks) => {
+            ShapeKind::Circle => vec![drawn(mark::circle(points[0], points[1]))],
+            ShapeKind::Disc => vec![Mark::disc(points[0], distance(points[0], points[1]))],
+            ShapeKind::Solid => vec![Mark::Solid(points.to_vec())],
+            ShapeKind::Arc => vec![drawn(mark::bow(points[0], points[1], points[2]))],
+            ShapeKind::Zigzag(peaks) => {
                 strokes(&mut mark::zigzag(points[0], points[1], points[2], peaks))
             }
-            Kind::Coil(turns) => strokes(&mut mark::coil(points[0], points[1], points[2], turns)),
-            Kind::Row(count) => strokes(&mut mark::repeats(points[0], points[1], points[2], count)),
-            Kind::Arrowhead => vec![
+            ShapeKind::Coil(turns) => {
+                strokes(&mut mark::coil(points[0], points[1], points[2], turns))
+            }
+            ShapeKind::Row(count) => {
+                strokes(&mut mark::repeats(points[0], points[1], points[2], count))
+            }
+            ShapeKind::Arrowhead => vec![
                 Mark::Stroke(self.line()),
                 Mark::stroke(points[1], points[2]),
                 stop(1, 0),
                 stop(1, 2),
             ],
-            Kind::Stroke => vec![drawn(self.line())],
-            Kind::Spur => vec![Mark::Stroke(self.line()), stop(0, 1)],
-            Kind::Bar => vec![drawn(self.line()), stop(0, 1), stop(1, 0)],
-            Kind::Lead => vec![Mark::Lead(Line::new(points[0], points[1]))],
+            ShapeKind::Stroke => vec![drawn(self.line())],
+            ShapeKind::Spur => vec![Mark::Stroke(self.line()), stop(0, 1)],
+            ShapeKind::Bar => vec![drawn(self.line()), stop(0, 1), stop(1, 0)],
+            ShapeKind::Lead => vec![Mark::Lead(Line::new(points[0], points[1]))],
         }
     }
 
@@ -144,7 +148,7 @@ impl Part {
     }
 
     /// Whether it is of this kind, and drawn with the common pen.
-    pub fn is_plain(&self, kind: Kind) -> bool {
+    pub fn is_plain(&self, kind: ShapeKind) -> bool {
         self.kind == kind && self.width.is_none()
     }
 
@@ -154,29 +158,32 @@ impl Part {
     }
 
     pub fn is_filled(&self) -> bool {
-        matches!(self.kind, Kind::Solid | Kind::Disc)
+        matches!(self.kind, ShapeKind::Solid | ShapeKind::Disc)
     }
 
     /// Whether it is a fill whose outline says more than a triangle's or a block's.
     pub fn is_silhouette(&self) -> bool {
-        self.kind == Kind::Solid && self.points.len() > 4
+        self.kind == ShapeKind::Solid && self.points.len() > 4
     }
 
     /// Whether it is a closed outline of straight strokes.
     pub fn is_polygon(&self) -> bool {
         matches!(
             self.kind,
-            Kind::Triangle | Kind::Rectangle | Kind::Parallelogram
+            ShapeKind::Triangle | ShapeKind::Rectangle | ShapeKind::Parallelogram
         )
     }
 
     pub fn is_straight(&self) -> bool {
-        matches!(self.kind, Kind::Stroke | Kind::Spur | Kind::Bar)
+        matches!(
+            self.kind,
+            ShapeKind::Stroke | ShapeKind::Spur | ShapeKind::Bar
+        )
     }
 
     /// Whether it is ink of the symbol's own, not a lead.
     pub fn is_body(&self) -> bool {
-        self.kind != Kind::Lead
+        self.kind != ShapeKind::Lead
     }
 }
 

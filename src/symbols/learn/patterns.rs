@@ -5,7 +5,7 @@ use std::ops::Range;
 use kurbo::Point;
 
 use super::ends::{is_free, is_square};
-use super::part::{Kind, Part, marks_of, points_along};
+use super::part::{Part, ShapeKind, marks_of, points_along};
 use crate::ink::geometry::{Curve, Moments, angle_at, distance, heading, least, polygon};
 
 /// A pattern is its members' ink if all but one in so many points of either lie within this many pens of the other.
@@ -95,12 +95,12 @@ fn ends(part: &Part) -> [Point; 2] {
 }
 
 /// The positions of the parts of one kind that are drawn with the common pen.
-fn plain(parts: &[Part], kind: Kind) -> impl Iterator<Item = usize> {
+fn plain(parts: &[Part], kind: ShapeKind) -> impl Iterator<Item = usize> {
     (0..parts.len()).filter(move |&index| parts[index].is_plain(kind))
 }
 
 /// Every path of two or more parts of one kind, end to end: its members and the points it passes.
-fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)> {
+fn paths(parts: &[Part], kind: ShapeKind, tolerance: f64) -> Vec<(Vec<usize>, Vec<Point>)> {
     let of_kind = || plain(parts, kind);
     let both_ways = |index: usize| {
         let [from, to] = ends(&parts[index]);
@@ -116,7 +116,7 @@ fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)>
                 .flat_map(both_ways);
             let nearest = least(open, |&(_, from, _)| distance(from, points[last]));
             let Some((next, from, to)) =
-                nearest.filter(|&(_, from, _)| distance(from, points[last]) <= play)
+                nearest.filter(|&(_, from, _)| distance(from, points[last]) <= tolerance)
             else {
                 break;
             };
@@ -131,7 +131,7 @@ fn paths(parts: &[Part], kind: Kind, play: f64) -> Vec<(Vec<usize>, Vec<Point>)>
 
 /// A stroke that the tip of a fill cut in two.
 fn whole_lines(parts: &[Part], pen: f64) -> Vec<Proposal> {
-    let pairs = paths(parts, Kind::Stroke, HIDDEN_BY_A_TIP * pen)
+    let pairs = paths(parts, ShapeKind::Stroke, HIDDEN_BY_A_TIP * pen)
         .into_iter()
         .filter(|(members, _)| members.len() == 2);
     let is_whole = |(_, points): &(Vec<usize>, Vec<Point>)| {
@@ -142,15 +142,20 @@ fn whole_lines(parts: &[Part], pen: f64) -> Vec<Proposal> {
     };
     pairs
         .filter(is_whole)
-        .map(|(members, points)| (members, Part::new(Kind::Stroke, [points[0], points[2]])))
+        .map(|(members, points)| {
+            (
+                members,
+                Part::new(ShapeKind::Stroke, [points[0], points[2]]),
+            )
+        })
         .collect()
 }
 
 /// An arc that was traced in two pieces.
 fn whole_arcs(parts: &[Part], pen: f64) -> Vec<Proposal> {
-    let is_piece = |part: &Part| part.is_plain(Kind::Arc) || part.is_plain(Kind::Stroke);
+    let is_piece = |part: &Part| part.is_plain(ShapeKind::Arc) || part.is_plain(ShapeKind::Stroke);
     let mut arcs = Vec::new();
-    for first in plain(parts, Kind::Arc) {
+    for first in plain(parts, ShapeKind::Arc) {
         for second in (0..parts.len()).filter(|&at| at != first && is_piece(&parts[at])) {
             let wholes = JOINTS.map(|joint| whole_arc(&parts[first], &parts[second], joint, pen));
             arcs.extend((wholes.into_iter().flatten()).map(|whole| (vec![first, second], whole)));
@@ -171,7 +176,7 @@ fn whole_arc(arc: &Part, other: &Part, (own, others): (usize, usize), pen: f64) 
 
 /// The paths of three or four strokes that end where they began, each with its corners.
 fn loops(parts: &[Part], pen: f64) -> impl Iterator<Item = (Vec<usize>, Vec<Point>)> + use<> {
-    let paths = paths(parts, Kind::Stroke, pen).into_iter();
+    let paths = paths(parts, ShapeKind::Stroke, pen).into_iter();
     paths.filter_map(move |(members, mut points)| {
         let last = points.pop()?;
         let is_closed = (3..=4).contains(&members.len()) && distance(last, points[0]) <= pen;
@@ -187,9 +192,11 @@ fn outlines(parts: &[Part], pen: f64) -> Vec<Proposal> {
             [a, b, c, d] if distance(a.midpoint(c), b.midpoint(d)) > SAME_MIDDLE * pen => {
                 return None;
             }
-            [a, b, c, d] if (distance(a, c) - distance(b, d)).abs() > pen => Kind::Parallelogram,
-            [_, _, _, _] => Kind::Rectangle,
-            _ => Kind::Triangle,
+            [a, b, c, d] if (distance(a, c) - distance(b, d)).abs() > pen => {
+                ShapeKind::Parallelogram
+            }
+            [_, _, _, _] => ShapeKind::Rectangle,
+            _ => ShapeKind::Triangle,
         };
         Some((members, Part::new(kind, corners)))
     });
@@ -204,7 +211,8 @@ fn name_bow_ties(parts: &mut Vec<Part>, pen: f64) {
         };
         let (one, other) = (Curve::line(b, c), Curve::line(d, a));
         let tip = *one.crossings(&other).first()?;
-        let halves = [[a, b, tip], [c, d, tip]].map(|corners| Part::new(Kind::Triangle, corners));
+        let halves =
+            [[a, b, tip], [c, d, tip]].map(|corners| Part::new(ShapeKind::Triangle, corners));
         (one.distance(tip) + other.distance(tip) < BETWEEN_THE_ENDS * pen)
             .then_some((members, halves))
     };
@@ -223,12 +231,12 @@ fn replace(parts: &mut Vec<Part>, members: &[usize], new: impl IntoIterator<Item
 }
 
 fn zigzags(parts: &[Part], pen: f64) -> Vec<Proposal> {
-    let long = paths(parts, Kind::Stroke, SHARP_JOINT * pen)
+    let long = paths(parts, ShapeKind::Stroke, SHARP_JOINT * pen)
         .into_iter()
         .filter(|(members, _)| members.len() >= FEWEST_REPEATS);
     long.map(|(members, points)| {
         let zigzag = Part::new(
-            Kind::Zigzag(members.len() - 1),
+            ShapeKind::Zigzag(members.len() - 1),
             [points[0], points[members.len()], points[1]],
         );
         (members, zigzag)
@@ -245,7 +253,7 @@ fn coils(parts: &[Part], pen: f64) -> Vec<Proposal> {
         (
             members,
             Part::new(
-                Kind::Coil(turns),
+                ShapeKind::Coil(turns),
                 [
                     points[0],
                     last,
@@ -254,14 +262,14 @@ fn coils(parts: &[Part], pen: f64) -> Vec<Proposal> {
             ),
         )
     };
-    paths(parts, Kind::Arc, ARC_JOINT * pen)
+    paths(parts, ShapeKind::Arc, ARC_JOINT * pen)
         .into_iter()
         .map(coil)
         .collect()
 }
 
 fn rows(parts: &[Part], pen: f64) -> Vec<Proposal> {
-    let strokes: Vec<usize> = plain(parts, Kind::Stroke).collect();
+    let strokes: Vec<usize> = plain(parts, ShapeKind::Stroke).collect();
     let middle = |index: usize| parts[index].line().middle();
     let mut rows = Vec::new();
     for &first in &strokes {
@@ -292,7 +300,7 @@ fn rows(parts: &[Part], pen: f64) -> Vec<Proposal> {
                 let last = from + pitch(&members) * (members.len() - 1) as f64;
                 rows.push((
                     members.clone(),
-                    Part::new(Kind::Row(members.len()), [from, to, last]),
+                    Part::new(ShapeKind::Row(members.len()), [from, to, last]),
                 ));
             }
         }
@@ -323,10 +331,11 @@ fn arrowheads(parts: &[Part], pen: f64) -> Vec<Proposal> {
             && is_free(parts, first, barb, pen)
             && is_free(parts, second, other_barb, pen);
         let points = [barb, tip, other_barb];
-        is_head.then(|| (vec![first, second], Part::new(Kind::Arrowhead, points)))
+        is_head.then(|| (vec![first, second], Part::new(ShapeKind::Arrowhead, points)))
     };
-    let pairs = plain(parts, Kind::Stroke)
-        .flat_map(|first| plain(&parts[..first], Kind::Stroke).map(move |second| (first, second)));
+    let pairs = plain(parts, ShapeKind::Stroke).flat_map(|first| {
+        plain(&parts[..first], ShapeKind::Stroke).map(move |second| (first, second))
+    });
     let heads = pairs.flat_map(|(first, second)| JOINTS.map(|joint| head(first, second, joint)));
     heads.flatten().collect()
 }

@@ -3,7 +3,7 @@
 use kurbo::Point;
 
 use super::ends::{beyond, is_square};
-use super::part::{Kind, Part, marks_of};
+use super::part::{Part, ShapeKind, marks_of};
 use crate::ink::geometry::{heading, polygon};
 use crate::ink::scene::Mark;
 
@@ -25,18 +25,18 @@ pub fn open_pins(parts: &mut Vec<Part>, pen: f64) {
             continue;
         }
         let mut stopped = Vec::new();
-        for end in usize::from(part.kind == Kind::Spur)..2 {
+        for end in usize::from(part.kind == ShapeKind::Spur)..2 {
             let (from, tip) = (part.points[1 - end], part.points[end]);
             if outside.leaves_the_body(from, tip) || outside.runs_with_the_leads(from, tip) {
                 let port = tip + heading(from, tip) * PORT_IN_PENS * pen;
-                parts.push(Part::new(Kind::Lead, [tip, port]));
+                parts.push(Part::new(ShapeKind::Lead, [tip, port]));
             } else {
                 stopped.push([from, tip]);
             }
         }
         match stopped[..] {
-            [] => parts[index].kind = Kind::Stroke,
-            [ends] => parts[index] = Part::new(Kind::Spur, ends),
+            [] => parts[index].kind = ShapeKind::Stroke,
+            [ends] => parts[index] = Part::new(ShapeKind::Spur, ends),
             _ => {}
         }
     }
@@ -73,7 +73,7 @@ impl Outside {
 
     /// A bar that carries a lead is a plate.
     fn may_be_pin(&self, part: &Part) -> bool {
-        (part.is_plain(Kind::Bar) || part.is_plain(Kind::Spur))
+        (part.is_plain(ShapeKind::Bar) || part.is_plain(ShapeKind::Spur))
             && is_square(part.way())
             && (self.leads.iter()).all(|lead| part.distance(lead.points[0]) > self.pen)
     }

@@ -7,7 +7,7 @@ use super::ends::join_rounded_corners;
 use super::example::Study;
 use super::fair::{fair_copy, redrawn};
 use super::figure::Figure;
-use super::part::{Kind, Part};
+use super::part::{Part, ShapeKind};
 use super::remainder::complete;
 use super::stubs::stubs;
 use super::tags::is_part_of_a_tag;
@@ -49,7 +49,7 @@ pub fn best_reading(mut studies: Vec<Study>) -> Option<(Figure, Study)> {
     let mut figure = Figure::of(parts, study, pen)?;
     figure.drop_blots();
     // A sharp tip may be traced with a stub of its own, which is no wire.
-    (figure.parts).retain(|part| part.kind != Kind::Lead || part.size() > figure.pen);
+    (figure.parts).retain(|part| part.kind != ShapeKind::Lead || part.size() > figure.pen);
     Some((figure, copy.unwrap_or_else(|| studies.swap_remove(rank))))
 }
 
@@ -113,7 +113,7 @@ fn cost(figure: &Figure, study: &Study, plain: &Study) -> f64 {
     let unexplained = opened(&rest, sliver).count() as f64;
     let readings = marks.iter().map(|mark| scene.probe().read(mark, 0.0));
     let missing: f64 = readings.map(|reading| reading.missing() * pen).sum();
-    let points = |part: &Part| part.points.len() + usize::from(part.kind != Kind::Lead);
+    let points = |part: &Part| part.points.len() + usize::from(part.kind != ShapeKind::Lead);
     let points: usize = figure.parts.iter().map(points).sum();
     points as f64 + ERROR_IN_POINTS * (unexplained + missing) / (pen * pen)
 }

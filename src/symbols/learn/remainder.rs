@@ -3,7 +3,7 @@
 use kurbo::Point;
 
 use super::describe::MOST_PARTS;
-use super::part::{Kind, Part};
+use super::part::{Part, ShapeKind};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, distance};
 use crate::ink::scene::{Patch, Scene};
@@ -28,7 +28,7 @@ pub fn complete(parts: &mut Vec<Part>, scene: &Scene, pen: f64) {
         body.all(|mark| scene.probe().read(&mark, pen / 2.0).share >= LEAST_INKED)
     };
     // A stroke that is no longer than it is wide is a dot.
-    parts.retain(|part| is_shown(part) && (part.kind != Kind::Stroke || part.size() > pen));
+    parts.retain(|part| is_shown(part) && (part.kind != ShapeKind::Stroke || part.size() > pen));
     let mut graphics = scene.ink().clone();
     subtract(&mut graphics, &scene.drawing().lettering);
     let mut explained = Bitmap::new(graphics.width(), graphics.height());
@@ -111,7 +111,7 @@ fn strokes(points: &[Point], pen: f64) -> Vec<Part> {
                 parts.push(Part::along(piece.curve));
             }
             Curve::Line(_) if distance(ends[0], ends[1]) >= LEAST_IN_PENS * pen => {
-                parts.push(Part::new(Kind::Stroke, ends))
+                parts.push(Part::new(ShapeKind::Stroke, ends))
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use kurbo::{Affine, Point};
 
 use super::example::Study;
 use super::figure::{Figure, grain_of};
-use super::part::{Kind, Part};
+use super::part::{Part, ShapeKind};
 use super::reading::BOLD;
 use super::scraps::without_specks;
 use super::solids::inset;
@@ -34,7 +34,7 @@ const SLENDER: f64 = 4.0;
 /// A sheet's pen is taken to be this share of a pictogram's length, as 0.25 mm is of 9 mm.
 const PEN_SHARE: f64 = 1.0 / 36.0;
 /// Outlines are followed within this many pens, which takes about twelve corners for a circle.
-const PLAY_IN_PENS: f64 = 0.55;
+const TOLERANCE_IN_PENS: f64 = 0.55;
 /// A fill or a hole of fewer square pens than this is lost on a scan.
 const LEAST_AREA_IN_PENS: f64 = 4.0;
 
@@ -128,7 +128,7 @@ impl Silhouette {
                 pierce(&mut parts[owner], &outers[owner], corners(hole, pen), pen);
             }
         }
-        parts.retain(|part| part.kind == Kind::Disc || part.points.len() >= 3);
+        parts.retain(|part| part.kind == ShapeKind::Disc || part.points.len() >= 3);
         let origin = parts.first()?.centre();
         let from_study = study.to_units * Affine::translate(-origin.to_vec2());
         let parts: Vec<Part> = parts.iter().map(|part| part.mapped(from_study)).collect();
@@ -162,24 +162,24 @@ fn share_wider_than(width: f64, ink: &Bitmap) -> f64 {
 
 /// The corners of an edge, half a pen inside the ink.
 fn corners(edge: &[Point], pen: f64) -> Vec<Point> {
-    inset(&simplified(edge, PLAY_IN_PENS * pen), pen / 2.0)
+    inset(&simplified(edge, TOLERANCE_IN_PENS * pen), pen / 2.0)
 }
 
 fn solid(edge: &[Point], pen: f64) -> Part {
     let circle = edge.iter().copied().collect::<Moments>().circle();
     let is_round = |circle: &_| {
-        (edge.iter()).all(|&point| Curve::Arc(*circle).aside(point) <= PLAY_IN_PENS * pen)
+        (edge.iter()).all(|&point| Curve::Arc(*circle).aside(point) <= TOLERANCE_IN_PENS * pen)
     };
     match circle.filter(is_round) {
         Some(circle) => Part::disc(circle.centre, circle.radius - pen / 2.0),
-        None => Part::new(Kind::Solid, corners(edge, pen)),
+        None => Part::new(ShapeKind::Solid, corners(edge, pen)),
     }
 }
 
 /// Cuts a hole in a solid with this `edge`: its outline runs in to the hole by the shortest way, round it, and back.
 fn pierce(solid: &mut Part, edge: &[Point], hole: Vec<Point>, pen: f64) {
-    if solid.kind == Kind::Disc {
-        *solid = Part::new(Kind::Solid, corners(edge, pen));
+    if solid.kind == ShapeKind::Disc {
+        *solid = Part::new(ShapeKind::Solid, corners(edge, pen));
     }
     let outer = &solid.points;
     let ways = (0..outer.len()).flat_map(|from| (0..hole.len()).map(move |to| (from, to)));

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use kurbo::{Line, Point};
 
-use super::part::{Kind, Part};
+use super::part::{Part, ShapeKind};
 use crate::ink::geometry::{Curve, Moments, distance, heading, least, polygon};
 use crate::ink::trace::{ThickPart, tolerance};
 
@@ -14,7 +14,7 @@ const SPARE_AREA: [(usize, f64); 2] = [(3, 1.3), (4, 1.12)];
 const OUT_OF_ROUND: f64 = 0.06;
 const FILLED_DISC: f64 = 0.85;
 /// An outline follows its part within this share of its length, or a few corners would become dozens.
-const OUTLINE_PLAY: f64 = 0.03;
+const OUTLINE_TOLERANCE: f64 = 0.03;
 /// Such an outline cuts the corners, so it is moved in by only this share of a pen.
 const OUTLINE_INSET_IN_PENS: f64 = 1.0 / 3.0;
 /// This stretch of a side is clear of its rounded tips, and is fitted if it has so many points.
@@ -52,7 +52,7 @@ pub fn simple_shape(thick: &ThickPart, pen: f64) -> Option<Part> {
         let corners = enclosing(hull.clone(), count)?;
         (polygon::signed_area(&corners) <= spare * thick.area).then(|| {
             Part::new(
-                Kind::Solid,
+                ShapeKind::Solid,
                 inset(&laid_on(&corners, &thick.outline), pen / 2.0),
             )
         })
@@ -61,9 +61,12 @@ pub fn simple_shape(thick: &ThickPart, pen: f64) -> Option<Part> {
 
 /// A polygon that follows the outline of `thick`, whatever it is.
 pub fn outline_shape(thick: &ThickPart, pen: f64) -> Part {
-    let play = (2.0 * tolerance(pen)).max(OUTLINE_PLAY * thick.bounds.size().max_side());
-    let corners = polygon::corners_of_chain(&thick.outline, play);
-    Part::new(Kind::Solid, inset(&corners, OUTLINE_INSET_IN_PENS * pen))
+    let deviation = (2.0 * tolerance(pen)).max(OUTLINE_TOLERANCE * thick.bounds.size().max_side());
+    let corners = polygon::corners_of_chain(&thick.outline, deviation);
+    Part::new(
+        ShapeKind::Solid,
+        inset(&corners, OUTLINE_INSET_IN_PENS * pen),
+    )
 }
 
 /// A small polygon of `count` corners round a convex one: sides are dropped, those that add least first.

@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect, Vec2};
 
-use super::part::{Kind, Part, distance_to, marks_of};
+use super::part::{Part, ShapeKind, distance_to, marks_of};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::{Curve, distance, least};
 use crate::ink::trace::{Section, is_inked, section};
@@ -140,14 +140,14 @@ impl Stub {
         }
         let bend = self.is_bend.then(|| self.join_bend(parts, pen)).flatten();
         let root = bend.or_else(|| self.root_on(parts, pen));
-        parts.extend(root.map(|root| Part::new(Kind::Lead, [root, self.tip])));
+        parts.extend(root.map(|root| Part::new(ShapeKind::Lead, [root, self.tip])));
     }
 
     /// Joins it to the free end of the stroke that it bends into, and gives its root.
     fn join_bend(&self, parts: &mut Vec<Part>, pen: f64) -> Option<Point> {
         let inward = Curve::line(self.tip, self.neck);
         let root = inward.at(inward.length() + BEND_DEPTH * pen).0;
-        let strokes = parts.iter().filter(|part| part.kind == Kind::Stroke);
+        let strokes = parts.iter().filter(|part| part.kind == ShapeKind::Stroke);
         let free = strokes
             .flat_map(|part| part.points.clone())
             .filter(|&end| parts.iter().filter(|part| part.distance(end) < pen).count() == 1);
@@ -157,7 +157,7 @@ impl Stub {
             return Some(inward.at(inward.along(end)).0);
         }
         // The stroke that it bends into was too short to be seen.
-        parts.push(Part::new(Kind::Stroke, [root, end]));
+        parts.push(Part::new(ShapeKind::Stroke, [root, end]));
         Some(root)
     }
 

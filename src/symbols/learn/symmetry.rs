@@ -24,11 +24,11 @@ impl Figure {
     pub fn symmetry(&self) -> Symmetry {
         let marks = self.marks();
         let points = points_along(&marks, self.pen.max(self.size() / POINTS_ACROSS));
-        let (centre, play) = (polygon::centre(&points), 2.0 * self.grain);
+        let (centre, tolerance) = (polygon::centre(&points), 2.0 * self.grain);
         let keeps = |map: Affine| {
             points
                 .iter()
-                .all(|&point| distance_to(&marks, map * point) <= play)
+                .all(|&point| distance_to(&marks, map * point) <= tolerance)
         };
         let turns = ORDERS
             .into_iter()

@@ -7,7 +7,7 @@ use crate::ink::bitmap::Bitmap;
 use crate::ink::geometry::polygon;
 use crate::ink::read::{Page, threshold};
 use crate::ink::shape::likeness::Glyph;
-use crate::ink::shape::regions::{Scissors, regions, shaped_seeds, stroke_seeds};
+use crate::ink::shape::regions::{Cropper, regions, shaped_seeds, stroke_seeds};
 use crate::ink::trace::{outlines, pen_width};
 use crate::symbols::Sheet;
 use crate::symbols::suggest::suggest;
@@ -84,9 +84,9 @@ impl Sheet {
     }
 
     fn cut_out(&self, regions: Vec<Rect>) -> Vec<Cutting> {
-        let scissors = Scissors::new(self.scene.drawing());
+        let cropper = Cropper::new(self.scene.drawing());
         let cut = |region: Rect| {
-            let ink = scissors.cut(region);
+            let ink = cropper.cut(region);
             Some(Cutting {
                 bounds: self.to_units().transform_rect_bbox(region),
                 glyph: Glyph::of_ink(&ink)?,

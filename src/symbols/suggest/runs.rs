@@ -10,7 +10,7 @@ use super::strokes::Stroke;
 use crate::ink::geometry::distance;
 
 /// Lengths agree within this many pixels, for plotters round to their own grid, and within this share.
-const PLAY: (f64, f64) = (0.9, 0.02);
+const TOLERANCE: (f64, f64) = (0.9, 0.02);
 /// No symbol has more strokes.
 const LONGEST_RUN: usize = 1500;
 
@@ -38,7 +38,8 @@ fn measures(strokes: &[Stroke], at: usize, first: usize, before: usize) -> Measu
 }
 
 fn agree(one: &Measures, other: &Measures) -> bool {
-    (one.iter().zip(other)).all(|(one, other)| (one - other).abs() <= PLAY.0 + PLAY.1 * one.abs())
+    (one.iter().zip(other))
+        .all(|(one, other)| (one - other).abs() <= TOLERANCE.0 + TOLERANCE.1 * one.abs())
 }
 
 /// Parts some positions into those whose measures agree. One that is like no other is dropped.
@@ -49,21 +50,21 @@ fn parted(items: impl Iterator<Item = (usize, Measures)>) -> Vec<Vec<usize>> {
         return vec![items.into_iter().map(|(_, at, _)| at).collect()];
     }
     items.sort_by(|one, other| one.0.total_cmp(&other.0));
-    let about = |sum: f64, play: f64| {
-        let [first, end] =
-            [sum - play, sum + play].map(|bound| items.partition_point(|one| one.0 < bound));
+    let about = |sum: f64, tolerance: f64| {
+        let [first, end] = [sum - tolerance, sum + tolerance]
+            .map(|bound| items.partition_point(|one| one.0 < bound));
         first..end
     };
     // The commonest measures lead, so that no crowd is cut through its middle.
     let mut leaders: Vec<usize> = (0..items.len()).collect();
-    leaders.sort_by_cached_key(|&at| Reverse(about(items[at].0, PLAY.0 / 4.0).len()));
+    leaders.sort_by_cached_key(|&at| Reverse(about(items[at].0, TOLERANCE.0 / 4.0).len()));
     let (mut parts, mut is_taken) = (Vec::new(), vec![false; items.len()]);
     for leader in leaders {
         if is_taken[leader] {
             continue;
         }
         let (sum, _, own) = &items[leader];
-        let near = about(*sum, 3.0 * PLAY.0 + PLAY.1 * sum.abs());
+        let near = about(*sum, 3.0 * TOLERANCE.0 + TOLERANCE.1 * sum.abs());
         let alike: Vec<usize> = near
             .filter(|&at| !is_taken[at] && agree(own, &items[at].2))
             .collect();

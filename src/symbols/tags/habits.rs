@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::lines::{Body, Line};
 use super::looks::family;
 use super::offers::Slot;
-use crate::model::Kind;
+use crate::model::TextKind;
 use crate::symbols::Find;
 
 /// Offsets from a symbol are counted in cells of this many heights.
@@ -19,7 +19,7 @@ const COHESION: f64 = 1.0;
 /// Something that a line has in common with others, as a field of a class.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Habit<'a> {
-    Look(Kind, &'a str),
+    Look(TextKind, &'a str),
     /// Whether the symbol and the line lie level, which anchor of the line, and its cell.
     Place([bool; 2], usize, [i32; 2]),
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Entry, RATING, TAG, Tag, VALUE};
 use crate::facts::letters;
-use crate::model::{Field, Kind, Look};
+use crate::model::{Field, Look, TextKind};
 
 /// A class has a field if this share of its finds do. Fewer have taken stray text.
 const LEAST_SHARE: f64 = 0.2;
@@ -56,14 +56,16 @@ pub fn learn<'a>(finds: impl IntoIterator<Item = (&'a str, &'a Tag)>) -> Vec<Lea
 }
 
 fn looks(entries: &[&Entry]) -> Vec<Look> {
-    let designators = entries.iter().filter(|one| one.kind == Kind::Designator);
+    let designators = entries
+        .iter()
+        .filter(|one| one.kind == TextKind::Designator);
     let prefixes: BTreeSet<&str> = designators.map(|one| letters(&one.text)).collect();
     let looks = |kind| match kind {
-        Kind::Designator if prefixes.len() <= MOST_PREFIXES => (prefixes.iter())
+        TextKind::Designator if prefixes.len() <= MOST_PREFIXES => (prefixes.iter())
             .map(|&own| Look::Lettered(own.to_owned()))
             .collect(),
         kind => vec![Look::Kind(kind)],
     };
-    let kinds: BTreeSet<Kind> = entries.iter().map(|one| one.kind).collect();
+    let kinds: BTreeSet<TextKind> = entries.iter().map(|one| one.kind).collect();
     kinds.into_iter().flat_map(looks).collect()
 }

@@ -5,7 +5,7 @@ use kurbo::{Affine, Point, Rect, Vec2};
 use super::looks::kind_of;
 use crate::ink::geometry::{BoxIndex, Text, TextBox, distance, norm};
 use crate::ink::scene::{Mark, mark};
-use crate::model::{Kind, Side};
+use crate::model::{Side, TextKind};
 use crate::symbols::Find;
 
 /// In heights. The lines of a stack are at most this far apart, and one end or their middles line up this well.
@@ -25,7 +25,7 @@ pub struct Body {
 pub struct Line {
     pub text: String,
     pub place: TextBox,
-    pub kind: Kind,
+    pub kind: TextKind,
     /// The lines just over and under it that it lines up with.
     pub stacked: Vec<usize>,
     /// The find that it is the inscription of.
@@ -51,7 +51,7 @@ impl Body {
         let (text, margin) = (&line.text, line.place.height);
         let signs = text.chars().filter(|sign| sign.is_alphanumeric()).count();
         let digits = if self.ports.len() == 2 { 1 } else { PIN_DIGITS };
-        let is_number = line.kind == Kind::Number && text.len() <= digits;
+        let is_number = line.kind == TextKind::Number && text.len() <= digits;
         let is_sign = self.ports.len() != 1 && text.contains(['+', '-', '−']) && signs <= 1;
         let is_at_pin = (self.whole.inflate(margin, margin)).contains(line.place.centre());
         signs == 0 || (is_at_pin && (is_number || is_sign))
@@ -164,9 +164,9 @@ fn parted(Text { text, place }: &Text) -> Vec<Line> {
         matches!(
             (kind_of(first), kind_of(rest)),
             (
-                Kind::Designator,
-                Kind::Quantity | Kind::Number | Kind::Type | Kind::Designator
-            ) | (Kind::Quantity, Kind::Designator)
+                TextKind::Designator,
+                TextKind::Quantity | TextKind::Number | TextKind::Type | TextKind::Designator
+            ) | (TextKind::Quantity, TextKind::Designator)
         )
     };
     let Some((first, rest)) = text.split_once(' ').filter(are_fields) else {
@@ -201,13 +201,15 @@ fn with_bubbles<'a>(
         let mut within: Vec<usize> = index.touching(body.bounds).filter(is_within).collect();
         let depth = |at: usize| lines[at].place.locate(middle).1;
         within.sort_by(|&one, &other| depth(one).total_cmp(&depth(other)).then(one.cmp(&other)));
-        if within.len() < 2 || matches!(lines[within[0]].kind, Kind::Designator | Kind::Type) {
+        if within.len() < 2
+            || matches!(lines[within[0]].kind, TextKind::Designator | TextKind::Type)
+        {
             continue;
         }
         let taken = within.iter().map(|&at| std::mem::take(&mut lines[at].text));
         let text = Vec::from_iter(taken).join(" ");
         let first = &mut lines[within[0]];
-        (first.text, first.kind, first.bubble) = (text, Kind::Designator, Some(number));
+        (first.text, first.kind, first.bubble) = (text, TextKind::Designator, Some(number));
     }
     lines.retain(|line| !line.text.is_empty());
     lines

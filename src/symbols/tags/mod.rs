@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Find, Sheet};
 use crate::ink::geometry::BoxIndex;
-use crate::model::{Field, Kind, Side};
+use crate::model::{Field, Side, TextKind};
 use assignment::best_matching;
 use habits::Habits;
 use lines::{Body, Line, lines};
@@ -48,7 +48,7 @@ pub struct Entry {
     pub name: String,
     pub text: String,
     pub sure: bool,
-    pub kind: Kind,
+    pub kind: TextKind,
     pub side: Side,
     /// Its middle, in pixels.
     pub at: Point,
@@ -69,7 +69,7 @@ impl Tag {
 
     /// Its tag, if that is of a kind that names one thing, as `R12` does and `GND` does not.
     fn designator(&self) -> Option<&str> {
-        let is_it = |one: &&Entry| one.name == TAG && one.kind <= Kind::Type;
+        let is_it = |one: &&Entry| one.name == TAG && one.kind <= TextKind::Type;
         self.fields.iter().find(is_it).map(|one| &*one.text)
     }
 

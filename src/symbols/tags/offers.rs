@@ -4,7 +4,7 @@ use super::lines::{Body, Line};
 use super::looks::fits;
 use super::{RATING, TAG, VALUE};
 use crate::facts::letters;
-use crate::model::{Field, Kind};
+use crate::model::{Field, TextKind};
 
 /// A line belongs to no symbol that is farther away, unless it is stacked on one that is nearer.
 const REACH: f64 = 4.0;
@@ -78,7 +78,7 @@ fn gaps(body: &Body, near: &[usize], lines: &[Line]) -> Vec<(usize, f64)> {
         let line = &lines[gaps[far].0];
         // A designator heads its stack, so what stands over one belongs to another symbol.
         let is_link = |other: &Line| {
-            other.kind != Kind::Designator || other.place.locate(line.place.centre()).1 < 0.0
+            other.kind != TextKind::Designator || other.place.locate(line.place.centre()).1 < 0.0
         };
         let links = (gaps[..far].iter())
             .filter(|(at, _)| line.stacked.contains(at) && is_link(&lines[*at]))
@@ -102,18 +102,18 @@ fn usual_worth(name: &str, body: &Body, line: &Line) -> Option<f64> {
     let is_mark = body.ports.len() == 1;
     let letters = letters(&line.text).len() as f64;
     let worth = match (name, line.kind) {
-        (TAG, Kind::Designator) => 8.5 - LETTER_COST * letters.min(4.0),
-        (TAG, Kind::Type) if letters > 0.0 => 6.5,
-        (TAG, Kind::Word) if is_mark => 6.0,
-        (TAG, Kind::Word) => 5.0,
-        (TAG, Kind::Rating) if is_mark => 5.0,
-        (TAG, Kind::Phrase) => 3.5,
-        (VALUE, Kind::Quantity) => 8.0,
-        (VALUE, Kind::Number | Kind::Type) => 6.0,
-        (VALUE, Kind::Rating) if !line.text.contains(['/', '%']) => 5.5,
-        (VALUE, Kind::Word) => 4.0,
-        (VALUE, Kind::Designator | Kind::Phrase) => 3.0,
-        (RATING, Kind::Rating) => 4.5,
+        (TAG, TextKind::Designator) => 8.5 - LETTER_COST * letters.min(4.0),
+        (TAG, TextKind::Type) if letters > 0.0 => 6.5,
+        (TAG, TextKind::Word) if is_mark => 6.0,
+        (TAG, TextKind::Word) => 5.0,
+        (TAG, TextKind::Rating) if is_mark => 5.0,
+        (TAG, TextKind::Phrase) => 3.5,
+        (VALUE, TextKind::Quantity) => 8.0,
+        (VALUE, TextKind::Number | TextKind::Type) => 6.0,
+        (VALUE, TextKind::Rating) if !line.text.contains(['/', '%']) => 5.5,
+        (VALUE, TextKind::Word) => 4.0,
+        (VALUE, TextKind::Designator | TextKind::Phrase) => 3.0,
+        (RATING, TextKind::Rating) => 4.5,
         _ => return None,
     };
     Some(worth - if is_mark && name != TAG { 2.0 } else { 0.0 })

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::draft::{Draft, Found};
 use crate::logic::engine::LoadError;
 use crate::logic::induce::theory::{Offer, choose};
-use crate::symbols::labels::Kind;
+use crate::symbols::labels::LabelKind;
 
 /// A clause is worth having if it adds more than this many finds. A mark counts by itself, so its own box is too few.
 const A_CLAUSE: f64 = 0.5;
@@ -69,7 +69,8 @@ fn holds_at(draft: &Draft, rule: usize, found: &Found) -> bool {
 
 /// Whether a later clause of a class finds more wrong marks than boxes, or is only a part of the `first`.
 fn is_harmful(draft: &Draft, rule: usize, first: usize) -> bool {
-    let [right, wrong] = [Kind::Symbol, Kind::Wrong].map(|kind| draft.covered_by(rule, kind));
+    let [right, wrong] =
+        [LabelKind::Symbol, LabelKind::Wrong].map(|kind| draft.covered_by(rule, kind));
     let finds: Vec<&Found> = draft
         .finds
         .iter()

@@ -14,7 +14,7 @@ use crate::logic::engine::LoadError;
 use crate::logic::syntax::Span;
 use crate::model::Cost;
 use crate::spot::Match;
-use crate::symbols::labels::{Kind, is_about};
+use crate::symbols::labels::{LabelKind, is_about};
 use crate::symbols::learn::header;
 use crate::symbols::{Rules, Spotted};
 
@@ -129,7 +129,7 @@ impl<'a> Draft<'a> {
 
     /// Whether a class has nothing but its first box, and has learned all that this can teach.
     pub fn is_settled(&self, class: &str) -> bool {
-        let mut own = (self.of_kind(Kind::Symbol)).filter(|(_, boxed)| boxed.class == class);
+        let mut own = (self.of_kind(LabelKind::Symbol)).filter(|(_, boxed)| boxed.class == class);
         self.is_correcting && own.nth(1).is_none()
     }
 
@@ -209,7 +209,7 @@ impl<'a> Draft<'a> {
         };
         let class = self.class(found.rule);
         let mut own = self
-            .of_kind(Kind::Symbol)
+            .of_kind(LabelKind::Symbol)
             .filter(|(_, own)| own.class == class);
         let is_mutual = |(_, own): (usize, &Boxed)| {
             (best(own, &boxed.class).zip(best(own, class)))
@@ -280,7 +280,7 @@ impl<'a> Draft<'a> {
         (self.finds_in(boxed).filter(is_own)).max_by(|one, other| fit(one).total_cmp(&fit(other)))
     }
 
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (usize, &'a Boxed)> + use<'a> {
+    pub fn of_kind(&self, kind: LabelKind) -> impl Iterator<Item = (usize, &'a Boxed)> + use<'a> {
         (self.boxes.iter().enumerate()).filter(move |(_, boxed)| boxed.kind == kind)
     }
 

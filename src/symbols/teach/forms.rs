@@ -9,7 +9,7 @@ use super::draft::Draft;
 use crate::logic::engine::LoadError;
 use crate::model::Traits;
 use crate::symbols::Rules;
-use crate::symbols::labels::Kind;
+use crate::symbols::labels::LabelKind;
 use crate::symbols::learn::{Background, Definition, Form, Problem, comment, paragraphs};
 
 /// Each round learns from twice as many boxes of a class as the last, which bounds the length of the file.
@@ -24,7 +24,7 @@ pub fn add_forms(
     describe: impl Fn(&Draft, &[usize]) -> Vec<Described>,
 ) -> Result<BTreeMap<usize, Problem>, LoadError> {
     // A box whose clause is in the rules already has been edited, and must not come back as it was.
-    let edited = (draft.of_kind(Kind::Symbol))
+    let edited = (draft.of_kind(LabelKind::Symbol))
         .filter(|(_, boxed)| draft.text.contains(&reference(boxed, draft)));
     let mut tried: BTreeSet<usize> = edited.map(|(index, _)| index).collect();
     let mut problems = BTreeMap::new();
@@ -85,7 +85,7 @@ fn add(draft: &mut Draft, mut forms: Vec<Form>) -> Result<(), LoadError> {
 /// The first `count` boxes of each class that no clause of it explains, and that have not been `tried`.
 fn missed(draft: &Draft, tried: &BTreeSet<usize>, count: usize) -> Vec<usize> {
     let mut missed = IndexMap::<&str, Vec<usize>>::new();
-    for (index, boxed) in draft.of_kind(Kind::Symbol) {
+    for (index, boxed) in draft.of_kind(LabelKind::Symbol) {
         if !tried.contains(&index) && !draft.explains(boxed) {
             missed.entry(&boxed.class).or_default().push(index);
         }

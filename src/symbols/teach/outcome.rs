@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::draft::{Draft, Found};
 use crate::logic::engine::LoadError;
-use crate::symbols::labels::Kind;
+use crate::symbols::labels::LabelKind;
 use crate::symbols::learn::Problem;
 
 /// Rules, and how they fare on the boxes.
@@ -39,28 +39,32 @@ impl Draft<'_> {
             self.of_kind(kind)
                 .filter(|(_, boxed)| !boxed.class.is_empty())
         };
-        let classes = said(Kind::Symbol).chain(said(Kind::Wrong));
+        let classes = said(LabelKind::Symbol).chain(said(LabelKind::Wrong));
         let classes: IndexSet<&str> = classes.map(|(_, boxed)| &*boxed.class).collect();
-        let missed = self.of_kind(Kind::Symbol).filter_map(|(index, boxed)| {
-            let reason = match (problems.get(&index), self.finds_in(boxed).next()) {
-                _ if self.own_find(boxed).is_some() => return None,
-                (Some(problem), _) => problem.to_string(),
-                (_, Some(rival)) => format!("it cannot be told from {}", self.class(rival.rule)),
-                _ => "no rule could be learned that finds it: box a cleaner one".to_owned(),
-            };
-            Some((
-                index,
-                format!("{} is counted here only by its box: {reason}", boxed.class),
-            ))
-        });
-        let kept = self.of_kind(Kind::Wrong).filter_map(|(index, boxed)| {
+        let missed = self
+            .of_kind(LabelKind::Symbol)
+            .filter_map(|(index, boxed)| {
+                let reason = match (problems.get(&index), self.finds_in(boxed).next()) {
+                    _ if self.own_find(boxed).is_some() => return None,
+                    (Some(problem), _) => problem.to_string(),
+                    (_, Some(rival)) => {
+                        format!("it cannot be told from {}", self.class(rival.rule))
+                    }
+                    _ => "no rule could be learned that finds it: box a cleaner one".to_owned(),
+                };
+                Some((
+                    index,
+                    format!("{} is counted here only by its box: {reason}", boxed.class),
+                ))
+            });
+        let kept = self.of_kind(LabelKind::Wrong).filter_map(|(index, boxed)| {
             let class = self.class(self.own_find(boxed)?.rule);
             Some((
                 index,
                 format!("{class} is left out here only by its mark: nothing tells it from the right ones"),
             ))
         });
-        let unknown = said(Kind::Wrong)
+        let unknown = said(LabelKind::Wrong)
             .filter(|(_, boxed)| !self.rules.classes.contains_key(&boxed.class))
             .map(|(index, boxed)| (index, format!("the rules have no class {}", boxed.class)));
         let outvoted = voted.iter().map(|(&index, class)| {
@@ -86,7 +90,7 @@ impl Draft<'_> {
     fn wrongly_voted(&self) -> Result<BTreeMap<usize, String>, LoadError> {
         let mut voted = BTreeMap::new();
         for (number, (board, spotted)) in self.boards.iter().zip(&self.spotted).enumerate() {
-            let mut marked: Vec<_> = self.of_kind(Kind::Wrong).collect();
+            let mut marked: Vec<_> = self.of_kind(LabelKind::Wrong).collect();
             marked.retain(|(_, boxed)| boxed.board == number && self.own_find(boxed).is_none());
             if marked.is_empty() || !self.rules.weighs(None) {
                 continue;
@@ -104,14 +108,15 @@ impl Draft<'_> {
     }
 
     /// How many boxes of a kind a class has, and the rule that finds each one that is found.
-    fn cover(&self, class: &str, kind: Kind) -> (usize, Vec<usize>) {
+    fn cover(&self, class: &str, kind: LabelKind) -> (usize, Vec<usize>) {
         let own = || self.of_kind(kind).filter(|(_, boxed)| boxed.class == class);
         let finds = own().filter_map(|(_, boxed)| self.own_find(boxed));
         (own().count(), finds.map(|found| found.rule).collect())
     }
 
     fn tally(&self, class: &str) -> Tally {
-        let [right, wrong] = [Kind::Symbol, Kind::Wrong].map(|kind| self.cover(class, kind));
+        let [right, wrong] =
+            [LabelKind::Symbol, LabelKind::Wrong].map(|kind| self.cover(class, kind));
         let rules = 0..self.rules.rules.len();
         let is_counted = |found: &&Found| {
             self.class(found.rule) == class && !self.is_uncounted(found.board, found.bounds)
@@ -128,14 +133,14 @@ impl Draft<'_> {
     }
 
     /// How many of its class's boxes of one kind a clause finds.
-    pub(super) fn covered_by(&self, rule: usize, kind: Kind) -> usize {
+    pub(super) fn covered_by(&self, rule: usize, kind: LabelKind) -> usize {
         let (_, finders) = self.cover(self.class(rule), kind);
         finders.iter().filter(|&&one| one == rule).count()
     }
 
     /// The line that stands over a new clause.
     fn covers(&self, rule: usize) -> String {
-        let [(own, boxes), (wrong, marked)] = [Kind::Symbol, Kind::Wrong].map(|kind| {
+        let [(own, boxes), (wrong, marked)] = [LabelKind::Symbol, LabelKind::Wrong].map(|kind| {
             (
                 self.covered_by(rule, kind),
                 self.cover(self.class(rule), kind).0,

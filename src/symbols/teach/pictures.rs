@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::commonplace::commonplace;
+use super::distractors::distractors;
 use super::draft::{Draft, Found};
 use super::{Board, Boxed, induce};
 use crate::spot::anchors::Sought;
-use crate::symbols::labels::Kind;
+use crate::symbols::labels::LabelKind;
 use crate::symbols::learn::{
     Background, Cover, Example, LearnError, Learned, comment, describe, header,
 };
@@ -39,7 +39,7 @@ pub fn learn_with(
     let boards: Vec<Board> = examples.iter().map(board).collect();
     let boxed = |board: usize| Boxed {
         board,
-        kind: Kind::Symbol,
+        kind: LabelKind::Symbol,
         class: examples[board].class.clone(),
         bounds: (boards[board].sheet.to_units() * definitions[board].to_picture)
             .transform_rect_bbox(definitions[board].extent()),
@@ -73,7 +73,7 @@ pub fn learn_with(
 
 /// What each clause covers.
 fn covers(draft: &Draft) -> Vec<Cover> {
-    let stock = commonplace();
+    let stock = distractors();
     let cover = |rule: usize| {
         let (label, clause) = (
             draft.class(rule),
@@ -128,7 +128,7 @@ fn covers(draft: &Draft) -> Vec<Cover> {
             .filter(|one| draft.rules.may_count(one));
         for rule in counting.map(|one| one.rule).collect::<IndexSet<_>>() {
             covers[rule].negatives_covered += 1;
-            covers[rule].commonplace.push(name);
+            covers[rule].distractors.push(name);
         }
     }
     covers
@@ -142,7 +142,7 @@ fn said(cover: &Cover) -> String {
     for (words, names) in [
         ("It loses to", cover.loses_to.join(", ")),
         ("It cannot be told from", cover.twins.join(", ")),
-        ("It also fits", cover.commonplace.join(", ")),
+        ("It also fits", cover.distractors.join(", ")),
     ] {
         text.extend((!names.is_empty()).then(|| format!(" {words}: {names}.")));
     }

@@ -16,7 +16,7 @@ use crate::ink::scene::Mark;
 use crate::model::Traits;
 use crate::spot::anchors::{Anchors, Proposal, propose_copies};
 use crate::spot::{Claim, Matcher, Template};
-use crate::symbols::labels::{Kind, is_about};
+use crate::symbols::labels::{LabelKind, is_about};
 
 /// The search is for a box's longest strokes, so many at most.
 const MOST_STROKES: usize = 48;
@@ -210,7 +210,7 @@ impl Comparison<'_> {
     fn box_at(&self, map: Affine) -> Option<usize> {
         let to_units = self.draft.boards[self.board].sheet.to_units();
         let bounds: Rect = (to_units * map).transform_rect_bbox(self.bottom.area);
-        let mut boxes = self.draft.of_kind(Kind::Symbol);
+        let mut boxes = self.draft.of_kind(LabelKind::Symbol);
         let found =
             boxes.find(|(_, boxed)| boxed.board == self.board && is_about(boxed.bounds, bounds));
         found.map(|(index, _)| index)

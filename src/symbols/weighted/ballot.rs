@@ -14,13 +14,13 @@ const INFERENCES: u64 = 1_000_000;
 
 /// Where a glyph was met, which decides how high a vote must be to count.
 #[derive(Clone, Copy)]
-pub enum Venue {
+pub enum Input {
     Picture,
     Sheet,
 }
 
 /// The clauses of one class.
-pub struct Party {
+pub struct ClassRules {
     /// A position in [`Rules::classes`](crate::symbols::Rules::classes).
     pub class: usize,
     pub written: Vec<Written>,
@@ -31,8 +31,8 @@ pub struct Party {
 /// All the clauses of `weighted/3`.
 #[derive(Default)]
 pub struct Ballot {
-    pub(super) parties: Vec<Party>,
-    /// The vote of "none of these", for each venue.
+    pub(super) classes: Vec<ClassRules>,
+    /// The vote of "none of these", for each kind of input.
     none: [f32; 2],
     /// With the vote in it.
     pub(super) program: Program,
@@ -40,7 +40,7 @@ pub struct Ballot {
     is_standard: bool,
 }
 
-impl Party {
+impl ClassRules {
     /// Its best pose and its vote there, as the file's own `vote/3` has it.
     pub fn vote_on(&self, machine: &mut Machine<'_>) -> Result<(Pose, f32), SourceError> {
         let first = &self.written[0];
@@ -76,25 +76,25 @@ fn compiled(Weighted { clause, weight, .. }: &Weighted) -> Result<Option<Clause>
 }
 
 /// The clauses of `weighted/3` by class, in the order of the file.
-fn parties(clauses: Vec<Weighted>) -> Result<Vec<Party>, SourceError> {
-    let mut parties = IndexMap::new();
+fn classes(clauses: Vec<Weighted>) -> Result<Vec<ClassRules>, SourceError> {
+    let mut classes = IndexMap::new();
     for one in clauses {
         let class = one.class;
-        let party = parties.entry(class).or_insert_with(|| Party {
+        let class_rules = classes.entry(class).or_insert_with(|| ClassRules {
             class,
             written: Vec::new(),
             compiled: Vec::new(),
         });
-        party.compiled.extend(compiled(&one)?);
-        party.written.push(one.clause);
+        class_rules.compiled.extend(compiled(&one)?);
+        class_rules.written.push(one.clause);
     }
-    Ok(parties.into_values().collect())
+    Ok(classes.into_values().collect())
 }
 
 impl Ballot {
     pub fn new(clauses: Vec<Weighted>, program: &Program) -> Result<Self, SourceError> {
         let mut ballot = Self {
-            parties: parties(clauses)?,
+            classes: classes(clauses)?,
             ..Self::default()
         };
         if !ballot.is_empty() {
@@ -106,22 +106,22 @@ impl Ballot {
 
     fn read_none(&mut self, program: &Program) -> Result<(), SourceError> {
         const ADVICE: &str = "write none_of_these(picture, Vote) or none_of_these(sheet, Vote), with a number for Vote";
-        let read = |[venue, vote]: [TermRef; 2]| {
-            let venue = match venue.as_atom()? {
-                "picture" => Venue::Picture,
-                "sheet" => Venue::Sheet,
+        let read = |[input, vote]: [TermRef; 2]| {
+            let input = match input.as_atom()? {
+                "picture" => Input::Picture,
+                "sheet" => Input::Sheet,
                 _ => return None,
             };
             Some((
-                venue,
+                input,
                 vote.as_number().filter(|vote| vote.abs() < HEAVIEST_VOTE)?,
             ))
         };
         for fact in Written::all(program, "none_of_these", 2) {
             let whole = fact.term.root();
             let stated = whole.args_of("none_of_these").and_then(read);
-            let (venue, vote) = stated.ok_or_else(|| fact.error(whole, ADVICE))?;
-            self.none[venue as usize] = vote as f32;
+            let (input, vote) = stated.ok_or_else(|| fact.error(whole, ADVICE))?;
+            self.none[input as usize] = vote as f32;
         }
         Ok(())
     }
@@ -157,11 +157,11 @@ impl Ballot {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.parties.is_empty()
+        self.classes.is_empty()
     }
 
-    pub(super) fn none(&self, venue: Venue) -> f32 {
-        self.none[venue as usize]
+    pub(super) fn none(&self, input: Input) -> f32 {
+        self.none[input as usize]
     }
 
     pub(super) fn machine<'a>(&self, views: &'a [Grades]) -> Machine<'a> {
@@ -173,36 +173,36 @@ impl Ballot {
         machine
     }
 
-    /// The best pose of each party for a glyph, and its vote there.
+    /// The best pose of each class for a glyph, and its vote there.
     pub(super) fn votes(&self, views: &[Grades]) -> Result<Vec<(Pose, f32)>, SourceError> {
         let mut machine = None;
-        let vote = |party: &Party| {
-            if self.is_standard && party.compiled.len() == party.written.len() {
-                return Ok(best_vote(&party.compiled, views));
+        let vote = |class_rules: &ClassRules| {
+            if self.is_standard && class_rules.compiled.len() == class_rules.written.len() {
+                return Ok(best_vote(&class_rules.compiled, views));
             }
             let machine = machine.get_or_insert_with(|| self.machine(views));
-            party.vote_on(machine)
+            class_rules.vote_on(machine)
         };
-        self.parties.iter().map(vote).collect()
+        self.classes.iter().map(vote).collect()
     }
 
-    /// The chance of each party, and last that of none of them.
-    pub(super) fn chances(&self, votes: &[(Pose, f32)], venue: Venue) -> Vec<f64> {
+    /// The chance of each class, and last that of none of them.
+    pub(super) fn chances(&self, votes: &[(Pose, f32)], input: Input) -> Vec<f64> {
         chances(
             votes
                 .iter()
                 .map(|&(_, vote)| vote)
-                .chain([self.none(venue)]),
+                .chain([self.none(input)]),
         )
     }
 
     /// Each class with its chance for a picture, and the chance that it is of none.
     pub fn name(&self, views: &[Grades]) -> Result<(Vec<(usize, f64)>, f64), SourceError> {
-        let chances = self.chances(&self.votes(views)?, Venue::Picture);
-        let classes = self.parties.iter().map(|party| party.class);
+        let chances = self.chances(&self.votes(views)?, Input::Picture);
+        let classes = self.classes.iter().map(|class_rules| class_rules.class);
         Ok((
             classes.zip(chances.iter().copied()).collect(),
-            chances[self.parties.len()],
+            chances[self.classes.len()],
         ))
     }
 }

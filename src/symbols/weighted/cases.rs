@@ -1,4 +1,4 @@
-//! The positives and negatives of one class, and which of them there is most to learn from.
+//! The positives and negatives of one class, and mining the hard ones.
 
 use fastrand::Rng;
 
@@ -9,18 +9,18 @@ use crate::ink::sketch::{Grades, Pose};
 const POSITIVES: f32 = 0.35;
 /// How many cases are given the guide's vote.
 const GUIDED: usize = 700;
-/// How much likelier than its weight a positive is to be one of those, and a stranger. The guide never saw strangers.
+/// How much likelier than its weight a positive is to be one of those, and a distractor. The guide never saw distractors.
 const GUIDED_OWN: f32 = 1.5;
-const GUIDED_STRANGER: f32 = 0.2;
-/// So whatever it makes of one, a stranger is to have no more than this vote.
-const STRANGERS_VOTE: f32 = -7.0;
+const GUIDED_DISTRACTOR: f32 = 0.2;
+/// So whatever it makes of one, a distractor is to have no more than this vote.
+const DISTRACTORS_VOTE: f32 = -7.0;
 
 /// What a case is to the class that learns from it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Own,
     Rival,
-    Stranger,
+    Distractor,
     /// Any of those, which is to have this vote.
     Guided(f32),
 }
@@ -61,7 +61,7 @@ impl Case<'_> {
                 };
             }
             Role::Own => 1.0,
-            Role::Rival | Role::Stranger => -1.0,
+            Role::Rival | Role::Distractor => -1.0,
         };
         let doubt = 1.0 / (1.0 + (sign * vote).exp());
         let curvature = (doubt * (1.0 - doubt).max(LEAST_CHANCE)).max(LEAST_CURVATURE);
@@ -120,7 +120,7 @@ pub fn thinned<'a>(cases: Vec<Case<'a>>, stride: usize) -> Vec<Case<'a>> {
 pub fn guided<'a>(cases: &[Case<'a>], guide: &Guide, random: &mut Rng) -> Vec<Case<'a>> {
     let share = |case: &Case| match case.role {
         Role::Own => GUIDED_OWN * case.weight,
-        Role::Stranger => GUIDED_STRANGER * case.weight,
+        Role::Distractor => GUIDED_DISTRACTOR * case.weight,
         _ => case.weight,
     };
     let total: f32 = cases.iter().map(share).sum();
@@ -129,8 +129,8 @@ pub fn guided<'a>(cases: &[Case<'a>], guide: &Guide, random: &mut Rng) -> Vec<Ca
         // At an even pace, the draw would fall in step with the poses.
         due += GUIDED as f32 * share(case) / total * 2.0 * random.f32();
         if due >= 1.0 {
-            let most = if case.role == Role::Stranger {
-                STRANGERS_VOTE
+            let most = if case.role == Role::Distractor {
+                DISTRACTORS_VOTE
             } else {
                 f32::INFINITY
             };

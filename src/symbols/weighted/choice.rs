@@ -4,7 +4,7 @@ use fastrand::Rng;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::hand::redrawn;
+use super::augmentation::redrawn;
 use crate::ink::geometry::quantile;
 use crate::ink::read::Page;
 use crate::ink::shape::likeness::picture;

@@ -7,8 +7,8 @@ use kurbo::Affine;
 use rayon::prelude::*;
 
 use super::align::{self, apart};
+use super::augmentation::redrawn;
 use super::clause::Clause;
-use super::hand::redrawn;
 use super::rows::mean;
 use crate::ink::sketch::{Glyph, Grade, Grades, Pose, Statement};
 use crate::symbols::chance::uniform;

@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect};
 
-use super::ballot::{Venue, number};
+use super::ballot::{Input, number};
 use super::glyph_of;
 use super::region::Region;
 use super::wording::Worded;
@@ -41,14 +41,14 @@ pub struct Share {
 impl Rules {
     /// Whether there are weighted clauses, for `label` if it is given.
     pub fn weighs(&self, label: Option<&str>) -> bool {
-        !self.ballot.is_empty() && (label.is_none() || self.party(label).is_some())
+        !self.ballot.is_empty() && (label.is_none() || self.class_rules(label).is_some())
     }
 
-    pub(super) fn party(&self, label: Option<&str>) -> Option<usize> {
+    pub(super) fn class_rules(&self, label: Option<&str>) -> Option<usize> {
         self.ballot
-            .parties
+            .classes
             .iter()
-            .position(|party| Some(self.label(party.class)) == label)
+            .position(|class_rules| Some(self.label(class_rules.class)) == label)
     }
 
     /// The votes for a picture of one symbol: those of `label`, or else of the best class. None if it is blank.
@@ -60,7 +60,7 @@ impl Rules {
         let Some(views) = glyph_of(&page.grey).map(|glyph| glyph.views()) else {
             return Ok(None);
         };
-        self.tally(&views, &self.ballot.votes(&views)?, Venue::Picture, label)
+        self.tally(&views, &self.ballot.votes(&views)?, Input::Picture, label)
             .map(Some)
     }
 
@@ -71,7 +71,7 @@ impl Rules {
         at: Point,
         label: Option<&str>,
     ) -> Result<Option<Votes>, SourceError> {
-        let (point, party) = (sheet.to_units().inverse() * at, self.party(label));
+        let (point, class_rules) = (sheet.to_units().inverse() * at, self.class_rules(label));
         let spotted = self.spotted(sheet)?;
         let winners = spotted.voted.iter().map(|&at| &spotted.regions[at]);
         let mut found = winners.filter(|one| self.chance(one) >= self.settings.least_score);
@@ -79,8 +79,11 @@ impl Rules {
             return self.votes_in(found, sheet, label, true);
         }
         let regions = self.regions(sheet, |bounds| bounds.contains(point))?;
-        let promise =
-            |region: &Region| party.map_or(region.leader().1, |party| region.net_votes()[party].1);
+        let promise = |region: &Region| {
+            class_rules.map_or(region.leader().1, |class_rules| {
+                region.net_votes()[class_rules].1
+            })
+        };
         let here = regions.iter().filter(|one| one.bounds.contains(point));
         let best = here.max_by(|one, other| promise(one).total_cmp(&promise(other)));
         best.map_or(Ok(None), |best| self.votes_in(best, sheet, label, false))
@@ -121,12 +124,12 @@ impl Rules {
         let Some(glyph) = Glyph::of_trimmed(region.sketch.clone()) else {
             return Ok(None);
         };
-        let votes = self.tally(&glyph.views(), &region.net_votes(), Venue::Sheet, label)?;
-        let party = self.party(label).unwrap_or(region.leader().0);
+        let votes = self.tally(&glyph.views(), &region.net_votes(), Input::Sheet, label)?;
+        let class_rules = self.class_rules(label).unwrap_or(region.leader().0);
         Ok(Some(Votes {
-            is_chosen: is_found && party == region.leader().0,
+            is_chosen: is_found && class_rules == region.leader().0,
             bounds: Some(sheet.to_units().transform_rect_bbox(region.bounds)),
-            handicap: region.handicaps[party],
+            handicap: region.handicaps[class_rules],
             ..votes
         }))
     }
@@ -135,27 +138,27 @@ impl Rules {
         &self,
         views: &[Grades],
         votes: &[(Pose, f32)],
-        venue: Venue,
+        input: Input,
         label: Option<&str>,
     ) -> Result<Votes, SourceError> {
-        let parties = &self.ballot.parties;
-        let labels = parties
+        let classes = &self.ballot.classes;
+        let labels = classes
             .iter()
-            .map(|party| Some(self.label(party.class).to_owned()))
+            .map(|class_rules| Some(self.label(class_rules.class).to_owned()))
             .chain([None]);
         let sums = votes
             .iter()
             .map(|&(_, vote)| vote)
-            .chain([self.ballot.none(venue)]);
+            .chain([self.ballot.none(input)]);
         let mut standings: Vec<_> = labels
             .zip(sums)
-            .zip(self.ballot.chances(votes, venue))
+            .zip(self.ballot.chances(votes, input))
             .map(|((label, vote), chance)| (label, vote, chance))
             .collect();
         standings.sort_by(|one, other| other.1.total_cmp(&one.1));
         let best = standings.iter().find_map(|(label, ..)| label.as_deref());
-        let party = self.party(label.or(best)).unwrap_or_default();
-        let (pose, label) = (votes[party].0, self.label(parties[party].class));
+        let class_rules = self.class_rules(label.or(best)).unwrap_or_default();
+        let (pose, label) = (votes[class_rules].0, self.label(classes[class_rules].class));
         let mut machine = self.ballot.machine(views);
         let share = |clause: &Written| {
             let head = clause.term.root().head_and_body().0;
@@ -176,7 +179,7 @@ impl Rules {
             })
         };
         Ok(Votes {
-            shares: parties[party]
+            shares: classes[class_rules]
                 .written
                 .iter()
                 .map(share)

@@ -35,7 +35,7 @@ const FINAL_SAMPLES: usize = 2;
 const NEWTON_STEPS: usize = 3;
 
 /// The cases of a class.
-struct Course<'a> {
+struct Sampler<'a> {
     cases: &'a [Case<'a>],
     guided: Vec<Case<'a>>,
     random: Rng,
@@ -44,7 +44,7 @@ struct Course<'a> {
 /// The clauses of a class. The last has no body.
 pub fn fit(cases: &[Case<'_>], guide: &Guide, mut random: Rng) -> Vec<Clause> {
     let guided = guided(cases, guide, &mut random);
-    let mut course = Course {
+    let mut sampler = Sampler {
         cases,
         guided,
         random,
@@ -54,7 +54,7 @@ pub fn fit(cases: &[Case<'_>], guide: &Guide, mut random: Rng) -> Vec<Clause> {
         highest(guide.weights.iter().map(|weight| weight.abs()), BY_GUIDE),
     );
     for (round, count) in ROUNDS.into_iter().enumerate() {
-        let sample = course.sample(&clauses, CHOOSING_CASES);
+        let sample = sampler.sample(&clauses, CHOOSING_CASES);
         let aims: Vec<Aim> = sample
             .iter()
             .map(|case| case.aim(vote(&clauses, case.grades, case.pose)))
@@ -73,7 +73,7 @@ pub fn fit(cases: &[Case<'_>], guide: &Guide, mut random: Rng) -> Vec<Clause> {
         }
         clauses = chosen(&sample, &aims, &grades, count);
         if count <= CLAUSES {
-            reweigh(&mut clauses, &mut course, PASSING_RIDGE);
+            reweigh(&mut clauses, &mut sampler, PASSING_RIDGE);
         }
     }
     let before = clauses.clone();
@@ -85,11 +85,11 @@ pub fn fit(cases: &[Case<'_>], guide: &Guide, mut random: Rng) -> Vec<Clause> {
     };
     let shift = positives.clone().map(shift).sum::<f32>() / positives.count() as f32;
     clauses.push(Clause::new(shift, []));
-    (0..FINAL_SAMPLES).for_each(|_| reweigh(&mut clauses, &mut course, FINAL_RIDGE));
+    (0..FINAL_SAMPLES).for_each(|_| reweigh(&mut clauses, &mut sampler, FINAL_RIDGE));
     clauses
 }
 
-impl<'a> Course<'a> {
+impl<'a> Sampler<'a> {
     /// About `count` telling cases, and the guided ones.
     fn sample(&mut self, clauses: &[Clause], count: usize) -> Vec<Case<'a>> {
         let votes: Vec<f32> = self
@@ -154,8 +154,8 @@ fn paired(mut clauses: Vec<Clause>) -> Vec<Clause> {
 }
 
 /// Sets the weights by a few steps of Newton's method. The last clause is the constant.
-fn reweigh(clauses: &mut [Clause], course: &mut Course<'_>, ridge: f32) {
-    let sample = course.sample(clauses, WEIGHING_CASES);
+fn reweigh(clauses: &mut [Clause], sampler: &mut Sampler<'_>, ridge: f32) {
+    let sample = sampler.sample(clauses, WEIGHING_CASES);
     let Some((constant, clauses)) = clauses.split_last_mut() else {
         return;
     };

@@ -15,7 +15,7 @@ use crate::symbols::learn::{Cover, Example, LearnError, Learned, Poses, Problem}
 /// The vote against a pose that the user has ruled out.
 const FORBIDDEN: f32 = -100.0;
 /// How many times larger or smaller than the rest of its sheet a symbol may be drawn for nothing.
-const SCALE_PLAY: f64 = 1.5;
+const SCALE_TOLERANCE: f64 = 1.5;
 /// With its share of the file's head, the text of a class stays under this many bytes.
 const MOST_BYTES: usize = 10_000;
 /// A clause with less weight than this changes no vote that matters.
@@ -133,7 +133,7 @@ fn drop_lightest(clauses: &mut Vec<Clause>) -> bool {
 fn traits(mut sizes: Vec<Size>) -> Traits {
     sizes.sort_by(|one, other| norm(one.to_vec2()).total_cmp(&norm(other.to_vec2())));
     Traits {
-        scale_play: Some(SCALE_PLAY),
+        scale_play: Some(SCALE_TOLERANCE),
         extent: Some(Rect::ZERO.with_size(sizes[sizes.len() / 2].ceil())),
         ..Traits::default()
     }
@@ -153,6 +153,6 @@ fn cover(label: &str, class: usize, clauses: &[Clause], trials: &[(usize, usize)
         negatives: others.len(),
         twins: Vec::new(),
         loses_to: Vec::new(),
-        commonplace: Vec::new(),
+        distractors: Vec::new(),
     }
 }

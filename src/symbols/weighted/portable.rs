@@ -40,8 +40,8 @@ impl Rules {
                 .insert(format!("degree({literal}, {truth:.4}).\n"));
             truth
         });
-        for party in &self.ballot.parties {
-            party.vote_on(&mut machine)?;
+        for class_rules in &self.ballot.classes {
+            class_rules.vote_on(&mut machine)?;
         }
         Ok(facts.take().into_iter().collect())
     }

@@ -18,7 +18,7 @@ pub struct Region {
     /// In the sheet's pixels, with its leads cut short.
     pub sketch: Sketch,
     pub bounds: Rect,
-    /// Each party's best pose, and its vote there.
+    /// Each class's best pose, and its vote there.
     pub votes: Vec<(Pose, f32)>,
     /// What its size takes from each of those.
     pub handicaps: Vec<f32>,
@@ -34,7 +34,7 @@ impl Region {
             .collect()
     }
 
-    /// The party with the highest vote, and that vote.
+    /// The class with the highest vote, and that vote.
     pub fn leader(&self) -> (usize, f32) {
         let votes = self
             .votes

@@ -30,9 +30,9 @@ impl Rules {
         }
     }
 
-    /// The size of a box over that of a party's examples, if the file gives that.
-    pub(super) fn scale(&self, party: usize, bounds: Rect) -> Option<f64> {
-        let extent = self.classes[self.ballot.parties[party].class].extent?;
+    /// The size of a box over that of a class's examples, if the file gives that.
+    pub(super) fn scale(&self, class_rules: usize, bounds: Rect) -> Option<f64> {
+        let extent = self.classes[self.ballot.classes[class_rules].class].extent?;
         Some(norm(bounds.size().to_vec2()) / norm(extent.size().to_vec2()))
             .filter(|scale| scale.is_normal())
     }
@@ -55,13 +55,16 @@ impl Rules {
         });
         let Some((usual, _)) = median else { return };
         for region in regions {
-            for (party, handicap) in region.handicaps.iter_mut().enumerate() {
-                let play = self.classes[self.ballot.parties[party].class].scale_play;
-                let odd = |(scale, play): (f64, f64)| {
-                    ((scale / usual).ln().abs() - play.max(1.0).ln()).max(0.0)
+            for (class_rules, handicap) in region.handicaps.iter_mut().enumerate() {
+                let tolerance = self.classes[self.ballot.classes[class_rules].class].scale_play;
+                let odd = |(scale, tolerance): (f64, f64)| {
+                    ((scale / usual).ln().abs() - tolerance.max(1.0).ln()).max(0.0)
                 };
-                *handicap =
-                    (ODD_SIZE * self.scale(party, region.bounds).zip(play).map_or(0.0, odd)) as f32;
+                *handicap = (ODD_SIZE
+                    * self
+                        .scale(class_rules, region.bounds)
+                        .zip(tolerance)
+                        .map_or(0.0, odd)) as f32;
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use kurbo::Rect;
 
-use super::ballot::Venue;
+use super::ballot::Input;
 use super::region::Region;
 use crate::ink::scene::{Mark, simplified};
 use crate::ink::sketch::{Glyph, Sketch, Wires};
@@ -41,7 +41,7 @@ impl Rules {
                 is_writing: false,
             });
             let is_hopeless =
-                |region: &Region| region.leader().1 < self.ballot.none(Venue::Sheet) - HOPELESS;
+                |region: &Region| region.leader().1 < self.ballot.none(Input::Sheet) - HOPELESS;
             (is_wanted(bounds) || !region.as_ref().is_ok_and(is_hopeless)).then_some(region)
         };
         let mut regions = page
@@ -54,12 +54,12 @@ impl Rules {
     }
 
     pub(super) fn chance(&self, region: &Region) -> f64 {
-        self.ballot.chances(&region.net_votes(), Venue::Sheet)[region.leader().0]
+        self.ballot.chances(&region.net_votes(), Input::Sheet)[region.leader().0]
     }
 
     /// A region's chance, and its merit in the competition.
     pub(in crate::symbols) fn standing(&self, region: &Region) -> (f64, f64) {
-        let lead = f64::from(region.leader().1 - self.ballot.none(Venue::Sheet));
+        let lead = f64::from(region.leader().1 - self.ballot.none(Input::Sheet));
         // This stays above zero, so near misses have an order too.
         let lead = lead.max(0.0) + (-lead.abs()).exp().ln_1p();
         let ink = region.sketch.length() * region.sketch.pen;
@@ -87,8 +87,8 @@ impl Rules {
     }
 
     fn voted(&self, region: &Region, wires: &Wires<'_>, sheet: &Sheet) -> Find {
-        let (party, score) = (region.leader().0, self.chance(region));
-        let pose = region.votes[party].0;
+        let (class_rules, score) = (region.leader().0, self.chance(region));
+        let pose = region.votes[class_rules].0;
         let mut marks = Vec::new();
         for stroke in &region.sketch.strokes {
             let corners = simplified(&stroke.points, region.sketch.pen / 2.0);
@@ -100,12 +100,14 @@ impl Rules {
         }
         marks.extend(region.leads(wires, pose).into_iter().map(Mark::Lead));
         Find {
-            label: self.label(self.ballot.parties[party].class).to_owned(),
+            label: self
+                .label(self.ballot.classes[class_rules].class)
+                .to_owned(),
             bounds: sheet.to_units().transform_rect_bbox(region.bounds),
             angle: pose.degrees() as f64,
             mirrored: pose.is_mirrored(),
             scale: self
-                .scale(party, region.bounds)
+                .scale(class_rules, region.bounds)
                 .map_or(1.0, |scale| scale / sheet.zoom),
             score,
             sure: score >= self.settings.sure_score,

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::class::{Class, FOLDS};
 use super::clause::{Clause, chances};
-use super::school::{School, Trial};
+use super::training_set::{TrainingSet, Trial};
 use crate::ink::geometry::quantile;
 use crate::ink::sketch::Glyph;
 
@@ -42,13 +42,13 @@ pub fn train(examples: &[Vec<Glyph>], advance: impl Fn(usize) + Sync) -> Trained
         advance(number);
         class
     };
-    let school = School::of(examples.par_iter().enumerate().map(class).collect());
-    let mut classes = school.clauses(false, &advance);
+    let training_set = TrainingSet::of(examples.par_iter().enumerate().map(class).collect());
+    let mut classes = training_set.clauses(false, &advance);
     let is_held_out = 2 * examples.iter().filter(|own| own.len() >= FOLDS).count() > examples.len();
     let trials = if is_held_out {
-        school.trials(&school.clauses(true, |_| ()), true)
+        training_set.trials(&training_set.clauses(true, |_| ()), true)
     } else {
-        school.trials(&classes, false)
+        training_set.trials(&classes, false)
     };
     let sharpness = sharpness(&trials);
     classes

@@ -44,8 +44,12 @@ impl Worded {
 impl Rules {
     /// The weighted clauses of a class, in the order of the file.
     pub fn weighted_clauses(&self, label: &str) -> Vec<Worded> {
-        let party = self.party(Some(label)).map(|at| &self.ballot.parties[at]);
-        let clauses = party.into_iter().flat_map(|party| &party.written);
+        let class_rules = self
+            .class_rules(Some(label))
+            .map(|at| &self.ballot.classes[at]);
+        let clauses = class_rules
+            .into_iter()
+            .flat_map(|class_rules| &class_rules.written);
         clauses.map(Worded::of).collect()
     }
 }

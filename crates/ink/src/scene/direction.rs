@@ -132,13 +132,13 @@ fn mean(weighted: impl Iterator<Item = (f64, f64)>) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::{Kind, Outline};
+    use crate::scene::{Outline, PartKind};
 
     const EAST: Vec2 = Vec2::new(1.0, 0.0);
 
     fn region(corners: &[(f64, f64)]) -> Part {
         let corners = corners.iter().copied().map(Point::from).collect();
-        Part::new(Kind::Figure, Outline::closed(corners), 1.0)
+        Part::new(PartKind::Figure, Outline::closed(corners), 1.0)
     }
 
     fn block(x0: f64, y0: f64, x1: f64, y1: f64) -> Part {

@@ -22,7 +22,7 @@ pub use frame::{Frame, Place};
 pub use mark::Mark;
 pub use notes::Notes;
 pub use outline::{Outline, simplified};
-pub use parts::{Kind, Part, Parts};
+pub use parts::{Part, PartKind, Parts};
 pub use patch::Patch;
 pub use pinning::Pinning;
 pub use primitives::runs_parallel;

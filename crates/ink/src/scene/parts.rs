@@ -25,7 +25,7 @@ const QUARTER_TURNED: f64 = 10.0;
 
 /// What a part is. A corner is named for the quarter that it opens to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum PartKind {
     /// All the ink. It takes part in no relation.
     Drawing,
     Thick,
@@ -45,7 +45,7 @@ pub enum Kind {
     Hole,
 }
 
-impl Kind {
+impl PartKind {
     /// Each kind in order, with its name. Those of the first primitives are Santosh's.
     pub const NAMED: [(Self, &str); 14] = [
         (Self::Drawing, "drawing"),
@@ -71,7 +71,7 @@ impl Kind {
 
 #[derive(Debug)]
 pub struct Part {
-    pub kind: Kind,
+    pub kind: PartKind,
     pub outline: Outline,
     pub centre: Point,
     /// How far its ink may lie from the outline.
@@ -81,7 +81,7 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn new(kind: Kind, outline: Outline, slack: f64) -> Self {
+    pub fn new(kind: PartKind, outline: Outline, slack: f64) -> Self {
         Self {
             kind,
             centre: outline.centre(),
@@ -102,13 +102,13 @@ impl Part {
 pub struct Parts {
     parts: Vec<Part>,
     index: BoxIndex,
-    median_spans: [f64; Kind::NAMED.len()],
+    median_spans: [f64; PartKind::NAMED.len()],
 }
 
 impl Parts {
     fn new(mut parts: Vec<Part>) -> Self {
         parts.sort_by_key(|part| part.kind);
-        let mut median_spans = [0.0; Kind::NAMED.len()];
+        let mut median_spans = [0.0; PartKind::NAMED.len()];
         for alike in parts.chunk_by(|one, other| one.kind == other.kind) {
             let mut spans: Vec<f64> = alike.iter().map(Part::span).collect();
             median_spans[alike[0].kind as usize] = quantile(&mut spans, 0.5).unwrap_or(0.0);
@@ -126,7 +126,7 @@ impl Parts {
     }
 
     /// The parts of the kinds from `first` to `last`.
-    pub fn of_kinds(&self, first: Kind, last: Kind) -> Range<usize> {
+    pub fn of_kinds(&self, first: PartKind, last: PartKind) -> Range<usize> {
         self.parts.partition_point(|part| part.kind < first)
             ..self.parts.partition_point(|part| part.kind <= last)
     }
@@ -141,7 +141,7 @@ impl Parts {
         self.index.touching(area).filter(|&number| number > 0)
     }
 
-    pub fn median_span(&self, kind: Kind) -> f64 {
+    pub fn median_span(&self, kind: PartKind) -> f64 {
         self.median_spans[kind as usize]
     }
 }
@@ -160,9 +160,9 @@ impl Scene {
                 parts.extend(self.kinds_at(node).into_iter().map(at));
             }
             let thick = drawing.thick_parts.iter();
-            parts.extend(thick.map(|part| region(Kind::Thick, &part.outline)));
+            parts.extend(thick.map(|part| region(PartKind::Thick, &part.outline)));
             let words = drawing.words.iter();
-            parts.extend(words.map(|&word| region(Kind::Word, &corners_of(word))));
+            parts.extend(words.map(|&word| region(PartKind::Word, &corners_of(word))));
             Parts::new(parts)
         })
     }
@@ -172,10 +172,10 @@ impl Scene {
         let mut parts = Vec::new();
         for mut edge in outlines(self.ink()) {
             match polygon::signed_area(&edge) {
-                LEAST_AREA.. => parts.push(region(Kind::Figure, &edge)),
+                LEAST_AREA.. => parts.push(region(PartKind::Figure, &edge)),
                 area if area <= -LEAST_AREA => {
                     edge.reverse();
-                    parts.push(region(Kind::Hole, &edge));
+                    parts.push(region(PartKind::Hole, &edge));
                 }
                 _ => {}
             }
@@ -185,12 +185,16 @@ impl Scene {
         if hull.is_empty() {
             hull.push(Point::ZERO);
         }
-        parts.push(Part::new(Kind::Drawing, Outline::closed(hull), EDGE_SLACK));
+        parts.push(Part::new(
+            PartKind::Drawing,
+            Outline::closed(hull),
+            EDGE_SLACK,
+        ));
         parts
     }
 
     /// What a vertex is. A tee is a junction and two corners.
-    fn kinds_at(&self, node: NodeIndex) -> Vec<Kind> {
+    fn kinds_at(&self, node: NodeIndex) -> Vec<PartKind> {
         let drawing = self.drawing();
         let mut stretches = drawing.graph.edges(node);
         if stretches.all(|stretch| drawing.strokes[*stretch.weight()].is_edge) {
@@ -206,21 +210,21 @@ impl Scene {
             is_corner.then(|| corner_facing(first + opening / 2.0))
         });
         let own = match self.degree(node) {
-            1 => Some(Kind::Extremity),
+            1 => Some(PartKind::Extremity),
             2 => None,
-            _ => Some(Kind::Junction),
+            _ => Some(PartKind::Junction),
         };
         corners.chain(own).collect()
     }
 }
 
-fn corner_facing(bearing: f64) -> Kind {
+fn corner_facing(bearing: f64) -> PartKind {
     let way = Vec2::from_angle(bearing + QUARTER_TURNED.to_radians());
     match (way.y < 0.0, way.x > 0.0) {
-        (true, true) => Kind::CornerNorthEast,
-        (true, false) => Kind::CornerNorthWest,
-        (false, true) => Kind::CornerSouthEast,
-        (false, false) => Kind::CornerSouthWest,
+        (true, true) => PartKind::CornerNorthEast,
+        (true, false) => PartKind::CornerNorthWest,
+        (false, true) => PartKind::CornerSouthEast,
+        (false, false) => PartKind::CornerSouthWest,
     }
 }
 
@@ -229,16 +233,19 @@ fn corners_of(rect: Rect) -> [Point; 4] {
     [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from)
 }
 
-fn region(kind: Kind, edge: &[Point]) -> Part {
+fn region(kind: PartKind, edge: &[Point]) -> Part {
     let outline = Outline::closed(simplified(edge, EDGE_SLACK));
     Part::new(kind, outline, EDGE_SLACK)
 }
 
 fn stroke_part(stroke: &Stroke, slack: f64) -> Part {
     let (kind, curve) = match stroke.curve {
-        Curve::Line(_) => (Kind::Line, stroke.curve),
-        Curve::Arc(arc) if arc.sweep < NEARLY_ROUND => (Kind::Arc, stroke.curve),
-        Curve::Arc(arc) => (Kind::Circle, stroke.curve.stretch(0.0, TAU * arc.radius)),
+        Curve::Line(_) => (PartKind::Line, stroke.curve),
+        Curve::Arc(arc) if arc.sweep < NEARLY_ROUND => (PartKind::Arc, stroke.curve),
+        Curve::Arc(arc) => (
+            PartKind::Circle,
+            stroke.curve.stretch(0.0, TAU * arc.radius),
+        ),
     };
     let sides = match curve {
         Curve::Line(_) => 1,
@@ -247,7 +254,7 @@ fn stroke_part(stroke: &Stroke, slack: f64) -> Part {
     };
     let step = curve.length() / sides as f64;
     let points = (0..=sides).map(|side| curve.at(side as f64 * step).0);
-    let outline = if kind == Kind::Circle {
+    let outline = if kind == PartKind::Circle {
         Outline::closed(points.take(sides).collect())
     } else {
         Outline::open(points.collect())

@@ -6,7 +6,7 @@ use super::{Frame, Place};
 use crate::geometry::{heading, norm};
 
 /// A pin may miss its place by this share of the pins' span, besides its own slack.
-const PIN_PLAY: f64 = 0.07;
+const PIN_TOLERANCE: f64 = 0.07;
 /// No two drawings of a symbol agree better than this share of its size.
 const FLEX: f64 = 0.02;
 /// A fit that misses by less than this share of the slack is left to the plain frame,
@@ -114,7 +114,7 @@ impl<'a> Pinning<'a> {
 
     #[inline]
     fn frame(&self, (map, worst): (Affine, f64)) -> Option<Frame> {
-        (worst <= self.slack + PIN_PLAY * self.span).then(|| Frame {
+        (worst <= self.slack + PIN_TOLERANCE * self.span).then(|| Frame {
             map,
             hub: self.hub,
             slack: (self.slack + worst) / 2.0 + FLEX * self.span,

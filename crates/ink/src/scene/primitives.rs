@@ -29,7 +29,7 @@ const SHORTEST_WIRE: f64 = 1.5;
 const FARTHEST_ABREAST_IN_PENS: f64 = 50.0;
 const FARTHEST_ABREAST_IN_LENGTHS: f64 = 3.0;
 /// Ends are abreast within a pen and this share of the distance between them.
-const ABREAST_PLAY: f64 = 0.05;
+const ABREAST_TOLERANCE: f64 = 0.05;
 
 /// Whether `line` runs along the unit vector `way` or against it, as nearly as short strokes are traced.
 pub fn runs_parallel(line: &Curve, way: Vec2) -> bool {
@@ -185,7 +185,8 @@ impl Scene {
                 .filter(|stroke| self.is_wire(stroke) && runs_parallel(&stroke.curve, way))
                 .flat_map(|stroke| stroke.curve.ends())
                 .filter(|&other| {
-                    (other - end).dot(way).abs() <= self.pen() + ABREAST_PLAY * distance(other, end)
+                    (other - end).dot(way).abs()
+                        <= self.pen() + ABREAST_TOLERANCE * distance(other, end)
                 })
                 .collect();
             for side in [-1.0, 1.0] {

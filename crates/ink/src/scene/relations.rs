@@ -8,7 +8,7 @@ use crate::geometry::{Curve, distance, heading};
 /// What counts as near is between these many pen widths, however small or large the parts.
 const NEAR_IN_PENS: (f64, f64) = (4.0, 30.0);
 /// Lines within this angle, in radians, of being parallel or square are so.
-const ANGLE_PLAY: f64 = 0.03;
+const ANGLE_TOLERANCE: f64 = 0.03;
 /// Chains that touch within this many slacks of an end meet, and do not cross.
 const END_IN_SLACKS: f64 = 3.0;
 
@@ -95,7 +95,7 @@ fn lines_agree(one: &Part, other: &Part, product: fn(Vec2, Vec2) -> f64) -> bool
     };
     // Either end of a traced line may be half a pixel aside.
     let doubt = 1.0 / distance(one.p0, one.p1).min(distance(other.p0, other.p1));
-    product(heading(one.p0, one.p1), heading(other.p0, other.p1)).abs() <= ANGLE_PLAY + doubt
+    product(heading(one.p0, one.p1), heading(other.p0, other.p1)).abs() <= ANGLE_TOLERANCE + doubt
 }
 
 fn slack(one: &Part, other: &Part) -> f64 {
@@ -149,12 +149,12 @@ mod tests {
 
     use super::Topology::*;
     use super::*;
-    use crate::scene::{Kind, Outline};
+    use crate::scene::{Outline, PartKind};
 
     fn square(x: f64, y: f64, side: f64) -> Part {
         let corners = [(x, y), (x + side, y), (x + side, y + side), (x, y + side)];
         Part::new(
-            Kind::Figure,
+            PartKind::Figure,
             Outline::closed(corners.map(Point::from).to_vec()),
             1.0,
         )
@@ -162,7 +162,7 @@ mod tests {
 
     fn chain(points: &[(f64, f64)]) -> Part {
         let points = points.iter().copied().map(Point::from).collect();
-        Part::new(Kind::Line, Outline::open(points), 1.0)
+        Part::new(PartKind::Line, Outline::open(points), 1.0)
     }
 
     #[test]

@@ -80,12 +80,12 @@ pub fn collide(one: Rect, other: Rect) -> bool {
 
 /// Cuts regions out of a sheet.
 #[derive(Debug)]
-pub struct Scissors<'a> {
+pub struct Cropper<'a> {
     drawing: &'a Drawing,
     words: BoxIndex,
 }
 
-impl<'a> Scissors<'a> {
+impl<'a> Cropper<'a> {
     pub fn new(drawing: &'a Drawing) -> Self {
         let words = BoxIndex::new(drawing.words.iter().copied());
         Self { drawing, words }

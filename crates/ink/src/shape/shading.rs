@@ -7,7 +7,7 @@ use kurbo::{Affine, Point, Vec2};
 use super::form::is_slender;
 use crate::geometry::polygon;
 use crate::scene::relations::stays_in;
-use crate::scene::{Kind, Part, Patch, Scene};
+use crate::scene::{Part, PartKind, Patch, Scene};
 use crate::trace::is_inked;
 
 /// A region with this share of ink is filled.
@@ -16,8 +16,8 @@ const FILLED: f64 = 0.9;
 const EDGE_POINTS: usize = 200;
 const AXES: usize = 90;
 /// A mirrored edge may miss by this many pixels, or this share of the part's span.
-const PLAY_PIXELS: f64 = 1.0;
-const PLAY_SHARE: f64 = 0.015;
+const TOLERANCE_PIXELS: f64 = 1.0;
+const TOLERANCE_SHARE: f64 = 0.015;
 
 /// How a figure is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +36,8 @@ impl Style {
     ];
 
     pub fn of(scene: &Scene, part: &Part) -> Option<Self> {
-        let has_hole = || members(scene, part, Kind::Hole).next().is_some();
-        (part.kind == Kind::Figure).then(|| {
+        let has_hole = || members(scene, part, PartKind::Hole).next().is_some();
+        (part.kind == PartKind::Figure).then(|| {
             if has_hole() && fill(scene, part) < FILLED {
                 Self::Outlined
             } else if is_slender(&part.outline) {
@@ -53,7 +53,7 @@ impl Style {
 pub fn members<'a>(
     scene: &'a Scene,
     whole: &'a Part,
-    kind: Kind,
+    kind: PartKind,
 ) -> impl Iterator<Item = &'a Part> {
     let parts = scene.parts();
     let near = parts
@@ -61,7 +61,8 @@ pub fn members<'a>(
         .map(|number| &parts.all()[number]);
     near.filter(move |part| part.kind == kind)
         .filter(move |part| {
-            whole.kind == Kind::Drawing || (!std::ptr::eq(*part, whole) && stays_in(part, whole))
+            whole.kind == PartKind::Drawing
+                || (!std::ptr::eq(*part, whole) && stays_in(part, whole))
         })
 }
 
@@ -74,9 +75,9 @@ pub fn fill(scene: &Scene, part: &Part) -> f64 {
 
 /// The share of the edges within a region that the best mirror carries onto edges.
 pub fn symmetry(scene: &Scene, part: &Part) -> f64 {
-    let inner = members(scene, part, Kind::Figure).chain(members(scene, part, Kind::Hole));
+    let inner = members(scene, part, PartKind::Figure).chain(members(scene, part, PartKind::Hole));
     let regions: Vec<&Part> = inner
-        .chain((part.kind != Kind::Drawing).then_some(part))
+        .chain((part.kind != PartKind::Drawing).then_some(part))
         .collect();
     let length: f64 = regions.iter().map(|region| region.outline.length()).sum();
     let beads = |region: &&Part| {
@@ -86,12 +87,12 @@ pub fn symmetry(scene: &Scene, part: &Part) -> f64 {
             .beads((share * EDGE_POINTS as f64) as usize + 1)
     };
     let edges: Vec<Point> = regions.iter().flat_map(beads).collect();
-    let (centre, play) = (
+    let (centre, tolerance) = (
         polygon::centre(&edges),
-        PLAY_PIXELS.max(PLAY_SHARE * part.span()),
+        TOLERANCE_PIXELS.max(TOLERANCE_SHARE * part.span()),
     );
     let compass: [Vec2; 8] =
-        std::array::from_fn(|eighth| Vec2::from_angle(eighth as f64 * PI / 4.0) * play);
+        std::array::from_fn(|eighth| Vec2::from_angle(eighth as f64 * PI / 4.0) * tolerance);
     let is_on_edge = |point: Point| {
         let own = is_inked(scene.ink(), point);
         compass

@@ -4,7 +4,7 @@ use image::GrayImage;
 use image::imageops::{self, FilterType};
 use kurbo::Rect;
 
-use super::marred::{is_marred, mended};
+use super::degraded::{is_degraded, mended};
 use crate::bitmap::Bitmap;
 use crate::read::threshold;
 use crate::trace::{Component, components};
@@ -33,18 +33,18 @@ pub struct SymbolInk {
     /// How many times it was enlarged.
     pub zoom: f64,
     /// Whether it was so speckled or broken that it was read through a blur.
-    pub is_marred: bool,
+    pub is_degraded: bool,
 }
 
 impl SymbolInk {
     pub fn of(grey: &GrayImage) -> Self {
         let ink = threshold(grey);
         let pieces = components(&ink);
-        if f64::from(grey.width().max(grey.height())) > LEAST_SIDE && is_marred(&ink, &pieces) {
+        if f64::from(grey.width().max(grey.height())) > LEAST_SIDE && is_degraded(&ink, &pieces) {
             return Self {
                 ink: mended(grey, &pieces),
                 zoom: 1.0,
-                is_marred: true,
+                is_degraded: true,
             };
         }
         let bounds = bounds(&pieces);
@@ -58,7 +58,7 @@ impl SymbolInk {
             return Self {
                 ink: without_scraps(ink, &pieces).0,
                 zoom: 1.0,
-                is_marred: false,
+                is_degraded: false,
             };
         }
         let crop = bounds.inflate(FRINGE, FRINGE);
@@ -82,7 +82,7 @@ impl SymbolInk {
         Self {
             ink: without_scraps(ink, &pieces).0,
             zoom,
-            is_marred: false,
+            is_degraded: false,
         }
     }
 }

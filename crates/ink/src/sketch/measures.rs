@@ -3,9 +3,9 @@
 /// How many values of each a learned literal chooses from.
 pub const STEPS: usize = 6;
 /// A measure is wholly true of a value this share above the one that is asked for, and wholly false as far below.
-const PLAY: f32 = 0.5;
+const TOLERANCE: f32 = 0.5;
 /// Proportions vary less from hand to hand than counts do.
-const PROPORTION_PLAY: f32 = 0.3;
+const PROPORTION_TOLERANCE: f32 = 0.3;
 
 /// A number about a whole glyph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,11 +77,11 @@ impl Measure {
     /// How true it is that `value` reaches `wanted`. It is half true where they are equal.
     #[inline]
     pub fn reaches(self, value: f32, wanted: f32) -> f32 {
-        let play = match self {
-            Self::Wide | Self::Tall => PROPORTION_PLAY,
-            _ => PLAY,
+        let tolerance = match self {
+            Self::Wide | Self::Tall => PROPORTION_TOLERANCE,
+            _ => TOLERANCE,
         };
-        (0.5 + 0.5 * (value / wanted - 1.0) / play).clamp(0.0, 1.0)
+        (0.5 + 0.5 * (value / wanted - 1.0) / tolerance).clamp(0.0, 1.0)
     }
 
     /// The values that learned literals ask for. A rules file may ask for any other.

@@ -3,12 +3,12 @@
 mod beads;
 mod clean;
 mod dabs;
+mod degraded;
 mod extent;
 mod fitting;
 mod glyph;
 mod grades;
 mod leads;
-mod marred;
 mod measures;
 mod parts;
 mod pieces;

@@ -15,7 +15,7 @@ const SUREST_IN_PENS: f64 = 20.0;
 /// At flatter angles the blur of an end would reach other junctions, so it grows no more.
 const LEAST_BLUR_SINE: f64 = 0.4;
 /// Besides a pixel, how well a traced end is known even at a square meeting.
-const END_PLAY_IN_PENS: f64 = 0.3;
+const END_TOLERANCE_IN_PENS: f64 = 0.3;
 
 /// Vertices, joined by the stretches of stroke between them. An edge holds its stroke's number.
 ///
@@ -161,7 +161,7 @@ fn blur(stroke: &Stroke, crossed: &Stroke, sine: f64, pen: f64) -> f64 {
         // Corners of thick parts are rounded off, the sharp ones most.
         1.0 + least_thickness(pen) * (0.5 + 0.5 * cosine) / sine.max(LEAST_BLUR_SINE)
     } else {
-        1.0 + END_PLAY_IN_PENS * pen
+        1.0 + END_TOLERANCE_IN_PENS * pen
             + (crossed.width + stroke.width * cosine) / (2.0 * sine.max(LEAST_BLUR_SINE))
     }
 }

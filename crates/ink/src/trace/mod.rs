@@ -1,4 +1,12 @@
 //! From pixels to a [`Drawing`]: strokes, their junctions, thick parts and words.
+//!
+//! A skeleton bends at every junction and is cut at many, so its pieces are only seeds. Each is fitted to the middles of
+//! clean cuts across the ink, and grown for as long as the ink runs, over crossings and a scanner's short breaks. Vertices
+//! are where the grown strokes cross. Where the ink has two readings, both are kept: a bend as an arc and as lines, a wall
+//! by its centre line and by its edges. The edges give a symbol that stands against a wall its fourth side.
+//!
+//! Words give no strokes, which saves more than half the work, but probes still see their ink. Tolerances are in widths of
+//! the sheet's thin pen, with a floor of about a pixel.
 
 mod chains;
 mod components;

@@ -6,7 +6,7 @@ use crate::geometry::quantile;
 /// Low enough to pass over walls and bold outlines, high enough to pass over ragged edges.
 const THIN_SHARE: f64 = 0.3;
 /// Widths come in whole pixels, so one pen gives those within a pixel and this share of its own.
-const PLAY_SHARE: f64 = 0.1;
+const TOLERANCE_SHARE: f64 = 0.1;
 /// The width is measured at about so many pixels of edge, whatever the size of the page.
 const WANTED_SAMPLES: usize = 4_000;
 /// A run this long says no more about the width than a longer one.
@@ -37,7 +37,7 @@ pub fn pen_width(ink: &Bitmap) -> f64 {
         .map(|(x, y)| width_at(ink, x, y))
         .collect();
     let thin = quantile(&mut widths, THIN_SHARE).unwrap_or(1.0);
-    widths.retain(|width| (width - thin).abs() <= 1.0 + PLAY_SHARE * thin);
+    widths.retain(|width| (width - thin).abs() <= 1.0 + TOLERANCE_SHARE * thin);
     (widths.iter().sum::<f64>() / widths.len().max(1) as f64).max(1.0)
 }
 

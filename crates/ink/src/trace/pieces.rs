@@ -8,7 +8,7 @@ use crate::geometry::polygon::farthest_from_chord;
 use crate::geometry::{Arc, Curve, Moments, distance};
 
 /// In tolerances. A chord's ends stray too, so it is allowed more than a fitted line.
-const CHORD_PLAY: f64 = 1.25;
+const CHORD_TOLERANCE: f64 = 1.25;
 /// In tolerances. Any corner fits a smaller circle.
 const LEAST_RADIUS: f64 = 2.5;
 /// Two chords make a corner, so an arc must need clearly more.
@@ -35,7 +35,7 @@ pub fn pieces(chain: &[Point], tolerance: f64) -> Vec<Piece<'_>> {
         }
         let (cut, deviation) = farthest_from_chord(points);
         let moments = || points.iter().copied().collect::<Moments>();
-        if deviation <= CHORD_PLAY * tolerance {
+        if deviation <= CHORD_TOLERANCE * tolerance {
             let line = moments().line(points[0], points[points.len() - 1]);
             pieces.extend(line.map(|curve| Piece { curve, points }));
             continue;

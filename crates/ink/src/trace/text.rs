@@ -82,25 +82,28 @@ pub fn words(components: &[Component], pen: f64, enough: usize) -> Vec<Word> {
 }
 
 /// The edges of two copies of one shape lie within this many pens of each other, or a pixel.
-const COPY_PLAY_IN_PENS: f64 = 0.4;
+const COPY_TOLERANCE_IN_PENS: f64 = 0.4;
 
 /// Whether all the members are alike, as the arrows of a lamp are and the letters of a word are not.
 fn repeats_one_shape(row: &Row, components: &[Component], pen: f64) -> bool {
-    let (first, play) = (
+    let (first, tolerance) = (
         &components[row.members[0]],
-        (COPY_PLAY_IN_PENS * pen).ceil(),
+        (COPY_TOLERANCE_IN_PENS * pen).ceil(),
     );
     let mut others = row.members[1..].iter().map(|&member| &components[member]);
-    others.all(|other| lies_on(first, other, play) && lies_on(other, first, play))
+    others.all(|other| lies_on(first, other, tolerance) && lies_on(other, first, tolerance))
 }
 
-/// Whether the ends of all the runs of `one` are within `play` of `other`, when their boxes share a centre.
-fn lies_on(one: &Component, other: &Component, play: f64) -> bool {
+/// Whether the ends of all the runs of `one` are within `tolerance` of `other`, when their boxes share a centre.
+fn lies_on(one: &Component, other: &Component, tolerance: f64) -> bool {
     let shift = other.bounds.center() - one.bounds.center();
     let is_near = |x: f64, y: f64| {
-        let above = (other.runs).partition_point(|(row, _)| (*row as f64) < y - play);
-        let mut level = (other.runs[above..].iter()).take_while(|(row, _)| *row as f64 <= y + play);
-        level.any(|(_, run)| run.start as f64 <= x + play && x - play <= (run.end - 1) as f64)
+        let above = (other.runs).partition_point(|(row, _)| (*row as f64) < y - tolerance);
+        let mut level =
+            (other.runs[above..].iter()).take_while(|(row, _)| *row as f64 <= y + tolerance);
+        level.any(|(_, run)| {
+            run.start as f64 <= x + tolerance && x - tolerance <= (run.end - 1) as f64
+        })
     };
     one.runs.iter().all(|(y, run)| {
         let ends = [run.start, run.end - 1].map(|x| x as f64 + shift.x);

@@ -1,5 +1,12 @@
 //! Prolog: a [`Program`] that threads share, and a [`Machine`] for each of them.
 //!
+//! | Module | How |
+//! | --- | --- |
+//! | `store` | Tagged 64-bit cells in one vector. No walk recurses |
+//! | `compile` | Register code with arithmetic, type tests and if-then-else inline. A choice point is made only once head and guard have passed. Small procedures switch on the first bound argument of up to three |
+//! | `database` | Large and dynamic procedures are flat tables of keys, hashed on demand on any argument |
+//! | `machine` | Last calls reuse their frame. A sliding collector runs at calls. A goal built at run time shares the code of its shape. A tabled call is suspended by copying its frames |
+//!
 //! ```
 //! use glyphlog_logic::engine::{Machine, Program};
 //! use glyphlog_logic::syntax::Term;

@@ -2,6 +2,14 @@
 //!
 //! [`top_down`] searches under a bottom clause, as Aleph does, and [`by_size`] for the smallest
 //! program, as Popper does.
+//!
+//! In coverage tests, ground terms are numbers. Facts are indexed on demand, and a rule's answers are remembered by its
+//! inputs. A body splits into parts that share only head variables, and each runs as a join that jumps back to the cause
+//! of a failure. A lookup with many answers meets the tests after it as a set of bits. Calls with unbound answers go to
+//! the Prolog engine.
+//!
+//! A theory is chosen greedily with swaps, and then by branch and bound. With noise, the cost of each rule and each negative
+//! is shared out among the positives, and each positive's cheapest rule adds to the bound.
 
 pub mod by_size;
 mod confusion;

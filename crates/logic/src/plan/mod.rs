@@ -2,6 +2,9 @@
 //!
 //! Which variables are bound at each goal is known before a plan runs, so it needs no heap, trail or
 //! unification. A clause that needs those is [`Unplannable`], and goes to the solver instead.
+//!
+//! A plan runs tests first, then constructors, then generators. Nearly every candidate fails some test, so the test that
+//! failed last is tried first.
 
 mod compile;
 mod goal;

@@ -5,7 +5,7 @@
 
 use super::pattern::Pattern;
 use super::plan::{Action, Compiled, Indexes, Instruction, Key, Source};
-use super::production::{Goal, Kind, Literal, Production};
+use super::production::{Goal, GoalKind, Literal, Production};
 use crate::syntax::Span;
 
 type Mistake = (Span, String);
@@ -43,7 +43,7 @@ pub fn compile(production: Production, indexes: &mut Indexes) -> Result<Compiled
         plans.push(plan);
     }
     let body = planner.order(Vec::new(), &production.body)?;
-    let is_met_again = |goal: &Goal| matches!(goal.kind, Kind::Absent(_) | Kind::Call(..));
+    let is_met_again = |goal: &Goal| matches!(goal.kind, GoalKind::Absent(_) | GoalKind::Call(..));
     let may_repeat =
         production.kept == production.heads.len() && production.guard.iter().any(is_met_again);
     Ok(Compiled {
@@ -80,7 +80,7 @@ impl<'a> Planner<'a> {
     ) -> Result<Vec<Instruction>, Mistake> {
         let mut waiting = Vec::new();
         for goal in goals {
-            if let Kind::Lookup(literal) = &goal.kind {
+            if let GoalKind::Lookup(literal) = &goal.kind {
                 wanted.push((None, literal));
             }
         }
@@ -90,7 +90,7 @@ impl<'a> Planner<'a> {
             .collect();
         for goal in goals
             .iter()
-            .filter(|goal| !matches!(goal.kind, Kind::Lookup(_)))
+            .filter(|goal| !matches!(goal.kind, GoalKind::Lookup(_)))
         {
             let mut given = goal.variables();
             given.retain(|register| settled.contains(register));
@@ -99,8 +99,12 @@ impl<'a> Planner<'a> {
         }
         let mut plan = Vec::new();
         loop {
-            let is_call =
-                |at: usize| matches!(waiting[at].goal.kind, Kind::Call(..) | Kind::All(..));
+            let is_call = |at: usize| {
+                matches!(
+                    waiting[at].goal.kind,
+                    GoalKind::Call(..) | GoalKind::All(..)
+                )
+            };
             let ready: Vec<usize> = (0..waiting.len())
                 .filter(|&at| self.is_ready(&waiting, at, &wanted))
                 .collect();
@@ -137,7 +141,7 @@ impl<'a> Planner<'a> {
         let must_wait = |earlier: &Waiting| {
             [earlier.goal, goal]
                 .iter()
-                .any(|goal| matches!(goal.kind, Kind::Call(..)))
+                .any(|goal| matches!(goal.kind, GoalKind::Call(..)))
                 && earlier
                     .goal
                     .variables()
@@ -147,12 +151,12 @@ impl<'a> Planner<'a> {
         // A negation is about the facts besides the heads, so those that could be mistaken come first.
         // If the body can make what it denies, it is tested anew for each whole match.
         let is_wanted = |goal: &Goal| {
-            let Kind::Lookup(own) = &goal.kind else {
+            let GoalKind::Lookup(own) = &goal.kind else {
                 return false;
             };
             let may_make = |goal: &Goal| match &goal.kind {
-                Kind::Add(made) => made.relation == own.relation,
-                other => matches!(other, Kind::Call(..) | Kind::Embed(..)),
+                GoalKind::Add(made) => made.relation == own.relation,
+                other => matches!(other, GoalKind::Call(..) | GoalKind::Embed(..)),
             };
             let is_remade = self.production.body.iter().any(may_make);
             wanted
@@ -161,12 +165,12 @@ impl<'a> Planner<'a> {
         };
         !waiting[..at].iter().any(must_wait)
             && match &goal.kind {
-                Kind::Unify(one, other) => known(one) || known(other),
-                Kind::Is(_, sum) => known(&sum.written),
-                Kind::Apart(one, other, _) => known(one) && known(other),
-                Kind::Absent(goals) => all_known(given) && !goals.iter().any(is_wanted),
-                Kind::All(..) => all_known(given) && wanted.is_empty(),
-                Kind::Call(..) => all_known(given),
+                GoalKind::Unify(one, other) => known(one) || known(other),
+                GoalKind::Is(_, sum) => known(&sum.written),
+                GoalKind::Apart(one, other, _) => known(one) && known(other),
+                GoalKind::Absent(goals) => all_known(given) && !goals.iter().any(is_wanted),
+                GoalKind::All(..) => all_known(given) && wanted.is_empty(),
+                GoalKind::Call(..) => all_known(given),
                 _ => all_known(&variables),
             }
     }
@@ -235,7 +239,7 @@ impl<'a> Planner<'a> {
 
     /// If `goal` holds a shape made of the literal's arguments near a known one, the index of those.
     fn around(&mut self, literal: &Literal, goal: &Goal) -> Option<Source> {
-        let Kind::Near(one, other, reach) = &goal.kind else {
+        let GoalKind::Near(one, other, reach) = &goal.kind else {
             return None;
         };
         let (known, sought) = if one.is_known(&self.bound) {
@@ -277,13 +281,13 @@ impl<'a> Planner<'a> {
         let span = goal.span.clone();
         let bound = &mut self.bound;
         let action = match (&goal.kind, goal.kind.clone()) {
-            (Kind::Absent(goals), _) => {
+            (GoalKind::Absent(goals), _) => {
                 let outer = bound.clone();
                 let plan = self.order(Vec::new(), goals)?;
                 self.bound = outer;
                 Action::Absent(plan)
             }
-            (Kind::All(item, goals, list), _) => {
+            (GoalKind::All(item, goals, list), _) => {
                 let outer = bound.clone();
                 let mut plan = self.order(Vec::new(), goals)?;
                 if !item.is_known(&self.bound) {
@@ -296,18 +300,18 @@ impl<'a> Planner<'a> {
                 self.bound = outer;
                 Action::All(plan, list.binding(&mut self.bound))
             }
-            (_, Kind::Unify(one, other)) if one.is_known(bound) => {
+            (_, GoalKind::Unify(one, other)) if one.is_known(bound) => {
                 Action::Unify(other.binding(bound), one)
             }
-            (_, Kind::Unify(one, other)) => Action::Unify(one.binding(bound), other),
-            (_, Kind::Differ(one, other)) => Action::Differ(one, other),
-            (_, Kind::Is(result, sum)) => Action::Is(result.binding(bound), sum),
-            (_, Kind::Compare(holds, left, right)) => Action::Compare(holds, left, right),
-            (_, Kind::Near(one, other, reach)) => Action::Near(one, other, reach),
-            (_, Kind::Apart(one, other, gap)) => Action::Apart(one, other, gap.binding(bound)),
-            (_, Kind::Add(literal)) => Action::Add(literal),
-            (_, Kind::Embed(old, new)) => Action::Embed(old, new),
-            (_, Kind::Call(call, mut outputs)) => {
+            (_, GoalKind::Unify(one, other)) => Action::Unify(one.binding(bound), other),
+            (_, GoalKind::Differ(one, other)) => Action::Differ(one, other),
+            (_, GoalKind::Is(result, sum)) => Action::Is(result.binding(bound), sum),
+            (_, GoalKind::Compare(holds, left, right)) => Action::Compare(holds, left, right),
+            (_, GoalKind::Near(one, other, reach)) => Action::Near(one, other, reach),
+            (_, GoalKind::Apart(one, other, gap)) => Action::Apart(one, other, gap.binding(bound)),
+            (_, GoalKind::Add(literal)) => Action::Add(literal),
+            (_, GoalKind::Embed(old, new)) => Action::Embed(old, new),
+            (_, GoalKind::Call(call, mut outputs)) => {
                 let (own, call) = (
                     call.variables(),
                     call.marked(&mut |register| !bound[register]),
@@ -319,7 +323,7 @@ impl<'a> Planner<'a> {
                 });
                 Action::Call(call, outputs)
             }
-            (_, Kind::Lookup(_) | Kind::Absent(_) | Kind::All(..)) => {
+            (_, GoalKind::Lookup(_) | GoalKind::Absent(_) | GoalKind::All(..)) => {
                 unreachable!("these are placed above")
             }
         };

@@ -14,7 +14,7 @@ pub struct Literal {
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum GoalKind {
     Unify(Pattern, Pattern),
     Differ(Pattern, Pattern),
     Is(Pattern, Expression),
@@ -33,7 +33,7 @@ pub enum Kind {
 
 #[derive(Clone)]
 pub struct Goal {
-    pub kind: Kind,
+    pub kind: GoalKind,
     pub span: Span,
 }
 
@@ -61,19 +61,21 @@ impl Goal {
     pub fn variables(&self) -> Vec<usize> {
         let within = |goals: &[Goal]| goals.iter().flat_map(Goal::variables).collect::<Vec<_>>();
         let patterns = match &self.kind {
-            Kind::Unify(one, other) | Kind::Differ(one, other) | Kind::Embed(one, other) => {
+            GoalKind::Unify(one, other)
+            | GoalKind::Differ(one, other)
+            | GoalKind::Embed(one, other) => {
                 vec![one, other]
             }
-            Kind::Is(result, sum) => vec![result, &sum.written],
-            Kind::Compare(_, left, right) => vec![&left.written, &right.written],
-            Kind::Near(one, other, reach) => vec![one, other, &reach.written],
-            Kind::Apart(one, other, gap) => vec![one, other, gap],
-            Kind::Lookup(literal) | Kind::Add(literal) => return literal.variables(),
-            Kind::Absent(goals) => return within(goals),
-            Kind::All(item, goals, list) => {
+            GoalKind::Is(result, sum) => vec![result, &sum.written],
+            GoalKind::Compare(_, left, right) => vec![&left.written, &right.written],
+            GoalKind::Near(one, other, reach) => vec![one, other, &reach.written],
+            GoalKind::Apart(one, other, gap) => vec![one, other, gap],
+            GoalKind::Lookup(literal) | GoalKind::Add(literal) => return literal.variables(),
+            GoalKind::Absent(goals) => return within(goals),
+            GoalKind::All(item, goals, list) => {
                 return [item.variables(), within(goals), list.variables()].concat();
             }
-            Kind::Call(goal, _) => vec![goal],
+            GoalKind::Call(goal, _) => vec![goal],
         };
         patterns.into_iter().flat_map(Pattern::variables).collect()
     }
@@ -81,9 +83,9 @@ impl Goal {
     /// The variables that have values after it.
     pub fn settles(&self) -> Vec<usize> {
         match &self.kind {
-            Kind::Absent(_) => Vec::new(),
-            Kind::All(_, _, list) => list.variables(),
-            Kind::Call(_, bindable) => bindable.clone(),
+            GoalKind::Absent(_) => Vec::new(),
+            GoalKind::All(_, _, list) => list.variables(),
+            GoalKind::Call(_, bindable) => bindable.clone(),
             _ => self.variables(),
         }
     }

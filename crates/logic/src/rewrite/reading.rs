@@ -10,7 +10,7 @@ use super::declarations::{Declarations, Mistake, Written};
 use super::expression::Expression;
 use super::grammar::Host;
 use super::pattern::Pattern;
-use super::production::{Goal, Kind, Literal, Production};
+use super::production::{Goal, GoalKind, Literal, Production};
 use crate::engine::{Program, Source};
 use crate::syntax::{TermRef, View};
 
@@ -150,11 +150,13 @@ impl<'a> Reading<'a> {
         goal: TermRef<'t>,
         place: Place,
         scope: &mut Scope,
-    ) -> Result<Vec<Kind>, Mistake<'t>> {
+    ) -> Result<Vec<GoalKind>, Mistake<'t>> {
         let arg = |at| goal.args().at(at);
         let kind = match (self.declarations.relation_of(goal), goal.functor(), place) {
-            (Some(relation), _, Place::Body) => Kind::Add(self.literal(relation, goal, scope)),
-            (Some(relation), _, Place::Lookup) => Kind::Lookup(self.literal(relation, goal, scope)),
+            (Some(relation), _, Place::Body) => GoalKind::Add(self.literal(relation, goal, scope)),
+            (Some(relation), _, Place::Lookup) => {
+                GoalKind::Lookup(self.literal(relation, goal, scope))
+            }
             (Some(_), ..) => {
                 let cause = "a guard has constraints only in `\\+` and findall/3: make this a head";
                 return Err((goal, cause.into()));
@@ -171,16 +173,16 @@ impl<'a> Reading<'a> {
                         "there is nothing to embed: declare some arguments as `+node`".into(),
                     ));
                 }
-                Kind::Embed(self.pattern(arg(0), scope), self.pattern(arg(1), scope))
+                GoalKind::Embed(self.pattern(arg(0), scope), self.pattern(arg(1), scope))
             }
             (_, Some(("\\+", 1)), Place::Guard) => {
-                Kind::Absent(self.goals(arg(0), Place::Lookup, scope)?)
+                GoalKind::Absent(self.goals(arg(0), Place::Lookup, scope)?)
             }
             (_, Some(("\\+", 1)), Place::Lookup) if self.mentions_constraint(arg(0)) => {
                 return Err((goal, "negations of constraints do not nest: derive the inner one in an earlier phase".into()));
             }
             (_, Some(("findall", 3)), Place::Guard) if self.mentions_constraint(arg(1)) => {
-                Kind::All(
+                GoalKind::All(
                     self.pattern(arg(0), scope),
                     self.goals(arg(1), Place::Lookup, scope)?,
                     self.pattern(arg(2), scope),
@@ -200,7 +202,7 @@ impl<'a> Reading<'a> {
                     }
                     _ => whole.variables(),
                 };
-                Kind::Call(whole, bindable)
+                GoalKind::Call(whole, bindable)
             }
         };
         Ok(vec![kind])
@@ -236,7 +238,7 @@ impl<'a> Reading<'a> {
         goal: TermRef<'_>,
         scope: &mut Scope,
         depth: usize,
-    ) -> Option<Vec<Kind>> {
+    ) -> Option<Vec<GoalKind>> {
         let (name, arity) = goal.functor()?;
         let args: Vec<Pattern> = goal.args().map(|arg| self.pattern(arg, scope)).collect();
         let sum = |pattern: &Pattern| Expression::new(pattern.clone(), self.values);
@@ -251,12 +253,16 @@ impl<'a> Reading<'a> {
         };
         let kind = match (name, &args[..], order) {
             ("true", [], _) => return Some(Vec::new()),
-            (_, [left, right], Some(holds)) => Kind::Compare(holds, sum(left), sum(right)),
-            ("=" | "==", [left, right], _) => Kind::Unify(left.clone(), right.clone()),
-            ("\\==", [left, right], _) => Kind::Differ(left.clone(), right.clone()),
-            ("is", [result, right], _) => Kind::Is(result.clone(), sum(right)),
-            ("near", [one, other, reach], _) => Kind::Near(one.clone(), other.clone(), sum(reach)),
-            ("apart", [one, other, gap], _) => Kind::Apart(one.clone(), other.clone(), gap.clone()),
+            (_, [left, right], Some(holds)) => GoalKind::Compare(holds, sum(left), sum(right)),
+            ("=" | "==", [left, right], _) => GoalKind::Unify(left.clone(), right.clone()),
+            ("\\==", [left, right], _) => GoalKind::Differ(left.clone(), right.clone()),
+            ("is", [result, right], _) => GoalKind::Is(result.clone(), sum(right)),
+            ("near", [one, other, reach], _) => {
+                GoalKind::Near(one.clone(), other.clone(), sum(reach))
+            }
+            ("apart", [one, other, gap], _) => {
+                GoalKind::Apart(one.clone(), other.clone(), gap.clone())
+            }
             _ if depth < DEEPEST_UNFOLDING && !self.program.is_dynamic(name, arity) => {
                 return self.only_clause(name, args, depth);
             }
@@ -265,7 +271,12 @@ impl<'a> Reading<'a> {
         Some(vec![kind])
     }
 
-    fn only_clause(&mut self, name: &str, args: Vec<Pattern>, depth: usize) -> Option<Vec<Kind>> {
+    fn only_clause(
+        &mut self,
+        name: &str,
+        args: Vec<Pattern>,
+        depth: usize,
+    ) -> Option<Vec<GoalKind>> {
         let clauses = self.program.clauses(name, args.len());
         let [clause] = &clauses[..] else { return None };
         if clause.term.root().subterms().count() > MOST_SUBTERMS {
@@ -290,7 +301,7 @@ impl<'a> Reading<'a> {
 }
 
 /// Unifies argument by argument, since each side may know what the other does not.
-fn equate(one: Pattern, other: Pattern, kinds: &mut Vec<Kind>) {
+fn equate(one: Pattern, other: Pattern, kinds: &mut Vec<GoalKind>) {
     match (one, other) {
         (Pattern::Compound(name, ours), Pattern::Compound(same, theirs))
             if name == same && ours.len() == theirs.len() =>
@@ -299,7 +310,7 @@ fn equate(one: Pattern, other: Pattern, kinds: &mut Vec<Kind>) {
                 .zip(theirs)
                 .for_each(|(one, other)| equate(one, other, kinds));
         }
-        (one, other) => kinds.push(Kind::Unify(one, other)),
+        (one, other) => kinds.push(GoalKind::Unify(one, other)),
     }
 }
 

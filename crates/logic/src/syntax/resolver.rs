@@ -14,11 +14,11 @@ use super::term::{CONS, NIL, NodeId, Span};
 
 /// A token, or a bracketed part that is already a term.
 pub struct Item<'text> {
-    pub kind: Kind<'text>,
+    pub kind: ItemKind<'text>,
     pub span: Span,
 }
 
-pub enum Kind<'text> {
+pub enum ItemKind<'text> {
     Name(Cow<'text, str>),
     QuotedName(Cow<'text, str>),
     Literal(Literal),
@@ -30,15 +30,15 @@ pub enum Kind<'text> {
 impl Item<'_> {
     fn name(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Name(name) | Kind::QuotedName(name) => Some(name),
-            Kind::Comma => Some(","),
-            Kind::Bar => Some("|"),
-            Kind::Literal(_) | Kind::Term(_) => None,
+            ItemKind::Name(name) | ItemKind::QuotedName(name) => Some(name),
+            ItemKind::Comma => Some(","),
+            ItemKind::Bar => Some("|"),
+            ItemKind::Literal(_) | ItemKind::Term(_) => None,
         }
     }
 
     fn is_separator(&self) -> bool {
-        matches!(self.kind, Kind::Comma | Kind::Bar)
+        matches!(self.kind, ItemKind::Comma | ItemKind::Bar)
     }
 
     fn missing_term(&self, side: &str) -> Fault {
@@ -81,9 +81,9 @@ impl<'dialect> Resolver<'dialect> {
         self.builder.variable(name)
     }
 
-    pub fn placed<'text>(&mut self, node: NodeId, span: Span) -> Kind<'text> {
+    pub fn placed<'text>(&mut self, node: NodeId, span: Span) -> ItemKind<'text> {
         self.builder.place(node, span);
-        Kind::Term(node)
+        ItemKind::Term(node)
     }
 
     pub fn parenthesised(&mut self, run: &[Item]) -> Result<NodeId, Fault> {
@@ -91,7 +91,8 @@ impl<'dialect> Resolver<'dialect> {
             [
                 terms @ ..,
                 Item {
-                    kind: Kind::Comma, ..
+                    kind: ItemKind::Comma,
+                    ..
                 },
             ] if self.dialect.trailing_commas && !terms.is_empty() => self.term(terms),
             _ => self.term(run),
@@ -107,7 +108,10 @@ impl<'dialect> Resolver<'dialect> {
         let Some(run) = run else {
             return Ok(self.builder.atom(NIL));
         };
-        let Some(bar) = run.iter().position(|item| matches!(item.kind, Kind::Bar)) else {
+        let Some(bar) = run
+            .iter()
+            .position(|item| matches!(item.kind, ItemKind::Bar))
+        else {
             let items = self.arguments(run)?;
             return Ok(self.builder.list(&items));
         };
@@ -133,7 +137,7 @@ impl<'dialect> Resolver<'dialect> {
     fn arguments(&mut self, run: &[Item]) -> Result<SmallVec<[NodeId; 8]>, Fault> {
         let mut args = SmallVec::new();
         let mut start = 0;
-        for part in run.split(|item| matches!(item.kind, Kind::Comma)) {
+        for part in run.split(|item| matches!(item.kind, ItemKind::Comma)) {
             if part.is_empty() {
                 return Err(run[start.min(run.len() - 1)].missing_term("beside"));
             }
@@ -194,7 +198,7 @@ impl<'dialect> Resolver<'dialect> {
     fn prefix_operator<'run>(&self, run: &'run [Item]) -> Option<(&'run str, Operator)> {
         let [
             first @ Item {
-                kind: Kind::Name(name),
+                kind: ItemKind::Name(name),
                 ..
             },
             next,
@@ -245,16 +249,16 @@ impl<'dialect> Resolver<'dialect> {
         *run = &run[1..];
         let span = item.span.clone();
         let node = match &item.kind {
-            Kind::Name(name) | Kind::QuotedName(name) => self.builder.atom(name),
-            Kind::Literal(literal) => self.literal(literal),
-            Kind::Term(node) => {
+            ItemKind::Name(name) | ItemKind::QuotedName(name) => self.builder.atom(name),
+            ItemKind::Literal(literal) => self.literal(literal),
+            ItemKind::Term(node) => {
                 return Ok(Operand {
                     node: *node,
                     priority: 0,
                     span,
                 });
             }
-            Kind::Comma | Kind::Bar => return Err(item.missing_term("before")),
+            ItemKind::Comma | ItemKind::Bar => return Err(item.missing_term("before")),
         };
         Ok(self.finish(node, 0, span))
     }
@@ -325,7 +329,7 @@ impl<'dialect> Resolver<'dialect> {
 fn signed_number(run: &[Item]) -> Option<Literal> {
     let [
         Item {
-            kind: Kind::Name(sign),
+            kind: ItemKind::Name(sign),
             span,
         },
         number,
@@ -335,7 +339,9 @@ fn signed_number(run: &[Item]) -> Option<Literal> {
         return None;
     };
     match &number.kind {
-        Kind::Literal(literal) if sign == "-" && span.end == number.span.start => negated(literal),
+        ItemKind::Literal(literal) if sign == "-" && span.end == number.span.start => {
+            negated(literal)
+        }
         _ => None,
     }
 }

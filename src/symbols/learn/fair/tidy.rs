@@ -4,7 +4,7 @@ use kurbo::{Point, Vec2};
 
 use super::blot::{Blot, Form};
 use crate::ink::geometry::{Curve, distance, least, polygon};
-use crate::symbols::learn::part::{Kind, Part};
+use crate::symbols::learn::part::{Part, ShapeKind};
 use crate::symbols::learn::solids::inset;
 
 /// A line runs along an axis if it is off it by less than this slope or this many pens, but never by this many pens.
@@ -55,7 +55,7 @@ pub fn tidy(mut blots: Vec<Blot>, pen: f64) -> Vec<Part> {
                 })
             }
         }
-        (_, None) => Part::new(Kind::Solid, inset(&blot.points, pen / 2.0)),
+        (_, None) => Part::new(ShapeKind::Solid, inset(&blot.points, pen / 2.0)),
     };
     blots.iter().enumerate().map(part).collect()
 }

@@ -4,7 +4,7 @@ use kurbo::{Point, Rect, Vec2};
 
 use super::number;
 use crate::ink::geometry::{distance, polygon, rounded};
-use crate::symbols::learn::part::{Kind, Part};
+use crate::symbols::learn::part::{Part, ShapeKind};
 
 /// A direction is along an axis if it is off it by less than this slope.
 const SQUARE_SLOPE: f64 = 0.2;
@@ -19,28 +19,28 @@ pub fn noun(part: &Part) -> &'static str {
         .map(|(from, to)| distance(from, to))
         .collect();
     match (part.kind, sides.len()) {
-        (Kind::Circle, _) if part.width.is_some() => "thick ring",
-        (Kind::Arc, _) if part.width.is_some() => "thick arc",
-        (Kind::Bar, _) if part.width.is_some() => "thick bar",
-        (Kind::Stroke, _) if part.width.is_some() => "thick stroke",
-        (Kind::Triangle, _) => "triangle",
-        (Kind::Rectangle, _) if SQUARE.contains(&(sides[0] / sides[1])) => "square",
-        (Kind::Rectangle, _) => "rectangle",
-        (Kind::Parallelogram, _) if DIAMOND.contains(&(sides[0] / sides[1])) => "diamond",
-        (Kind::Parallelogram, _) => "parallelogram",
-        (Kind::Circle, _) => "circle",
-        (Kind::Disc, _) => "dot",
-        (Kind::Solid, 3) => "solid triangle",
-        (Kind::Solid, 4) => "solid block",
-        (Kind::Solid, _) => "solid shape",
-        (Kind::Arc, _) => "arc",
-        (Kind::Zigzag(_), _) => "zigzag",
-        (Kind::Coil(_), _) => "coil",
-        (Kind::Row(_), _) => "row",
-        (Kind::Arrowhead, _) => "open arrowhead",
-        (Kind::Stroke | Kind::Spur, _) => "stroke",
-        (Kind::Bar, _) => "bar",
-        (Kind::Lead, _) => "lead",
+        (ShapeKind::Circle, _) if part.width.is_some() => "thick ring",
+        (ShapeKind::Arc, _) if part.width.is_some() => "thick arc",
+        (ShapeKind::Bar, _) if part.width.is_some() => "thick bar",
+        (ShapeKind::Stroke, _) if part.width.is_some() => "thick stroke",
+        (ShapeKind::Triangle, _) => "triangle",
+        (ShapeKind::Rectangle, _) if SQUARE.contains(&(sides[0] / sides[1])) => "square",
+        (ShapeKind::Rectangle, _) => "rectangle",
+        (ShapeKind::Parallelogram, _) if DIAMOND.contains(&(sides[0] / sides[1])) => "diamond",
+        (ShapeKind::Parallelogram, _) => "parallelogram",
+        (ShapeKind::Circle, _) => "circle",
+        (ShapeKind::Disc, _) => "dot",
+        (ShapeKind::Solid, 3) => "solid triangle",
+        (ShapeKind::Solid, 4) => "solid block",
+        (ShapeKind::Solid, _) => "solid shape",
+        (ShapeKind::Arc, _) => "arc",
+        (ShapeKind::Zigzag(_), _) => "zigzag",
+        (ShapeKind::Coil(_), _) => "coil",
+        (ShapeKind::Row(_), _) => "row",
+        (ShapeKind::Arrowhead, _) => "open arrowhead",
+        (ShapeKind::Stroke | ShapeKind::Spur, _) => "stroke",
+        (ShapeKind::Bar, _) => "bar",
+        (ShapeKind::Lead, _) => "lead",
     }
 }
 
@@ -71,17 +71,17 @@ pub fn heading(way: Vec2) -> String {
 /// A part by itself, with its article.
 pub fn indefinite(part: &Part) -> String {
     let detail = match (part.kind, &part.points[..]) {
-        (Kind::Triangle | Kind::Solid, &[one, other, tip])
-        | (Kind::Arrowhead, &[one, tip, other]) => {
+        (ShapeKind::Triangle | ShapeKind::Solid, &[one, other, tip])
+        | (ShapeKind::Arrowhead, &[one, tip, other]) => {
             format!(" pointing {}", heading(tip - one.midpoint(other)))
         }
-        (Kind::Arc, &[from, crest, to]) => {
+        (ShapeKind::Arc, &[from, crest, to]) => {
             format!(" bulging {}", heading(crest - from.midpoint(to)))
         }
-        (Kind::Solid, corners @ [_, _, _, _, _, ..]) => profile(corners),
-        (Kind::Zigzag(peaks), _) => format!(" with {} peaks", number(peaks)),
-        (Kind::Coil(turns), _) => format!(" of {} turns", number(turns)),
-        (Kind::Row(count), _) => format!(" of {} {} strokes", number(count), lie(part)),
+        (ShapeKind::Solid, corners @ [_, _, _, _, _, ..]) => profile(corners),
+        (ShapeKind::Zigzag(peaks), _) => format!(" with {} peaks", number(peaks)),
+        (ShapeKind::Coil(turns), _) => format!(" of {} turns", number(turns)),
+        (ShapeKind::Row(count), _) => format!(" of {} {} strokes", number(count), lie(part)),
         _ => String::new(),
     };
     let name = match part.is_straight() {

@@ -6,7 +6,7 @@ mod places;
 use indexmap::IndexMap;
 
 use super::figure::Figure;
-use super::part::{Kind, Part};
+use super::part::{Part, ShapeKind};
 use crate::ink::geometry::distance;
 use crate::ink::scene::mark;
 use crate::symbols::wording::listed;
@@ -97,7 +97,7 @@ fn shapes(figure: &Figure, body: &[usize]) -> String {
 /// The main triangle together with another that it meets tip to tip, and the position of that.
 fn bow_tie(figure: &Figure, body: &[usize]) -> Option<(String, usize)> {
     let axis = |index: usize| match (figure.parts[index].kind, &figure.parts[index].points[..]) {
-        (Kind::Triangle | Kind::Solid, &[one, other, tip]) => {
+        (ShapeKind::Triangle | ShapeKind::Solid, &[one, other, tip]) => {
             Some((tip, (tip - one.midpoint(other)).normalize()))
         }
         _ => None,
@@ -127,7 +127,7 @@ fn parallel_bars(figure: &Figure, body: &[usize]) -> Option<String> {
     let mut bars: Vec<&Part> = body.iter().map(|&index| &figure.parts[index]).collect();
     let (first, name) = (bars[0], noun(bars[0]));
     let is_alike =
-        |bar: &&Part| bar.kind == Kind::Bar && noun(bar) == name && bar.is_parallel_to(first);
+        |bar: &&Part| bar.kind == ShapeKind::Bar && noun(bar) == name && bar.is_parallel_to(first);
     (bars.len() > 1 && bars.iter().all(is_alike)).then_some(())?;
     bars.sort_by_key(|bar| (bar.line().middle().x + bar.line().middle().y) as i64);
     let lengths: Vec<f64> = bars.iter().map(|bar| bar.line().length().round()).collect();
@@ -152,7 +152,7 @@ fn parallel_bars(figure: &Figure, body: &[usize]) -> Option<String> {
 pub fn phrase(figure: &Figure, index: usize) -> String {
     let part = &figure.parts[index];
     let aimed_at = match (part.kind, &part.points[..]) {
-        (Kind::Solid, &[one, other, tip]) | (Kind::Arrowhead, &[one, tip, other]) => {
+        (ShapeKind::Solid, &[one, other, tip]) | (ShapeKind::Arrowhead, &[one, tip, other]) => {
             target(figure, index, one.midpoint(other), tip)
         }
         _ => None,

@@ -6,7 +6,7 @@ use super::noun;
 use crate::ink::geometry::{distance, polygon};
 use crate::symbols::learn::clause::side;
 use crate::symbols::learn::figure::Figure;
-use crate::symbols::learn::part::{Kind, Part};
+use crate::symbols::learn::part::{Part, ShapeKind};
 
 /// A point is at a spot if it is within this many grains. A reader is less exact than a clause.
 const AT_IN_GRAINS: f64 = 2.5;
@@ -49,32 +49,40 @@ fn spot(figure: &Figure, index: usize, point: Point) -> Option<String> {
     let side_of = |centre: Point| side(point - centre).to_lowercase();
     let feature = match (part.kind, &part.points[..]) {
         _ if index == 0 || part.distance(point) > reach => return None,
-        (Kind::Triangle | Kind::Solid, &[_, _, tip]) | (Kind::Arrowhead, &[_, tip, _])
+        (ShapeKind::Triangle | ShapeKind::Solid, &[_, _, tip])
+        | (ShapeKind::Arrowhead, &[_, tip, _])
             if is_at(tip) =>
         {
             "the tip".to_owned()
         }
-        (Kind::Triangle | Kind::Solid | Kind::Rectangle | Kind::Parallelogram, corners)
-            if corners.iter().any(|&corner| is_at(corner)) =>
+        (
+            ShapeKind::Triangle
+            | ShapeKind::Solid
+            | ShapeKind::Rectangle
+            | ShapeKind::Parallelogram,
+            corners,
+        ) if corners.iter().any(|&corner| is_at(corner)) => "a corner".to_owned(),
+        (ShapeKind::Triangle | ShapeKind::Solid, &[one, other, _])
+            if is_at(one.midpoint(other)) =>
         {
-            "a corner".to_owned()
-        }
-        (Kind::Triangle | Kind::Solid, &[one, other, _]) if is_at(one.midpoint(other)) => {
             "the middle of the base".to_owned()
         }
-        (Kind::Triangle | Kind::Solid, [_, _, _]) if part.line().distance(point) <= reach => {
+        (ShapeKind::Triangle | ShapeKind::Solid, [_, _, _])
+            if part.line().distance(point) <= reach =>
+        {
             "the base".to_owned()
         }
-        (Kind::Triangle, _) => "a side".to_owned(),
-        (Kind::Rectangle | Kind::Solid, corners @ [_, _, _, _]) => {
+        (ShapeKind::Triangle, _) => "a side".to_owned(),
+        (ShapeKind::Rectangle | ShapeKind::Solid, corners @ [_, _, _, _]) => {
             let on = polygon::lines(corners).find(|line| line.distance(point) <= reach);
             on.map_or("the inside".to_owned(), |line| {
                 let way = line.middle() - polygon::centre(corners);
                 format!("the {} side", side(way).to_lowercase())
             })
         }
-        (Kind::Arc, &[_, crest, _]) if is_at(crest) => "the middle".to_owned(),
-        (Kind::Zigzag(_) | Kind::Coil(_), &[from, to, _]) | (Kind::Arc, &[from, _, to])
+        (ShapeKind::Arc, &[_, crest, _]) if is_at(crest) => "the middle".to_owned(),
+        (ShapeKind::Zigzag(_) | ShapeKind::Coil(_), &[from, to, _])
+        | (ShapeKind::Arc, &[from, _, to])
             if is_at(from) || is_at(to) =>
         {
             format!("the {} end", side_of(from.midpoint(to)))
@@ -102,8 +110,8 @@ pub fn target(figure: &Figure, index: usize, base: Point, tip: Point) -> Option<
     let mut ahead =
         (0..STEPS_AHEAD).map(|step| base.lerp(tip, 1.0 + f64::from(step) / f64::from(STEPS_AHEAD)));
     let is_across = |other: usize, point: Point| {
-        !figure.parts[other].is_plain(Kind::Stroke)
-            && !figure.parts[other].is_plain(Kind::Spur)
+        !figure.parts[other].is_plain(ShapeKind::Stroke)
+            && !figure.parts[other].is_plain(ShapeKind::Spur)
             && figure.parts[other].distance(point) <= figure.pen
             && figure.parts[other].distance(base) > figure.pen
     };
@@ -122,9 +130,8 @@ pub fn relation(figure: &Figure, index: usize) -> String {
 fn touching(figure: &Figure, index: usize) -> Option<String> {
     let (part, at) = (&figure.parts[index], |point| spot(figure, index, point));
     let ends = match (part.kind, &part.points[..]) {
-        (Kind::Arc, &[from, _, to]) | (Kind::Zigzag(_) | Kind::Coil(_), &[from, to, _]) => {
-            Some((from, to))
-        }
+        (ShapeKind::Arc, &[from, _, to])
+        | (ShapeKind::Zigzag(_) | ShapeKind::Coil(_), &[from, to, _]) => Some((from, to)),
         (_, &[from, to]) if part.is_straight() => Some((from, to)),
         _ => None,
     };
@@ -185,7 +192,7 @@ fn place(way: Vec2) -> &'static str {
 
 fn encloses(part: &Part, point: Point) -> bool {
     match part.kind {
-        Kind::Circle => distance(point, part.points[0]) < part.line().length(),
+        ShapeKind::Circle => distance(point, part.points[0]) < part.line().length(),
         _ => part.is_polygon() && polygon::contains(&part.points, point),
     }
 }

@@ -120,7 +120,7 @@ fn bridge<'a>(line: &TextBox, next: &TextBox, rest: &'a [Component]) -> Option<V
 const NAME_HEIGHTS: std::ops::Range<f64> = 0.65..1.4;
 /// In letter heights: how far apart the letters of a word are, and the starts of the names in a column.
 const LETTER_GAP: f64 = 0.5;
-const COLUMN_PLAY: f64 = 0.6;
+const COLUMN_TOLERANCE: f64 = 0.6;
 /// In letter heights. What has a name this close under it may be a small symbol.
 const CAPTION_GAP: f64 = 1.2;
 /// So many names that start one under another make a column.
@@ -140,7 +140,7 @@ fn add_short_names(found: &mut Strings, pieces: &[Component]) {
     let pieces: Vec<&Component> = pieces.iter().filter(is_unread).collect();
     let boxes: Vec<Rect> = pieces.iter().map(|piece| piece.bounds).collect();
     for (word, members) in groups(&boxes, Vec2::new(LETTER_GAP * height, 0.0), |_, _| true) {
-        let in_column = |line: &&Rect| (line.x0 - word.x0).abs() < COLUMN_PLAY * height;
+        let in_column = |line: &&Rect| (line.x0 - word.x0).abs() < COLUMN_TOLERANCE * height;
         let caption = word + Vec2::new(0.0, CAPTION_GAP * height);
         if !lines.iter().any(|line| line.overlaps(caption))
             && NAME_HEIGHTS.contains(&(word.height() / height))

@@ -10,7 +10,7 @@ const LONGEST_NAME: usize = 80;
 /// A figure is a symbol of its own, and no part of another, if it is this share as large as that each way.
 const AS_LARGE: f64 = 0.5;
 /// The names of one column start, or have their middles, within so many letter heights of each other.
-const COLUMN_PLAY: f64 = 1.5;
+const COLUMN_TOLERANCE: f64 = 1.5;
 
 /// The name of a class, given all that is written in its row.
 pub fn name(text: &str) -> String {
@@ -61,7 +61,7 @@ pub fn without_symbols<'a>(
             let off = (name.x0 - block.bounds.x0)
                 .abs()
                 .min((name.center().x - block.bounds.center().x).abs());
-            name.y1 < block.bounds.y0 && off < COLUMN_PLAY * height
+            name.y1 < block.bounds.y0 && off < COLUMN_TOLERANCE * height
         })
     };
     let others = (0..blocks.len()).filter(|block| !named.contains_key(block));

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::surroundings::Shape;
-use crate::symbols::labels::Kind;
+use crate::symbols::labels::LabelKind;
 use crate::symbols::teach::draft::{Draft, Found};
 
 /// A clause that explains this share of a rival's box might win another like it.
@@ -69,7 +69,7 @@ impl Examples {
             found,
             why: Why::Wrong,
         };
-        for (_, boxed) in draft.of_kind(Kind::Symbol) {
+        for (_, boxed) in draft.of_kind(LabelKind::Symbol) {
             let matches = draft.matches_in(boxed);
             let rightful = matches
                 .iter()
@@ -97,7 +97,7 @@ impl Examples {
             }
         }
         for found in draft
-            .of_kind(Kind::Wrong)
+            .of_kind(LabelKind::Wrong)
             .filter_map(|(_, boxed)| draft.own_find(boxed))
         {
             all[found.rule].negatives.push(wrong(*found));

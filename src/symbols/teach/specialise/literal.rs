@@ -8,7 +8,7 @@ use crate::facts::{is_in_text, letters, reads, words_near};
 use crate::ink::geometry::{Curve, Text, rounded};
 use crate::ink::scene::Mark;
 use crate::spot::Claim;
-use crate::symbols::labels::Kind;
+use crate::symbols::labels::LabelKind;
 use crate::symbols::teach::draft::Found;
 use crate::symbols::teach::is_mark;
 
@@ -26,7 +26,7 @@ const A_TAG: f64 = 0.15;
 const NEGATED: f64 = 1.2;
 /// Words are sought within this many sizes of the middle, and asked for within this many times their own distance.
 const FARTHEST_WORD: f64 = 1.7;
-const WORD_PLAY: f64 = 1.5;
+const WORD_TOLERANCE: f64 = 1.5;
 /// No letter in a symbol is taller than this share of its size.
 const TALLEST_LETTER: f64 = 0.4;
 /// A find has a badge if this share of that is there.
@@ -222,7 +222,7 @@ impl Shape<'_> {
         let reach = FARTHEST_WORD * self.size * scale;
         let is_own = move |line: &&Text| {
             let place = sheet.to_units().transform_rect_bbox(line.place.bounds());
-            let mut holders = (self.draft.of_kind(Kind::Symbol))
+            let mut holders = (self.draft.of_kind(LabelKind::Symbol))
                 .filter(|(_, boxed)| boxed.holds_middle(found.board, place))
                 .peekable();
             holders.peek().is_none()
@@ -239,7 +239,7 @@ impl Shape<'_> {
     pub fn reading(&self, word: &str, gap: f64, is_wanted: bool) -> Literal {
         Literal::Reads {
             word: word.to_owned(),
-            reach: (WORD_PLAY * gap.max(self.size / 2.0)).ceil(),
+            reach: (WORD_TOLERANCE * gap.max(self.size / 2.0)).ceil(),
             is_wanted,
         }
     }

@@ -86,8 +86,12 @@ impl<'a> Shape<'a> {
             TURNS.map(|twelfths| Affine::rotate_about(TAU * f64::from(twelfths) / 12.0, centre));
         let flips = AXES
             .map(|step| Affine::reflect(centre, Vec2::from_angle(TAU * f64::from(step) / 24.0)));
-        let play = self.pen.max(0.03 * self.size);
-        let keeps = |map: &Affine| points.iter().all(|&point| self.gap(*map * point) <= play);
+        let tolerance = self.pen.max(0.03 * self.size);
+        let keeps = |map: &Affine| {
+            points
+                .iter()
+                .all(|&point| self.gap(*map * point) <= tolerance)
+        };
         (turns.into_iter().chain(flips).filter(keeps))
             .take(MOST_SYMMETRIES)
             .collect()

@@ -9,7 +9,7 @@ use super::writing::amend;
 use crate::ink::geometry::least;
 use crate::logic::engine::LoadError;
 use crate::model::Cost;
-use crate::symbols::labels::Kind;
+use crate::symbols::labels::LabelKind;
 use crate::symbols::teach::draft::{Draft, Found};
 use crate::symbols::teach::is_mark;
 
@@ -25,7 +25,7 @@ const SEVERAL: usize = 2;
 
 pub fn ask_about_text(draft: &mut Draft) -> Result<(), LoadError> {
     let mut positives = BTreeMap::<usize, Vec<Found>>::new();
-    for found in (draft.of_kind(Kind::Symbol)).filter_map(|(_, boxed)| draft.own_find(boxed)) {
+    for found in (draft.of_kind(LabelKind::Symbol)).filter_map(|(_, boxed)| draft.own_find(boxed)) {
         positives.entry(found.rule).or_default().push(*found);
     }
     positives.retain(|&rule, _| draft.is_new(rule) && !draft.is_settled(draft.class(rule)));

@@ -1,5 +1,9 @@
 //! DXF to a list of things to paint: read the records, expand blocks and entities to figures in
 //! the file's coordinates, and plot those at a scale that suits them.
+//!
+//! A drawing with known units and a longer side of 0.1 to 50 inches is drawn at 300 dpi, unless its strokes are far too small
+//! or large for paper, which means that the units are wrong. Any other is scaled so that its median entity is 40 pixels
+//! across, within 70 million pixels. Pens are 2 to 8 pixels wide by their line weight, and every colour is dark enough to be ink.
 
 mod blocks;
 mod curves;

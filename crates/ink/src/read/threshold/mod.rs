@@ -2,6 +2,16 @@
 //!
 //! One pass sums up the picture in tiles, the cuts are chosen on that small grid, and a second
 //! pass visits only the tiles that hold ink.
+//!
+//! A tile's cut lies half way between the paper there and the darkest ink nearby, and clear of the spread of bare paper.
+//!
+//! | Case | What happens |
+//! | --- | --- |
+//! | A stroke too thin to reach the cut | Its middle line is kept, one pixel wide |
+//! | A mark with under 27% of the depth of the sheet's full ink | Paper |
+//! | A patch wider than about 48 pixels and at least 55% as light as the paper | A tint: paper, with the lines on it kept |
+//! | A darker patch | Solid ink up to about 200 pixels wide, and at any width if under 30% as light as the paper |
+//! | Light ink on a dark ground | Inverted. A picture of up to 600 pixels a side needs a mostly dark rim, since one symbol may be mostly ink |
 
 mod cuts;
 mod grid;

@@ -1,4 +1,14 @@
 //! How finely a vector drawing is drawn.
+//!
+//! A page is drawn at 300 dpi of its physical size. Its common thin pen, the width at the first quartile of the strokes'
+//! length, can change that.
+//!
+//! | When | The page is drawn |
+//! | --- | --- |
+//! | That pen would be under 1.5 pixels | Larger until it is 1.5, but not past 40 million pixels |
+//! | That pen would be over 8 pixels | Smaller until it is 8 |
+//! | Pictures of 69 dpi or more cover half the page | At their resolution, or larger for a thin pen |
+//! | The page would pass 150 million pixels, or 60,000 on a side | Smaller until it fits |
 
 use kurbo::Size;
 

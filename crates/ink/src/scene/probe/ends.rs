@@ -21,11 +21,11 @@ const WANDER_IN_PENS: f64 = 0.15;
 const WANDER_BY_LENGTH: f64 = 0.03;
 
 /// A stroke may run past where it should stop by this share of its length,
-const STOP_PLAY_SHARE: f64 = 0.12;
+const STOP_TOLERANCE_SHARE: f64 = 0.12;
 /// or by a pen and this many pixels if that is more.
-const STOP_PLAY_IN_PIXELS: f64 = 1.5;
-/// An overrun is followed for this many times the play. Farther, it reads the same.
-const FOLLOWED_PLAYS: f64 = 3.0;
+const STOP_TOLERANCE_IN_PIXELS: f64 = 1.5;
+/// An overrun is followed for this many times the tolerance. Farther, it reads the same.
+const FOLLOWED_TOLERANCES: f64 = 3.0;
 /// A stroke is picked up at most this share of its length before its end,
 const PICK_UP_SHARE: f64 = 0.25;
 /// and once more this many pens, or at most this share, before that.
@@ -82,28 +82,28 @@ impl Probe<'_> {
             cuts.partition(|cut| cut.width() <= widest);
         let mut middles: Vec<f64> = thin.iter().map(Section::middle).collect();
         let usual = quantile(&mut middles, 0.5).unwrap_or(0.0);
-        let play = 0.5 + WANDER_IN_PENS * pen + WANDER_BY_LENGTH * wire.length();
+        let tolerance = 0.5 + WANDER_IN_PENS * pen + WANDER_BY_LENGTH * wire.length();
         let along = middles
             .iter()
-            .filter(|&&middle| (middle - usual).abs() <= play)
+            .filter(|&&middle| (middle - usual).abs() <= tolerance)
             .count();
         along >= 2 && along + wide.len() >= SAMPLES - 1
     }
 
     pub(super) fn stops(&self, line: Line, slack: f64) -> bool {
         self.overrun(line, slack)
-            .is_none_or(|overrun| overrun <= self.stop_play(line) + slack)
+            .is_none_or(|overrun| overrun <= self.stop_tolerance(line) + slack)
     }
 
-    /// The reading is whole within the play, and nothing at twice the play.
+    /// The reading is whole within the tolerance, and nothing at twice the tolerance.
     pub(super) fn read_stop(&self, line: Line, slack: f64) -> Reading {
         let overrun = self.overrun(line, slack).unwrap_or(0.0);
-        Reading::of_paper(2.0 - overrun / (self.stop_play(line) + slack))
+        Reading::of_paper(2.0 - overrun / (self.stop_tolerance(line) + slack))
     }
 
     /// How far a stroke may run past where it should stop.
-    fn stop_play(&self, line: Line) -> f64 {
-        (STOP_PLAY_SHARE * distance(line.p0, line.p1)).max(self.pen + STOP_PLAY_IN_PIXELS)
+    fn stop_tolerance(&self, line: Line) -> f64 {
+        (STOP_TOLERANCE_SHARE * distance(line.p0, line.p1)).max(self.pen + STOP_TOLERANCE_IN_PIXELS)
     }
 
     /// How far the stroke along `line` runs past its end, if there is a stroke at all.
@@ -122,7 +122,7 @@ impl Probe<'_> {
             false => (cut.low.max(cut.high.min(0.0)), self.pen),
         };
         let (start, cap) = (start + way.turn_90() * aside, width / 2.0);
-        let farthest = back + cap + slack + FOLLOWED_PLAYS * self.stop_play(line);
+        let farthest = back + cap + slack + FOLLOWED_TOLERANCES * self.stop_tolerance(line);
         let inked = |&step: &f64| {
             step <= farthest && self.touches((start + way * step, way), FOLLOWING_SLACK)
         };

@@ -17,7 +17,7 @@ const QUICK_SAMPLES: usize = 12;
 /// A thick stroke shorter than this many of its widths is a block.
 const LONGEST_BLOCK_IN_WIDTHS: f64 = 3.0;
 /// What stands for a thick stroke in a file without widths may lie aside by this share of half its width.
-const BARE_PLAY: f64 = 0.3;
+const BARE_TOLERANCE: f64 = 0.3;
 /// A frame with a slack of more pens than this cannot say where the paper must be.
 const LOOSEST_FOR_PAPER_IN_PENS: f64 = 2.0;
 
@@ -72,7 +72,7 @@ impl Probe<'_> {
         if let Some(curves) = self.bare_curves(mark) {
             return curves
                 .iter()
-                .all(|curve| self.runs_along(curve, slack + BARE_PLAY * mark.half_width()));
+                .all(|curve| self.runs_along(curve, slack + BARE_TOLERANCE * mark.half_width()));
         }
         match mark {
             Mark::Stroke(curve) => self.runs_along(curve, slack),
@@ -92,7 +92,7 @@ impl Probe<'_> {
     /// Measures `mark`, counting ink within `slack` of it.
     pub fn read(&self, mark: &Mark, slack: f64) -> Reading {
         if let Some(curves) = self.bare_curves(mark) {
-            return self.read_all(&curves, slack + 0.5 + BARE_PLAY * mark.half_width());
+            return self.read_all(&curves, slack + 0.5 + BARE_TOLERANCE * mark.half_width());
         }
         match mark {
             Mark::Stroke(curve) => self.read_curve(curve, slack),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::graph::{Relation, parts, points, traced};
 use super::{Descriptor, Glyph};
-use crate::scene::Kind;
+use crate::scene::PartKind;
 use crate::scene::relations::{Topology, topology};
 
 /// Pairs grow with the square, so no more primitives are used. Thick parts and circles come first.
@@ -28,7 +28,7 @@ pub struct Bag(BTreeMap<Key, Vec<Relation>>);
 impl Descriptor for Bag {
     fn of(glyph: &Glyph) -> Self {
         let scene = traced(glyph);
-        let all = parts(&scene, Kind::Thick, Kind::CornerSouthWest);
+        let all = parts(&scene, PartKind::Thick, PartKind::CornerSouthWest);
         let primitives = &all[..all.len().min(MOST_PRIMITIVES)];
         let points: Vec<_> = primitives.chunks(1).map(points).collect();
         let mut bags = BTreeMap::<Key, Vec<Relation>>::new();

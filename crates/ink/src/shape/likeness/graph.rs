@@ -8,7 +8,7 @@ use super::{Descriptor, Glyph, byte, euclidean, sectors};
 
 use crate::geometry::{distance, polygon};
 use crate::scene::direction::hub;
-use crate::scene::{Kind, Part, Scene};
+use crate::scene::{Part, PartKind, Scene};
 use crate::trace::trace_all;
 
 const SECTORS: usize = 16;
@@ -27,7 +27,7 @@ pub(super) fn traced(glyph: &Glyph) -> Scene {
 }
 
 /// The parts of the kinds from `first` to `last`.
-pub(super) fn parts(scene: &Scene, first: Kind, last: Kind) -> &[Part] {
+pub(super) fn parts(scene: &Scene, first: PartKind, last: PartKind) -> &[Part] {
     &scene.parts().all()[scene.parts().of_kinds(first, last)]
 }
 
@@ -77,9 +77,9 @@ impl Graph {
     pub(super) fn with_thick(scene: &Scene, thick: &[Part]) -> Self {
         let vertices = [
             thick,
-            parts(scene, Kind::Circle, Kind::Circle),
-            parts(scene, Kind::CornerNorthEast, Kind::CornerSouthWest),
-            parts(scene, Kind::Extremity, Kind::Extremity),
+            parts(scene, PartKind::Circle, PartKind::Circle),
+            parts(scene, PartKind::CornerNorthEast, PartKind::CornerSouthWest),
+            parts(scene, PartKind::Extremity, PartKind::Extremity),
         ]
         .map(points);
         let pairs = (0..TYPES).flat_map(|one| (one + 1..TYPES).map(move |other| [one, other]));
@@ -97,7 +97,7 @@ impl Graph {
 impl Descriptor for Graph {
     fn of(glyph: &Glyph) -> Self {
         let scene = traced(glyph);
-        Self::with_thick(&scene, parts(&scene, Kind::Thick, Kind::Thick))
+        Self::with_thick(&scene, parts(&scene, PartKind::Thick, PartKind::Thick))
     }
 
     fn distance(&self, other: &Self) -> f32 {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::graph::{parts, traced};
 use super::{Descriptor, Fourier, Glyph, Graph};
-use crate::scene::{Kind, Part};
+use crate::scene::{Part, PartKind};
 use crate::shape::grouping::{Cut, Distances, Linkage, Tree, Validity};
 
 /// No more thick parts of one symbol are described.
@@ -29,7 +29,7 @@ impl Descriptor for Hybrid {
     fn of(glyph: &Glyph) -> Self {
         let scene = traced(glyph);
         let thick = || {
-            parts(&scene, Kind::Thick, Kind::Thick)
+            parts(&scene, PartKind::Thick, PartKind::Thick)
                 .iter()
                 .take(MOST_THICK)
         };

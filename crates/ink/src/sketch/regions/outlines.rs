@@ -12,15 +12,15 @@ use crate::sketch::pieces::Pieces;
 use crate::trace::{Component, components, eroded};
 
 /// An outline may stray outwards from its hull by this share of its width, and this many times as far inwards.
-const PLAY: f64 = 0.06;
+const TOLERANCE: f64 = 0.06;
 const INWARDS: f64 = 1.5;
-/// A piece of an outline runs along its hull to within the angle of this sine, in a stroke this many times its play.
+/// A piece of an outline runs along its hull to within the angle of this sine, in a stroke this many times its tolerance.
 const ASKEW: f64 = 0.6;
 const SCRAP: f64 = 1.0;
 /// The paper in an outline takes at least this share of its hull. Writing may take the rest.
 const LEAST_CONVEX: f64 = 0.4;
-/// Even a small outline has this many pens of play, since its hull was found on cells a pen wide.
-const PLAY_IN_PENS: f64 = 1.5;
+/// Even a small outline has this many pens of tolerance, since its hull was found on cells a pen wide.
+const TOLERANCE_IN_PENS: f64 = 1.5;
 /// In pens: half of each gap that is closed, and the largest writing that is rubbed out.
 const MARGINS: [usize; 6] = [1, 2, 4, 6, 9, 13];
 const WRITING: [f64; 3] = [0.0, 25.0, 55.0];
@@ -48,10 +48,11 @@ impl Outline {
     }
 
     /// How far the ink may stray outwards, and the box that it then keeps within.
-    fn play_and_area(&self, pen: f64) -> (f64, Rect) {
-        let play = PLAY_IN_PENS * pen + PLAY * (self.bounds.size().min_side() + 2.0 * self.margin);
-        let reach = 2.0 * self.margin + play;
-        (play, self.bounds.inflate(reach, reach))
+    fn tolerance_and_area(&self, pen: f64) -> (f64, Rect) {
+        let tolerance = TOLERANCE_IN_PENS * pen
+            + TOLERANCE * (self.bounds.size().min_side() + 2.0 * self.margin);
+        let reach = 2.0 * self.margin + tolerance;
+        (tolerance, self.bounds.inflate(reach, reach))
     }
 
     /// How far a point lies within the ink's line along one side.
@@ -66,16 +67,17 @@ impl Outline {
 
     /// The outline with all that it holds.
     pub fn whole(&self, pieces: &Pieces<'_>) -> Sketch {
-        let (play, area) = self.play_and_area(pieces.page.pen);
+        let (tolerance, area) = self.tolerance_and_area(pieces.page.pen);
         let sketch = pieces.sketch(&near(pieces, area, |_| true), area);
-        sketch.within(|point| (-play..f64::INFINITY).contains(&self.depth(point)))
+        sketch.within(|point| (-tolerance..f64::INFINITY).contains(&self.depth(point)))
     }
 
     /// Only the strokes that follow the outline.
     pub fn emptied(&self, pieces: &Pieces<'_>) -> Sketch {
         let pen = pieces.page.pen;
-        let (play, area) = self.play_and_area(pen);
-        let is_within = |point: Point| (-play..INWARDS * play).contains(&self.depth(point));
+        let (tolerance, area) = self.tolerance_and_area(pen);
+        let is_within =
+            |point: Point| (-tolerance..INWARDS * tolerance).contains(&self.depth(point));
         let follows = |piece: usize| {
             let [from, to] = pieces.all[piece].ends;
             let middle = from.midpoint(to);
@@ -96,7 +98,7 @@ impl Outline {
         sketch.lose_thick_ink();
         sketch
             .strokes
-            .retain(|stroke| stroke.length() > SCRAP * play);
+            .retain(|stroke| stroke.length() > SCRAP * tolerance);
         sketch
     }
 }

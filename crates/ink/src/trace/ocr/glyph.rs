@@ -10,7 +10,7 @@ const LIKENESS: f32 = 0.988;
 /// their radii are within this ratio,
 const SIZE_RATIO: f64 = 1.06;
 /// and they stand equally high, to within this many radii and pixels.
-const RISE_PLAY: f64 = 0.5;
+const RISE_TOLERANCE: f64 = 0.5;
 const RAGGED: f64 = 2.0;
 
 /// Along its line, and up from the baseline.
@@ -67,7 +67,7 @@ impl Glyph {
 
     fn likeness(&self, other: &Self) -> Option<f32> {
         let may_be = self.radius.max(other.radius) < SIZE_RATIO * self.radius.min(other.radius)
-            && (self.centre.y - other.centre.y).abs() < RISE_PLAY * self.radius + RAGGED;
+            && (self.centre.y - other.centre.y).abs() < RISE_TOLERANCE * self.radius + RAGGED;
         (may_be.then(|| dot(&self.grid, &other.grid))).filter(|&likeness| likeness > LIKENESS)
     }
 }

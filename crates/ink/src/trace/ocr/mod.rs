@@ -2,6 +2,9 @@
 //!
 //! A drawing repeats a few dozen glyphs thousands of times. So the glyphs are sorted, `tesseract` reads enough lines to
 //! show each sort in several words, and the readings of a sort vote. Every line is then spelled from its sorts.
+//!
+//! A bubble's rim is rubbed out from under the letters that touch it. A steep line is turned the way in which its glyphs
+//! are known, or read both ways.
 
 mod alphabet;
 mod bubbles;

@@ -15,7 +15,7 @@ use crate::trace::pixel;
 const BLUR: f64 = 1.5;
 const STEP: f64 = 0.25;
 /// Each fit keeps the rays whose ink is within so many widths of the one before.
-const PLAYS: [f64; 3] = [1.0, 0.4, 0.25];
+const TOLERANCES: [f64; 3] = [1.0, 0.4, 0.25];
 /// At least this share of a rim is drawn. The rest may be left out for a long number.
 const LEAST_DRAWN: f64 = 0.55;
 /// In pixels. A rim that is broken for a row stops within this of it.
@@ -48,7 +48,7 @@ impl Rim {
         };
         let levels = rim.pixels(grey).map(|(x, y)| f64::from(grey[(x, y)][0]));
         rim.paper = quantile(&mut levels.collect::<Vec<_>>(), 0.5)?;
-        for play in PLAYS {
+        for tolerance in TOLERANCES {
             let rays = (0..rim.drawn.len()).filter_map(|ray| {
                 let depths = rim
                     .offsets()
@@ -56,7 +56,7 @@ impl Rim {
                 let (moment, mass) = depths.fold((0.0, 0.0), |sums, (offset, depth)| {
                     (sums.0 + offset * depth, sums.1 + depth)
                 });
-                ((moment / mass).abs() < play * width).then(|| rim.at(ray, moment / mass))
+                ((moment / mass).abs() < tolerance * width).then(|| rim.at(ray, moment / mass))
             });
             let circle = rays.collect::<Moments>().circle()?;
             (rim.centre, rim.radius) = (circle.centre, circle.radius);

@@ -3,7 +3,7 @@
 use kurbo::Rect;
 
 use super::run::{Run, around, box_of, extent};
-use super::slant::{play, trued};
+use super::slant::{tolerance, trued};
 use crate::geometry::{BoxIndex, quantile};
 use crate::trace::Component;
 use crate::trace::text::{LETTERS_IN_A_WORD, WIDEST_LETTERS};
@@ -59,14 +59,14 @@ impl Line {
 
     /// Whether a piece has a letter's size, and its foot or its head in line with the others'.
     fn has_as_letter(&self, piece: Rect) -> bool {
-        let (play, tail) = (play(self.rise), piece.y1 - self.baseline);
+        let (tolerance, tail) = (tolerance(self.rise), piece.y1 - self.baseline);
         let hangs = || {
             (0.0..LONGEST_TAIL * self.rise).contains(&tail)
-                && (self.letters.iter()).any(|other| (other.y0 - piece.y0).abs() < play)
+                && (self.letters.iter()).any(|other| (other.y0 - piece.y0).abs() < tolerance)
         };
         RISES.contains(&((self.baseline - piece.y0) / self.rise))
             && piece.width() < WIDEST_BLEND * self.rise
-            && (tail.abs() < play || hangs())
+            && (tail.abs() < tolerance || hangs())
     }
 
     /// Whether a piece could be a part of the string, however far along.

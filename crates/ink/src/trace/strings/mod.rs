@@ -1,6 +1,9 @@
 //! Whole strings of lettering, at any angle and also where they touch a line.
 //!
 //! Spotting needs only the quick words of `text`. This is for reading and for vectorising.
+//!
+//! Long strokes are lifted off the ink, so that letters which touch a line come free. Rows of letters are then sought in
+//! twelve directions, trued by the lines of their heads and feet, and joined over spaces and punctuation.
 
 mod joining;
 mod lines;

@@ -23,7 +23,7 @@ const OVERSHOOT: f64 = 0.06;
 const RAGGED: f64 = 1.5;
 
 /// How far the head or foot of a letter of this `height` may be off its line.
-pub fn play(height: f64) -> f64 {
+pub fn tolerance(height: f64) -> f64 {
     OVERSHOOT * height + RAGGED
 }
 
@@ -61,9 +61,9 @@ fn alignment(letters: &[Rect], slope: f64) -> f64 {
     for (number, one) in letters.iter().enumerate() {
         for other in &letters[..number] {
             let drop = slope * (one.center().x - other.center().x);
-            let play = play(one.height().min(other.height()));
+            let tolerance = tolerance(one.height().min(other.height()));
             for apart in [one.y0 - other.y0, one.y1 - other.y1] {
-                sum += (1.0 - ((apart - drop) / play).powi(2)).max(0.0);
+                sum += (1.0 - ((apart - drop) / tolerance).powi(2)).max(0.0);
             }
         }
     }

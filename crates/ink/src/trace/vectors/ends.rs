@@ -7,9 +7,9 @@ use super::survey::{Paper, Station};
 use crate::geometry::{Curve, Vector, distance, heading};
 
 /// Curves that pass within this many pixels of touching are tangent.
-const TANGENT_PLAY: f64 = 1.3;
+const TANGENT_TOLERANCE: f64 = 1.3;
 /// Circles whose centres are no more pixels apart run together all the way round, and touch at no one point.
-const CONCENTRIC: f64 = 3.0 * TANGENT_PLAY;
+const CONCENTRIC: f64 = 3.0 * TANGENT_TOLERANCE;
 
 /// The sine of the flattest angle at which a crossing marks a point.
 const FLATTEST: f64 = 0.2;
@@ -66,7 +66,7 @@ impl Touch {
                 )
             }
         };
-        (miss.abs() <= TANGENT_PLAY).then_some(touch)
+        (miss.abs() <= TANGENT_TOLERANCE).then_some(touch)
     }
 
     /// How far from the point the two are still one blur of ink.

@@ -2,6 +2,12 @@
 //!
 //! The tracer keeps every reading of a bend and stops at every gap, which suits rules. Here its
 //! strokes are followed through gaps, one reading is chosen, and ends and fits are made exact.
+//!
+//! 1. Clean: a page with many lone specks is a poor scan. It is smoothed, and short breaks are bridged.
+//! 2. Follow: each seed, and each pair that lead on to each other, grows while sections across the ink agree with it.
+//! 3. Choose: the guess that explains most unclaimed ink goes first. It is dashed if its gaps are spread along it.
+//! 4. Settle: each end moves to a tangent point, a junction or the tip of its ink.
+//! 5. Polish: each vector is fitted again on the sections that no other touches. Doubtful widths move towards the common pens.
 
 mod arrows;
 mod choose;

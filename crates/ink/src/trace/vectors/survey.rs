@@ -7,7 +7,7 @@ use crate::geometry::Curve;
 use crate::trace::section;
 
 /// A section this far off centre, in pixels, speaks neither for a stroke nor against it.
-const OFFSET_PLAY: f64 = 0.8;
+const OFFSET_TOLERANCE: f64 = 0.8;
 
 /// A pixel of paper counts only a little against a stroke, so that dashes add up.
 const GAP_EVIDENCE: f64 = -0.12;
@@ -22,9 +22,9 @@ const POOR_BREAK_IN_PENS: f64 = 6.0;
 /// In a clean one, a gap of over a pixel and this much was drawn.
 const CLEAN_BREAK_IN_PENS: f64 = 0.3;
 /// Sections of one stroke differ by over a pixel through rounding,
-const WIDTH_PLAY_PIXELS: f64 = 1.25;
+const WIDTH_TOLERANCE_PIXELS: f64 = 1.25;
 /// and by this share of its width.
-const WIDTH_PLAY_SHARE: f64 = 0.1;
+const WIDTH_TOLERANCE_SHARE: f64 = 0.1;
 /// The middle of a wide stroke is known only to this share of its width.
 const OFFSET_SHARE: f64 = 0.12;
 /// In pixels. Ink is sought this far to each side, which takes in the next pixel of a slanted line.
@@ -104,16 +104,16 @@ impl Paper<'_> {
         let Some(cut) = section(self.ink, point, normal, SLACK, width + BEYOND) else {
             return Station::Gap;
         };
-        let (excess, width_play) = (
+        let (excess, width_tolerance) = (
             cut.width() - width,
-            WIDTH_PLAY_PIXELS + WIDTH_PLAY_SHARE * width,
+            WIDTH_TOLERANCE_PIXELS + WIDTH_TOLERANCE_SHARE * width,
         );
         let holds_stroke = cut.low.max(-cut.high) <= STICKING_OUT - width / 2.0;
-        if excess > width_play && holds_stroke {
+        if excess > width_tolerance && holds_stroke {
             return Station::Covered;
         }
-        let offset_play = OFFSET_PLAY.max(OFFSET_SHARE * width);
-        let misfit = (cut.middle() / offset_play).powi(2) + (excess / width_play).powi(2);
+        let offset_tolerance = OFFSET_TOLERANCE.max(OFFSET_SHARE * width);
+        let misfit = (cut.middle() / offset_tolerance).powi(2) + (excess / width_tolerance).powi(2);
         Station::Cut(Cut {
             middle: point + normal * cut.middle(),
             width: cut.width(),

@@ -16,7 +16,7 @@ type Definition<'a> =
     Box<dyn FnMut(TermRef<'_>, &Program) -> Result<Solutions<'a>, ForeignError> + 'a>;
 
 #[derive(Default)]
-pub struct Foreigners<'a> {
+pub struct ForeignPredicates<'a> {
     definitions: IndexMap<Functor, Definition<'a>, FxBuildHasher>,
     /// The calls that may have more solutions, each with the depth of its choice point.
     /// A cut leaves its calls here until a later one takes their depth.
@@ -25,7 +25,7 @@ pub struct Foreigners<'a> {
     last_goal: Option<Term>,
 }
 
-impl Foreigners<'_> {
+impl ForeignPredicates<'_> {
     pub fn number(&self, functor: Functor) -> Option<usize> {
         self.definitions.get_index_of(&functor)
     }
@@ -63,7 +63,7 @@ impl<'a> Machine<'a> {
     {
         let definition: Definition<'a> =
             Box::new(move |goal, program| Ok(Box::new(solve(goal, program)?.into_iter())));
-        self.foreigners
+        self.foreign_predicates
             .definitions
             .insert(Functor::named(name, arity), definition);
         self.links.forget();
@@ -71,7 +71,7 @@ impl<'a> Machine<'a> {
 
     /// The name and arity of each foreign predicate.
     pub fn foreign_predicates(&self) -> impl Iterator<Item = (&'static str, usize)> {
-        self.foreigners
+        self.foreign_predicates
             .definitions
             .keys()
             .map(|functor| (functor.name(), functor.arity()))
@@ -79,30 +79,30 @@ impl<'a> Machine<'a> {
 
     pub(super) fn call_foreign(&mut self, number: usize) -> Flow {
         let functor = *self
-            .foreigners
+            .foreign_predicates
             .definitions
             .keys()
             .nth(number)
             .expect("links name definitions");
         self.registers[0] = self.gather(functor);
         let builder = self
-            .foreigners
+            .foreign_predicates
             .last_goal
             .take()
             .map_or_else(TermBuilder::new, TermBuilder::recycling);
         let goal = self
-            .foreigners
+            .foreign_predicates
             .last_goal
             .insert(self.heap.export_with(self.registers[0], builder));
-        let solutions = self.foreigners.definitions[number](goal.root(), &self.program)
+        let solutions = self.foreign_predicates.definitions[number](goal.root(), &self.program)
             .map_err(|error| Raise::from(error).within(functor.name(), functor.arity()))?;
-        self.foreigners.close_from(self.choices.len());
+        self.foreign_predicates.close_from(self.choices.len());
         self.take_solution(solutions)
     }
 
     fn retry_foreign(&mut self) -> Flow {
-        self.foreigners.close_from(self.choices.len() + 1);
-        let call = self.foreigners.open.pop();
+        self.foreign_predicates.close_from(self.choices.len() + 1);
+        let call = self.foreign_predicates.open.pop();
         call.map_or(Ok(Address::fail()), |(_, solutions)| {
             self.take_solution(solutions)
         })
@@ -114,14 +114,16 @@ impl<'a> Machine<'a> {
             return Ok(Address::fail());
         };
         if solutions.size_hint().1 != Some(0) {
-            self.foreigners.open.push((self.choices.len(), solutions));
+            self.foreign_predicates
+                .open
+                .push((self.choices.len(), solutions));
             self.push_choice(
                 Alternative::Retry(|machine, _, _| machine.retry_foreign(), 0, 0),
                 1,
             );
         }
         let goal = self.registers[0];
-        if self.foreigners.keeps_witnesses {
+        if self.foreign_predicates.keeps_witnesses {
             self.push_onto(Root::Witnesses, goal);
         }
         let succeeded = solution.root().as_atom() == Some("true") || {

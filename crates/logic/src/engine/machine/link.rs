@@ -138,7 +138,7 @@ impl Machine<'_> {
     /// With the arguments that are goals.
     fn own_definition(&self, functor: Functor, module: Atom) -> Option<(Link, u64)> {
         let Some((position, procedure)) = self.program.visible_in(module, functor) else {
-            return Some((Link::Foreign(self.foreigners.number(functor)?), 0));
+            return Some((Link::Foreign(self.foreign_predicates.number(functor)?), 0));
         };
         let link = if procedure.tabling.is_some() {
             Link::Tabled(position as u32)

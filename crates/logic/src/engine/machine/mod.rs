@@ -37,7 +37,7 @@ use super::error::{Raise, Raising, Stop};
 use super::store::{Cell, Heap, Trail};
 use choice::{Choice, Guard};
 use consult::Loader;
-use foreign::Foreigners;
+use foreign::ForeignPredicates;
 use frame::Stack;
 use link::Links;
 use meta::Skeletons;
@@ -120,7 +120,7 @@ pub struct Machine<'a> {
     pub(super) program: Program,
     links: Links,
     skeletons: Skeletons,
-    foreigners: Foreigners<'a>,
+    foreign_predicates: ForeignPredicates<'a>,
     /// Code that has left the program, but may run until the outermost query ends.
     retired: Vec<Code>,
     asserted_cells: usize,
@@ -156,7 +156,7 @@ impl<'a> Machine<'a> {
             program: program.clone(),
             links: Links::default(),
             skeletons: Skeletons::default(),
-            foreigners: Foreigners::default(),
+            foreign_predicates: ForeignPredicates::default(),
             retired: Vec::new(),
             asserted_cells: 0,
             tables: Tables::default(),

@@ -128,8 +128,8 @@ impl<'a> Machine<'a> {
         self.soft_deadline = u64::MAX;
         self.retired.clear();
         self.skeletons.trim();
-        self.foreigners.open.clear();
-        self.foreigners.keeps_witnesses = false;
+        self.foreign_predicates.open.clear();
+        self.foreign_predicates.keeps_witnesses = false;
         self.streams.end_captures();
     }
 }
@@ -145,7 +145,7 @@ impl Query<'_, '_> {
 
     /// Fills in [`Answer::witnesses`].
     pub fn keeping_witnesses(self) -> Self {
-        self.machine.foreigners.keeps_witnesses = true;
+        self.machine.foreign_predicates.keeps_witnesses = true;
         self
     }
 

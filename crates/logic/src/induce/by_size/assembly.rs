@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use fixedbitset::FixedBitSet;
 
 use super::bench::{Bench, Best, Clauses, Flaw, Standing};
-use super::crew::Crew;
 use super::interpreter::run;
 use super::pool::{Member, Pool, Shelves};
+use super::workers::Workers;
 use crate::induce::coverage::Verdict;
 
 /// The most clauses of such a program, unless the bias says otherwise.
@@ -33,7 +33,7 @@ pub struct Trial {
 /// Tests the programs of `size` literals, and enters any that is the best so far.
 pub fn try_programs<'a>(
     bench: &mut Bench<'a>,
-    crew: &mut Crew<'a>,
+    workers: &mut Workers<'a>,
     standing: &mut Standing,
     trials: &mut [Trial],
     target: &Pool,
@@ -66,7 +66,7 @@ pub fn try_programs<'a>(
             .flat_map(|(length, shelf)| (0..shelf.len()).map(move |position| (length, position))),
     );
     for batch in firsts.chunks(BATCH) {
-        let results = crew.map(bench, batch, |bench, &(length, position)| {
+        let results = workers.map(bench, batch, |bench, &(length, position)| {
             let member = &target.stock.calling[length][position];
             let mut assembly = Assembly {
                 bench,

@@ -5,10 +5,10 @@
 //! few bodies are met twice.
 
 use super::bench::Bench;
-use super::crew::Crew;
 use super::language::{Atoms, Language};
 use super::level::{Level, Step};
-use super::probe::{Brood, Fate, Judge, Parent, Probe};
+use super::probe::{Fate, Judge, Parent, Probe, Refinements};
+use super::workers::Workers;
 use crate::induce::Outcome;
 use crate::induce::coverage::everything;
 use crate::induce::fingerprint::fingerprint;
@@ -60,7 +60,7 @@ impl Bodies {
     pub fn grow<'a, J: Judge>(
         &mut self,
         bench: &mut Bench<'a>,
-        crew: &mut Crew<'a>,
+        workers: &mut Workers<'a>,
         judge: &mut J,
     ) -> Result<(), Outcome> {
         let mut next = Level {
@@ -80,12 +80,13 @@ impl Bodies {
                 tracked: self.tracked,
                 judge,
             };
-            let broods = crew.map(bench, &parents, |bench, parent| probe.breed(bench, parent));
+            let all_refinements =
+                workers.map(bench, &parents, |bench, parent| probe.refine(bench, parent));
             // What a stopped test has counted means nothing.
             bench.check()?;
             let before = next.bytes;
-            for (parent, brood) in parents.iter().zip(broods) {
-                settle(&mut next, parent.position, brood, |find| {
+            for (parent, refinements) in parents.iter().zip(all_refinements) {
+                settle(&mut next, parent.position, refinements, |find| {
                     judge.keep(bench, find)
                 });
             }
@@ -140,9 +141,14 @@ impl Bodies {
 }
 
 /// Enters a parent's children in their level, and hands `keep` what the new ones have yielded.
-fn settle<Find>(level: &mut Level, parent: u32, brood: Brood<Find>, mut keep: impl FnMut(Find)) {
+fn settle<Find>(
+    level: &mut Level,
+    parent: u32,
+    refinements: Refinements<Find>,
+    mut keep: impl FnMut(Find),
+) {
     let steps = level.steps.len();
-    for child in brood.children {
+    for child in refinements.children {
         let known = level.numbers.get(&child.key).copied();
         if known.is_none() {
             child.find.map(&mut keep);
@@ -163,9 +169,9 @@ fn settle<Find>(level: &mut Level, parent: u32, brood: Brood<Find>, mut keep: im
             is_repeat,
         }));
     }
-    level.has_gaps |= !brood.put_off.is_empty();
-    if !brood.put_off.is_empty() && level.steps[steps..].iter().any(|step| !step.is_repeat) {
-        level.bytes += BYTES_A_BODY + size_of_val(brood.put_off.as_slice());
-        level.put_off.insert(parent, brood.put_off.into());
+    level.has_gaps |= !refinements.put_off.is_empty();
+    if !refinements.put_off.is_empty() && level.steps[steps..].iter().any(|step| !step.is_repeat) {
+        level.bytes += BYTES_A_BODY + size_of_val(refinements.put_off.as_slice());
+        level.put_off.insert(parent, refinements.put_off.into());
     }
 }

@@ -1,5 +1,12 @@
 //! Learning the smallest program, by trying clauses in order of size and learning from each
 //! failure what not to try, as Popper does.
+//!
+//! Bodies are listed by length, each once up to renaming. One is dropped if a body within it was, if a known rule does as
+//! well, if a literal excludes nothing, or if it covers too little to improve on the best program. Where the rest of a better
+//! program could only be known rules, a rule must cover all that some set of them leaves. Recursive programs are run whole.
+//!
+//! That bound and the prices hold only without noise or recursion. With noise every rule that pays for itself must be listed,
+//! and a recursive search must try every program smaller than the best one's literals and errors.
 
 mod asp;
 mod assembly;
@@ -9,7 +16,6 @@ mod bodies;
 mod causes;
 mod constants;
 mod constraints;
-mod crew;
 mod demand;
 mod directions;
 mod idle;
@@ -24,6 +30,7 @@ mod programs;
 mod rules;
 mod search;
 mod tradeoff;
+mod workers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -5,11 +5,11 @@ use fixedbitset::FixedBitSet;
 use super::bench::Bench;
 use super::bodies::Bodies;
 use super::constraints::Described;
-use super::crew::Crew;
 use super::demand::Demand;
 use super::interpreter::Procedure;
 use super::language::{AtomId, Atoms, Language};
 use super::probe::{Candidate, Judge};
+use super::workers::Workers;
 use crate::induce::Outcome;
 
 pub struct Member {
@@ -63,11 +63,11 @@ impl Pool {
     pub fn fill<'a>(
         &mut self,
         bench: &mut Bench<'a>,
-        crew: &mut Crew<'a>,
+        workers: &mut Workers<'a>,
         size: usize,
     ) -> Result<(), Outcome> {
         while self.bodies.length() + 1 < size && self.bodies.living() > 0 {
-            self.bodies.grow(bench, crew, &mut self.stock)?;
+            self.bodies.grow(bench, workers, &mut self.stock)?;
         }
         Ok(())
     }

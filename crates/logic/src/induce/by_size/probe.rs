@@ -71,7 +71,7 @@ pub struct Child<Find> {
     pub find: Option<Find>,
 }
 
-pub struct Brood<Find> {
+pub struct Refinements<Find> {
     pub children: Vec<Child<Find>>,
     pub put_off: Vec<AtomId>,
 }
@@ -92,9 +92,9 @@ pub struct Probe<'a, J> {
 }
 
 impl<J: Judge> Probe<'_, J> {
-    pub fn breed(&self, bench: &mut Bench<'_>, parent: &Parent) -> Brood<J::Find> {
+    pub fn refine(&self, bench: &mut Bench<'_>, parent: &Parent) -> Refinements<J::Find> {
         let (language, mut body) = (self.language, parent.body.clone());
-        let mut brood = Brood {
+        let mut refinements = Refinements {
             children: Vec::new(),
             put_off: Vec::new(),
         };
@@ -131,7 +131,7 @@ impl<J: Judge> Probe<'_, J> {
             if cover.count_ones(..bench.positives.min(self.tracked)) < demand.positives {
                 // No longer body can do better with this literal.
             } else if focus != 0 && language.atom(atom).variables & focus == 0 {
-                brood.put_off.push(atom);
+                refinements.put_off.push(atom);
             } else if !self.repeats_a_lookup(bench, &body) {
                 let key = fingerprint(&language.literals(&body), language.arity());
                 let clause = Described {
@@ -146,7 +146,7 @@ impl<J: Judge> Probe<'_, J> {
                         .unwrap_or((Fate::RuledOut, None))
                 };
                 if body.len() < bench.bias.max_body || find.is_some() {
-                    brood.children.push(Child {
+                    refinements.children.push(Child {
                         atom,
                         key,
                         fate,
@@ -156,7 +156,7 @@ impl<J: Judge> Probe<'_, J> {
             }
             body.pop();
         }
-        brood
+        refinements
     }
 
     fn consider(

@@ -2,11 +2,11 @@
 
 use super::assembly::{Trial, most_clauses, try_programs};
 use super::bench::{Bench, Standing};
-use super::crew::Crew;
 use super::interpreter::DEEPEST;
 use super::inventions::inventions;
 use super::language::{Language, Word};
 use super::pool::Pool;
+use super::workers::Workers;
 use crate::induce::Outcome;
 use crate::induce::relations::most_general;
 use crate::syntax::Term;
@@ -85,7 +85,7 @@ impl Programs {
     pub fn try_all<'a>(
         &mut self,
         bench: &mut Bench<'a>,
-        crew: &mut Crew<'a>,
+        workers: &mut Workers<'a>,
         standing: &mut Standing,
         size: usize,
     ) -> Result<(), Outcome> {
@@ -94,11 +94,11 @@ impl Programs {
                 break;
             }
             for pool in std::iter::once(&mut family.target).chain(&mut family.invented) {
-                pool.fill(bench, crew, size.saturating_sub(2))?;
+                pool.fill(bench, workers, size.saturating_sub(2))?;
             }
             try_programs(
                 bench,
-                crew,
+                workers,
                 standing,
                 &mut self.trials,
                 &family.target,

@@ -11,11 +11,11 @@ use super::bias::Signature;
 use super::bodies::Bodies;
 use super::causes::blocked;
 use super::constants::add_constants;
-use super::crew::Crew;
 use super::directions::infer_directions;
 use super::language::{Language, Word};
 use super::programs::Programs;
 use super::rules::Rules;
+use super::workers::Workers;
 use crate::induce::coverage::{Tester, Verdict};
 use crate::induce::literal::{Body, Literal};
 use crate::induce::relations::{Relations, most_general};
@@ -101,7 +101,7 @@ pub fn learn(
             best: nothing,
             doubt: usize::MAX,
         },
-        crew: Crew::new(),
+        workers: Workers::new(),
         bench,
     };
     let cut_short = search.run().err();
@@ -118,7 +118,7 @@ pub fn learn(
 
 struct Search<'a> {
     bench: Bench<'a>,
-    crew: Crew<'a>,
+    workers: Workers<'a>,
     standing: Standing,
     bodies: Bodies,
     /// The bodies as they were when prices were first set, and the bytes then in use.
@@ -134,7 +134,7 @@ impl Search<'_> {
             if size <= self.programs.largest(&self.bench) && size < self.standing.best.cost {
                 (self.programs).try_all(
                     &mut self.bench,
-                    &mut self.crew,
+                    &mut self.workers,
                     &mut self.standing,
                     size,
                 )?;
@@ -170,7 +170,7 @@ impl Search<'_> {
                 self.unpriced = Some((self.bodies.clone(), self.bench.bytes));
             }
             self.bodies
-                .grow(&mut self.bench, &mut self.crew, &mut self.rules)?;
+                .grow(&mut self.bench, &mut self.workers, &mut self.rules)?;
             self.rules.combine(&self.bench, &mut self.standing, false);
             if let Some((bodies, bytes)) = self
                 .unpriced

@@ -1,5 +1,9 @@
 //! Learning a clause at a time, each under the bottom clause of one positive, as Aleph does.
 //!
+//! The search is branch and bound. A part's cover is remembered across all seeds, and negatives are counted in full only
+//! for a clause whose turn has come. After a seed that adds no clause, the next are tried on all threads. No Prolog
+//! machine or thread starts until one is needed, so a tiny task costs microseconds.
+//!
 //! ```
 //! use glyphlog_logic::engine::Program;
 //! use glyphlog_logic::induce::top_down::{Mode, Task};

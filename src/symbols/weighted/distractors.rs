@@ -8,19 +8,19 @@ use std::ops::Range;
 use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};
 
-use super::hand::redrawn;
+use super::augmentation::redrawn;
 use super::slips::{port, square_way};
 use crate::ink::geometry::quantile;
 use crate::ink::sketch::{Glyph, Sketch, Stroke};
 use crate::symbols::chance::{normal, uniform};
 
-/// How loosely a stranger is redrawn.
+/// How loosely a distractor is redrawn.
 const LOOSENESS: f64 = 0.7;
 /// The distance between the points of a wire or a scribble.
 const STEP: f64 = 0.05;
 
-/// The stranger with this number, as a hand would draw it. None if it has no ink.
-pub fn stranger(examples: &[&Glyph], number: u64) -> Option<Sketch> {
+/// The distractor with this number, as a hand would draw it. None if it has no ink.
+pub fn distractor(examples: &[&Glyph], number: u64) -> Option<Sketch> {
     let random = &mut Rng::with_seed(number ^ 0x5eed);
     let mut example = || examples[random.usize(..examples.len())].sketch.clone();
     let [one, second, third, fourth] = [(); 4].map(|()| example());
@@ -44,7 +44,7 @@ fn line(points: impl Into<Vec<Point>>, loose: [bool; 2]) -> Stroke {
     }
 }
 
-/// A symbol with wires on it is a stranger once they make its box this many times as large.
+/// A symbol with wires on it is a distractor once they make its box this many times as large.
 const LEAST_GROWTH: f64 = 2.2;
 /// Both boxes get this margin, since that of a flat symbol has no area.
 const BOX_MARGIN: f64 = 0.05;

@@ -8,7 +8,7 @@ use kurbo::Rect;
 use super::pages::rounded_box;
 use super::store::source_name;
 use super::{Error, Notice, Reading, Revision, Shelf};
-use crate::symbols::labels::{Kind, Label};
+use crate::symbols::labels::{Label, LabelKind};
 use crate::symbols::ledger::Ledger;
 use crate::symbols::teach::{Board, Boxed, Taught, Teacher, legend};
 
@@ -60,9 +60,9 @@ impl Opened {
         notices: &mut Vec<Notice>,
     ) -> Result<Vec<Label>, Error> {
         let is_entry = |label: &Label| {
-            label.kind == Kind::Symbol && table.bounds.contains(label.bounds.center())
+            label.kind == LabelKind::Symbol && table.bounds.contains(label.bounds.center())
         };
-        if table.kind != Kind::Legend || labels.into_iter().any(is_entry) {
+        if table.kind != LabelKind::Legend || labels.into_iter().any(is_entry) {
             return Ok(Vec::new());
         }
         let legend = legend(&self.board, self.bounds_of(table)?);
@@ -75,7 +75,7 @@ impl Opened {
         }
         notices.extend(legend.warnings.into_iter().map(Notice::Warning));
         let entry = |(class, bounds)| Label {
-            kind: Kind::Symbol,
+            kind: LabelKind::Symbol,
             class,
             bounds: rounded_box(bounds, self.board.page.size),
             notes: Vec::new(),
@@ -87,14 +87,14 @@ impl Opened {
 
 /// The sheets that have been read, and what has been learned on them.
 #[derive(Default)]
-pub struct Course {
+pub struct Trainer {
     pub teacher: Teacher,
     /// What reading them had to say, until someone has been told.
     pub notices: Vec<Notice>,
     pub shelf: Shelf,
 }
 
-impl Course {
+impl Trainer {
     pub fn open(&mut self, file: &Path, number: usize, reading: &Reading) -> Result<Opened, Error> {
         if let Some(opened) = self.shelf.get(file, number, reading) {
             return Ok(opened);
@@ -138,7 +138,7 @@ impl Course {
                 class: label.class.clone(),
                 bounds: opened.bounds_of(label)?,
             };
-            boxes.extend((label.kind != Kind::Unlabelled).then_some(boxed));
+            boxes.extend((label.kind != LabelKind::Unlabelled).then_some(boxed));
             boards.extend(known.is_none().then_some(&*opened.board));
         }
         self.teacher.poses.clone_from(&ledger.poses);

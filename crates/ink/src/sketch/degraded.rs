@@ -32,12 +32,12 @@ const MOST_NOISE: f64 = 0.65;
 const DARK: f64 = 0.35;
 const ABOVE_NOISE: f64 = 3.0;
 
-pub fn is_marred(ink: &Bitmap, pieces: &[Component]) -> bool {
+pub fn is_degraded(ink: &Bitmap, pieces: &[Component]) -> bool {
     let specks = pieces.iter().filter(|piece| piece.area <= SPECK).count();
     pieces.is_empty() || specks + pinholes(ink) > MOST_SPECKS
 }
 
-/// The ink of a marred picture, whose plain threshold gave these pieces.
+/// The ink of a degraded picture, whose plain threshold gave these pieces.
 pub fn mended(grey: &GrayImage, pieces: &[Component]) -> Bitmap {
     let side = f64::from(grey.width().max(grey.height()));
     through_blur(

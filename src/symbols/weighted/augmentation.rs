@@ -1,4 +1,4 @@
-//! Copying a glyph as another hand would draw it.
+//! Augmentation: copying a glyph as another person would draw it.
 
 use fastrand::Rng;
 use kurbo::{Affine, Point, Vec2};

@@ -11,12 +11,12 @@ use super::bench::Bench;
 /// Other threads join in after this long, so that a small task never pays for their copies.
 const ALONE: Duration = Duration::from_millis(4);
 
-pub struct Crew<'a> {
+pub struct Workers<'a> {
     helpers: Vec<Bench<'a>>,
     start: Instant,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> Workers<'a> {
     pub fn new() -> Self {
         Self {
             helpers: Vec::new(),

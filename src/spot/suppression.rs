@@ -1,4 +1,4 @@
-//! The one competition for the ink.
+//! Non-maximum suppression by ink: the one competition among finds.
 
 use kurbo::{Point, Rect, Size};
 use rustc_hash::FxHashMap;

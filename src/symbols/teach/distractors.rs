@@ -10,7 +10,7 @@ use crate::ink::trace::paint;
 use crate::symbols::Sheet;
 
 /// Lines through the points of a grid of ten by ten, each written as the digits of its x and y.
-const COMMONPLACE: [(&str, &[&str]); 12] = [
+const DISTRACTORS: [(&str, &[&str]); 12] = [
     ("a corner of a wire", &["05 55 59"]),
     ("a tee of wires", &["05 95", "55 59"]),
     ("crossing wires", &["05 95", "50 59"]),
@@ -36,7 +36,7 @@ const COMMONPLACE: [(&str, &[&str]); 12] = [
 ];
 
 /// Small sheets that hold no symbol, each with what it shows.
-pub fn commonplace() -> &'static [(&'static str, Sheet)] {
+pub fn distractors() -> &'static [(&'static str, Sheet)] {
     const CELL: f64 = 10.0;
     static SCENES: LazyLock<Vec<(&str, Sheet)>> = LazyLock::new(|| {
         let point = |digits: &str| {
@@ -55,7 +55,7 @@ pub fn commonplace() -> &'static [(&'static str, Sheet)] {
             }
             (name, Sheet::of_ink(&ink))
         };
-        COMMONPLACE.iter().map(draw).collect()
+        DISTRACTORS.iter().map(draw).collect()
     });
     &SCENES
 }

@@ -1,23 +1,23 @@
-//! All the classes together with the strangers: what each class learns against, and how it is tried.
+//! All the classes together with the distractors: what each class learns against, and how it is tried.
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::align::apart;
+use super::augmentation::redrawn;
 use super::cases::{Case, Role, thinned};
 use super::class::Class;
 use super::clause::{Clause, best_vote};
+use super::distractors::distractor;
 use super::fit::fit;
 use super::guide::{Guide, guides};
-use super::hand::redrawn;
-use super::strangers::stranger;
 use crate::ink::sketch::{Glyph, Grades, Pose};
 
-/// How many strangers every class learns against.
-const STRANGERS: u64 = 2000;
-/// The weights of each rival and of the strangers, where the positives weigh 1. Turned, a rival has a share of its weight.
+/// How many distractors every class learns against.
+const DISTRACTORS: u64 = 2000;
+/// The weights of each rival and of the distractors, where the positives weigh 1. Turned, a rival has a share of its weight.
 const RIVAL_WEIGHT: f32 = 0.35;
-const STRANGERS_WEIGHT: f32 = 9.0;
+const DISTRACTORS_WEIGHT: f32 = 9.0;
 const TURNED_SHARE: f32 = 0.7;
 /// With more classes than this, each meets only a share of the others' copies, so the work grows in step with them.
 const MOST_RIVALS: usize = 30;
@@ -34,25 +34,25 @@ const PASSING_VOTE: f32 = -3.0;
 const TRIAL_THINNING: usize = 5;
 /// The poses of a rival's copies slip by one after so many, or they would fall in step with its examples.
 const POSE_SLIP: usize = 7;
-/// A stranger is met in two poses this far apart, of which one is a quarter turn across the other.
-const STRANGER_POSES_APART: usize = 3;
+/// A distractor is met in two poses this far apart, of which one is a quarter turn across the other.
+const DISTRACTOR_POSES_APART: usize = 3;
 
-pub struct School {
+pub struct TrainingSet {
     classes: Vec<Class>,
-    strangers: Vec<Grades>,
+    distractors: Vec<Grades>,
 }
 
 /// A glyph that no class learned from: its true class, and the vote of each class for it.
 pub type Trial = (usize, Vec<f32>);
 
-impl School {
+impl TrainingSet {
     pub fn of(classes: Vec<Class>) -> Self {
         let glyphs: Vec<&Glyph> = classes.iter().flat_map(|class| &class.glyphs).collect();
-        let strangers = (0..STRANGERS)
+        let distractors = (0..DISTRACTORS)
             .into_par_iter()
-            .filter_map(|number| stranger(&glyphs, number));
+            .filter_map(|number| distractor(&glyphs, number));
         Self {
-            strangers: strangers.map(Grades::of).collect(),
+            distractors: distractors.map(Grades::of).collect(),
             classes,
         }
     }
@@ -106,15 +106,15 @@ impl School {
                 cases.extend(square.map(|&square| case(Role::Rival, &copy.grades, square, lesser)));
             }
         }
-        let weight = STRANGERS_WEIGHT / self.strangers.len() as f32;
-        for (at, grades) in self.strangers.iter().enumerate() {
+        let weight = DISTRACTORS_WEIGHT / self.distractors.len() as f32;
+        for (at, grades) in self.distractors.iter().enumerate() {
             let squares = [
                 at % Pose::SQUARES,
-                (at + STRANGER_POSES_APART) % Pose::SQUARES,
+                (at + DISTRACTOR_POSES_APART) % Pose::SQUARES,
             ]
             .into_iter();
             let unlike = squares.filter(|&square| !own.resembles(grades, square));
-            cases.extend(unlike.map(|square| case(Role::Stranger, grades, square, weight)));
+            cases.extend(unlike.map(|square| case(Role::Distractor, grades, square, weight)));
         }
         (cases, has_twin)
     }
