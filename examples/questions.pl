@@ -1,4 +1,4 @@
-% An engineer's questions about the symbols that rules find. docs/questions.md shows how to ask each.
+% An engineer's questions about the symbols that rules find. docs/text.md shows how to ask them.
 
 % What is wired to a part, and at which of its ports. Supply marks are left out, since the net's name says as much.
 neighbour(Part, Port, Net, Other, Value) :-

@@ -28,6 +28,8 @@ best_vote(Name, Best) :-
     max_list(Votes, Best).
 
 % Called as a goal, a graded literal holds if it is half true.
+fits_sketch(G, Class) :- half_true(fits_sketch(G, Class)).
+turned_picture(G) :- half_true(turned_picture(G)).
 has(G, Amount, Trace, Row, Column) :- half_true(has(G, Amount, Trace, Row, Column)).
 has_at_most(G, Amount, Trace, Row, Column) :- half_true(has_at_most(G, Amount, Trace, Row, Column)).
 reaches(G, Measure, N) :- half_true(reaches(G, Measure, N)).

@@ -7,7 +7,7 @@ use super::matching::Verified;
 use super::{Rules, Sheet};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::read::Page;
-use crate::ink::sketch::{Glyph, Sketch, SymbolInk};
+use crate::ink::sketch::{Glyph, Sketch, Source, SymbolInk};
 use crate::logic::syntax::SourceError;
 use crate::model::Cost;
 use crate::spot::Match;
@@ -61,7 +61,9 @@ impl Rules {
         let Some(glyph) = Glyph::of(Sketch::of(&ink)) else {
             return Ok(defined);
         };
-        let (chances, none) = self.ballot.name(&glyph.views())?;
+        let (chances, none) = self
+            .ballot
+            .name(&self.ballot.read(glyph, Source::Picture))?;
         Ok(self.naming(chances, none))
     }
 

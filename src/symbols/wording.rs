@@ -87,8 +87,8 @@ fn phrase(goal: TermRef<'_>, depth: usize) -> String {
     let Some((name, arity)) = goal.functor().filter(|_| depth < DEEPEST) else {
         return goal.to_string();
     };
-    if let Ok(Some(statement)) = facts::graded::statement(goal) {
-        return facts::graded::in_english(statement);
+    if let Some(english) = facts::graded::goal_in_english(goal) {
+        return english;
     }
     let arguments: Vec<String> = goal.args().map(argument).collect();
     match (name, arity) {

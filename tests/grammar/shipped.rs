@@ -139,3 +139,16 @@ fn the_plan_has_one_region_of_each_texture() {
 
     assert_eq!(kinds, ["cross_hatching", "hatching", "stairs", "tiles"]);
 }
+
+#[test]
+fn arrows_settle_the_kind_of_a_shape_that_the_ink_leaves_open() {
+    let facts = "shape(a, data, []). twin(a, decision). shape(b, decision, []). twin(b, process).
+        shape(c, process, []). twin(c, decision). shape(d, terminator, []).
+        arrow(a, b, '', []). arrow(a, c, '', []). arrow(b, d, '', []). arrow(c, d, '', []).";
+    let out = Scratch::with(&[("chart.pl", facts)]).out("parse flowchart chart.pl");
+
+    assert_has(
+        &out,
+        &["step(a, decision", "step(b, process", "step(c, process"],
+    );
+}

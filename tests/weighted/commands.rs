@@ -10,13 +10,13 @@ use tempfile::TempDir;
 use crate::freehand::*;
 
 /// The stdout and stderr of a command that succeeds in `folder`.
-fn run(folder: &Path, arguments: &str) -> (String, String) {
+pub fn run(folder: &Path, arguments: &str) -> (String, String) {
     let (status, out, errors) = crate::scratch::run(folder, arguments);
     assert_eq!(status, 0, "{errors}");
     (out, errors)
 }
 
-fn rows(folder: &Path, arguments: &str) -> Vec<Value> {
+pub fn rows(folder: &Path, arguments: &str) -> Vec<Value> {
     let jsonl = run(folder, &format!("{arguments} --format jsonl")).0;
     jsonl
         .lines()
@@ -58,7 +58,7 @@ fn learn_chooses_the_kind_of_rules_and_can_be_told() {
         (
             text.contains("\nsymbol(diode,"),
             text.contains("\nweighted(diode,"),
-            said.contains("as other hands might draw them"),
+            said.contains("as other people might draw them"),
         )
     };
 
@@ -143,6 +143,18 @@ fn the_book_gives_each_weighted_clause_in_english_with_a_picture() {
     );
     let cover = diode["cover"].as_str().unwrap();
     assert!(cover.contains("Names 1 of 1 examples that were held out"));
+    assert!(
+        diode["sketches"][0]["picture"]
+            .as_str()
+            .unwrap()
+            .contains("<polyline")
+    );
+    assert!(
+        diode["summary"]
+            .as_str()
+            .unwrap()
+            .starts_with("A triangle pointing right")
+    );
     assert!(diode["picture"].as_str().unwrap().contains("rotate("));
     for page in [book("book.html"), book("book.md")] {
         assert!(page.contains(&clauses[0]["english"].as_str().unwrap()[1..]));

@@ -7,4 +7,5 @@ mod naming;
 #[allow(dead_code)]
 #[path = "../support/scratch.rs"]
 mod scratch;
+mod sketches;
 mod spotting;

@@ -62,7 +62,7 @@ fn most_symbols_of_another_trade_get_no_label() {
         .zip(distractors)
         .filter_map(|(hand, lines)| label(&rules, &picture(&swayed(lines, hand, 5.0))));
     let named: Vec<&str> = named.collect();
-    assert!(named.len() <= 2, "{named:?}");
+    assert!(named.len() <= 1, "{named:?}");
 }
 
 #[test]
@@ -97,25 +97,17 @@ fn scores_are_chances_with_the_best_first() {
 }
 
 #[test]
-fn a_class_has_at_most_forty_short_clauses_and_ten_kilobytes_even_with_a_long_name() {
-    let long = "a_valve_of_some_sort_".repeat(6);
-    let lone = weighted::learn(&[example(&long, &sketched("lamp", 1))], || ()).unwrap();
-    for (text, classes) in [
-        (&LEARNED.text, &CLASSES[..]),
-        (&lone.text, &[long.as_str()]),
-    ] {
-        assert!(text.len() <= 10_000 * classes.len());
-        for class in classes {
-            let count = text.matches(&format!("\nweighted({class}, ")).count();
-            assert!((10..=40).contains(&count), "{class} has {count}");
-        }
-    }
-    assert!(
-        LEARNED
-            .clauses
-            .iter()
-            .all(|cover| cover.literals <= 80 && cover.positives == 1)
-    );
+fn a_class_has_a_few_sketches_and_clauses_and_from_one_example_none_on_zones() {
+    let many = Vec::from_iter((0..12).map(|hand| example("lamp", &sketched("lamp", hand))));
+    let counts = |examples: &[Example]| {
+        let text = weighted::learn(examples, || ()).unwrap().text;
+        ["\nsketched(lamp, ", "\nweighted(lamp, "].map(|head| text.matches(head).count())
+    };
+    let [sketches, clauses] = counts(&many);
+
+    assert_eq!(counts(&many[..1]), [1, 6]);
+    assert!((1..=8).contains(&sketches) && (7..=16).contains(&clauses));
+    assert!(LEARNED.clauses.iter().all(|cover| cover.positives == 1));
 }
 
 #[test]

@@ -1,17 +1,21 @@
 //! The literals of weighted clauses, which are true by degrees.
 
 mod reference;
+mod sketches;
 mod words;
 
 pub(super) use reference::reference;
-pub use words::{in_english, statement, written};
+pub use sketches::{MISTAKEN, SKETCHED, Sketches, shape_term};
+pub use words::{goal_in_english, in_english, statement, written};
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use crate::ink::scene::Scene;
-use crate::ink::sketch::{Glyph, Grades, Pose, Sketch, Statement};
-use crate::logic::engine::{ForeignError, Machine};
+use crate::ink::sketch::{Glyph, Pose, Reading, Sketch, Source, Statement};
+use crate::logic::engine::{ForeignError, Machine, Program};
 use crate::logic::syntax::{Term, TermRef};
+use crate::model::Written;
 use words::LITERALS;
 
 /// The vote, in Prolog. `learn` copies it into each file of weighted clauses.
@@ -45,46 +49,80 @@ fn pose_of(term: TermRef<'_>) -> Option<Pose> {
     Pose::all().find(|pose| pose.degrees() == degrees && pose.is_mirrored() == is_mirrored)
 }
 
+/// How true a goal is of a glyph, or None if it is no graded literal. Nothing is true of a blank page.
+pub fn degree(
+    goal: TermRef<'_>,
+    sketches: &Sketches,
+    reading: Option<&Reading>,
+) -> Result<Option<f32>, ForeignError> {
+    let stated = statement(goal, sketches)
+        .map_err(|(culprit, _)| ForeignError::wrong_type("graded_word", culprit))?;
+    let truth = |stated: Statement| {
+        let glyph = goal.args().at(0);
+        let pose = pose_of(glyph).ok_or_else(|| ForeignError::wrong_type("pose", glyph))?;
+        Ok(reading.map_or(0.0, |reading| reading.truth(stated, pose)))
+    };
+    stated.map(truth).transpose()
+}
+
 /// Defines `degree(Literal, Truth)`, which fails for any other goal, and each literal as holding if it is half true.
 pub fn define_on<'a>(
     machine: &mut Machine<'a>,
-    truth: impl Fn(TermRef<'_>, Statement, Pose) -> f32 + Clone + 'a,
+    degree: impl Fn(TermRef<'_>, &Program) -> Result<Option<f32>, ForeignError> + Clone + 'a,
 ) {
-    let degree = move |goal: TermRef<'_>| {
-        let stated = statement(goal)
-            .map_err(|(culprit, _)| ForeignError::wrong_type("graded_word", culprit))?;
-        let posed = |stated| {
-            let glyph = goal.args().at(0);
-            Ok::<_, ForeignError>(truth(
-                goal,
-                stated,
-                pose_of(glyph).ok_or_else(|| ForeignError::wrong_type("pose", glyph))?,
-            ))
-        };
-        stated.map(posed).transpose()
-    };
     for (name, arity) in LITERALS {
         let degree = degree.clone();
-        machine.define_foreign(name, arity, move |goal| {
-            Ok(degree(goal)?
+        machine.define_reflective(name, arity, move |goal, program| {
+            Ok(degree(goal, program)?
                 .filter(|&truth| truth >= 0.5)
                 .map(|_| Term::atom("true")))
         });
     }
-    machine.define_foreign("degree", 2, move |goal| {
+    machine.define_reflective("degree", 2, move |goal, program| {
         let answer =
             |truth: f32| Term::compound("degree", [Term::variable("_"), Term::float(truth.into())]);
-        Ok(degree(goal.args().at(0))?.map(answer))
+        Ok(degree(goal.args().at(0), program)?.map(answer))
     });
 }
 
-/// The same, with all the ink of a scene as the glyph. Nothing is true of a blank page.
+/// A scene as one glyph, read with the sketches of these facts.
+struct Read {
+    facts: Vec<Term>,
+    sketches: Sketches,
+    reading: Option<Reading>,
+}
+
+/// The same, with all the ink of a scene as the glyph, and the sketches that the program has at each call.
 pub(super) fn define_for<'a>(machine: &mut Machine<'a>, scene: &'a Scene) {
-    let views = std::rc::Rc::new(OnceCell::<Option<Vec<Grades>>>::new());
-    define_on(machine, move |_, statement, pose| {
-        let views = views.get_or_init(|| Some(Glyph::of(Sketch::of(scene.ink()))?.views()));
-        views
-            .as_ref()
-            .map_or(0.0, |views| statement.truth(&views[pose.tilt], pose))
+    let last = Rc::new(RefCell::new(None::<Read>));
+    define_on(machine, move |goal, program| {
+        if goal
+            .functor()
+            .is_none_or(|functor| !LITERALS.contains(&functor))
+        {
+            return Ok(None);
+        }
+        let facts = [SKETCHED, MISTAKEN]
+            .into_iter()
+            .flat_map(|name| Written::all(program, name, 2));
+        let facts: Vec<Term> = facts.map(|fact| fact.term).collect();
+        let mut last = last.borrow_mut();
+        let read = match last.take().filter(|read| read.facts == facts) {
+            Some(read) => read,
+            None => {
+                let sketches = Sketches::of(program)
+                    .map_err(|_| ForeignError::wrong_type("sketches", goal))?;
+                let glyph = Glyph::of(Sketch::of(scene.ink()));
+                let reading =
+                    glyph.map(|glyph| Reading::new(glyph, Source::Picture, &sketches.families));
+                Read {
+                    facts,
+                    sketches,
+                    reading,
+                }
+            }
+        };
+        let read = last.insert(read);
+        degree(goal, &read.sketches, read.reading.as_ref())
     });
 }

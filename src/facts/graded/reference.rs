@@ -1,5 +1,7 @@
 //! The graded literals, as a section of the reference page.
 
+use indexmap::IndexMap;
+
 use super::words::{AMOUNT_WORDS, MEASURES, trace_words};
 use crate::ink::sketch::{BANDS, Trace};
 
@@ -12,6 +14,7 @@ holds if it is half true. All their arguments must be given. `G` is the glyph in
 
 | Literal | True as far as |
 | --- | --- |
+| `fits_sketch(G, Class)` | a [sketch](weighted.md#sketches) of that class can be bent onto it |
 | `has(G, Amount, Trace, Row, Column)` | the zone has that amount of the trace, or more |
 | `has_at_most(G, Amount, Trace, Row, Column)` | the zone has no more |
 | `reaches(G, Measure, N)` | the measure is over `N`; at `N` it is half true |
@@ -19,11 +22,12 @@ holds if it is half true. All their arguments must be given. `G` is the glyph in
 | `turned(G)` | it lies at another angle than its examples |
 | `tilted(G)` | that angle is no multiple of 90° |
 | `mirrored(G)` | it is a mirror image of its examples |
+| `turned_picture(G)` | it is turned or mirrored, and is not on a sheet |
 
 `degree(Literal, Truth)` gives the degree, and fails for any other goal.
 
 Rows and columns divide the glyph's box, with soft edges. For inner traces they divide the box of the inner strokes, so a
-letter in a circle may be any size.
+letter in a circle may be any size. `edge` and `fill` are of thick ink.
 ";
 
 pub fn reference() -> String {
@@ -33,11 +37,24 @@ pub fn reference() -> String {
         ("Row", listed(&BANDS.map(|band| band.row))),
         ("Column", listed(&BANDS.map(|band| band.column))),
     ];
-    let traces = Trace::all().map(trace_words);
+    let mut traces = IndexMap::<String, Vec<String>>::new();
+    for (word, _) in Trace::all().map(trace_words) {
+        let (name, way) = word
+            .trim_end_matches(')')
+            .split_once('(')
+            .unwrap_or((&word, ""));
+        traces
+            .entry(name.to_owned())
+            .or_default()
+            .extend((!way.is_empty()).then(|| format!("`{way}`")));
+    }
+    let traces = traces
+        .into_iter()
+        .map(|(name, ways)| (name, ways.join(", ")));
     let measures = MEASURES.map(|(word, english)| (word, english.replace("{}", "over `N`")));
     LITERALS.to_owned()
         + &table("Argument | Words", arguments)
-        + &table("Trace | Is", traces)
+        + &table("Trace | Its argument", traces)
         + &table("Measure | Reaches `N` if", measures)
 }
 

@@ -1,10 +1,14 @@
 //! How a graded literal is written, read and said in English.
 
+use super::Sketches;
 use crate::ink::sketch::{AMOUNTS, BANDS, Grade, Measure, Statement, Trace};
-use crate::logic::syntax::TermRef;
+use crate::logic::syntax::{TermRef, quote_atom};
 
+const FITS: &str = "fits_sketch";
 /// The name and arity of each.
-pub const LITERALS: [(&str, usize); 7] = [
+pub const LITERALS: [(&str, usize); 9] = [
+    (FITS, 2),
+    ("turned_picture", 1),
     ("has", 5),
     ("has_at_most", 5),
     ("reaches", 3),
@@ -89,8 +93,8 @@ fn zone_of(index: usize) -> (Trace, &'static str, &'static str) {
     }
 }
 
-/// The literal for a statement about the glyph `G`.
-pub fn written(statement: Statement) -> String {
+/// The literal for a statement of a class about the glyph `G`.
+pub fn written(statement: Statement, class: &str) -> String {
     let zoned = |name: &str, amount: usize, zone| {
         let (trace, row, column) = zone_of(zone);
         format!(
@@ -107,6 +111,8 @@ pub fn written(statement: Statement) -> String {
         Statement::AtMost { amount, zone } => zoned("has_at_most", amount, zone),
         Statement::Reaches(measure, value) => measured("reaches", measure, value),
         Statement::Under(measure, value) => measured("under", measure, value),
+        Statement::Fits(_) => format!("{FITS}(G, {})", quote_atom(class)),
+        Statement::TurnedPicture => "turned_picture(G)".to_owned(),
         Statement::Turned => "turned(G)".to_owned(),
         Statement::Tilted => "tilted(G)".to_owned(),
         Statement::Mirrored => "mirrored(G)".to_owned(),
@@ -140,9 +146,24 @@ pub fn in_english(statement: Statement) -> String {
         }
         Statement::Reaches(measure, value) => measured("over", measure, value),
         Statement::Under(measure, value) => measured("under", measure, value),
+        Statement::Fits(_) => "it fits the sketches".to_owned(),
+        Statement::TurnedPicture => {
+            "it is a picture of one symbol that is turned or mirrored".to_owned()
+        }
         Statement::Turned => "it is turned".to_owned(),
         Statement::Tilted => "it is out of square".to_owned(),
         Statement::Mirrored => "it is mirrored".to_owned(),
+    }
+}
+
+/// A goal in English, if it is a graded literal.
+pub fn goal_in_english(goal: TermRef<'_>) -> Option<String> {
+    match goal.args_of(FITS) {
+        Some([_, class]) => Some(format!(
+            "it fits the sketches of {}",
+            class.as_atom().unwrap_or("a class")
+        )),
+        None => Some(in_english(statement(goal, &Sketches::default()).ok()??)),
     }
 }
 
@@ -168,7 +189,10 @@ fn position<'a, Word: AsRef<str>>(
 }
 
 /// What a goal states, or None if it is no graded literal.
-pub fn statement(goal: TermRef<'_>) -> Result<Option<Statement>, Fault<'_>> {
+pub fn statement<'a>(
+    goal: TermRef<'a>,
+    sketches: &Sketches,
+) -> Result<Option<Statement>, Fault<'a>> {
     static TRACES: std::sync::LazyLock<Vec<String>> =
         std::sync::LazyLock::new(|| Trace::all().map(|trace| trace_words(trace).0).collect());
     let Some((name, _)) = goal.functor().filter(|functor| LITERALS.contains(functor)) else {
@@ -176,6 +200,16 @@ pub fn statement(goal: TermRef<'_>) -> Result<Option<Statement>, Fault<'_>> {
     };
     let argument = |at: usize| goal.args().at(at);
     Ok(Some(match name {
+        FITS => {
+            let lacking = || {
+                (
+                    argument(1),
+                    format!("the file has no sketched/2 of {}", argument(1)),
+                )
+            };
+            Statement::Fits(sketches.family(argument(1)).ok_or_else(lacking)?)
+        }
+        "turned_picture" => Statement::TurnedPicture,
         "turned" => Statement::Turned,
         "tilted" => Statement::Tilted,
         "mirrored" => Statement::Mirrored,

@@ -217,19 +217,38 @@ impl Form {
 }
 
 impl Weighted {
-    fn lead(&self) -> [Block<'_>; 3] {
-        [
-            Block::Figures(Size::Large, vec![drawn(&self.picture, "Its clauses")]),
-            Block::Paragraph(plain(&self.summary)),
-            Block::List(&self.tolerances),
-        ]
+    fn zones(&self) -> Option<Block<'_>> {
+        let figure = || {
+            Block::Figures(
+                Size::Large,
+                vec![drawn(&self.picture, "Its clauses on zones")],
+            )
+        };
+        self.has_zones.then(figure)
     }
 
-    fn measures(&self) -> [Block<'_>; 3] {
-        [
-            Block::Heading(plain("The votes")),
+    fn lead(&self) -> Vec<Block<'_>> {
+        let sketches = self.sketches.iter().take(MOST_FORMS + 1);
+        let figures = Vec::from_iter(sketches.map(|one| drawn(&one.picture, &one.sentence)));
+        let first = if figures.is_empty() {
+            self.zones()
+        } else {
+            Some(Block::Figures(Size::Small, figures))
+        };
+        let words = [
+            Block::Paragraph(plain(&self.summary)),
+            Block::List(&self.tolerances),
+        ];
+        first.into_iter().chain(words).collect()
+    }
+
+    fn measures(&self) -> Vec<Block<'_>> {
+        let mut blocks = vec![Block::Heading(plain("The votes"))];
+        blocks.extend(self.zones().filter(|_| !self.sketches.is_empty()));
+        blocks.extend([
             Block::Parts(&self.parts),
             Block::Paragraph(plain(&self.cover)),
-        ]
+        ]);
+        blocks
     }
 }

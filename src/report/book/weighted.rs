@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::form::Part;
-use super::{Book, zones};
+use super::{Book, sketch, zones};
 use crate::ink::sketch::Statement;
 use crate::symbols::Rules;
-use crate::symbols::weighted::Worded;
+use crate::symbols::weighted::{Worded, described};
 use crate::symbols::wording::sentence;
 
 #[derive(Serialize)]
@@ -14,11 +14,22 @@ pub(super) struct Weighted {
     pub summary: String,
     /// An SVG file.
     pub picture: String,
+    pub sketches: Vec<Drawn>,
+    /// Whether a clause is about a zone, so that the picture shows anything.
+    #[serde(skip)]
+    pub has_zones: bool,
     clauses: Vec<Clause>,
     pub tolerances: Vec<String>,
     pub cover: String,
     #[serde(skip)]
     pub parts: Vec<Part>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Drawn {
+    pub sentence: String,
+    /// An SVG file.
+    pub picture: String,
 }
 
 #[derive(Serialize)]
@@ -39,11 +50,21 @@ impl Weighted {
         let size = rules.classes[class].scale_play.map_or("It may have any size.".to_owned(), |tolerance| {
             format!("It loses votes if it is over {tolerance} times larger or smaller than the other symbols of its sheet.")
         });
+        let drawn = |shapes: &Vec<_>| Drawn {
+            sentence: sentence(&described(shapes)),
+            picture: sketch::picture(class, shapes),
+        };
+        let sketches: Vec<Drawn> = rules.sketches_of(class).iter().map(drawn).collect();
+        let vote = format!(
+            "It is named by a vote, with {for_it} of its {} clauses for it.",
+            clauses.len()
+        );
         Some(Self {
-            summary: format!(
-                "It is named by a vote, with {for_it} of its {} clauses for it.",
-                clauses.len()
-            ),
+            summary: sketches
+                .first()
+                .map_or(vote.clone(), |first| format!("{} {vote}", first.sentence)),
+            sketches,
+            has_zones: zones::has_any(&clauses),
             picture: zones::picture(class, &clauses),
             tolerances: vec![poses(&clauses), size],
             cover,
@@ -67,7 +88,7 @@ impl From<Worded> for Clause {
 impl Book {
     pub(super) fn preface_on_votes(&self) -> Option<String> {
         let is_wanted = self.classes.iter().any(|class| class.weighted.is_some());
-        is_wanted.then(|| "A class with weighted clauses is named by a vote. Each statement is true to a degree from 0 to 1, and a clause gives its weight times the truth of all its statements. The class with the highest sum wins, unless that is under the vote of none of these. Each picture is drawn from the clauses: it shows in blue what they ask for in each zone of the symbol's box, and in red what they speak against. The bolder a mark, the more it weighs.".to_owned())
+        is_wanted.then(|| "A class with weighted clauses is named by a vote, mostly on how well its sketches can be bent onto the ink. Each statement is true to a degree from 0 to 1, and a clause gives its weight times the truth of all its statements. The class with the highest sum wins, unless that is under the vote of none of these. A picture of zones shows in blue what they ask for in each zone of the symbol's box, and in red what they speak against. The bolder a mark, the more it weighs.".to_owned())
     }
 }
 
@@ -84,10 +105,19 @@ fn poses(clauses: &[Worded]) -> String {
         let own = clauses.iter().filter(|clause| clause.statements == [pose]);
         own.fold(0.0, |cost, clause| cost - clause.weight)
     };
-    let [turned, tilted, mirrored] =
-        [Statement::Turned, Statement::Tilted, Statement::Mirrored].map(cost);
+    let [turned, tilted, mirrored, pictured] = [
+        Statement::Turned,
+        Statement::Tilted,
+        Statement::Mirrored,
+        Statement::TurnedPicture,
+    ]
+    .map(cost);
+    let more = match pictured {
+        0.0 => String::new(),
+        _ => format!(" In a picture of one symbol, any of that costs another {pictured:.2}."),
+    };
     format!(
-        "It may lie any way. Being turned costs {turned:.2} votes, being out of square {tilted:.2} more, and being mirrored {mirrored:.2}."
+        "It may lie any way. Being turned costs {turned:.2} votes, being out of square {tilted:.2} more, and being mirrored {mirrored:.2}.{more}"
     )
 }
 

@@ -44,6 +44,10 @@ pub fn picture(class: &str, clauses: &[Worded]) -> String {
     document(2.0 * side, side, &body)
 }
 
+pub fn has_any(clauses: &[Worded]) -> bool {
+    (clauses.iter().flat_map(|clause| &clause.statements)).any(|&own| zoned(own).is_some())
+}
+
 /// The zone that a statement is about, and whether more of its trace makes it truer.
 fn zoned(statement: Statement) -> Option<(Grade, bool)> {
     match statement {

@@ -14,8 +14,11 @@ struct Mention {
     form: Option<i64>,
 }
 
-/// What takes a class as its first argument, and whether a form may stand there.
-const NAMERS: [(&str, usize, bool); 6] = [
+/// What takes a class as its first argument, or after a glyph, and whether a form may stand there.
+const NAMERS: [(&str, usize, bool); 9] = [
+    ("sketched", 2, false),
+    ("mistaken_for", 2, false),
+    ("fits_sketch", 2, false),
     ("field", 4, false),
     ("symbol", 2, false),
     ("weighted", 3, false),
@@ -29,7 +32,7 @@ fn mention(term: TermRef<'_>) -> Option<Mention> {
     let &(.., has_forms) = NAMERS
         .iter()
         .find(|&&(name, arity, _)| (name, arity) == functor)?;
-    let key = term.args().at(0);
+    let key = term.args().at(usize::from(functor.0 == "fits_sketch"));
     let (class, form) = match key.args_of("form") {
         Some([class, number]) => (class, number.as_integer()?),
         None => (key, 1),

@@ -248,6 +248,13 @@ impl Reading<'_> {
                     emit(&[Atom(name), Atom(&find.label), Polygon(&body.outline)]);
                 }
             }
+            ("twin", 2) => {
+                for (name, find) in names.iter().zip(finds) {
+                    find.twin
+                        .iter()
+                        .for_each(|twin| emit(&[Atom(name), Atom(twin)]));
+                }
+            }
             ("port", 4) => {
                 for (name, body) in named() {
                     for (number, lead) in (1..).zip(body.leads()) {

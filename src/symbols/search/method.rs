@@ -6,13 +6,16 @@ use serde::{Deserialize, Serialize};
 use crate::ink::shape::grouping::Distances;
 use crate::ink::shape::likeness::{
     Bag, BagIndex, Blend, Descriptor, DtwRadon, Edges, Fourier, Glyph, Graph, Hybrid,
-    Neighbourhood, RSignature, ShapeContext, ThickClusters, Zernike, nearest,
+    Neighbourhood, RSignature, Refitter, ShapeContext, ThickClusters, Zernike, nearest,
 };
 
 /// A collection of up to so many symbols is linked up once for all queries.
 const LINKED_WHOLE: usize = 2_000;
 /// In a larger one, so many of the nearest are linked up for each query.
 const SHORTLIST: usize = 800;
+/// So many of the nearest are fitted to a query, and to each symbol of a collection that is linked up whole.
+const REFITTED: usize = 200;
+const REFITTED_LINKS: usize = 40;
 
 /// Each method has the name of its descriptor.
 macro_rules! methods {
@@ -66,7 +69,7 @@ macro_rules! methods {
 }
 
 methods! {
-    /// Edge directions with Zernike moments, spread through the collection's nearest neighbours
+    /// Edge directions with Zernike moments and a deformable fit, spread through the collection's nearest neighbours
     #[default]
     Blend,
     /// Edge directions on a grid over the symbol less its leads
@@ -92,19 +95,28 @@ methods! {
 type Measurer<'a> = Box<dyn Fn(&Glyph) -> Vec<f32> + Sync + 'a>;
 
 impl Descriptors {
-    /// Prepares a function that gives the distance from a query to each symbol.
-    pub fn measurer(&self) -> Measurer<'_> {
+    /// Prepares a function that gives the distance from a query to each symbol. These describe the `glyphs`.
+    pub fn measurer<'a>(&'a self, glyphs: Vec<&'a Glyph>) -> Measurer<'a> {
+        let refitter = Refitter::new(glyphs.clone());
         match self {
             Self::Blend(all) if all.len() <= LINKED_WHOLE => {
-                let neighbourhood = Neighbourhood::of(&Vec::from_iter(all));
+                let row = |(own, glyph): (&Blend, &Glyph)| {
+                    let mut distances = own.distances(all);
+                    refitter.refit(glyph, &mut distances, REFITTED_LINKS);
+                    distances
+                };
+                let rows: Vec<Vec<f32>> = all.par_iter().zip(glyphs).map(row).collect();
+                let neighbourhood = Neighbourhood::new(all.len(), |one, other| rows[one][other]);
                 Box::new(move |query| {
                     let mut distances = self.direct_from(query);
+                    refitter.refit(query, &mut distances, REFITTED);
                     neighbourhood.draw_in(&mut distances);
                     distances
                 })
             }
             Self::Blend(all) => Box::new(move |query| {
                 let mut distances = self.direct_from(query);
+                refitter.refit(query, &mut distances, REFITTED);
                 let (shortlist, mut near): (Vec<usize>, Vec<f32>) =
                     nearest(distances.iter().copied().enumerate(), SHORTLIST)
                         .into_iter()

@@ -90,7 +90,9 @@ impl Index {
     /// Prepares for any number of queries. The function gives so many of the nearest symbols, in
     /// order, and the distance of the farthest of all. Of regions that overlap, it gives the nearest.
     pub fn searcher<'a>(&'a self) -> impl Fn(&Glyph, usize) -> (Vec<Hit<'a>>, f32) {
-        let distances = self.descriptors.measurer();
+        let distances = self
+            .descriptors
+            .measurer(self.entries.iter().map(|entry| &entry.glyph).collect());
         move |query, top| {
             let mut hits: Vec<Hit> = Vec::new();
             let ranked = nearest(distances(query).into_iter().enumerate(), usize::MAX);

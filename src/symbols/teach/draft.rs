@@ -16,7 +16,7 @@ use crate::model::Cost;
 use crate::spot::Match;
 use crate::symbols::labels::{LabelKind, is_about};
 use crate::symbols::learn::header;
-use crate::symbols::{Rules, Spotted};
+use crate::symbols::{Find, Rules, Spotted};
 
 /// A box whose match scores less still gets a clause of its own, for its like may score less again.
 const WELL_FOUND: f64 = 0.7;
@@ -36,6 +36,8 @@ pub struct Draft<'a> {
     pub rules: Rules,
     pub spotted: Vec<Spotted>,
     pub finds: Vec<Found>,
+    /// For each board, the finds that votes made.
+    pub voted: Vec<Vec<Find>>,
     /// For each unlabelled board whose scale is known, its pixels to one unit of the rules.
     pub scales: BTreeMap<usize, f64>,
     /// The first box of each class has been learned from, and the others are now.
@@ -72,6 +74,7 @@ impl<'a> Draft<'a> {
             rules: Rules::parse(file, "")?,
             spotted: Vec::new(),
             finds: Vec::new(),
+            voted: Vec::new(),
             scales: BTreeMap::new(),
             is_correcting: false,
             matches: Vec::new(),
@@ -97,6 +100,11 @@ impl<'a> Draft<'a> {
             (self.boards.par_iter().map(|one| one.spot_signed(&signed))).collect();
         self.spotted = spotted.into_iter().collect::<Result<_, _>>()?;
         (self.text, self.rules) = (text, rules);
+        let voted = |(board, spotted): (&&Board, &Spotted)| {
+            let finds = self.rules.voted_finds(spotted, &board.sheet).into_iter();
+            finds.filter(|find| find.counted).collect()
+        };
+        self.voted = self.boards.iter().zip(&self.spotted).map(voted).collect();
         let winners = (self.spotted.iter().enumerate()).flat_map(|(board, spotted)| {
             spotted
                 .counted(&self.rules)

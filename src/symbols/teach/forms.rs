@@ -86,7 +86,8 @@ fn add(draft: &mut Draft, mut forms: Vec<Form>) -> Result<(), LoadError> {
 fn missed(draft: &Draft, tried: &BTreeSet<usize>, count: usize) -> Vec<usize> {
     let mut missed = IndexMap::<&str, Vec<usize>>::new();
     for (index, boxed) in draft.of_kind(LabelKind::Symbol) {
-        if !tried.contains(&index) && !draft.explains(boxed) {
+        let is_settled = tried.contains(&index) || draft.rules.is_sketched(&boxed.class);
+        if !is_settled && !draft.explains(boxed) {
             missed.entry(&boxed.class).or_default().push(index);
         }
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::Boxed;
 use super::draft::{Draft, Found};
-use crate::logic::engine::LoadError;
 use crate::symbols::labels::LabelKind;
 use crate::symbols::learn::Problem;
 
@@ -33,8 +33,7 @@ pub struct Tally {
 
 impl Draft<'_> {
     /// The result, given why some boxes gave no clause.
-    pub fn finish(self, problems: &BTreeMap<usize, Problem>) -> Result<Taught, LoadError> {
-        let voted = self.wrongly_voted()?;
+    pub fn finish(self, problems: &BTreeMap<usize, Problem>) -> Taught {
         let said = |kind| {
             self.of_kind(kind)
                 .filter(|(_, boxed)| !boxed.class.is_empty())
@@ -45,7 +44,7 @@ impl Draft<'_> {
             .of_kind(LabelKind::Symbol)
             .filter_map(|(index, boxed)| {
                 let reason = match (problems.get(&index), self.finds_in(boxed).next()) {
-                    _ if self.own_find(boxed).is_some() => return None,
+                    _ if self.is_found(boxed) => return None,
                     (Some(problem), _) => problem.to_string(),
                     (_, Some(rival)) => {
                         format!("it cannot be told from {}", self.class(rival.rule))
@@ -58,53 +57,32 @@ impl Draft<'_> {
                 ))
             });
         let kept = self.of_kind(LabelKind::Wrong).filter_map(|(index, boxed)| {
-            let class = self.class(self.own_find(boxed)?.rule);
+            let defined = self.own_find(boxed).map(|found| self.class(found.rule));
+            let class = defined.or_else(|| Some(&self.voted_in(boxed)?.label))?;
+            let reason = match defined.is_some() || self.rules.is_sketched(class) {
+                true => "nothing tells it from the right ones",
+                false => {
+                    "weighted clauses with no sketches learn nothing from it, so learn them again"
+                }
+            };
             Some((
                 index,
-                format!("{class} is left out here only by its mark: nothing tells it from the right ones"),
+                format!("{class} is left out here only by its mark: {reason}"),
             ))
         });
         let unknown = said(LabelKind::Wrong)
             .filter(|(_, boxed)| !self.rules.classes.contains_key(&boxed.class))
             .map(|(index, boxed)| (index, format!("the rules have no class {}", boxed.class)));
-        let outvoted = voted.iter().map(|(&index, class)| {
-            let advice = "edit its weights or add examples";
-            (index, format!("{class} is left out here only by its mark: weighted clauses learn nothing from a wrong find, so {advice}"))
-        });
-        let tally = |class| {
-            let mut tally = self.tally(class);
-            tally.still_found += voted
-                .keys()
-                .filter(|&&index| self.boxes[index].class == class)
-                .count();
-            tally
-        };
-        Ok(Taught {
-            tallies: classes.into_iter().map(tally).collect(),
-            unmet: missed.chain(kept).chain(unknown).chain(outvoted).collect(),
+        Taught {
+            tallies: classes.into_iter().map(|class| self.tally(class)).collect(),
+            unmet: missed.chain(kept).chain(unknown).collect(),
             text: self.annotated(|rule| self.covers(rule)),
-        })
+        }
     }
 
-    /// The boxes that mark a find of weighted clauses as wrong, each with the find's class.
-    fn wrongly_voted(&self) -> Result<BTreeMap<usize, String>, LoadError> {
-        let mut voted = BTreeMap::new();
-        for (number, (board, spotted)) in self.boards.iter().zip(&self.spotted).enumerate() {
-            let mut marked: Vec<_> = self.of_kind(LabelKind::Wrong).collect();
-            marked.retain(|(_, boxed)| boxed.board == number && self.own_find(boxed).is_none());
-            if marked.is_empty() || !self.rules.weighs(None) {
-                continue;
-            }
-            let mut finds = board.finds(&self.rules, spotted)?;
-            finds.retain(|find| !self.is_uncounted(number, find.bounds));
-            for (index, boxed) in marked {
-                let own = finds
-                    .iter()
-                    .find(|find| boxed.is_of(&find.label) && boxed.is_about(find.bounds));
-                voted.extend(own.map(|find| (index, find.label.clone())));
-            }
-        }
-        Ok(voted)
+    /// Whether the rules find a box's own class in it.
+    fn is_found(&self, boxed: &Boxed) -> bool {
+        self.own_find(boxed).is_some() || self.voted_in(boxed).is_some()
     }
 
     /// How many boxes of a kind a class has, and the rule that finds each one that is found.
@@ -115,20 +93,30 @@ impl Draft<'_> {
     }
 
     fn tally(&self, class: &str) -> Tally {
-        let [right, wrong] =
-            [LabelKind::Symbol, LabelKind::Wrong].map(|kind| self.cover(class, kind));
+        let [right, wrong] = [LabelKind::Symbol, LabelKind::Wrong].map(|kind| {
+            let own = || self.of_kind(kind).filter(|(_, boxed)| boxed.class == class);
+            (
+                own().count(),
+                own().filter(|(_, boxed)| self.is_found(boxed)).count(),
+            )
+        });
+        let voted = self.voted.iter().enumerate().flat_map(|(board, finds)| {
+            (finds.iter())
+                .filter(move |find| find.label == class && !self.is_uncounted(board, find.bounds))
+        });
         let rules = 0..self.rules.rules.len();
         let is_counted = |found: &&Found| {
             self.class(found.rule) == class && !self.is_uncounted(found.board, found.bounds)
         };
         Tally {
             label: class.to_owned(),
-            clauses: rules.filter(|&rule| self.class(rule) == class).count(),
+            clauses: rules.filter(|&rule| self.class(rule) == class).count()
+                + self.rules.sketches_of(class).len(),
             boxes: right.0,
-            boxes_found: right.1.len(),
+            boxes_found: right.1,
             marked_wrong: wrong.0,
-            still_found: wrong.1.len(),
-            finds: self.finds.iter().filter(is_counted).count(),
+            still_found: wrong.1,
+            finds: self.finds.iter().filter(is_counted).count() + voted.count(),
         }
     }
 

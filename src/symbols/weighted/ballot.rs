@@ -3,21 +3,14 @@
 use indexmap::IndexMap;
 
 use super::clause::{Clause, best_pose, best_vote, chances};
-use crate::facts::graded::{self, VOTE};
-use crate::ink::sketch::{Grades, Pose};
+use crate::facts::graded::{self, Sketches, VOTE};
+use crate::ink::sketch::{Glyph, Pose, Reading, Source};
 use crate::logic::engine::{Machine, Program};
 use crate::logic::syntax::{SourceError, Term, TermRef, parse_clauses};
 use crate::model::{HEAVIEST_VOTE, Weighted, Written};
 
 /// What the vote of one class in one pose may take on the machine. A learned one takes about a thousand.
 const INFERENCES: u64 = 1_000_000;
-
-/// Where a glyph was met, which decides how high a vote must be to count.
-#[derive(Clone, Copy)]
-pub enum Input {
-    Picture,
-    Sheet,
-}
 
 /// The clauses of one class.
 pub struct ClassRules {
@@ -34,6 +27,7 @@ pub struct Ballot {
     pub(super) classes: Vec<ClassRules>,
     /// The vote of "none of these", for each kind of input.
     none: [f32; 2],
+    pub(super) sketches: Sketches,
     /// With the vote in it.
     pub(super) program: Program,
     /// Whether the file's vote is the one that ships, so that plain clauses need no machine.
@@ -57,13 +51,16 @@ impl ClassRules {
 }
 
 /// Its weight and body, if it has no goal but graded literals about its glyph.
-fn compiled(Weighted { clause, weight, .. }: &Weighted) -> Result<Option<Clause>, SourceError> {
+fn compiled(
+    Weighted { clause, weight, .. }: &Weighted,
+    sketches: &Sketches,
+) -> Result<Option<Clause>, SourceError> {
     let (glyph, goals) = (clause.head().args().at(2), clause.body());
     let mut body = Vec::new();
     for goal in goals {
         let is_written_out = goal.args().skip(1).all(TermRef::is_ground);
         let stated = if is_written_out {
-            graded::statement(goal).map_err(|(part, cause)| clause.error(part, cause))?
+            graded::statement(goal, sketches).map_err(|(part, cause)| clause.error(part, cause))?
         } else {
             None
         };
@@ -76,7 +73,7 @@ fn compiled(Weighted { clause, weight, .. }: &Weighted) -> Result<Option<Clause>
 }
 
 /// The clauses of `weighted/3` by class, in the order of the file.
-fn classes(clauses: Vec<Weighted>) -> Result<Vec<ClassRules>, SourceError> {
+fn classes(clauses: Vec<Weighted>, sketches: &Sketches) -> Result<Vec<ClassRules>, SourceError> {
     let mut classes = IndexMap::new();
     for one in clauses {
         let class = one.class;
@@ -85,7 +82,7 @@ fn classes(clauses: Vec<Weighted>) -> Result<Vec<ClassRules>, SourceError> {
             written: Vec::new(),
             compiled: Vec::new(),
         });
-        class_rules.compiled.extend(compiled(&one)?);
+        class_rules.compiled.extend(compiled(&one, sketches)?);
         class_rules.written.push(one.clause);
     }
     Ok(classes.into_values().collect())
@@ -93,8 +90,14 @@ fn classes(clauses: Vec<Weighted>) -> Result<Vec<ClassRules>, SourceError> {
 
 impl Ballot {
     pub fn new(clauses: Vec<Weighted>, program: &Program) -> Result<Self, SourceError> {
+        let sketches = if clauses.is_empty() {
+            Sketches::default()
+        } else {
+            Sketches::of(program)?
+        };
         let mut ballot = Self {
-            classes: classes(clauses)?,
+            classes: classes(clauses, &sketches)?,
+            sketches,
             ..Self::default()
         };
         if !ballot.is_empty() {
@@ -108,8 +111,8 @@ impl Ballot {
         const ADVICE: &str = "write none_of_these(picture, Vote) or none_of_these(sheet, Vote), with a number for Vote";
         let read = |[input, vote]: [TermRef; 2]| {
             let input = match input.as_atom()? {
-                "picture" => Input::Picture,
-                "sheet" => Input::Sheet,
+                "picture" => Source::Picture,
+                "sheet" => Source::Sheet,
                 _ => return None,
             };
             Some((
@@ -160,34 +163,38 @@ impl Ballot {
         self.classes.is_empty()
     }
 
-    pub(super) fn none(&self, input: Input) -> f32 {
+    pub fn read(&self, glyph: Glyph, source: Source) -> Reading {
+        Reading::new(glyph, source, &self.sketches.families)
+    }
+
+    pub(super) fn none(&self, input: Source) -> f32 {
         self.none[input as usize]
     }
 
-    pub(super) fn machine<'a>(&self, views: &'a [Grades]) -> Machine<'a> {
+    pub(super) fn machine<'a>(&'a self, reading: &'a Reading) -> Machine<'a> {
         let mut machine = Machine::new(&self.program);
         machine.write_to(std::io::stderr());
-        graded::define_on(&mut machine, |_, statement, pose| {
-            statement.truth(&views[pose.tilt], pose)
+        graded::define_on(&mut machine, move |goal, _| {
+            graded::degree(goal, &self.sketches, Some(reading))
         });
         machine
     }
 
     /// The best pose of each class for a glyph, and its vote there.
-    pub(super) fn votes(&self, views: &[Grades]) -> Result<Vec<(Pose, f32)>, SourceError> {
+    pub(super) fn votes(&self, reading: &Reading) -> Result<Vec<(Pose, f32)>, SourceError> {
         let mut machine = None;
         let vote = |class_rules: &ClassRules| {
             if self.is_standard && class_rules.compiled.len() == class_rules.written.len() {
-                return Ok(best_vote(&class_rules.compiled, views));
+                return Ok(best_vote(&class_rules.compiled, reading));
             }
-            let machine = machine.get_or_insert_with(|| self.machine(views));
+            let machine = machine.get_or_insert_with(|| self.machine(reading));
             class_rules.vote_on(machine)
         };
         self.classes.iter().map(vote).collect()
     }
 
     /// The chance of each class, and last that of none of them.
-    pub(super) fn chances(&self, votes: &[(Pose, f32)], input: Input) -> Vec<f64> {
+    pub(super) fn chances(&self, votes: &[(Pose, f32)], input: Source) -> Vec<f64> {
         chances(
             votes
                 .iter()
@@ -197,8 +204,8 @@ impl Ballot {
     }
 
     /// Each class with its chance for a picture, and the chance that it is of none.
-    pub fn name(&self, views: &[Grades]) -> Result<(Vec<(usize, f64)>, f64), SourceError> {
-        let chances = self.chances(&self.votes(views)?, Input::Picture);
+    pub fn name(&self, reading: &Reading) -> Result<(Vec<(usize, f64)>, f64), SourceError> {
+        let chances = self.chances(&self.votes(reading)?, Source::Picture);
         let classes = self.classes.iter().map(|class_rules| class_rules.class);
         Ok((
             classes.zip(chances.iter().copied()).collect(),

@@ -7,8 +7,9 @@ use crate::ink::sketch::{Grades, Pose};
 
 /// The share of a telling sample that is positives.
 const POSITIVES: f32 = 0.35;
-/// How many cases are given the guide's vote.
+/// How many cases are given the guide's vote, and what they weigh where the positives weigh 1.
 const GUIDED: usize = 700;
+const TRUST: f32 = 1.3;
 /// How much likelier than its weight a positive is to be one of those, and a distractor. The guide never saw distractors.
 const GUIDED_OWN: f32 = 1.5;
 const GUIDED_DISTRACTOR: f32 = 0.2;
@@ -136,7 +137,7 @@ pub fn guided<'a>(cases: &[Case<'a>], guide: &Guide, random: &mut Rng) -> Vec<Ca
             };
             sample.push(Case {
                 role: Role::Guided(guide.vote(case.grades, case.pose.square).min(most)),
-                weight: guide.trust * due.floor() / GUIDED as f32,
+                weight: TRUST * due.floor() / GUIDED as f32,
                 ..*case
             });
             due = due.fract();

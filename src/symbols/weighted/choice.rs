@@ -39,7 +39,7 @@ const PAINTED: f64 = 160.0;
 pub enum Trial {
     #[error("examples that were held out")]
     HeldOut,
-    #[error("copies of the freehand examples, as other hands might draw them")]
+    #[error("copies of the freehand examples, as other people might draw them")]
     Redrawn,
 }
 

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ink::sketch::{Grades, Pose, Statement};
+use crate::ink::sketch::{Grades, Pose, Reading, Statement};
 
 /// It adds its weight, times the truth of each of its statements, to the vote of its class.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ impl Clause {
     pub fn truth(&self, grades: &Grades, pose: Pose) -> f32 {
         self.body
             .iter()
-            .map(|statement| statement.truth(grades, pose))
+            .map(|statement| statement.truth(grades, pose.square))
             .product()
     }
 }
@@ -45,10 +45,22 @@ pub fn best_pose<E>(mut vote: impl FnMut(Pose) -> Result<f32, E>) -> Result<(Pos
     })
 }
 
-/// The best vote of some clauses for a glyph with these views.
-pub fn best_vote(clauses: &[Clause], views: &[Grades]) -> (Pose, f32) {
-    let Ok(best) =
-        best_pose::<std::convert::Infallible>(|pose| Ok(vote(clauses, &views[pose.tilt], pose)));
+/// The best vote of some clauses for a glyph.
+pub fn best_vote(clauses: &[Clause], reading: &Reading) -> (Pose, f32) {
+    let vote = |pose: Pose| {
+        let truth = |clause: &Clause| {
+            clause
+                .body
+                .iter()
+                .map(|&one| reading.truth(one, pose))
+                .product::<f32>()
+        };
+        Ok(clauses
+            .iter()
+            .map(|clause| clause.weight * truth(clause))
+            .sum())
+    };
+    let Ok(best) = best_pose::<std::convert::Infallible>(vote);
     best
 }
 

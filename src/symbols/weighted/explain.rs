@@ -2,13 +2,13 @@
 
 use kurbo::{Point, Rect};
 
-use super::ballot::{Input, number};
+use super::ballot::number;
 use super::glyph_of;
 use super::region::Region;
 use super::wording::Worded;
 use crate::facts::graded;
 use crate::ink::read::Page;
-use crate::ink::sketch::{Glyph, Grades, Pose};
+use crate::ink::sketch::{Glyph, Pose, Reading, Source};
 use crate::logic::syntax::{SourceError, Term, TermRef};
 use crate::model::Written;
 use crate::symbols::explain::{Explanation, Outcome};
@@ -57,10 +57,12 @@ impl Rules {
         page: &Page,
         label: Option<&str>,
     ) -> Result<Option<Votes>, SourceError> {
-        let Some(views) = glyph_of(&page.grey).map(|glyph| glyph.views()) else {
+        let Some(reading) =
+            glyph_of(&page.grey).map(|glyph| self.ballot.read(glyph, Source::Picture))
+        else {
             return Ok(None);
         };
-        self.tally(&views, &self.ballot.votes(&views)?, Input::Picture, label)
+        self.tally(&reading, &self.ballot.votes(&reading)?, label)
             .map(Some)
     }
 
@@ -124,7 +126,11 @@ impl Rules {
         let Some(glyph) = Glyph::of_trimmed(region.sketch.clone()) else {
             return Ok(None);
         };
-        let votes = self.tally(&glyph.views(), &region.net_votes(), Input::Sheet, label)?;
+        let votes = self.tally(
+            &self.ballot.read(glyph, Source::Sheet),
+            &region.net_votes(),
+            label,
+        )?;
         let class_rules = self.class_rules(label).unwrap_or(region.leader().0);
         Ok(Some(Votes {
             is_chosen: is_found && class_rules == region.leader().0,
@@ -136,9 +142,8 @@ impl Rules {
 
     fn tally(
         &self,
-        views: &[Grades],
+        reading: &Reading,
         votes: &[(Pose, f32)],
-        input: Input,
         label: Option<&str>,
     ) -> Result<Votes, SourceError> {
         let classes = &self.ballot.classes;
@@ -149,17 +154,17 @@ impl Rules {
         let sums = votes
             .iter()
             .map(|&(_, vote)| vote)
-            .chain([self.ballot.none(input)]);
+            .chain([self.ballot.none(reading.source)]);
         let mut standings: Vec<_> = labels
             .zip(sums)
-            .zip(self.ballot.chances(votes, input))
+            .zip(self.ballot.chances(votes, reading.source))
             .map(|((label, vote), chance)| (label, vote, chance))
             .collect();
         standings.sort_by(|one, other| other.1.total_cmp(&one.1));
         let best = standings.iter().find_map(|(label, ..)| label.as_deref());
         let class_rules = self.class_rules(label.or(best)).unwrap_or_default();
         let (pose, label) = (votes[class_rules].0, self.label(classes[class_rules].class));
-        let mut machine = self.ballot.machine(views);
+        let mut machine = self.ballot.machine(reading);
         let share = |clause: &Written| {
             let head = clause.term.root().head_and_body().0;
             let body = clause.term.root().args_of(":-").map(|[_, body]| body);

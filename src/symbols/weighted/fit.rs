@@ -1,4 +1,4 @@
-//! Choosing a few weighted clauses that tell one class from everything else.
+//! Choosing a few weighted clauses on zones that tell one class from everything else.
 //!
 //! Each round draws the cases that the last round's clauses came nearest to mistaking, and picks its statements
 //! afresh to fit those and to follow the guide. The last round's are then eased, and the weaker ones joined in pairs.
@@ -21,14 +21,14 @@ const WEIGHING_CASES: usize = 1500;
 /// The price of a squared weight when choosing, between rounds, and at the end. It spreads the vote over many clauses.
 const CHOOSING_RIDGE: f32 = 0.006;
 const PASSING_RIDGE: f32 = 0.002;
-const FINAL_RIDGE: f32 = 0.015;
+const FINAL_RIDGE: f32 = 0.05;
 /// A statement is eased until it is wholly true of all but this share of the positives.
 const EASED: f64 = 0.35;
 
-/// With the constant and the three on poses, a class has 40 clauses.
-const CLAUSES: usize = 36;
+/// Beside the fit, twice as many name only one symbol in 200 more.
+const CLAUSES: usize = 10;
 /// How many statements each round picks. Those past [`CLAUSES`] make pairs.
-const ROUNDS: [usize; 3] = [18, 36, 66];
+const ROUNDS: [usize; 3] = [12, 20, 20];
 /// The final weights are set this often, each time on the cases that the last came nearest to mistaking.
 const FINAL_SAMPLES: usize = 2;
 /// Steps of Newton's method on each sample.
@@ -72,7 +72,7 @@ pub fn fit(cases: &[Case<'_>], guide: &Guide, mut random: Rng) -> Vec<Clause> {
             grades.dedup();
         }
         clauses = chosen(&sample, &aims, &grades, count);
-        if count <= CLAUSES {
+        if round + 1 < ROUNDS.len() {
             reweigh(&mut clauses, &mut sampler, PASSING_RIDGE);
         }
     }

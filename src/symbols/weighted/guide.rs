@@ -19,30 +19,21 @@ const STEPS: usize = 10;
 /// A usual class gives its own mean this vote, and the mean of all classes this much less.
 const OWN_VOTE: f32 = 3.0;
 const GAP: f32 = 10.0;
-/// The trust in it, and how much less that is with one example a class, when all the variety is made up.
-const TRUST: f32 = 1.5;
-const LONE_DISTRUST: f32 = 1.05;
 
 pub struct Guide {
     /// One for each grade.
     pub weights: Vec<f32>,
     constant: f32,
-    /// What following it weighs, where the positives of its class weigh 1.
-    pub trust: f32,
 }
 
 impl Guide {
     pub fn vote(&self, grades: &Grades, square: usize) -> f32 {
-        self.vote_on(&grades.degrees(square).collect::<Vec<_>>())
-    }
-
-    pub fn vote_on(&self, degrees: &[f32]) -> f32 {
-        self.constant + dot(&self.weights, degrees)
+        self.constant + dot(&self.weights, &grades.degrees(square).collect::<Vec<_>>())
     }
 }
 
 /// The guide of each class. On trial, the examples that are held out have no part in them.
-pub fn guides(classes: &[Class], is_trial: bool) -> Vec<Guide> {
+pub fn guides(classes: &[Class<'_>], is_trial: bool) -> Vec<Guide> {
     let copies: Vec<Vec<&Grades>> = classes
         .iter()
         .map(|class| class.positives(is_trial).collect())
@@ -72,10 +63,7 @@ pub fn guides(classes: &[Class], is_trial: bool) -> Vec<Guide> {
     let discriminants: Vec<_> = means.par_iter().map(discriminant).collect();
     let usual_gap = discriminants.iter().map(|(gap, ..)| gap).sum::<f32>() / classes.len() as f32;
     let scale = GAP / usual_gap.max(f32::EPSILON);
-    let examples: usize = classes.iter().map(|class| class.glyphs.len()).sum();
-    let trust = TRUST - LONE_DISTRUST * classes.len() as f32 / examples as f32;
     let guide = |(gap, own, weights): (f32, f32, Vec<f32>)| Guide {
-        trust,
         constant: OWN_VOTE + scale * ((gap - usual_gap) / 2.0 - own),
         weights: weights.into_iter().map(|weight| scale * weight).collect(),
     };

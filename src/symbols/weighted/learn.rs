@@ -5,6 +5,7 @@ use kurbo::{Rect, Size};
 use rayon::prelude::*;
 
 use super::clause::Clause;
+use super::sketches::Drawn;
 use super::train::train;
 use super::writing;
 use crate::ink::geometry::norm;
@@ -16,8 +17,6 @@ use crate::symbols::learn::{Cover, Example, LearnError, Learned, Poses, Problem}
 const FORBIDDEN: f32 = -100.0;
 /// How many times larger or smaller than the rest of its sheet a symbol may be drawn for nothing.
 const SCALE_TOLERANCE: f64 = 1.5;
-/// With its share of the file's head, the text of a class stays under this many bytes.
-const MOST_BYTES: usize = 10_000;
 /// A clause with less weight than this changes no vote that matters.
 const LEAST_WEIGHT: f32 = 0.02;
 
@@ -32,7 +31,8 @@ struct Studies {
 /// The glyph of an example, and the size of its box in the example's own units.
 fn studied(example: &Example) -> Result<(Glyph, Size), LearnError> {
     let SymbolInk { ink, zoom, .. } = SymbolInk::of(&example.page.grey);
-    let sketch = Sketch::of(&ink).trimmed();
+    let whole = Sketch::of(&ink);
+    let sketch = whole.clone().trimmed();
     let size = sketch.bounds().inflate(sketch.pen, sketch.pen).size() / zoom / example.page.zoom;
     let problem = if ink.count() == 0 {
         Problem::Blank
@@ -43,7 +43,8 @@ fn studied(example: &Example) -> Result<(Glyph, Size), LearnError> {
         path: example.path.clone(),
         problem,
     };
-    Ok((Glyph::of_trimmed(sketch).ok_or_else(fault)?, size))
+    let glyph = Glyph::of(whole).filter(|glyph| Drawn::of(glyph).is_some());
+    Ok((glyph.ok_or_else(fault)?, size))
 }
 
 /// Why [`learn`] cannot use an example, if it cannot.
@@ -77,26 +78,18 @@ pub fn learn(examples: &[Example], advance: impl Fn() + Sync) -> Result<Learned,
         text: writing::head(trained.floors),
         clauses: Vec::new(),
     };
-    let room = MOST_BYTES - learned.text.len().div_ceil(classes.len());
     let trials = if trained.is_held_out {
         "examples that were held out"
     } else {
         "distorted copies"
     };
-    for (number, ((label, Studies { poses, sizes, .. }), clauses)) in
+    for (number, ((label, Studies { poses, sizes, .. }), model)) in
         classes.into_iter().zip(trained.classes).enumerate()
     {
-        let (mut clauses, traits) = (posed(clauses, poses), traits(sizes));
-        loop {
-            let cover = cover(label, number, &clauses, &trained.trials);
-            let text = writing::class(&cover, trials, &clauses, traits);
-            // Only a very long name makes the text too long.
-            if text.len() <= room || !drop_lightest(&mut clauses) {
-                learned.text += &text;
-                learned.clauses.push(cover);
-                break;
-            }
-        }
+        let clauses = posed(model.clauses, poses);
+        let cover = cover(label, number, &clauses, &trained.trials);
+        learned.text += &writing::class(&cover, trials, &model.sketches, &clauses, traits(sizes));
+        learned.clauses.push(cover);
     }
     Ok(learned)
 }
@@ -113,21 +106,6 @@ fn posed(mut clauses: Vec<Clause>, poses: Poses) -> Vec<Clause> {
     clauses.retain(|clause| clause.weight.abs() >= LEAST_WEIGHT);
     clauses.sort_by(|one, other| other.weight.total_cmp(&one.weight));
     clauses
-}
-
-/// Takes out the lightest clause that speaks for the class, and gives its weight to the constant. Says if there was one.
-fn drop_lightest(clauses: &mut Vec<Clause>) -> bool {
-    let Some(at) = clauses
-        .iter()
-        .rposition(|clause| clause.weight > 0.0 && !clause.body.is_empty())
-    else {
-        return false;
-    };
-    let dropped = clauses.remove(at);
-    if let Some(constant) = clauses.iter_mut().find(|clause| clause.body.is_empty()) {
-        constant.weight += dropped.weight;
-    }
-    true
 }
 
 fn traits(mut sizes: Vec<Size>) -> Traits {

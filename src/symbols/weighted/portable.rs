@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::glyph_of;
 use crate::facts::graded::{self, VOTE};
 use crate::ink::read::Page;
+use crate::ink::sketch::Source;
 use crate::logic::engine::Machine;
 use crate::logic::syntax::SourceError;
 use crate::symbols::Rules;
@@ -28,17 +29,16 @@ impl Rules {
         if self.ballot.is_empty() {
             return Ok(String::new());
         }
-        let views = glyph_of(&page.grey).map(|glyph| glyph.views());
+        let reading = glyph_of(&page.grey).map(|glyph| self.ballot.read(glyph, Source::Picture));
         let facts = RefCell::new(IndexSet::from([":- dynamic(degree/2).\n".to_owned()]));
         let mut machine = Machine::new(&self.ballot.program);
         machine.write_to(std::io::stderr());
-        graded::define_on(&mut machine, |literal, statement, pose| {
-            let truth =
-                (views.as_ref()).map_or(0.0, |views| statement.truth(&views[pose.tilt], pose));
+        graded::define_on(&mut machine, |literal, _| {
+            let truth = graded::degree(literal, &self.ballot.sketches, reading.as_ref())?;
             facts
                 .borrow_mut()
-                .insert(format!("degree({literal}, {truth:.4}).\n"));
-            truth
+                .extend(truth.map(|truth| format!("degree({literal}, {truth:.4}).\n")));
+            Ok(truth)
         });
         for class_rules in &self.ballot.classes {
             class_rules.vote_on(&mut machine)?;

@@ -3,33 +3,16 @@
 use kurbo::Rect;
 
 use super::region::Region;
-use crate::ink::geometry::{BoxIndex, norm};
+use crate::ink::geometry::norm;
 use crate::symbols::{Rules, Sheet};
 
 /// The vote lost for each factor of e by which a size lies outside its class's `scale_play`.
-const ODD_SIZE: f64 = 7.0;
-/// A region with this share of the area of one about it is likely to be writing in that.
-const WRITING_AREA: f64 = 0.125;
+const ODD_SIZE: f64 = 4.5;
+/// What may be writing is free to be only so many times smaller, and then loses this many times as much.
+const WRITING_TOLERANCE: f64 = 1.25;
+const SMALL_WRITING: f64 = 10.0;
 
 impl Rules {
-    /// Marks the regions that are small, and lie in one that may count.
-    pub(super) fn mark_writing(&self, regions: &mut [Region]) {
-        let likely = regions
-            .iter()
-            .filter(|one| self.chance(one) >= self.settings.least_score);
-        let boxes: Vec<Rect> = likely.map(|one| one.bounds).collect();
-        let index = BoxIndex::new(boxes.iter().copied());
-        for Region {
-            bounds, is_writing, ..
-        } in regions
-        {
-            let holds = |about: Rect| {
-                about.contains(bounds.center()) && bounds.area() < WRITING_AREA * about.area()
-            };
-            *is_writing = index.touching(*bounds).any(|at| holds(boxes[at]));
-        }
-    }
-
     /// The size of a box over that of a class's examples, if the file gives that.
     pub(super) fn scale(&self, class_rules: usize, bounds: Rect) -> Option<f64> {
         let extent = self.classes[self.ballot.classes[class_rules].class].extent?;
@@ -55,10 +38,19 @@ impl Rules {
         });
         let Some((usual, _)) = median else { return };
         for region in regions {
+            let is_writing = region.is_writing;
             for (class_rules, handicap) in region.handicaps.iter_mut().enumerate() {
                 let tolerance = self.classes[self.ballot.classes[class_rules].class].scale_play;
                 let odd = |(scale, tolerance): (f64, f64)| {
-                    ((scale / usual).ln().abs() - tolerance.max(1.0).ln()).max(0.0)
+                    let larger = (scale / usual).ln();
+                    let smaller = if is_writing {
+                        SMALL_WRITING * (-larger - WRITING_TOLERANCE.ln())
+                    } else {
+                        0.0
+                    };
+                    (larger.abs() - tolerance.max(1.0).ln())
+                        .max(smaller)
+                        .max(0.0)
                 };
                 *handicap = (ODD_SIZE
                     * self

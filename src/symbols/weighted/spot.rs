@@ -2,10 +2,10 @@
 
 use kurbo::Rect;
 
-use super::ballot::Input;
 use super::region::Region;
+use crate::ink::geometry::greatest;
 use crate::ink::scene::{Mark, simplified};
-use crate::ink::sketch::{Glyph, Sketch, Wires};
+use crate::ink::sketch::{Glyph, Sketch, Source, Wires};
 use crate::logic::syntax::SourceError;
 use crate::symbols::{Find, Rules, Sheet, Spotted};
 
@@ -30,9 +30,11 @@ impl Rules {
         let read = |sketch: Sketch| {
             let sketch = sketch.trimmed();
             let bounds = sketch.bounds().inflate(page.pen, page.pen);
-            let votes = self
-                .ballot
-                .votes(&Glyph::of_trimmed(sketch.clone())?.views());
+            let votes = self.ballot.votes(
+                &self
+                    .ballot
+                    .read(Glyph::of_trimmed(sketch.clone())?, Source::Sheet),
+            );
             let region = votes.map(|votes| Region {
                 sketch,
                 bounds,
@@ -41,25 +43,25 @@ impl Rules {
                 is_writing: false,
             });
             let is_hopeless =
-                |region: &Region| region.leader().1 < self.ballot.none(Input::Sheet) - HOPELESS;
+                |region: &Region| region.leader().1 < self.ballot.none(Source::Sheet) - HOPELESS;
             (is_wanted(bounds) || !region.as_ref().is_ok_and(is_hopeless)).then_some(region)
         };
         let mut regions = page
             .regions(read)
             .into_iter()
             .collect::<Result<Vec<_>, _>>()?;
-        self.mark_writing(&mut regions);
+        self.mark_writing(&mut regions, sheet, page.pen);
         self.judge_sizes(&mut regions, sheet);
         Ok(regions)
     }
 
     pub(super) fn chance(&self, region: &Region) -> f64 {
-        self.ballot.chances(&region.net_votes(), Input::Sheet)[region.leader().0]
+        self.ballot.chances(&region.net_votes(), Source::Sheet)[region.leader().0]
     }
 
     /// A region's chance, and its merit in the competition.
     pub(in crate::symbols) fn standing(&self, region: &Region) -> (f64, f64) {
-        let lead = f64::from(region.leader().1 - self.ballot.none(Input::Sheet));
+        let lead = f64::from(region.leader().1 - self.ballot.none(Source::Sheet));
         // This stays above zero, so near misses have an order too.
         let lead = lead.max(0.0) + (-lead.abs()).exp().ln_1p();
         let ink = region.sketch.length() * region.sketch.pen;
@@ -84,6 +86,15 @@ impl Rules {
         winners
             .map(|region| self.voted(region, &wires, sheet))
             .collect()
+    }
+
+    /// The next class, if its chance alone keeps the leader from being sure.
+    fn runner_up(&self, region: &Region) -> Option<String> {
+        let chances = self.ballot.chances(&region.net_votes(), Source::Sheet);
+        let others = (0..self.ballot.classes.len()).filter(|&at| at != region.leader().0);
+        let next = greatest(others, |&at| chances[at])
+            .filter(|&at| chances[at] > 1.0 - self.settings.sure_score)?;
+        Some(self.label(self.ballot.classes[next].class).to_owned())
     }
 
     fn voted(&self, region: &Region, wires: &Wires<'_>, sheet: &Sheet) -> Find {
@@ -111,7 +122,7 @@ impl Rules {
                 .map_or(1.0, |scale| scale / sheet.zoom),
             score,
             sure: score >= self.settings.sure_score,
-            twin: None,
+            twin: self.runner_up(region),
             source: crate::symbols::Source::Rule,
             counted: score >= self.settings.least_score,
             marks: marks

@@ -1,32 +1,40 @@
-//! From the examples of some classes to the weighted clauses of each.
+//! From the examples of some classes to the sketches and the weighted clauses of each.
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::class::{Class, FOLDS};
-use super::clause::{Clause, chances};
-use super::training_set::{TrainingSet, Trial};
-use crate::ink::geometry::quantile;
-use crate::ink::sketch::Glyph;
+use super::align::{Aligned, FOLDS};
+use super::augmentation::redrawn;
+use super::clause::{Clause, best_vote, chances};
+use super::sketches::{self, Drawn};
+use super::training_set::TrainingSet;
+use crate::ink::sketch::{Family, Glyph, Reading, Source, Statement};
 
-/// The vote that a region of a sheet must beat.
-const SHEET_FLOOR: f32 = -2.95;
-/// A picture must beat a vote between these. A higher one would refuse more than a hundredth of the symbols.
-const PICTURE_FLOORS: (f64, f64) = (-3.4, -2.5);
-/// The lower is this much lower for a lone example, whose class may be drawn in ways that no copy shows.
-const LONE_FLOOR: f64 = 1.2;
-/// Within them, it is this far below the votes of the trials that were rightly named.
-const FLOOR_MARGIN: f64 = 2.2;
-/// That is below all but this share of them.
-const LOWEST_TRIALS: f64 = 0.02;
+/// The weight of the fit. One that is half true gives no vote, and each factor of e in its distance gives about ten.
+const FIT: f32 = 40.0;
+/// The clauses on zones are learned alone, and count for this share beside the fit.
+const ZONES: f32 = 0.8;
+/// The vote that a picture must beat. It refuses about four unknown symbols in five, and one known in a hundred.
+const PICTURE_FLOOR: f32 = -5.7;
+/// The vote that a region of a sheet must beat. Most regions are no symbol.
+const SHEET_FLOOR: f32 = -3.3;
 /// The chance that an example has a wrong label. It keeps one such trial from blunting all the scores.
 const MISLABELLED: f64 = 0.001;
 /// The price of the squared logarithm of the sharpness. A few trials that all go well are no reason to be certain.
 const CAUTION: f64 = 4.0;
+/// With nothing to hold out, each class is tried on so many copies, this loose.
+const COPIES: usize = 6;
+const COPY_LOOSENESS: f64 = 1.5;
 
-/// The clauses of each class, and how a trial of them went.
+/// What one class is written as.
+pub struct ClassModel {
+    pub sketches: Vec<Drawn>,
+    pub clauses: Vec<Clause>,
+}
+
+/// The model of each class, and how a trial of them went.
 pub struct Trained {
-    pub classes: Vec<Vec<Clause>>,
+    pub classes: Vec<ClassModel>,
     /// The class of each trial, and the class that had the highest vote for it.
     pub trials: Vec<(usize, usize)>,
     /// Whether the trials were examples that had been held out. If not, they were distorted copies.
@@ -35,51 +43,104 @@ pub struct Trained {
     pub floors: [f32; 2],
 }
 
+/// A glyph that no class learned from: its true class, and the vote of each class for it.
+type Trial = (usize, Vec<f32>);
+
 /// Learns from the examples of each class. `advance` is called twice with the position of each, from any thread.
 pub fn train(examples: &[Vec<Glyph>], advance: impl Fn(usize) + Sync) -> Trained {
-    let class = |(number, own): (usize, &Vec<Glyph>)| {
-        let class = Class::of(own, examples.len(), &mut Rng::with_seed(number as u64));
-        advance(number);
-        class
-    };
-    let training_set = TrainingSet::of(examples.par_iter().enumerate().map(class).collect());
-    let mut classes = training_set.clauses(false, &advance);
+    let aligned: Vec<Aligned> = examples.par_iter().map(|own| Aligned::of(own)).collect();
+    (0..examples.len()).for_each(&advance);
     let is_held_out = 2 * examples.iter().filter(|own| own.len() >= FOLDS).count() > examples.len();
-    let trials = if is_held_out {
-        training_set.trials(&training_set.clauses(true, |_| ()), true)
-    } else {
-        training_set.trials(&classes, false)
+    // Clauses on zones add to the fit only where the examples show how a class varies.
+    let zones = is_held_out.then(|| TrainingSet::of(&aligned));
+    let mut classes = models(&aligned, zones.as_ref(), false);
+    (0..examples.len()).for_each(&advance);
+    let trials = match is_held_out {
+        true => trials(
+            &models(&aligned, zones.as_ref(), true),
+            &aligned,
+            |own, _| own.held_out().cloned().collect(),
+        ),
+        false => trials(&classes, &aligned, copies),
     };
-    let sharpness = sharpness(&trials);
-    classes
-        .iter_mut()
-        .flatten()
-        .for_each(|clause| clause.weight *= sharpness);
+    // Copies are nearer to their example than another person's sketch is, so they say nothing of chances.
+    let sharpness = if is_held_out { sharpness(&trials) } else { 1.0 };
+    let clauses = classes.iter_mut().flat_map(|class| &mut class.clauses);
+    clauses.for_each(|clause| clause.weight *= sharpness);
     Trained {
         classes,
-        trials: trials
-            .iter()
-            .map(|(class, votes)| (*class, winner(votes)))
-            .collect(),
+        trials: Vec::from_iter(trials.iter().map(|(class, votes)| (*class, winner(votes)))),
         is_held_out,
-        floors: [picture_floor(&trials, examples), SHEET_FLOOR].map(|floor| floor * sharpness),
+        floors: [PICTURE_FLOOR, SHEET_FLOOR],
     }
+}
+
+/// On trial, the examples that are held out have no part in them.
+fn models(classes: &[Aligned], zones: Option<&TrainingSet>, is_trial: bool) -> Vec<ClassModel> {
+    let zoned = zones.map(|zones| zones.clauses(is_trial));
+    let model = |(number, class): (usize, &Aligned)| {
+        let mut clauses = vec![Clause::new(FIT, [Statement::Fits(number)])];
+        let mut constant = -FIT / 2.0;
+        for clause in zoned.iter().flat_map(|all| &all[number]) {
+            let weight = ZONES * clause.weight;
+            match clause.body[..] {
+                [] => constant += weight,
+                _ => clauses.push(Clause::new(weight, clause.body.iter().copied())),
+            }
+        }
+        clauses.extend(class.pose_clauses());
+        clauses.push(Clause::new(constant, []));
+        ClassModel {
+            sketches: sketches::chosen(&Vec::from_iter(class.learned(is_trial))),
+            clauses,
+        }
+    };
+    classes.par_iter().enumerate().map(model).collect()
+}
+
+fn copies(class: &Aligned, number: usize) -> Vec<Glyph> {
+    let mut random = Rng::with_seed(number as u64);
+    let copy = |glyph| Glyph::of_trimmed(redrawn(glyph, COPY_LOOSENESS, &mut random));
+    class
+        .glyphs
+        .iter()
+        .cycle()
+        .take(COPIES)
+        .filter_map(copy)
+        .collect()
+}
+
+/// Puts to the vote the glyphs that `tried` gives of each class and its position.
+fn trials(
+    models: &[ClassModel],
+    classes: &[Aligned],
+    tried: fn(&Aligned, usize) -> Vec<Glyph>,
+) -> Vec<Trial> {
+    let family = |model: &ClassModel| Family {
+        prototypes: Vec::from_iter(model.sketches.iter().map(|one| one.prototype.clone())),
+        look_alikes: Vec::new(),
+    };
+    let families: Vec<Family> = models.iter().map(family).collect();
+    let votes = |glyph: Glyph| {
+        let reading = Reading::new(glyph, Source::Picture, &families);
+        Vec::from_iter(
+            models
+                .iter()
+                .map(|model| best_vote(&model.clauses, &reading).1),
+        )
+    };
+    let own = |(number, class)| {
+        tried(class, number)
+            .into_iter()
+            .map(move |glyph| (number, votes(glyph)))
+    };
+    classes.par_iter().enumerate().flat_map_iter(own).collect()
 }
 
 fn winner(votes: &[f32]) -> usize {
     (0..votes.len())
         .max_by(|&one, &other| votes[one].total_cmp(&votes[other]))
         .unwrap_or_default()
-}
-
-fn picture_floor(trials: &[Trial], examples: &[Vec<Glyph>]) -> f32 {
-    let right = trials
-        .iter()
-        .filter(|(class, votes)| winner(votes) == *class);
-    let mut votes: Vec<f64> = right.map(|(class, votes)| votes[*class].into()).collect();
-    let lowest = quantile(&mut votes, LOWEST_TRIALS).unwrap_or(f64::MIN);
-    let loneness = examples.len() as f64 / examples.iter().flatten().count() as f64;
-    (lowest - FLOOR_MARGIN).clamp(PICTURE_FLOORS.0 - LONE_FLOOR * loneness, PICTURE_FLOORS.1) as f32
 }
 
 /// The factors that are tried are this ratio apart, and so many each way from 1.

@@ -1,7 +1,8 @@
 //! The weighted clauses of a file in English, for `explain` and the rule book.
 
-use crate::facts::graded;
+use crate::facts::graded::{self, Sketches};
 use crate::ink::sketch::Statement;
+use crate::ink::sketch::shapes::Shape;
 use crate::logic::syntax::TermRef;
 use crate::model::Written;
 use crate::symbols::ledger::is_bookkeeping;
@@ -15,7 +16,7 @@ pub struct Worded {
     /// As it is written. A fact has `true`.
     pub body: String,
     pub english: String,
-    /// The graded literals that its body asks for outright.
+    /// The graded literals on zones and poses that its body asks for outright.
     pub statements: Vec<Statement>,
     /// The comment right over it.
     pub comment: String,
@@ -25,7 +26,7 @@ impl Worded {
     pub(super) fn of(clause: &Written) -> Self {
         let (head, goals) = clause.term.root().head_and_body();
         let body = clause.term.root().args_of(":-");
-        let stated = |&goal: &TermRef| graded::statement(goal).ok().flatten();
+        let stated = |&goal: &TermRef| graded::statement(goal, &Sketches::default()).ok().flatten();
         let english = |&goal: &TermRef| wording::in_english(goal);
         Self {
             line: clause.line(head),
@@ -42,6 +43,15 @@ impl Worded {
 }
 
 impl Rules {
+    /// The shapes of each sketch of a class.
+    pub fn sketches_of(&self, label: &str) -> &[Vec<Shape>] {
+        self.ballot
+            .sketches
+            .shapes
+            .get(label)
+            .map_or(&[], Vec::as_slice)
+    }
+
     /// The weighted clauses of a class, in the order of the file.
     pub fn weighted_clauses(&self, label: &str) -> Vec<Worded> {
         let class_rules = self

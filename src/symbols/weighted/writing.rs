@@ -1,39 +1,66 @@
 //! The text of a file of weighted clauses.
 
+use kurbo::Vec2;
+
 use super::clause::Clause;
-use crate::facts::graded::{self, VOTE};
+use super::nouns::noun_of;
+use super::sentence::{described, most_usual};
+use super::sketches::Drawn;
+use crate::facts::graded::{self, SKETCHED, VOTE, shape_term};
+use crate::ink::sketch::Statement;
+use crate::ink::sketch::shapes::Shape;
 use crate::logic::syntax::quote_atom;
 use crate::model::FORMAT;
 use crate::model::{Settings, Traits};
 use crate::symbols::learn::{Cover, comment};
+use crate::symbols::wording::sentence;
 
 const HEADER: &str = "\
 % Symbols for glyphlog, as weighted clauses. Edit freely: this file is the whole model.
+% sketched(Class, Shapes) is one way to draw a class. It is bent to fit, and y runs down.
 % weighted(Class, Weight, G) adds to the vote of Class for the glyph G as far as its body is true.
 % Each class is tried in every pose. Its chance is in proportion to e to the power of its best vote.
 
-:- discontiguous weighted/3, traits/2.
+:- discontiguous weighted/3, sketched/2, mistaken_for/2, traits/2.
 ";
 
-/// A region is counted when its best class has this chance. Its rivals and none share the rest.
-const LEAST_SCORE: f64 = 0.4;
-/// Votes are less sure of themselves than a fit is.
-const SURE_SCORE: f64 = 0.8;
+/// A sketch is written this many units across, about this middle.
+const SIZE: f64 = 100.0;
+const MIDDLE: Vec2 = Vec2::new(50.0, 50.0);
 
 pub fn head([picture, sheet]: [f32; 2]) -> String {
-    let settings = Settings {
-        least_score: LEAST_SCORE,
-        sure_score: SURE_SCORE,
-        ..Settings::default()
-    }
-    .thresholds();
+    let settings = Settings::default().thresholds();
     format!(
         "{HEADER}\nglyphlog_format({FORMAT}).\n{settings}\n% The vote that a class must beat.\nnone_of_these(picture, {picture:.2}).\nnone_of_these(sheet, {sheet:.2}).\n\n{VOTE}"
     )
 }
 
-/// The clauses of one class, the weightiest first. `trials` says what they were tried on.
-pub fn class(cover: &Cover, trials: &str, clauses: &[Clause], traits: Traits) -> String {
+/// A fact with the shapes of a glyph, under its sentence and a `remark`.
+pub fn sketch(predicate: &str, class: &str, shapes: &[Shape], remark: &str) -> String {
+    let line = |shape: &Shape| {
+        format!(
+            "    % {}\n    {}",
+            noun_of(shape),
+            shape_term(&shape.placed(SIZE, MIDDLE))
+        )
+    };
+    let lines: Vec<String> = shapes.iter().map(line).collect();
+    let said = comment(&(sentence(&described(shapes)) + remark), "");
+    format!(
+        "{said}{predicate}({}, [\n{}\n]).\n",
+        quote_atom(class),
+        lines.join(",\n")
+    )
+}
+
+/// The sketches of one class, the most usual first, and then its clauses. `trials` says what they were tried on.
+pub fn class(
+    cover: &Cover,
+    trials: &str,
+    sketches: &[Drawn],
+    clauses: &[Clause],
+    traits: Traits,
+) -> String {
     let name = quote_atom(&cover.label);
     let tried = format!(
         "{}: names {} of {} {trials}, and takes {} of {} of other classes.",
@@ -44,8 +71,17 @@ pub fn class(cover: &Cover, trials: &str, clauses: &[Clause], traits: Traits) ->
         cover.negatives
     );
     let mut text = format!("\n{}", comment(&tried, ""));
+    let mut sketches: Vec<&[Shape]> = sketches.iter().map(|one| &one.shapes[..]).collect();
+    if let Some(usual) = most_usual(&Vec::from_iter(sketches.iter().map(|one| described(one)))) {
+        sketches[..=usual].rotate_right(1);
+    }
+    text.extend(
+        sketches
+            .into_iter()
+            .map(|shapes| sketch(SKETCHED, &cover.label, shapes, "")),
+    );
     for Clause { weight, body } in clauses {
-        let joined = |words: fn(_) -> String, joint: &str| {
+        let joined = |words: &dyn Fn(Statement) -> String, joint: &str| {
             body.iter()
                 .copied()
                 .map(words)
@@ -56,11 +92,11 @@ pub fn class(cover: &Cover, trials: &str, clauses: &[Clause], traits: Traits) ->
             text += &format!("weighted({name}, {weight:.2}, _).\n");
             continue;
         }
-        let mut english = joined(graded::in_english, ", and ");
+        let mut english = joined(&graded::in_english, ", and ");
         english[..1].make_ascii_uppercase();
         text += &format!(
             "% {english}.\nweighted({name}, {weight:.2}, G) :-\n    {}.\n",
-            joined(graded::written, ",\n    ")
+            joined(&|one| graded::written(one, &cover.label), ",\n    ")
         );
     }
     text + &format!("traits({name}, {traits}).\n")

@@ -140,7 +140,7 @@ fn a_voted_find_shows_the_votes_that_explain_gives_and_so_does_a_miss() {
 }
 
 #[test]
-fn beside_weighted_clauses_a_box_teaches_and_a_rejection_says_that_it_cannot() {
+fn beside_weighted_clauses_a_box_and_a_rejection_both_teach() {
     let project = voted_circuit();
     let served = Served::start(&project, "rules.pl sheet.svg");
     let mark = |kind: &str, label: &str, bounds: &Value| {
@@ -151,11 +151,8 @@ fn beside_weighted_clauses_a_box_teaches_and_a_rejection_says_that_it_cannot() {
     let view = served.get("0/view");
     let diode = &finds_of(&view, "diode")[0]["box"];
     let view = mark("wrong", "diode", diode);
-    let problem = view["marks"][0]["problem"].as_str().unwrap();
-    assert!(
-        problem.starts_with("diode is left out here only by its mark: weighted"),
-        "{problem}"
-    );
+    assert!(view["marks"][0]["problem"].is_null(), "{view}");
+    assert!(project.read("rules.pl").contains("\nmistaken_for(diode, ["));
     let view = mark("ignore", "", diode);
     assert!(finds_of(&view, "diode").is_empty() && view["marks"][0]["problem"].is_null());
 

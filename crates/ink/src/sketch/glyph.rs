@@ -2,12 +2,17 @@
 
 use kurbo::Affine;
 
-use super::{Grades, Pose, Sketch};
+use super::{Grades, Pose, Sketch, Stroke};
+
+/// In sizes of the glyph, from its middle. What runs on farther is surely a wire.
+const LEAD_REACH: f64 = 0.8;
 
 /// A sketch of one symbol, one unit across, with its leads cut short.
 #[derive(Clone, Debug)]
 pub struct Glyph {
     pub sketch: Sketch,
+    /// What was cut off, as far as [`LEAD_REACH`].
+    pub leads: Vec<Stroke>,
 }
 
 impl Glyph {
@@ -16,22 +21,48 @@ impl Glyph {
 
     /// None if there is no stroke.
     pub fn of(sketch: Sketch) -> Option<Self> {
-        Self::of_trimmed(sketch.trimmed())
+        let (sketch, leads) = sketch.without_leads();
+        Self { sketch, leads }.normalised()
     }
 
     /// For a sketch whose leads are short already.
     pub fn of_trimmed(sketch: Sketch) -> Option<Self> {
-        let (size, centre) = (sketch.size(), sketch.bounds().center());
-        let unit = Affine::translate(-centre.to_vec2()).then_scale(1.0 / size);
-        (size > 0.0).then(|| Self {
-            sketch: sketch.mapped(unit).resampled(Self::STEP),
+        let leads = Vec::new();
+        Self { sketch, leads }.normalised()
+    }
+
+    fn normalised(self) -> Option<Self> {
+        let (size, centre) = (self.sketch.size(), self.sketch.bounds().center());
+        if size == 0.0 {
+            return None;
+        }
+        let unit = self.mapped(Affine::translate(-centre.to_vec2()).then_scale(1.0 / size));
+        let leads = Sketch {
+            strokes: unit.leads,
+            ..Sketch::default()
+        }
+        .resampled(Self::STEP);
+        Some(Self {
+            sketch: unit.sketch.resampled(Self::STEP),
+            leads: leads
+                .within(|point| point.to_vec2().hypot() < LEAD_REACH)
+                .strokes,
         })
     }
 
-    /// The grades at each tilt.
+    pub fn mapped(mut self, map: Affine) -> Self {
+        let points = self.leads.iter_mut().flat_map(|lead| &mut lead.points);
+        points.for_each(|point| *point = map * *point);
+        self.sketch = self.sketch.mapped(map);
+        self
+    }
+
+    /// Its grades, if it lies at a tilt.
+    pub fn view(&self, tilt: usize) -> Grades {
+        Grades::of((self.sketch.clone()).mapped(Pose { tilt, square: 0 }.map().inverse()))
+    }
+
     pub fn views(&self) -> Vec<Grades> {
-        let upright = |tilt| Pose { tilt, square: 0 }.map().inverse();
-        let view = |tilt| Grades::of(self.sketch.clone().mapped(upright(tilt)));
-        (0..Pose::TILTS).map(view).collect()
+        (0..Pose::TILTS).map(|tilt| self.view(tilt)).collect()
     }
 }

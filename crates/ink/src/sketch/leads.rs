@@ -101,9 +101,14 @@ impl Sketch {
 
     /// With no lead longer than a stub.
     pub fn trimmed(self) -> Self {
+        self.without_leads().0
+    }
+
+    /// The same, and the strokes that were cut off.
+    pub(super) fn without_leads(self) -> (Self, Vec<Stroke>) {
         let size = self.size();
         if size == 0.0 {
-            return self;
+            return (self, Vec::new());
         }
         let fine = self.resampled(size / FINE_STEPS);
         let mut leads = fine.leads();
@@ -111,7 +116,11 @@ impl Sketch {
             lead.length -= STUB * lead.breadth;
         }
         leads.retain(|lead| lead.length > 0.0);
-        let rest = fine.within(|point| leads.iter().all(|lead| lead.spares(point)));
-        if rest.strokes.is_empty() { self } else { rest }
+        let is_spared = |point: Point| leads.iter().all(|lead| lead.spares(point));
+        let rest = fine.within(is_spared);
+        if rest.strokes.is_empty() {
+            return (self, Vec::new());
+        }
+        (rest, fine.within(|point| !is_spared(point)).strokes)
     }
 }

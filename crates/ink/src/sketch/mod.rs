@@ -4,7 +4,9 @@ mod beads;
 mod clean;
 mod dabs;
 mod degraded;
+mod elastic;
 mod extent;
+mod fits;
 mod fitting;
 mod glyph;
 mod grades;
@@ -14,8 +16,10 @@ mod parts;
 mod pieces;
 mod placings;
 mod pose;
+mod reading;
 mod regions;
 mod ruled;
+pub mod shapes;
 mod statement;
 mod strokes;
 mod swellings;
@@ -25,10 +29,13 @@ mod wires;
 mod zones;
 
 pub use clean::SymbolInk;
+pub use elastic::{Prototype, Samples, Subject};
+pub use fits::{Family, Fits};
 pub use glyph::Glyph;
 pub use grades::{Grade, Grades};
 pub use measures::Measure;
 pub use pose::Pose;
+pub use reading::{Reading, Source};
 pub use statement::{AMOUNTS, Statement};
 pub use traces::Trace;
 pub use wires::Wires;
@@ -73,6 +80,14 @@ impl Stroke {
     pub fn length(&self) -> f64 {
         let steps = self.points.windows(2);
         steps.map(|step| distance(step[0], step[1])).sum()
+    }
+
+    pub fn loose_ends(&self) -> impl Iterator<Item = Point> {
+        let ends = [self.points.first(), self.points.last()]
+            .into_iter()
+            .flatten();
+        ends.zip(self.loose)
+            .filter_map(|(&end, is_loose)| is_loose.then_some(end))
     }
 
     /// The same stroke with its points evenly spaced, about `step` apart.

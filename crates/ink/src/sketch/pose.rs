@@ -20,6 +20,7 @@ impl Pose {
     pub const TILT: usize = 15;
     pub const TILTS: usize = 90 / Self::TILT;
     pub const SQUARES: usize = 8;
+    pub const COUNT: usize = Self::TILTS * Self::SQUARES;
 
     /// The upright pose first.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -29,6 +30,11 @@ impl Pose {
 
     pub fn square(square: usize) -> Self {
         Self { tilt: 0, square }
+    }
+
+    /// Its position among [`all`](Self::all).
+    pub fn index(self) -> usize {
+        self.tilt * Self::SQUARES + self.square
     }
 
     pub fn degrees(self) -> usize {

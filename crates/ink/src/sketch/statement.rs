@@ -2,7 +2,6 @@
 
 use super::grades::{Grade, Grades};
 use super::measures::Measure;
-use super::pose::Pose;
 
 /// The degrees of a grade that have a name, from none to full.
 pub const AMOUNTS: [f32; 7] = [0.0, 0.15, 0.3, 0.45, 0.6, 0.75, 1.0];
@@ -12,13 +11,23 @@ const EXCESS: f32 = 0.5;
 /// A statement that is true by degrees. A zone is the index of its [`Grade`], and an amount a position in [`AMOUNTS`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Statement {
-    AtLeast { amount: usize, zone: usize },
-    AtMost { amount: usize, zone: usize },
+    AtLeast {
+        amount: usize,
+        zone: usize,
+    },
+    AtMost {
+        amount: usize,
+        zone: usize,
+    },
     Reaches(Measure, f32),
     Under(Measure, f32),
+    /// It fits the family of prototypes at this position.
+    Fits(usize),
     Turned,
     Tilted,
     Mirrored,
+    /// It is a picture of one symbol, and is turned or mirrored.
+    TurnedPicture,
 }
 
 impl Statement {
@@ -33,25 +42,24 @@ impl Statement {
         }
     }
 
-    /// From 0 to 1, for a symbol in `pose`. The grades must be those at its tilt.
+    /// From 0 to 1, for a symbol in the pose `square`, if grades can tell. A [`Reading`](super::Reading) tells the rest.
     #[inline]
-    pub fn truth(self, grades: &Grades, pose: Pose) -> f32 {
+    pub fn truth(self, grades: &Grades, square: usize) -> f32 {
         let reaches =
-            |measure: Measure, value| measure.reaches(grades.measure(measure, pose.square), value);
+            |measure: Measure, value| measure.reaches(grades.measure(measure, square), value);
         match self {
             Self::AtLeast { amount: 0, .. } => 1.0,
             Self::AtLeast { amount, zone } => {
-                (grades.degree(zone, pose.square) / AMOUNTS[amount]).min(1.0)
+                (grades.degree(zone, square) / AMOUNTS[amount]).min(1.0)
             }
             Self::AtMost { amount, zone } => {
-                1.0 - ((grades.degree(zone, pose.square) - AMOUNTS[amount]) / EXCESS)
-                    .clamp(0.0, 1.0)
+                1.0 - ((grades.degree(zone, square) - AMOUNTS[amount]) / EXCESS).clamp(0.0, 1.0)
             }
             Self::Reaches(measure, value) => reaches(measure, value),
             Self::Under(measure, value) => 1.0 - reaches(measure, value),
-            Self::Turned => f32::from(pose.degrees() > 0),
-            Self::Tilted => f32::from(pose.tilt > 0),
-            Self::Mirrored => f32::from(pose.is_mirrored()),
+            Self::Fits(_) | Self::Turned | Self::Tilted | Self::Mirrored | Self::TurnedPicture => {
+                0.0
+            }
         }
     }
 

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use super::Descriptor;
 
 /// A symbol has at most this many neighbours, and in a small collection fewer.
-const MOST_NEIGHBOURS: usize = 16;
+const MOST_NEIGHBOURS: usize = 11;
 /// The share of its heat that a symbol hands on at each step.
-const CARRIED: f32 = 0.95;
+const CARRIED: f32 = 0.9;
 /// Heat is handed on so many times, and so reaches at most so many links from the query.
 const STEPS: usize = 24;
 /// Heat of this many times the mean halves a distance.
-const HALVING_HEAT: f32 = 2.0;
+const HALVING_HEAT: f32 = 1.0;
 
 /// The graph that links each symbol to its nearest.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ impl Neighbourhood {
 
     /// `distance` is asked only about two different symbols.
     pub fn new(count: usize, distance: impl Fn(usize, usize) -> f32 + Sync) -> Self {
-        let neighbours = (count.isqrt() / 2).clamp(1, MOST_NEIGHBOURS);
+        let neighbours = (count.isqrt() / 3).clamp(1, MOST_NEIGHBOURS);
         let nearest = |one: usize| {
             let others = (0..count).filter(|&other| other != one);
             choices(

@@ -11,6 +11,7 @@ mod graph;
 mod hybrid;
 mod polar;
 mod radon;
+mod refit;
 
 pub use bag::{Bag, BagIndex};
 pub use blend::Blend;
@@ -22,6 +23,7 @@ pub use graph::Graph;
 pub use hybrid::{Hybrid, ThickClusters};
 pub use polar::{Fourier, Zernike};
 pub use radon::{DtwRadon, RSignature};
+pub use refit::Refitter;
 
 use rayon::prelude::*;
 

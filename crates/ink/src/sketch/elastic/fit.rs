@@ -1,0 +1,201 @@
+//! Bending a prototype onto a glyph, and measuring what still differs.
+
+use std::array::from_fn;
+
+use kurbo::Affine;
+
+use super::descriptors::{Described, FEATURES};
+use super::framing::Framed;
+use super::grid::Grid;
+use super::{Column, SAMPLES, Samples, Subject, bell, dot};
+use crate::geometry::least;
+use crate::sketch::shapes::Shape;
+use crate::sketch::{Glyph, Pose, Sketch};
+
+/// In half boxes: how far a pull spreads, in each round of bending.
+const SPREADS: [f32; 3] = [0.5, 0.5, 0.3];
+/// What holds each sample in its place, where all the pulls weigh 2.
+const STIFFNESS: f32 = 0.05;
+/// No pair costs more, so that a stray stroke or a letter does not decide.
+const MOST_COST: f32 = 0.5;
+/// A pair of this cost counts as it is. Worse ones count for more, since one missing stroke says more than a tremor.
+const PLAIN_COST: f32 = 0.1;
+/// What these add to the distance: the worse of the two directions, the mean squared movement, the squared difference
+/// of the proportions and of the shear, and samples that share one mate.
+const WORSE: f32 = 0.5;
+const STRAIN: f32 = 0.138;
+const ASPECT: f32 = 0.02;
+const SHEAR: f32 = 0.12;
+const CROWDING: f32 = 0.0345;
+/// Two tracings of one picture are about this far apart.
+const LEAST_DISTANCE: f32 = 0.01;
+
+const POSITION: u32 = SAMPLES as u32 - 1;
+
+/// A sketch that is ready to be fitted.
+#[derive(Clone)]
+pub struct Prototype {
+    grid: Grid,
+    described: Described,
+}
+
+/// For each sample, its cost with its best mate. The last bits hold the mate's position, so finding it is only
+/// taking a least number.
+struct Mates(Column);
+
+impl Mates {
+    fn of(&self, at: usize) -> (usize, f32) {
+        ((self.0[at].to_bits() & POSITION) as usize, self.0[at])
+    }
+
+    /// The mean cost of some samples, and by how much they crowd their mates.
+    fn cost(&self, own: &Described, other: &Described) -> (f32, f32) {
+        let (mut cost, mut left) = (0.0, other.weights);
+        for (at, weight) in own.weights[..own.framed.count].iter().enumerate() {
+            let (mate, apart) = self.of(at);
+            let bounded = apart / (1.0 + apart / MOST_COST);
+            cost += weight * bounded * (bounded / PLAIN_COST).sqrt();
+            left[mate] -= weight;
+        }
+        (cost, left.iter().map(|weight| weight.abs()).sum())
+    }
+}
+
+impl Prototype {
+    pub fn of(samples: &Samples) -> Self {
+        let described = Described::of(samples, Affine::IDENTITY);
+        Self {
+            grid: Grid::of(&described.framed),
+            described,
+        }
+    }
+
+    /// None if the shapes have no stroke.
+    pub fn of_shapes(shapes: &[Shape]) -> Option<Self> {
+        Some(Self::of(&Samples::of(&Glyph::of(Sketch::of_shapes(
+            shapes,
+        ))?)))
+    }
+
+    /// How unlike it a glyph is, in its likeliest pose. One that is turned counts as `turned` times as far.
+    pub fn least_distance(&self, subject: &Subject, turned: f32) -> f32 {
+        let handicap = |pose: Pose| match pose {
+            Pose { tilt: 0, square: 0 } => 1.0,
+            Pose { tilt: 0, .. } => turned,
+            _ => turned * turned,
+        };
+        let pose = least(Pose::all(), |&pose| {
+            (self.glance(subject, pose) * handicap(pose)).into()
+        });
+        let pose = pose.unwrap_or_default();
+        self.distance(subject, pose) * handicap(pose)
+    }
+
+    /// A quick guess at how unlike it a glyph is, that lies in a pose. It is from 0 to 1.
+    pub fn glance(&self, subject: &Subject, pose: Pose) -> f32 {
+        self.grid.distance(subject.grid(pose))
+    }
+
+    /// How unlike it a glyph is, that lies in a pose. Another person's sketch of it is about 0.08 away.
+    pub fn distance(&self, subject: &Subject, pose: Pose) -> f32 {
+        let (own, other) = (&self.described, subject.described(pose));
+        let (unlike, mut bent) = (unlikeness(own, other), own.framed.clone());
+        for spread in SPREADS {
+            let mates = mates(&unlike, &bent, &other.framed);
+            self.bend(&mut bent, &mates, other, spread);
+        }
+        let [forth, back] = mates(&unlike, &bent, &other.framed);
+        let ((missing, crowded), (extra, crowding)) =
+            (forth.cost(own, other), back.cost(other, own));
+        let moved = |at: usize| {
+            (bent.x[at] - own.framed.x[at]).powi(2) + (bent.y[at] - own.framed.y[at]).powi(2)
+        };
+        LEAST_DISTANCE
+            + missing
+            + extra
+            + WORSE * missing.max(extra)
+            + CROWDING * (crowded + crowding)
+            + STRAIN * dot(&own.weights, &from_fn(moved))
+            + ASPECT * (bent.aspect - other.framed.aspect).powi(2)
+            + SHEAR * (bent.shear - other.framed.shear).powi(2)
+    }
+
+    /// Each pair pulls its sample, and the others near it, towards its mate.
+    fn bend(&self, bent: &mut Framed, [forth, back]: &[Mates; 2], other: &Described, spread: f32) {
+        let own = &self.described;
+        let [mut forces, mut right, mut down] = [[0.0; SAMPLES]; 3];
+        let mut pull = |from: usize, to: usize, weight: f32, cost: f32| {
+            let force = weight / (1.0 + cost / MOST_COST).powi(2);
+            forces[from] += force;
+            right[from] += force * (other.framed.x[to] - bent.x[from]);
+            down[from] += force * (other.framed.y[to] - bent.y[from]);
+        };
+        for from in 0..own.framed.count {
+            let (to, cost) = forth.of(from);
+            pull(from, to, own.weights[from], cost);
+        }
+        for to in 0..other.framed.count {
+            let (from, cost) = back.of(to);
+            pull(from, to, other.weights[to], cost);
+        }
+        let (Framed { x, y, .. }, fading) = (&own.framed, spread.powi(-2));
+        for at in 0..bent.count {
+            let apart = |near: usize| (x[near] - x[at]).powi(2) + (y[near] - y[at]).powi(2);
+            let shares: Column = from_fn(|near| bell(fading * apart(near)));
+            let total = dot(&shares, &forces) + STIFFNESS;
+            bent.x[at] += dot(&shares, &right) / total;
+            bent.y[at] += dot(&shares, &down) / total;
+        }
+    }
+}
+
+/// The squared distance between the features of each of `own` samples and those of each `other`.
+fn unlikeness(own: &Described, other: &Described) -> Vec<Column> {
+    /// So many sums stay in registers.
+    const BLOCK: usize = 32;
+    let squares = |of: &Described| -> Column {
+        from_fn(|at| {
+            of.features
+                .iter()
+                .map(|column| column[at] * column[at])
+                .sum()
+        })
+    };
+    let (own_squares, other_squares) = (squares(own), squares(other));
+    let row = |at: usize| {
+        let mut row = other_squares.map(|square| square + own_squares[at]);
+        for (block, sums) in row.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+            for feature in 0..FEATURES {
+                let theirs = &other.features[feature].as_chunks::<BLOCK>().0[block];
+                let factor = -2.0 * own.features[feature][at];
+                for lane in 0..BLOCK {
+                    sums[lane] += factor * theirs[lane];
+                }
+            }
+        }
+        row
+    };
+    (0..own.framed.count).map(row).collect()
+}
+
+/// The mates of the `own` samples, and those of the `other`.
+fn mates(unlike: &[Column], own: &Framed, other: &Framed) -> [Mates; 2] {
+    const LANES: usize = 8;
+    let lesser = |one: f32, other: f32| if one < other { one } else { other };
+    let (mut forth, mut back) = ([f32::MAX; SAMPLES], [f32::MAX; SAMPLES]);
+    for (from, row) in unlike.iter().enumerate() {
+        let (x, y, mut least) = (own.x[from], own.y[from], [f32::MAX; LANES]);
+        for block in 0..SAMPLES / LANES {
+            for (lane, least) in least.iter_mut().enumerate() {
+                let to = block * LANES + lane;
+                let cost = row[to] + (x - other.x[to]).powi(2) + (y - other.y[to]).powi(2);
+                // Tagging a cost of nothing would give a subnormal number, which is slow.
+                let bits = (cost.abs() + f32::EPSILON).to_bits() & !POSITION;
+                *least = lesser(f32::from_bits(bits | to as u32), *least);
+                back[to] = lesser(f32::from_bits(bits | from as u32), back[to]);
+            }
+        }
+        forth[from] = least.into_iter().fold(f32::MAX, lesser);
+    }
+    [Mates(forth), Mates(back)]
+}

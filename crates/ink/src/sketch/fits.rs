@@ -1,0 +1,114 @@
+//! How well a glyph fits each of some families of prototypes, in each pose.
+
+use super::{Pose, Prototype, Subject};
+
+/// So many pairs of a prototype and a pose are fitted: the likeliest as the glyph lies, and the likeliest of the others.
+const FITTED_UPRIGHT: usize = 10;
+const FITTED_TURNED: usize = 10;
+/// No prototype is fitted in more of those others.
+const POSES_A_PROTOTYPE: usize = 2;
+/// Most poses are tilted, so a first look must be this many times better there.
+const TILTED_FARTHER: f32 = 1.3;
+/// A pair that looks this far apart is not fitted, nor one that looks so many times as far as the best.
+const HOPELESS: f32 = 0.45;
+const OUTDONE: f32 = 3.0;
+/// No first look is taken to be better than this, or a perfect one would rule out all others.
+const BEST_GLANCE: f32 = 0.05;
+/// What is not fitted counts as far as the worst that is, and at least so far.
+const UNFITTED: f32 = 0.4;
+/// A fit is wholly true at the first distance, and false at the second. Its logarithm falls evenly between them.
+const DISTANCES: (f32, f32) = (0.02, 1.0);
+/// The prototypes of a family add up by this power of their nearness, so two that agree beat one that is as near.
+const AGREEMENT: i32 = 5;
+/// A look-alike that fits better takes this many times its lead from the family's truth.
+const REFUSAL: f32 = 3.0;
+
+/// The ways in which one symbol is drawn, and things that look like it but are not.
+#[derive(Clone, Default)]
+pub struct Family {
+    pub prototypes: Vec<Prototype>,
+    pub look_alikes: Vec<Prototype>,
+}
+
+/// For each family, its truth in each pose, from 0 to 1.
+#[derive(Clone, Debug, Default)]
+pub struct Fits(Vec<[f32; Pose::COUNT]>);
+
+/// A prototype of a family in a pose, and how far it seems at a first look.
+struct Candidate<'a> {
+    family: usize,
+    prototype: &'a Prototype,
+    pose: Pose,
+    glance: f32,
+}
+
+impl Fits {
+    pub fn of(families: &[Family], subject: &Subject) -> Self {
+        let (mut nearness, mut worst) = (vec![[0.0; Pose::COUNT]; families.len()], None::<f32>);
+        for one in shortlist(families.iter().map(|one| &one.prototypes[..]), subject) {
+            let distance = one.prototype.distance(subject, one.pose);
+            nearness[one.family][one.pose.index()] += distance.powi(-AGREEMENT);
+            worst = Some(distance.max(worst.unwrap_or_default()));
+        }
+        let unfitted = truth(worst.map_or(DISTANCES.1, |worst| worst.max(UNFITTED)));
+        let truths = |(family, nearness): (&Family, [f32; Pose::COUNT])| {
+            let own = nearness.map(|sum| match sum > 0.0 {
+                true => truth(sum.powf(-1.0 / AGREEMENT as f32)),
+                false => unfitted,
+            });
+            let alike = shortlist([&family.look_alikes[..]].into_iter(), subject).into_iter();
+            let alike = alike
+                .map(|one| truth(one.prototype.distance(subject, one.pose)))
+                .fold(0.0, f32::max);
+            own.map(|own| (own - REFUSAL * (alike - own).max(0.0)).max(0.0))
+        };
+        Self(families.iter().zip(nearness).map(truths).collect())
+    }
+
+    #[inline]
+    pub fn truth(&self, family: usize, pose: Pose) -> f32 {
+        self.0[family][pose.index()]
+    }
+}
+
+fn truth(distance: f32) -> f32 {
+    ((DISTANCES.1 / distance).ln() / (DISTANCES.1 / DISTANCES.0).ln()).clamp(0.0, 1.0)
+}
+
+fn shortlist<'a>(
+    families: impl Iterator<Item = &'a [Prototype]>,
+    subject: &Subject,
+) -> Vec<Candidate<'a>> {
+    let keep_best = |candidates: &mut Vec<Candidate>, count: usize| {
+        if candidates.len() > count {
+            candidates
+                .select_nth_unstable_by(count, |one, other| one.glance.total_cmp(&other.glance));
+            candidates.truncate(count);
+        }
+    };
+    let (mut upright, mut turned) = (Vec::new(), Vec::new());
+    for (family, prototypes) in families.enumerate() {
+        for prototype in prototypes {
+            let mut poses = Pose::all().map(|pose| Candidate {
+                family,
+                prototype,
+                pose,
+                glance: prototype.glance(subject, pose)
+                    * if pose.tilt > 0 { TILTED_FARTHER } else { 1.0 },
+            });
+            upright.extend(poses.next());
+            let mut others = poses.collect();
+            keep_best(&mut others, POSES_A_PROTOTYPE);
+            turned.append(&mut others);
+        }
+    }
+    keep_best(&mut upright, FITTED_UPRIGHT);
+    keep_best(&mut turned, FITTED_TURNED);
+    upright.append(&mut turned);
+    let best = upright
+        .iter()
+        .map(|one| one.glance)
+        .fold(f32::MAX, f32::min);
+    upright.retain(|one| one.glance < HOPELESS.min(OUTDONE * best.max(BEST_GLANCE)));
+    upright
+}

@@ -1,0 +1,94 @@
+//! The facts that a user's marks add to a class with sketches.
+
+use kurbo::Rect;
+
+use super::region::Region;
+use super::sketches::Drawn;
+use super::writing;
+use crate::facts::graded::{MISTAKEN, SKETCHED};
+use crate::ink::geometry::greatest;
+use crate::ink::geometry::polygon::overlap;
+use crate::ink::sketch::{Glyph, Pose, Sketch};
+use crate::logic::syntax::SourceError;
+use crate::symbols::{Find, Rules, Sheet, Spotted};
+
+/// A region is the symbol in a box if the two overlap by this much.
+const IN_THE_BOX: f64 = 0.5;
+
+impl Rules {
+    /// Whether a class has sketches, which its marks can add to.
+    pub fn is_sketched(&self, label: &str) -> bool {
+        self.class_rules(Some(label)).is_some() && !self.sketches_of(label).is_empty()
+    }
+
+    /// A paragraph with a sketch of the symbol in a box, which is in the file's units. None if the box has no strokes.
+    pub(in crate::symbols) fn sketch_of_box(
+        &self,
+        sheet: &Sheet,
+        label: &str,
+        boxed: Rect,
+        origin: &str,
+    ) -> Result<Option<String>, SourceError> {
+        let Some(class) = self.class_rules(Some(label)) else {
+            return Ok(None);
+        };
+        let boxed = sheet.to_units().inverse().transform_rect_bbox(boxed);
+        let is_boxed = |bounds: Rect| overlap(bounds, boxed) > IN_THE_BOX;
+        let regions = self
+            .regions(sheet, is_boxed)?
+            .into_iter()
+            .filter(|one| is_boxed(one.bounds));
+        let (sketch, pose) = match greatest(regions, |one: &Region| one.votes[class].1.into()) {
+            Some(region) => (region.sketch, region.votes[class].0),
+            None => (
+                Sketch::of(sheet.scene.ink()).within(|point| boxed.contains(point)),
+                Pose::default(),
+            ),
+        };
+        Ok(paragraph(
+            SKETCHED,
+            label,
+            sketch,
+            pose,
+            &format!("Learned from {origin}"),
+        ))
+    }
+
+    /// A paragraph that keeps the likes of a find out of its class. None if the class has no sketches.
+    pub(in crate::symbols) fn look_alike_of(
+        &self,
+        sheet: &Sheet,
+        spotted: &Spotted,
+        find: &Find,
+        origin: &str,
+    ) -> Option<String> {
+        let mut winners = spotted.voted.iter().map(|&at| &spotted.regions[at]);
+        let is_own =
+            |region: &&Region| sheet.to_units().transform_rect_bbox(region.bounds) == find.bounds;
+        let region = winners
+            .find(is_own)
+            .filter(|_| self.is_sketched(&find.label))?;
+        let pose = region.votes[region.leader().0].0;
+        paragraph(
+            MISTAKEN,
+            &find.label,
+            region.sketch.clone(),
+            pose,
+            &format!("Marked wrong by {origin}"),
+        )
+    }
+}
+
+fn paragraph(
+    predicate: &str,
+    label: &str,
+    sketch: Sketch,
+    pose: Pose,
+    remark: &str,
+) -> Option<String> {
+    let drawn = Drawn::of(&Glyph::of_trimmed(sketch)?.mapped(pose.map().inverse()))?;
+    Some(format!(
+        "\n{}",
+        writing::sketch(predicate, label, &drawn.shapes, &format!(" {remark}."))
+    ))
+}
