@@ -7,14 +7,14 @@
 
 :- terminals([pen/1, region/6, symbol/3, twin/2, lead/3, wire/5, bend/3, meet/7, in_line/5, text/4]).
 :- chr_constraint shape/3, words/3, turn/2, in(+node, +), dangling/2, leap/3,
-                  link(+node, +node, +), contact(+node, +, +, +, +), end/4, head/3, tail/3, label/4,
+                  link(+node, +node, +), contact(+node, +, +, +, +), end/4, head/3, tail/3, may_branch/1, label/4,
                   step(+node, +, +, +), arrow(+node, +node, +, +),
                   entry/1, block/2, test/1, flow/3, program/1, unstructured(+node, +), loose_end(+node, +).
 :- start(program/1).
 :- results([step/4, arrow/4]).
 :- scratch([pen/1, region/6, symbol/3, twin/2, lead/3, wire/5, bend/3, meet/7, in_line/5, text/4,
             shape/3, words/3, turn/2, in/2, dangling/2, leap/3, link/3, contact/5, end/4, head/3, tail/3, label/4,
-            entry/1, block/2, test/1, flow/3]).
+            may_branch/1, entry/1, block/2, test/1, flow/3]).
 :- writer(mermaid, write_mermaid).
 :- writer(pseudocode, write_pseudocode).
 
@@ -156,8 +156,10 @@ inside @ shape(Name, _, Outline) \ text(_, Text, Box, _) <=>
     near(Box, Outline, 0), centre(Box, Centre), near(Centre, Outline, 0) | Box = [Start|_], words(Name, Start, Text).
 
 % A branch is labelled near its decision.
-label @ shape(Name, Kind, _), tail(_, Name, At), text(T, Text, Box, Height) ==>
-    near(At, Box, 8 * Height), \+ ( Kind \== decision, \+ twin(Name, decision) ), apart(At, Box, Gap) | label(At, T, Text, Gap).
+decision @ shape(Name, decision, _) ==> may_branch(Name).
+doubt @ twin(Name, decision) ==> may_branch(Name).
+label @ may_branch(Name), tail(_, Name, At), text(T, Text, Box, Height) ==>
+    near(At, Box, 8 * Height), apart(At, Box, Gap) | label(At, T, Text, Gap).
 nearest_tail @ label(_, T, _, Near) \ label(_, T, _, Far) <=> Near =< Far | true.
 
 

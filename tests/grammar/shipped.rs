@@ -142,8 +142,9 @@ fn the_plan_has_one_region_of_each_texture() {
 
 #[test]
 fn arrows_settle_the_kind_of_a_shape_that_the_ink_leaves_open() {
-    let facts = "shape(a, data, []). twin(a, decision). shape(b, decision, []). twin(b, process).
-        shape(c, process, []). twin(c, decision). shape(d, terminator, []).
+    let facts =
+        "shape(a, data, p(0, 0)). twin(a, decision). shape(b, decision, p(0, 9)). twin(b, process).
+        shape(c, process, p(9, 9)). twin(c, decision). shape(d, terminator, p(0, 20)).
         arrow(a, b, '', []). arrow(a, c, '', []). arrow(b, d, '', []). arrow(c, d, '', []).";
     let out = Scratch::with(&[("chart.pl", facts)]).out("parse flowchart chart.pl");
 

@@ -136,8 +136,11 @@ fn relations_tell_where_a_thick_part_lies_and_the_hybrid_also_its_shape() {
         boxed(BAR, -35, 1.0),
         boxed(BAR, 35, 1.0),
     ];
-    let distances =
-        |method| Descriptors::new(method, &all.each_ref()).measurer()(&boxed(DOT, -33, 1.1));
+    let distances = |method| {
+        Descriptors::new(method, &all.each_ref()).measurer(all.iter().collect())(&boxed(
+            DOT, -33, 1.1,
+        ))
+    };
 
     for method in [Method::Graph, Method::Bag] {
         let found = distances(method);
@@ -153,7 +156,8 @@ fn relations_tell_where_a_thick_part_lies_and_the_hybrid_also_its_shape() {
 #[test]
 fn the_bags_leave_out_a_symbol_that_shares_none_with_the_query() {
     let all = [glyph(r#"<circle r="40"/>"#, ""), glyph(RESISTOR.svg, "")];
-    let found = Descriptors::new(Method::Bag, &all.each_ref()).measurer()(&all[1]);
+    let found =
+        Descriptors::new(Method::Bag, &all.each_ref()).measurer(all.iter().collect())(&all[1]);
 
     assert_eq!(found, [2.0, 0.0]);
 }
@@ -179,7 +183,10 @@ fn a_dot_or_a_bare_line_has_a_finite_distance_by_every_method() {
     });
     for &method in Method::value_variants() {
         let descriptors = Descriptors::new(method, &odd.each_ref());
-        let found = odd.each_ref().map(descriptors.measurer()).concat();
+        let found = odd
+            .each_ref()
+            .map(descriptors.measurer(odd.iter().collect()))
+            .concat();
         assert!(
             found.iter().all(|distance| distance.is_finite()),
             "{method:?} {found:?}"

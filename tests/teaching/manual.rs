@@ -149,6 +149,6 @@ fn the_manual_lists_every_page_and_every_command() {
         .collect();
     assert!(names.contains(&"spot"));
     for name in names.into_iter().filter(|name| *name != "help") {
-        assert!(commands.contains(&format!("| `{name}")), "{name}");
+        assert!(commands.contains(&format!("`{name}`")), "{name}");
     }
 }

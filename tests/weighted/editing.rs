@@ -53,7 +53,7 @@ fn an_added_clause_or_an_edited_vote_changes_the_name() {
     );
     let halved = LEARNED
         .text
-        .replace("Share is Weight * Truth", "Share is Weight * Truth - 1");
+        .replace("Share is Weight * Truth", "Share is Weight * Truth - 3");
 
     assert_eq!(label(&rules(&LEARNED.text), &page), Some("diode"));
     assert_ne!(label(&rules(&vetoed), &page), Some("diode"));

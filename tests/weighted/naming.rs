@@ -179,6 +179,23 @@ fn only_freehand_or_varied_examples_call_for_weights() {
 }
 
 #[test]
+fn sketches_with_a_broad_pen_are_not_taken_for_pictograms() {
+    let bold = |(class, hand)| {
+        let drawn = svg(&sketched(class, hand), 180).replace(r#"width="3""#, r#"width="13""#);
+        let page = (*glyphlog::ink::read::svg_page(&drawn).unwrap().grey).clone();
+        Example::new(class, "bold.png", page.into())
+    };
+    let examples =
+        ["diode", "flag", "resistor"].map(|class| [0, 1, 2, 3].map(|hand| bold((class, hand))));
+
+    assert!(learn::pictogram_pen(&examples[0][0].page).is_some());
+    assert_eq!(
+        reason_to_weigh(&examples.concat()).map(|reason| reason.trial),
+        Some(Trial::HeldOut)
+    );
+}
+
+#[test]
 fn a_tiny_example_is_learned_and_a_blank_one_is_named() {
     let tiny = example("tiny", &moved(symbol("flag"), Affine::scale(0.15)));
     assert_eq!(weighted::learn(&[tiny], || ()).unwrap().clauses.len(), 1);

@@ -72,7 +72,7 @@ impl Paragraph {
                     .extend((predicate == "anchor").then(|| format!("anchors of {key}")));
             }
             Some(("field", 4) | ("sketched" | "mistaken_for", 2)) => {
-                drop(self.classes.insert(name(head.args().at(0))))
+                self.classes.insert(name(head.args().at(0)));
             }
             Some(("setting", 2) | (":-", 1)) => {
                 self.subjects.insert(format!("of {}", head.args().at(0)));

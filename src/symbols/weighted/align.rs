@@ -11,6 +11,9 @@ use crate::ink::sketch::{Glyph, Grade, Grades, Pose, Sketch, Statement};
 /// Most examples lie as they should, so a likeness counts as this much farther if it needs a quarter turn or a mirror, or a tilt.
 const TURNED_FARTHER: f32 = 1.15;
 const TILTED_FARTHER: f32 = 1.5;
+/// Where under this share of all the examples seem turned, most of those are only drawn otherwise. Then both count to this power.
+const SELDOM_TURNED: f32 = 0.25;
+const RELUCTANCE: i32 = 4;
 /// Each example is turned this often, since the others may have moved after its first turn.
 const ROUNDS: usize = 2;
 
@@ -35,13 +38,24 @@ pub struct Aligned {
 }
 
 impl Aligned {
-    pub fn of(examples: &[Glyph]) -> Self {
-        let poses = poses(&examples.par_iter().map(Glyph::views).collect::<Vec<_>>());
-        let upright = |(glyph, pose): (&Glyph, &Pose)| glyph.clone().mapped(pose.map().inverse());
-        Self {
-            glyphs: examples.iter().zip(&poses).map(upright).collect(),
-            poses,
-        }
+    /// The examples of each class.
+    pub fn all(classes: &[Vec<Glyph>]) -> Vec<Self> {
+        let both = |examples: &Vec<Glyph>| {
+            let views: Vec<_> = examples.par_iter().map(Glyph::views).collect();
+            [1, RELUCTANCE].map(|reluctance| poses(&views, reluctance))
+        };
+        let poses: Vec<_> = classes.par_iter().map(both).collect();
+        let eager = || poses.iter().flat_map(|[eager, _]| eager);
+        let turned = eager().filter(|&&pose| pose != Pose::default()).count();
+        let is_upright = (turned as f32) < SELDOM_TURNED * eager().count() as f32;
+        let aligned = |(examples, [eager, reluctant]): (&Vec<Glyph>, [Vec<Pose>; 2])| {
+            let poses = if is_upright { reluctant } else { eager };
+            let upright =
+                |(glyph, pose): (&Glyph, &Pose)| glyph.clone().mapped(pose.map().inverse());
+            let glyphs = examples.iter().zip(&poses).map(upright).collect();
+            Self { glyphs, poses }
+        };
+        classes.iter().zip(poses).map(aligned).collect()
     }
 
     pub fn holds_out(&self, example: usize) -> bool {
@@ -111,7 +125,8 @@ pub fn apart(one: &[f32], other: impl Iterator<Item = f32>, limit: f32) -> Optio
 }
 
 /// The pose of each example, given by its views, in which it is most like the others.
-fn poses(views: &[Vec<Grades>]) -> Vec<Pose> {
+fn poses(views: &[Vec<Grades>], reluctance: i32) -> Vec<Pose> {
+    let handicap = |pose: Pose| handicap(pose).powi(reluctance);
     let degrees = |at: usize, pose: Pose| views[at][pose.tilt].degrees(pose.square);
     let mut poses = vec![Pose::default(); views.len()];
     let mut others = vec![0.0; Grade::COUNT];

@@ -54,14 +54,6 @@ pub struct Reason {
 
 /// Validates definitions on a few classes. None if they will do.
 pub fn reason_to_weigh(examples: &[Example]) -> Option<Reason> {
-    // Votes are cast on skeletons, which say little of a pictogram.
-    if 2 * sample(examples)
-        .filter(|one| learn::pictogram_pen(&one.page).is_some())
-        .count()
-        > sample(examples).len()
-    {
-        return None;
-    }
     let mut classes = IndexMap::<&str, Vec<&Example>>::new();
     for example in examples {
         classes.entry(&example.class).or_default().push(example);
@@ -72,8 +64,8 @@ pub fn reason_to_weigh(examples: &[Example]) -> Option<Reason> {
         classes.retain(|_, own| has_enough(own));
         Trial::HeldOut
     } else {
-        // A printed symbol has no hand to vary. Its few examples are styles, and each gets its definition.
-        is_freehand.then_some(Trial::Redrawn)?
+        // A few printed examples are styles, and each gets its definition. Votes are cast on skeletons, which say little of a pictogram.
+        (is_freehand && !are_pictograms(examples)).then_some(Trial::Redrawn)?
     };
     let chosen = classes
         .values()
@@ -117,6 +109,11 @@ impl Trial {
 
 fn sample(examples: &[Example]) -> impl IndexedParallelIterator<Item = &Example> {
     (examples.par_iter()).step_by(examples.len().div_ceil(LOOKED_AT).max(1))
+}
+
+fn are_pictograms(examples: &[Example]) -> bool {
+    let heavy = sample(examples).filter(|one| learn::pictogram_pen(&one.page).is_some());
+    2 * heavy.count() > sample(examples).len()
 }
 
 fn is_freehand(examples: &[Example]) -> bool {

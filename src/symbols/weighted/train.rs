@@ -8,7 +8,7 @@ use super::augmentation::redrawn;
 use super::clause::{Clause, best_vote, chances};
 use super::sketches::{self, Drawn};
 use super::training_set::TrainingSet;
-use crate::ink::sketch::{Family, Glyph, Reading, Source, Statement};
+use crate::ink::sketch::{Family, Glyph, Pose, Reading, Source, Statement};
 
 /// The weight of the fit. One that is half true gives no vote, and each factor of e in its distance gives about ten.
 const FIT: f32 = 40.0;
@@ -17,7 +17,10 @@ const ZONES: f32 = 0.8;
 /// The vote that a picture must beat. It refuses about four unknown symbols in five, and one known in a hundred.
 const PICTURE_FLOOR: f32 = -5.7;
 /// The vote that a region of a sheet must beat. Most regions are no symbol.
-const SHEET_FLOOR: f32 = -3.3;
+const SHEET_FLOOR: f32 = -4.5;
+/// A class that, turned, is within so many votes of another's trial pays this many times as much for being turned.
+const NEAR_VOTE: f32 = 7.0;
+const RIVALS_COST: f32 = 2.2;
 /// The chance that an example has a wrong label. It keeps one such trial from blunting all the scores.
 const MISLABELLED: f64 = 0.001;
 /// The price of the squared logarithm of the sharpness. A few trials that all go well are no reason to be certain.
@@ -43,19 +46,19 @@ pub struct Trained {
     pub floors: [f32; 2],
 }
 
-/// A glyph that no class learned from: its true class, and the vote of each class for it.
-type Trial = (usize, Vec<f32>);
+/// A glyph that no class learned from: its true class, and the best pose and vote of each class for it.
+type Trial = (usize, Vec<(Pose, f32)>);
 
 /// Learns from the examples of each class. `advance` is called twice with the position of each, from any thread.
 pub fn train(examples: &[Vec<Glyph>], advance: impl Fn(usize) + Sync) -> Trained {
-    let aligned: Vec<Aligned> = examples.par_iter().map(|own| Aligned::of(own)).collect();
+    let aligned = Aligned::all(examples);
     (0..examples.len()).for_each(&advance);
     let is_held_out = 2 * examples.iter().filter(|own| own.len() >= FOLDS).count() > examples.len();
     // Clauses on zones add to the fit only where the examples show how a class varies.
     let zones = is_held_out.then(|| TrainingSet::of(&aligned));
     let mut classes = models(&aligned, zones.as_ref(), false);
     (0..examples.len()).for_each(&advance);
-    let trials = match is_held_out {
+    let mut trials = match is_held_out {
         true => trials(
             &models(&aligned, zones.as_ref(), true),
             &aligned,
@@ -63,6 +66,7 @@ pub fn train(examples: &[Vec<Glyph>], advance: impl Fn(usize) + Sync) -> Trained
         ),
         false => trials(&classes, &aligned, copies),
     };
+    penalise_turned_rivals(&mut classes, &mut trials);
     // Copies are nearer to their example than another person's sketch is, so they say nothing of chances.
     let sharpness = if is_held_out { sharpness(&trials) } else { 1.0 };
     let clauses = classes.iter_mut().flat_map(|class| &mut class.clauses);
@@ -98,6 +102,26 @@ fn models(classes: &[Aligned], zones: Option<&TrainingSet>, is_trial: bool) -> V
     classes.par_iter().enumerate().map(model).collect()
 }
 
+/// Raises the cost of a turned picture for each class that, turned, comes near to taking another's trial.
+fn penalise_turned_rivals(classes: &mut [ClassModel], trials: &mut [Trial]) {
+    for (number, class) in classes.iter_mut().enumerate() {
+        let is_turned = |votes: &[(Pose, f32)]| votes[number].0 != Pose::default();
+        let is_near = |(own, votes): &Trial| {
+            *own != number && is_turned(votes) && votes[number].1 > votes[*own].1 - NEAR_VOTE
+        };
+        let cost = class
+            .clauses
+            .iter_mut()
+            .find(|one| one.body[..] == [Statement::TurnedPicture]);
+        if let Some(cost) = cost.filter(|_| trials.iter().any(is_near)) {
+            let more = (RIVALS_COST - 1.0) * cost.weight;
+            cost.weight += more;
+            let turned = trials.iter_mut().filter(|(_, votes)| is_turned(votes));
+            turned.for_each(|(_, votes)| votes[number].1 += more);
+        }
+    }
+}
+
 fn copies(class: &Aligned, number: usize) -> Vec<Glyph> {
     let mut random = Rng::with_seed(number as u64);
     let copy = |glyph| Glyph::of_trimmed(redrawn(glyph, COPY_LOOSENESS, &mut random));
@@ -126,7 +150,7 @@ fn trials(
         Vec::from_iter(
             models
                 .iter()
-                .map(|model| best_vote(&model.clauses, &reading).1),
+                .map(|model| best_vote(&model.clauses, &reading)),
         )
     };
     let own = |(number, class)| {
@@ -137,9 +161,9 @@ fn trials(
     classes.par_iter().enumerate().flat_map_iter(own).collect()
 }
 
-fn winner(votes: &[f32]) -> usize {
+fn winner(votes: &[(Pose, f32)]) -> usize {
     (0..votes.len())
-        .max_by(|&one, &other| votes[one].total_cmp(&votes[other]))
+        .max_by(|&one, &other| votes[one].1.total_cmp(&votes[other].1))
         .unwrap_or_default()
 }
 
@@ -151,7 +175,7 @@ const FACTOR_STEPS: i32 = 8;
 fn sharpness(trials: &[Trial]) -> f32 {
     let loss = |factor: &f32| {
         let surprise = |(class, votes): &Trial| {
-            -(chances(votes.iter().map(|vote| vote * factor))[*class]
+            -(chances(votes.iter().map(|(_, vote)| vote * factor))[*class]
                 + MISLABELLED / votes.len() as f64)
                 .ln()
         };

@@ -70,7 +70,7 @@ pub fn class(
         cover.negatives_covered,
         cover.negatives
     );
-    let mut text = format!("\n{}", comment(&tried, ""));
+    let mut text = "\n".to_owned();
     let mut sketches: Vec<&[Shape]> = sketches.iter().map(|one| &one.shapes[..]).collect();
     if let Some(usual) = most_usual(&Vec::from_iter(sketches.iter().map(|one| described(one)))) {
         sketches[..=usual].rotate_right(1);
@@ -80,6 +80,7 @@ pub fn class(
             .into_iter()
             .map(|shapes| sketch(SKETCHED, &cover.label, shapes, "")),
     );
+    text += &comment(&tried, "");
     for Clause { weight, body } in clauses {
         let joined = |words: &dyn Fn(Statement) -> String, joint: &str| {
             body.iter()

@@ -62,8 +62,10 @@ impl Shape {
             return Self::Lines(vec![first, last]);
         }
         let mut corners = polygon::corners_of_chain(points, TOLERANCE);
+        let closed = (first == last).then(|| Self::Polygon(corners.clone()));
         corners.push(last);
-        let (sharp, smooth) = (Self::Lines(corners.clone()), Self::Curve(corners));
+        let sharp = closed.unwrap_or_else(|| Self::Lines(corners.clone()));
+        let smooth = Self::Curve(corners);
         if SHARPER * sharp.error(points) < smooth.error(points) {
             sharp
         } else {
