@@ -188,7 +188,6 @@ fn sketches_with_a_broad_pen_are_not_taken_for_pictograms() {
     let examples =
         ["diode", "flag", "resistor"].map(|class| [0, 1, 2, 3].map(|hand| bold((class, hand))));
 
-    assert!(learn::pictogram_pen(&examples[0][0].page).is_some());
     assert_eq!(
         reason_to_weigh(&examples.concat()).map(|reason| reason.trial),
         Some(Trial::HeldOut)

@@ -18,6 +18,8 @@ const ZONES: f32 = 0.8;
 const PICTURE_FLOOR: f32 = -5.7;
 /// The vote that a region of a sheet must beat. Most regions are no symbol.
 const SHEET_FLOOR: f32 = -4.5;
+/// The floors follow this power of the sharpness.
+const FLOOR_POWER: f32 = 0.4;
 /// A class that, turned, is within so many votes of another's trial pays this many times as much for being turned.
 const NEAR_VOTE: f32 = 7.0;
 const RIVALS_COST: f32 = 2.2;
@@ -75,7 +77,8 @@ pub fn train(examples: &[Vec<Glyph>], advance: impl Fn(usize) + Sync) -> Trained
         classes,
         trials: Vec::from_iter(trials.iter().map(|(class, votes)| (*class, winner(votes)))),
         is_held_out,
-        floors: [PICTURE_FLOOR, SHEET_FLOOR],
+        // Where the votes are blunt the classes vary much, so a poorer fit must pass.
+        floors: [PICTURE_FLOOR, SHEET_FLOOR].map(|floor| floor * sharpness.powf(FLOOR_POWER)),
     }
 }
 
