@@ -170,7 +170,12 @@ fn likeness_spreads_along_a_chain_of_near_neighbours() {
     let mut distances: Vec<f32> = (0..256).map(|at| apart((0.0, 0.0), at)).collect();
     assert!(distances[11] > distances[128]);
 
-    Neighbourhood::new(256, |one, other| apart(place(one), other)).draw_in(&mut distances);
+    Neighbourhood::new(
+        256,
+        glyphlog::ink::shape::likeness::Spread::WIDE,
+        |one, other| apart(place(one), other),
+    )
+    .draw_in(&mut distances);
     assert!(distances[11] < distances[128]);
 }
 

@@ -228,8 +228,10 @@ impl Weighted {
     }
 
     fn lead(&self) -> Vec<Block<'_>> {
-        let sketches = self.sketches.iter().take(MOST_FORMS + 1);
-        let figures = Vec::from_iter(sketches.map(|one| drawn(&one.picture, &one.sentence)));
+        let sketches = (1..).zip(&self.sketches).take(MOST_FORMS + 1);
+        let figures = Vec::from_iter(
+            sketches.map(|(number, one)| drawn(&one.picture, format!("Sketch {number}"))),
+        );
         let first = if figures.is_empty() {
             self.zones()
         } else {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::ink::shape::grouping::Distances;
 use crate::ink::shape::likeness::{
     Bag, BagIndex, Blend, Descriptor, DtwRadon, Edges, Fourier, Glyph, Graph, Hybrid,
-    Neighbourhood, RSignature, Refitter, ShapeContext, ThickClusters, Zernike, nearest,
+    Neighbourhood, RSignature, Refitter, ShapeContext, Spread, ThickClusters, Zernike, nearest,
 };
 
 /// A collection of up to so many symbols is linked up once for all queries.
@@ -106,7 +106,8 @@ impl Descriptors {
                     distances
                 };
                 let rows: Vec<Vec<f32>> = all.par_iter().zip(glyphs).map(row).collect();
-                let neighbourhood = Neighbourhood::new(all.len(), |one, other| rows[one][other]);
+                let neighbourhood =
+                    Neighbourhood::new(all.len(), Spread::NARROW, |one, other| rows[one][other]);
                 Box::new(move |query| {
                     let mut distances = self.direct_from(query);
                     refitter.refit(query, &mut distances, REFITTED);
@@ -146,7 +147,8 @@ impl Descriptors {
         if self.method() != Method::Blend {
             return direct;
         }
-        let neighbourhood = Neighbourhood::new(count, |one, other| direct.between(one, other));
+        let neighbourhood =
+            Neighbourhood::new(count, Spread::WIDE, |one, other| direct.between(one, other));
         let from = |one: usize| {
             let mut row: Vec<f32> = (0..count).map(|other| direct.between(one, other)).collect();
             neighbourhood.draw_in(&mut row);

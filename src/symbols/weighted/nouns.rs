@@ -20,6 +20,8 @@ const HOOK: f64 = 0.25;
 const SQUARE: f64 = 0.36;
 /// A stroke is closed if its ends are within this share of its length.
 const CLOSED: f64 = 0.1;
+/// It is an outline if it encloses this share of the square of its size.
+const LEAST_AREA: f64 = 0.03;
 /// An outline is a triangle, or else has four corners, if those span this share of it.
 const TRIANGLE: f64 = 0.72;
 const QUADRANGLE: f64 = 0.8;
@@ -73,7 +75,8 @@ pub fn named(path: &[Point]) -> (Figure, &'static str, String) {
     let turns = turns(path, BEND * size);
     let [left, right] =
         [-1.0, 1.0].map(|side: f64| turns.iter().map(|turn| (side * turn).max(0.0)).sum::<f64>());
-    if distance(first, last) < CLOSED * length && left.max(right) < 1.25 * TAU {
+    let encloses = polygon::signed_area(path).abs() > LEAST_AREA * size * size;
+    if encloses && distance(first, last) < CLOSED * length && left.max(right) < 1.25 * TAU {
         let (noun, after) = outline(&polygon::hull(path.to_vec()));
         return (Figure::Outline, noun, after);
     }

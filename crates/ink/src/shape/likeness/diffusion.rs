@@ -5,14 +5,37 @@ use rayon::prelude::*;
 
 use super::Descriptor;
 
-/// A symbol has at most this many neighbours, and in a small collection fewer.
-const MOST_NEIGHBOURS: usize = 11;
-/// The share of its heat that a symbol hands on at each step.
-const CARRIED: f32 = 0.9;
 /// Heat is handed on so many times, and so reaches at most so many links from the query.
 const STEPS: usize = 24;
-/// Heat of this many times the mean halves a distance.
-const HALVING_HEAT: f32 = 1.0;
+
+/// How far likeness spreads.
+#[derive(Clone, Copy, Debug)]
+pub struct Spread {
+    /// A symbol has at most this many neighbours, and no more than the root of the collection's size over `sparseness`.
+    most_neighbours: usize,
+    sparseness: usize,
+    /// The share of its heat that a symbol hands on at each step.
+    carried: f32,
+    /// Heat of this many times the mean halves a distance.
+    halving_heat: f32,
+}
+
+impl Spread {
+    /// For ranking, where the deformable fit has made the links sure.
+    pub const NARROW: Self = Self {
+        most_neighbours: 11,
+        sparseness: 3,
+        carried: 0.9,
+        halving_heat: 1.0,
+    };
+    /// For grouping and for unfitted links, where all the styles of a symbol must hang together.
+    pub const WIDE: Self = Self {
+        most_neighbours: 16,
+        sparseness: 2,
+        carried: 0.95,
+        halving_heat: 2.0,
+    };
+}
 
 /// The graph that links each symbol to its nearest.
 #[derive(Debug)]
@@ -20,6 +43,7 @@ pub struct Neighbourhood {
     /// For each symbol, whom it takes heat from, and what share.
     links: Vec<Vec<(u32, f32)>>,
     neighbours: usize,
+    spread: Spread,
 }
 
 impl Neighbourhood {
@@ -35,12 +59,18 @@ impl Neighbourhood {
                     .collect()
             })
             .collect();
-        Self::new(count, |one, other| earlier[one.max(other)][one.min(other)])
+        Self::new(count, Spread::WIDE, |one, other| {
+            earlier[one.max(other)][one.min(other)]
+        })
     }
 
     /// `distance` is asked only about two different symbols.
-    pub fn new(count: usize, distance: impl Fn(usize, usize) -> f32 + Sync) -> Self {
-        let neighbours = (count.isqrt() / 3).clamp(1, MOST_NEIGHBOURS);
+    pub fn new(
+        count: usize,
+        spread: Spread,
+        distance: impl Fn(usize, usize) -> f32 + Sync,
+    ) -> Self {
+        let neighbours = (count.isqrt() / spread.sparseness).clamp(1, spread.most_neighbours);
         let nearest = |one: usize| {
             let others = (0..count).filter(|&other| other != one);
             choices(
@@ -65,10 +95,14 @@ impl Neighbourhood {
         let totals: Vec<f32> = links.iter().map(total).collect();
         for (own, total) in links.iter_mut().zip(&totals) {
             for (other, weight) in own {
-                *weight *= CARRIED / (total * totals[*other as usize]).sqrt();
+                *weight *= spread.carried / (total * totals[*other as usize]).sqrt();
             }
         }
-        Self { links, neighbours }
+        Self {
+            links,
+            neighbours,
+            spread,
+        }
     }
 
     /// Shortens the distances from a query to the symbols that heat from its nearest reaches.
@@ -87,9 +121,9 @@ impl Neighbourhood {
             let next = self.links.iter().zip(&source);
             heat = next.map(|(own, source)| source + taken(own)).collect();
         }
-        let halving = HALVING_HEAT * heat.iter().sum::<f32>() / heat.len() as f32;
+        let halving = self.spread.halving_heat * heat.iter().sum::<f32>() / heat.len() as f32;
         // A small collection has few of each symbol, and so its links mean less.
-        let trust = self.neighbours as f32 / MOST_NEIGHBOURS as f32;
+        let trust = self.neighbours as f32 / self.spread.most_neighbours as f32;
         for (distance, heat) in distances.iter_mut().zip(heat) {
             *distance /= 1.0 + trust * heat / halving;
         }

@@ -16,7 +16,7 @@ mod refit;
 pub use bag::{Bag, BagIndex};
 pub use blend::Blend;
 pub use context::ShapeContext;
-pub use diffusion::Neighbourhood;
+pub use diffusion::{Neighbourhood, Spread};
 pub use edges::Edges;
 pub use glyph::{Glyph, picture};
 pub use graph::Graph;
