@@ -97,9 +97,9 @@ type Measurer<'a> = Box<dyn Fn(&Glyph) -> Vec<f32> + Sync + 'a>;
 impl Descriptors {
     /// Prepares a function that gives the distance from a query to each symbol. These describe the `glyphs`.
     pub fn measurer<'a>(&'a self, glyphs: Vec<&'a Glyph>) -> Measurer<'a> {
-        let refitter = Refitter::new(glyphs.clone());
         match self {
             Self::Blend(all) if all.len() <= LINKED_WHOLE => {
+                let refitter = Refitter::new(glyphs.clone());
                 let row = |(own, glyph): (&Blend, &Glyph)| {
                     let mut distances = own.distances(all);
                     refitter.refit(glyph, &mut distances, REFITTED_LINKS);
@@ -115,20 +115,23 @@ impl Descriptors {
                     distances
                 })
             }
-            Self::Blend(all) => Box::new(move |query| {
-                let mut distances = self.direct_from(query);
-                refitter.refit(query, &mut distances, REFITTED);
-                let (shortlist, mut near): (Vec<usize>, Vec<f32>) =
-                    nearest(distances.iter().copied().enumerate(), SHORTLIST)
-                        .into_iter()
-                        .unzip();
-                let symbols: Vec<&Blend> = shortlist.iter().map(|&at| &all[at]).collect();
-                Neighbourhood::of(&symbols).draw_in(&mut near);
-                for (at, distance) in shortlist.into_iter().zip(near) {
-                    distances[at] = distance;
-                }
-                distances
-            }),
+            Self::Blend(all) => {
+                let refitter = Refitter::new(glyphs);
+                Box::new(move |query| {
+                    let mut distances = self.direct_from(query);
+                    refitter.refit(query, &mut distances, REFITTED);
+                    let (shortlist, mut near): (Vec<usize>, Vec<f32>) =
+                        nearest(distances.iter().copied().enumerate(), SHORTLIST)
+                            .into_iter()
+                            .unzip();
+                    let symbols: Vec<&Blend> = shortlist.iter().map(|&at| &all[at]).collect();
+                    Neighbourhood::of(&symbols).draw_in(&mut near);
+                    for (at, distance) in shortlist.into_iter().zip(near) {
+                        distances[at] = distance;
+                    }
+                    distances
+                })
+            }
             Self::Bag(all) => {
                 let index = BagIndex::new(all);
                 Box::new(move |query| index.distances(&Bag::of(query)))

@@ -38,6 +38,9 @@ pub fn correct(draft: &mut Draft) -> Result<(), LoadError> {
                 };
             text.extend(fact.filter(|fact| !text.contains(fact)));
         }
+        if text == draft.text {
+            break;
+        }
         draft.rewrite(text)?;
     }
     Ok(())

@@ -18,7 +18,7 @@ const IN_THE_BOX: f64 = 0.5;
 impl Rules {
     /// Whether a class has sketches, which its marks can add to.
     pub fn is_sketched(&self, label: &str) -> bool {
-        self.class_rules(Some(label)).is_some() && !self.sketches_of(label).is_empty()
+        self.weighted_class(Some(label)).is_some() && !self.sketches_of(label).is_empty()
     }
 
     /// A paragraph with a sketch of the symbol in a box, which is in the file's units. None if the box has no strokes.
@@ -29,7 +29,7 @@ impl Rules {
         boxed: Rect,
         origin: &str,
     ) -> Result<Option<String>, SourceError> {
-        let Some(class) = self.class_rules(Some(label)) else {
+        let Some(class) = self.weighted_class(Some(label)) else {
             return Ok(None);
         };
         let boxed = sheet.to_units().inverse().transform_rect_bbox(boxed);

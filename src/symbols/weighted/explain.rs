@@ -41,14 +41,15 @@ pub struct Share {
 impl Rules {
     /// Whether there are weighted clauses, for `label` if it is given.
     pub fn weighs(&self, label: Option<&str>) -> bool {
-        !self.ballot.is_empty() && (label.is_none() || self.class_rules(label).is_some())
+        !self.ballot.is_empty() && (label.is_none() || self.weighted_class(label).is_some())
     }
 
-    pub(super) fn class_rules(&self, label: Option<&str>) -> Option<usize> {
+    /// The position of a class among those with weighted clauses.
+    pub(super) fn weighted_class(&self, label: Option<&str>) -> Option<usize> {
         self.ballot
             .classes
             .iter()
-            .position(|class_rules| Some(self.label(class_rules.class)) == label)
+            .position(|own| Some(self.label(own.class)) == label)
     }
 
     /// The votes for a picture of one symbol: those of `label`, or else of the best class. None if it is blank.
@@ -73,7 +74,7 @@ impl Rules {
         at: Point,
         label: Option<&str>,
     ) -> Result<Option<Votes>, SourceError> {
-        let (point, class_rules) = (sheet.to_units().inverse() * at, self.class_rules(label));
+        let (point, class) = (sheet.to_units().inverse() * at, self.weighted_class(label));
         let spotted = self.spotted(sheet)?;
         let winners = spotted.voted.iter().map(|&at| &spotted.regions[at]);
         let mut found = winners.filter(|one| self.chance(one) >= self.settings.least_score);
@@ -81,11 +82,8 @@ impl Rules {
             return self.votes_in(found, sheet, label, true);
         }
         let regions = self.regions(sheet, |bounds| bounds.contains(point))?;
-        let promise = |region: &Region| {
-            class_rules.map_or(region.leader().1, |class_rules| {
-                region.net_votes()[class_rules].1
-            })
-        };
+        let promise =
+            |region: &Region| class.map_or(region.leader().1, |class| region.net_votes()[class].1);
         let here = regions.iter().filter(|one| one.bounds.contains(point));
         let best = here.max_by(|one, other| promise(one).total_cmp(&promise(other)));
         best.map_or(Ok(None), |best| self.votes_in(best, sheet, label, false))
@@ -131,11 +129,11 @@ impl Rules {
             &region.net_votes(),
             label,
         )?;
-        let class_rules = self.class_rules(label).unwrap_or(region.leader().0);
+        let class = self.weighted_class(label).unwrap_or(region.leader().0);
         Ok(Some(Votes {
-            is_chosen: is_found && class_rules == region.leader().0,
+            is_chosen: is_found && class == region.leader().0,
             bounds: Some(sheet.to_units().transform_rect_bbox(region.bounds)),
-            handicap: region.handicaps[class_rules],
+            handicap: region.handicaps[class],
             ..votes
         }))
     }
@@ -149,7 +147,7 @@ impl Rules {
         let classes = &self.ballot.classes;
         let labels = classes
             .iter()
-            .map(|class_rules| Some(self.label(class_rules.class).to_owned()))
+            .map(|own| Some(self.label(own.class).to_owned()))
             .chain([None]);
         let sums = votes
             .iter()
@@ -162,8 +160,8 @@ impl Rules {
             .collect();
         standings.sort_by(|one, other| other.1.total_cmp(&one.1));
         let best = standings.iter().find_map(|(label, ..)| label.as_deref());
-        let class_rules = self.class_rules(label.or(best)).unwrap_or_default();
-        let (pose, label) = (votes[class_rules].0, self.label(classes[class_rules].class));
+        let class = self.weighted_class(label.or(best)).unwrap_or_default();
+        let (pose, label) = (votes[class].0, self.label(classes[class].class));
         let mut machine = self.ballot.machine(reading);
         let share = |clause: &Written| {
             let head = clause.term.root().head_and_body().0;
@@ -184,7 +182,7 @@ impl Rules {
             })
         };
         Ok(Votes {
-            shares: classes[class_rules]
+            shares: classes[class]
                 .written
                 .iter()
                 .map(share)

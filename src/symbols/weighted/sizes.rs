@@ -14,8 +14,8 @@ const SMALL_WRITING: f64 = 10.0;
 
 impl Rules {
     /// The size of a box over that of a class's examples, if the file gives that.
-    pub(super) fn scale(&self, class_rules: usize, bounds: Rect) -> Option<f64> {
-        let extent = self.classes[self.ballot.classes[class_rules].class].extent?;
+    pub(super) fn scale(&self, class: usize, bounds: Rect) -> Option<f64> {
+        let extent = self.classes[self.ballot.classes[class].class].extent?;
         Some(norm(bounds.size().to_vec2()) / norm(extent.size().to_vec2()))
             .filter(|scale| scale.is_normal())
     }
@@ -39,8 +39,8 @@ impl Rules {
         let Some((usual, _)) = median else { return };
         for region in regions {
             let is_writing = region.is_writing;
-            for (class_rules, handicap) in region.handicaps.iter_mut().enumerate() {
-                let tolerance = self.classes[self.ballot.classes[class_rules].class].scale_play;
+            for (class, handicap) in region.handicaps.iter_mut().enumerate() {
+                let tolerance = self.classes[self.ballot.classes[class].class].scale_play;
                 let odd = |(scale, tolerance): (f64, f64)| {
                     let larger = (scale / usual).ln();
                     let smaller = if is_writing {
@@ -54,7 +54,7 @@ impl Rules {
                 };
                 *handicap = (ODD_SIZE
                     * self
-                        .scale(class_rules, region.bounds)
+                        .scale(class, region.bounds)
                         .zip(tolerance)
                         .map_or(0.0, odd)) as f32;
             }

@@ -98,8 +98,8 @@ impl Rules {
     }
 
     fn voted(&self, region: &Region, wires: &Wires<'_>, sheet: &Sheet) -> Find {
-        let (class_rules, score) = (region.leader().0, self.chance(region));
-        let pose = region.votes[class_rules].0;
+        let (leader, score) = (region.leader().0, self.chance(region));
+        let pose = region.votes[leader].0;
         let mut marks = Vec::new();
         for stroke in &region.sketch.strokes {
             let corners = simplified(&stroke.points, region.sketch.pen / 2.0);
@@ -111,14 +111,12 @@ impl Rules {
         }
         marks.extend(region.leads(wires, pose).into_iter().map(Mark::Lead));
         Find {
-            label: self
-                .label(self.ballot.classes[class_rules].class)
-                .to_owned(),
+            label: self.label(self.ballot.classes[leader].class).to_owned(),
             bounds: sheet.to_units().transform_rect_bbox(region.bounds),
             angle: pose.degrees() as f64,
             mirrored: pose.is_mirrored(),
             scale: self
-                .scale(class_rules, region.bounds)
+                .scale(leader, region.bounds)
                 .map_or(1.0, |scale| scale / sheet.zoom),
             score,
             sure: score >= self.settings.sure_score,

@@ -55,7 +55,7 @@ impl Rules {
     /// The weighted clauses of a class, in the order of the file.
     pub fn weighted_clauses(&self, label: &str) -> Vec<Worded> {
         let class_rules = self
-            .class_rules(Some(label))
+            .weighted_class(Some(label))
             .map(|at| &self.ballot.classes[at]);
         let clauses = class_rules
             .into_iter()
