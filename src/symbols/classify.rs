@@ -7,7 +7,7 @@ use super::matching::Verified;
 use super::{Rules, Sheet};
 use crate::ink::bitmap::Bitmap;
 use crate::ink::read::Page;
-use crate::ink::sketch::{Glyph, Sketch, Source, SymbolInk};
+use crate::ink::sketch::{Sketch, Source, SymbolInk};
 use crate::logic::syntax::SourceError;
 use crate::model::Cost;
 use crate::spot::Match;
@@ -58,12 +58,10 @@ impl Rules {
         if defined.is_named || self.ballot.is_empty() {
             return Ok(defined);
         }
-        let Some(glyph) = Glyph::of(Sketch::of(&ink)) else {
+        let Some(reading) = self.ballot.read(Sketch::of(&ink), Source::Picture) else {
             return Ok(defined);
         };
-        let (chances, none) = self
-            .ballot
-            .name(&self.ballot.read(glyph, Source::Picture))?;
+        let (chances, none) = self.ballot.name(&reading)?;
         Ok(self.naming(chances, none))
     }
 

@@ -100,9 +100,9 @@ proptest! {
 
     #[test]
     fn turning_or_mirroring_a_glyph_only_exchanges_its_grades(class in 0..CLASSES.len(), hand in 0..99_u64) {
-        use glyphlog::ink::sketch::{Glyph, Grades, Pose, Sketch, SymbolInk};
+        use glyphlog::ink::sketch::{Glyph, Leads, Grades, Pose, Sketch, SymbolInk};
         let ink = SymbolInk::of(&picture(&sketched(CLASSES[class], hand)).grey).ink;
-        let sketch = Glyph::of(Sketch::of(&ink)).unwrap().sketch;
+        let sketch = Glyph::of(Sketch::of(&ink), Leads::Cut).unwrap().sketch;
         let upright = Grades::of(sketch.clone());
         for square in 0..Pose::SQUARES {
             let posed = Grades::of(sketch.clone().mapped(Pose::square(square).map()));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use glyphlog::ink::sketch::shapes::Shape;
-use glyphlog::ink::sketch::{Glyph, Pose, Prototype, Samples, Sketch, Subject, SymbolInk};
+use glyphlog::ink::sketch::{Glyph, Leads, Pose, Prototype, Samples, Sketch, Subject, SymbolInk};
 use glyphlog::symbols::weighted::{self, described};
 use glyphlog::symbols::{Rules, Sheet};
 use kurbo::Affine;
@@ -21,7 +21,11 @@ weighted(flag, -20, _).
 ";
 
 fn glyph(lines: &Lines) -> Glyph {
-    Glyph::of(Sketch::of(&SymbolInk::of(&picture(lines).grey).ink)).unwrap()
+    Glyph::of(
+        Sketch::of(&SymbolInk::of(&picture(lines).grey).ink),
+        Leads::Cut,
+    )
+    .unwrap()
 }
 
 fn frame(lean: i32) -> Lines {
@@ -234,7 +238,7 @@ proptest! {
 
     #[test]
     fn the_shapes_of_a_glyph_fit_it_better_than_any_other_class(class in 0..CLASSES.len(), person in 0..99_u64) {
-        let prototype = Prototype::of_shapes(&Shape::all_of(&glyph(&sketched(CLASSES[class], person)))).unwrap();
+        let prototype = Prototype::of_shapes(&Shape::all_of(&glyph(&sketched(CLASSES[class], person))), Leads::Cut).unwrap();
         let distance = |other| prototype.distance(&Subject::new(Samples::of(&glyph(&sketched(other, person)))), Pose::default());
         let own = distance(CLASSES[class]);
         prop_assert!(own < 0.08 && CLASSES.into_iter().all(|other| own <= distance(other)), "{own}");

@@ -5,17 +5,16 @@ mod sketches;
 mod words;
 
 pub(super) use reference::reference;
-pub use sketches::{MISTAKEN, SKETCHED, Sketches, shape_term};
+pub use sketches::{MISTAKEN, SKETCHED, Sketches, leads_fact, shape_term};
 pub use words::{goal_in_english, in_english, statement, written};
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::ink::scene::Scene;
-use crate::ink::sketch::{Glyph, Pose, Reading, Sketch, Source, Statement};
+use crate::ink::sketch::{Pose, Reading, Sketch, Source, Statement};
 use crate::logic::engine::{ForeignError, Machine, Program};
 use crate::logic::syntax::{Term, TermRef};
-use crate::model::Written;
 use words::LITERALS;
 
 /// The vote, in Prolog. `learn` copies it into each file of weighted clauses.
@@ -102,19 +101,14 @@ pub(super) fn define_for<'a>(machine: &mut Machine<'a>, scene: &'a Scene) {
         {
             return Ok(None);
         }
-        let facts = [SKETCHED, MISTAKEN]
-            .into_iter()
-            .flat_map(|name| Written::all(program, name, 2));
-        let facts: Vec<Term> = facts.map(|fact| fact.term).collect();
+        let facts = Sketches::facts(program);
         let mut last = last.borrow_mut();
         let read = match last.take().filter(|read| read.facts == facts) {
             Some(read) => read,
             None => {
                 let sketches = Sketches::of(program)
                     .map_err(|_| ForeignError::wrong_type("sketches", goal))?;
-                let glyph = Glyph::of(Sketch::of(scene.ink()));
-                let reading =
-                    glyph.map(|glyph| Reading::new(glyph, Source::Picture, &sketches.families));
+                let reading = sketches.read(Sketch::of(scene.ink()), Source::Picture);
                 Read {
                     facts,
                     sketches,

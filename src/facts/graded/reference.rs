@@ -22,7 +22,7 @@ holds if it is half true. All their arguments must be given. `G` is the glyph in
 | `turned(G)` | it lies at another angle than its examples |
 | `tilted(G)` | that angle is no multiple of 90° |
 | `mirrored(G)` | it is a mirror image of its examples |
-| `turned_picture(G)` | it is turned or mirrored, and is not on a sheet |
+| `turned_picture(G)` | it is mirrored or turned by over 15°, and is not on a sheet |
 
 `degree(Literal, Truth)` gives the degree, and fails for any other goal.
 

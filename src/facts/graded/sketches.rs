@@ -2,10 +2,11 @@
 
 use indexmap::IndexMap;
 use kurbo::{Line, Point, Vec2};
+use rayon::prelude::*;
 
 use super::words::Fault;
 use crate::ink::sketch::shapes::Shape;
-use crate::ink::sketch::{Family, Prototype};
+use crate::ink::sketch::{Family, Glyph, Leads, Prototype, Reading, Sketch, Source};
 use crate::logic::engine::Program;
 use crate::logic::syntax::{SourceError, Term, TermRef};
 use crate::model::Written;
@@ -13,6 +14,8 @@ use crate::model::Written;
 /// `sketched(Class, Shapes)` is one way to draw a class, and `mistaken_for(Class, Shapes)` something that is not it.
 pub const SKETCHED: &str = "sketched";
 pub const MISTAKEN: &str = "mistaken_for";
+/// `picture_leads(cut)` or `picture_leads(kept)` says how a picture of one symbol is read.
+const LEADS: &str = "picture_leads";
 /// A sketch has no more points, and no coordinate is larger. A learned one has a few dozen, of about 100.
 const MOST_POINTS: usize = 2_000;
 const FARTHEST: f64 = 1e6;
@@ -22,30 +25,59 @@ const FARTHEST: f64 = 1e6;
 pub struct Sketches {
     /// The shapes of each family's sketches.
     pub shapes: IndexMap<String, Vec<Vec<Shape>>>,
-    pub families: Vec<Family>,
+    /// With their leads cut, and whole if pictures are read so.
+    cut: Vec<Family>,
+    kept: Option<Vec<Family>>,
 }
 
 impl Sketches {
     pub fn of(program: &Program) -> Result<Self, SourceError> {
-        let mut all = Self::default();
-        for predicate in [SKETCHED, MISTAKEN] {
+        let mut classes = IndexMap::<String, [Vec<Vec<Shape>>; 2]>::new();
+        for (side, predicate) in [SKETCHED, MISTAKEN].into_iter().enumerate() {
             for fact in Written::all(program, predicate, 2) {
-                let (name, shapes, prototype) = read(fact.term.root(), predicate)
+                let (name, shapes) = read(fact.term.root(), predicate)
                     .map_err(|(part, cause)| fact.error(part, cause))?;
-                let entry = all.shapes.entry(name);
-                let at = entry.index();
-                let own = entry.or_default();
-                all.families
-                    .resize_with(all.families.len().max(at + 1), Family::default);
-                if predicate == SKETCHED {
-                    own.push(shapes);
-                    all.families[at].prototypes.push(prototype);
-                } else {
-                    all.families[at].look_alikes.push(prototype);
-                }
+                classes.entry(name).or_default()[side].push(shapes);
             }
         }
-        Ok(all)
+        let families = |leads: Leads| {
+            let prototypes = |all: &[Vec<Shape>]| {
+                Vec::from_iter(
+                    all.iter()
+                        .filter_map(|one| Prototype::of_shapes(one, leads)),
+                )
+            };
+            let family = |at: usize| {
+                let [own, look_alikes] = &classes[at];
+                Family::new(&prototypes(own), prototypes(look_alikes))
+            };
+            (0..classes.len()).into_par_iter().map(family).collect()
+        };
+        Ok(Self {
+            cut: families(Leads::Cut),
+            kept: (picture_leads(program)? == Leads::Kept).then(|| families(Leads::Kept)),
+            shapes: classes
+                .into_iter()
+                .map(|(name, [own, _])| (name, own))
+                .collect(),
+        })
+    }
+
+    /// How weighted clauses see some strokes, if there are any. Those from a sheet must have been trimmed.
+    pub fn read(&self, sketch: Sketch, source: Source) -> Option<Reading> {
+        let (leads, families) = match (source, &self.kept) {
+            (Source::Sheet, _) => (Leads::Kept, &self.cut),
+            (Source::Picture, None) => (Leads::Cut, &self.cut),
+            (Source::Picture, Some(kept)) => (Leads::Kept, kept),
+        };
+        Some(Reading::new(Glyph::of(sketch, leads)?, source, families))
+    }
+
+    /// The facts that [`of`](Self::of) reads.
+    pub(super) fn facts(program: &Program) -> Vec<Term> {
+        let predicates = [(SKETCHED, 2), (MISTAKEN, 2), (LEADS, 1)].into_iter();
+        let facts = predicates.flat_map(|(name, arity)| Written::all(program, name, arity));
+        facts.map(|fact| fact.term).collect()
     }
 
     /// The position of the family that a term names.
@@ -54,16 +86,34 @@ impl Sketches {
     }
 }
 
+pub fn leads_fact(leads: Leads) -> Term {
+    let word = match leads {
+        Leads::Cut => "cut",
+        Leads::Kept => "kept",
+    };
+    Term::compound(LEADS, [Term::atom(word)])
+}
+
+fn picture_leads(program: &Program) -> Result<Leads, SourceError> {
+    let Some(fact) = Written::all(program, LEADS, 1).into_iter().last() else {
+        return Ok(Leads::Cut);
+    };
+    let is_stated = |&leads: &Leads| leads_fact(leads).to_string() == fact.term.to_string();
+    ([Leads::Cut, Leads::Kept].into_iter().find(is_stated)).ok_or_else(|| {
+        fact.error(
+            fact.term.root(),
+            format!("write {LEADS}(cut) or {LEADS}(kept)"),
+        )
+    })
+}
+
 fn name_of(class: TermRef<'_>) -> String {
     class
         .as_atom()
         .map_or_else(|| class.to_string(), str::to_owned)
 }
 
-fn read<'a>(
-    fact: TermRef<'a>,
-    predicate: &str,
-) -> Result<(String, Vec<Shape>, Prototype), Fault<'a>> {
+fn read<'a>(fact: TermRef<'a>, predicate: &str) -> Result<(String, Vec<Shape>), Fault<'a>> {
     let [class, list] =
         (fact.args_of(predicate)).ok_or_else(|| (fact, "a sketch must be a fact".to_owned()))?;
     let items = list
@@ -85,9 +135,10 @@ fn read<'a>(
         .into_iter()
         .map(|item| shape(item).ok_or_else(|| (item, CHOICES.to_owned())));
     let shapes: Vec<Shape> = shapes.collect::<Result<_, _>>()?;
-    let prototype = Prototype::of_shapes(&shapes)
-        .ok_or_else(|| (list, "a sketch needs a stroke".to_owned()))?;
-    Ok((name_of(class), shapes, prototype))
+    if Sketch::of_shapes(&shapes).size() == 0.0 {
+        return Err((list, "a sketch needs a stroke".to_owned()));
+    }
+    Ok((name_of(class), shapes))
 }
 
 fn shape(term: TermRef<'_>) -> Option<Shape> {

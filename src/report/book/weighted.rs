@@ -101,8 +101,8 @@ fn part(clause: &Worded) -> Part {
 }
 
 fn poses(clauses: &[Worded]) -> String {
-    let cost = |pose: Statement| -> f32 {
-        let own = clauses.iter().filter(|clause| clause.statements == [pose]);
+    let cost = |body: &[Statement]| -> f32 {
+        let own = clauses.iter().filter(|clause| clause.statements == body);
         own.fold(0.0, |cost, clause| cost - clause.weight)
     };
     let [turned, tilted, mirrored, pictured] = [
@@ -111,10 +111,11 @@ fn poses(clauses: &[Worded]) -> String {
         Statement::Mirrored,
         Statement::TurnedPicture,
     ]
-    .map(cost);
-    let more = match pictured {
+    .map(|pose| cost(&[pose]));
+    let aslant = pictured + cost(&[Statement::TurnedPicture, Statement::Tilted]);
+    let more = match aslant {
         0.0 => String::new(),
-        _ => format!(" In a picture of one symbol, any of that costs another {pictured:.2}."),
+        _ => format!(" A picture of one symbol that is not upright pays another {pictured:.2}, or {aslant:.2} if it is out of square."),
     };
     format!(
         "It may lie any way. Being turned costs {turned:.2} votes, being out of square {tilted:.2} more, and being mirrored {mirrored:.2}.{more}"

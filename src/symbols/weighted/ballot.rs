@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 
 use super::clause::{Clause, best_pose, best_vote, chances};
 use crate::facts::graded::{self, Sketches, VOTE};
-use crate::ink::sketch::{Glyph, Pose, Reading, Source};
+use crate::ink::read::Page;
+use crate::ink::sketch::{Pose, Reading, Sketch, Source, SymbolInk};
 use crate::logic::engine::{Machine, Program};
 use crate::logic::syntax::{SourceError, Term, TermRef, parse_clauses};
 use crate::model::{HEAVIEST_VOTE, Weighted, Written};
@@ -163,8 +164,13 @@ impl Ballot {
         self.classes.is_empty()
     }
 
-    pub fn read(&self, glyph: Glyph, source: Source) -> Reading {
-        Reading::new(glyph, source, &self.sketches.families)
+    /// How the clauses see a picture of one symbol. None if it is blank.
+    pub(super) fn read_picture(&self, page: &Page) -> Option<Reading> {
+        self.read(Sketch::of(&SymbolInk::of(&page.grey).ink), Source::Picture)
+    }
+
+    pub fn read(&self, sketch: Sketch, source: Source) -> Option<Reading> {
+        self.sketches.read(sketch, source)
     }
 
     pub(super) fn none(&self, input: Source) -> f32 {

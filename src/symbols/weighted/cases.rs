@@ -106,17 +106,6 @@ pub fn telling<'a>(
     sample
 }
 
-/// The positives, and one in `stride` of the others, which stands for them.
-pub fn thinned<'a>(cases: Vec<Case<'a>>, stride: usize) -> Vec<Case<'a>> {
-    let (mut kept, others): (Vec<_>, Vec<_>) = cases.into_iter().partition(Case::is_positive);
-    let heavier = |case: Case<'a>| Case {
-        weight: case.weight * stride as f32,
-        ..case
-    };
-    kept.extend(others.into_iter().step_by(stride).map(heavier));
-    kept
-}
-
 /// Cases of every kind, each with the guide's vote to aim at.
 pub fn guided<'a>(cases: &[Case<'a>], guide: &Guide, random: &mut Rng) -> Vec<Case<'a>> {
     let share = |case: &Case| match case.role {

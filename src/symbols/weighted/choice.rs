@@ -8,7 +8,7 @@ use super::augmentation::redrawn;
 use crate::ink::geometry::quantile;
 use crate::ink::read::Page;
 use crate::ink::shape::likeness::picture;
-use crate::ink::sketch::{Glyph, Sketch, SymbolInk};
+use crate::ink::sketch::{Glyph, Leads, Sketch, SymbolInk};
 use crate::symbols::Rules;
 use crate::symbols::learn::{self, Example};
 
@@ -100,7 +100,10 @@ impl Trial {
                 .map(|example| example.page.clone())
                 .collect();
         }
-        let whole = Glyph::of_trimmed(Sketch::of(&SymbolInk::of(&own[0].page.grey).ink));
+        let whole = Glyph::of(
+            Sketch::of(&SymbolInk::of(&own[0].page.grey).ink),
+            Leads::Kept,
+        );
         let random = &mut Rng::with_seed(0);
         let copy = |glyph| picture(&redrawn(glyph, 1.0, random).painted(PAINTED), 0).into();
         whole.iter().cycle().take(TRIALS).map(copy).collect()

@@ -5,10 +5,9 @@ use std::ops::Range;
 use fastrand::Rng;
 use kurbo::Affine;
 
-use super::align::{Aligned, apart};
 use super::augmentation::redrawn;
-use super::rows::mean;
-use crate::ink::sketch::{Grade, Grades, Pose};
+use super::rows::{apart, mean};
+use crate::ink::sketch::{Glyph, Grade, Grades, Pose};
 use crate::symbols::chance::uniform;
 
 /// The classes share this many copies of their examples, but each gets at least and at most so many.
@@ -26,24 +25,21 @@ const FAR_FROM_SQUARE: Range<f64> = 22.0..68.0;
 
 /// An example as another hand might draw it.
 pub struct Copy {
-    pub example: usize,
     /// Far from square. It is a negative for the other classes, and nothing to its own.
     pub is_tilted: bool,
     pub grades: Grades,
 }
 
-/// The examples of a class, all lying one way, and copies of them.
-pub struct Class<'a> {
-    pub examples: &'a Aligned,
+/// Copies of the examples of a class, all lying one way.
+pub struct Class {
     pub copies: Vec<Copy>,
     pub mean: Vec<f32>,
     /// The usual squared distance of a copy from the mean.
     pub scatter: f32,
 }
 
-impl<'a> Class<'a> {
-    pub fn of(examples: &'a Aligned, classes: usize, random: &mut Rng) -> Self {
-        let glyphs = &examples.glyphs;
+impl Class {
+    pub fn of(glyphs: &[Glyph], classes: usize, random: &mut Rng) -> Self {
         let count = (ALL_COPIES / classes)
             .clamp(COPIES.0, COPIES.1)
             .max(glyphs.len());
@@ -62,7 +58,6 @@ impl<'a> Class<'a> {
                 0.0
             };
             Copy {
-                example,
                 is_tilted,
                 grades: Grades::of(sketch.mapped(Affine::rotate(tilt.to_radians()))),
             }
@@ -76,7 +71,6 @@ impl<'a> Class<'a> {
             .iter()
             .filter_map(|copy| apart(&mean, copy.grades.degrees(0), f32::INFINITY));
         Self {
-            examples,
             scatter: distances.sum::<f32>() / count as f32,
             copies,
             mean,
@@ -88,18 +82,10 @@ impl<'a> Class<'a> {
         apart(&self.mean, grades.degrees(square), TWIN * self.scatter).is_some()
     }
 
-    /// Its copies. On trial, not those of the examples that are held out.
-    pub fn lessons(&self, is_trial: bool) -> impl Iterator<Item = &Copy> + Clone {
-        self.copies
-            .iter()
-            .filter(move |copy| !(is_trial && self.examples.holds_out(copy.example)))
-    }
-
-    /// Those of them that lie as the examples do.
-    pub fn positives(&self, is_trial: bool) -> impl Iterator<Item = &Grades> + Clone {
-        self.lessons(is_trial)
-            .filter(|copy| !copy.is_tilted)
-            .map(|copy| &copy.grades)
+    /// The copies that lie as the examples do.
+    pub fn positives(&self) -> impl Iterator<Item = &Grades> + Clone {
+        let square = self.copies.iter().filter(|copy| !copy.is_tilted);
+        square.map(|copy| &copy.grades)
     }
 
     /// The poses in which `rival` would pass for this class.

@@ -1,5 +1,7 @@
 //! Weighted clauses, and the vote that they give a class.
 
+use std::convert::Infallible;
+
 use smallvec::SmallVec;
 
 use crate::ink::sketch::{Grades, Pose, Reading, Statement};
@@ -45,22 +47,18 @@ pub fn best_pose<E>(mut vote: impl FnMut(Pose) -> Result<f32, E>) -> Result<(Pos
     })
 }
 
+/// The vote of some clauses for a glyph in one pose.
+pub fn vote_in(clauses: &[Clause], reading: &Reading, pose: Pose) -> f32 {
+    let share = |clause: &Clause| {
+        let truths = clause.body.iter().map(|&one| reading.truth(one, pose));
+        clause.weight * truths.product::<f32>()
+    };
+    clauses.iter().map(share).sum()
+}
+
 /// The best vote of some clauses for a glyph.
 pub fn best_vote(clauses: &[Clause], reading: &Reading) -> (Pose, f32) {
-    let vote = |pose: Pose| {
-        let truth = |clause: &Clause| {
-            clause
-                .body
-                .iter()
-                .map(|&one| reading.truth(one, pose))
-                .product::<f32>()
-        };
-        Ok(clauses
-            .iter()
-            .map(|clause| clause.weight * truth(clause))
-            .sum())
-    };
-    let Ok(best) = best_pose::<std::convert::Infallible>(vote);
+    let Ok(best) = best_pose::<Infallible>(|pose| Ok(vote_in(clauses, reading, pose)));
     best
 }
 

@@ -8,7 +8,7 @@ use super::writing;
 use crate::facts::graded::{MISTAKEN, SKETCHED};
 use crate::ink::geometry::greatest;
 use crate::ink::geometry::polygon::overlap;
-use crate::ink::sketch::{Glyph, Pose, Sketch};
+use crate::ink::sketch::{Glyph, Leads, Pose, Sketch};
 use crate::logic::syntax::SourceError;
 use crate::symbols::{Find, Rules, Sheet, Spotted};
 
@@ -86,7 +86,10 @@ fn paragraph(
     pose: Pose,
     remark: &str,
 ) -> Option<String> {
-    let drawn = Drawn::of(&Glyph::of_trimmed(sketch)?.mapped(pose.map().inverse()))?;
+    let drawn = Drawn::of(
+        &Glyph::of(sketch, Leads::Kept)?.mapped(pose.map().inverse()),
+        Leads::Cut,
+    )?;
     Some(format!(
         "\n{}",
         writing::sketch(predicate, label, &drawn.shapes, &format!(" {remark}."))

@@ -11,7 +11,7 @@ use kurbo::{Affine, Point, Vec2};
 use super::augmentation::redrawn;
 use super::slips::{port, square_way};
 use crate::ink::geometry::quantile;
-use crate::ink::sketch::{Glyph, Sketch, Stroke};
+use crate::ink::sketch::{Glyph, Leads, Sketch, Stroke};
 use crate::symbols::chance::{normal, uniform};
 
 /// How loosely a distractor is redrawn.
@@ -34,7 +34,7 @@ pub fn distractor(examples: &[&Glyph], number: u64) -> Option<Sketch> {
         10 => circuit(vec![one, second, third], random),
         _ => circuit(vec![one, second, third, fourth], random),
     };
-    Some(redrawn(&Glyph::of(sketch)?, LOOSENESS, random))
+    Some(redrawn(&Glyph::of(sketch, Leads::Cut)?, LOOSENESS, random))
 }
 
 fn line(points: impl Into<Vec<Point>>, loose: [bool; 2]) -> Stroke {

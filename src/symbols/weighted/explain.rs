@@ -3,12 +3,11 @@
 use kurbo::{Point, Rect};
 
 use super::ballot::number;
-use super::glyph_of;
 use super::region::Region;
 use super::wording::Worded;
 use crate::facts::graded;
 use crate::ink::read::Page;
-use crate::ink::sketch::{Glyph, Pose, Reading, Source};
+use crate::ink::sketch::{Pose, Reading, Source};
 use crate::logic::syntax::{SourceError, Term, TermRef};
 use crate::model::Written;
 use crate::symbols::explain::{Explanation, Outcome};
@@ -58,9 +57,7 @@ impl Rules {
         page: &Page,
         label: Option<&str>,
     ) -> Result<Option<Votes>, SourceError> {
-        let Some(reading) =
-            glyph_of(&page.grey).map(|glyph| self.ballot.read(glyph, Source::Picture))
-        else {
+        let Some(reading) = self.ballot.read_picture(page) else {
             return Ok(None);
         };
         self.tally(&reading, &self.ballot.votes(&reading)?, label)
@@ -121,14 +118,10 @@ impl Rules {
         label: Option<&str>,
         is_found: bool,
     ) -> Result<Option<Votes>, SourceError> {
-        let Some(glyph) = Glyph::of_trimmed(region.sketch.clone()) else {
+        let Some(reading) = self.ballot.read(region.sketch.clone(), Source::Sheet) else {
             return Ok(None);
         };
-        let votes = self.tally(
-            &self.ballot.read(glyph, Source::Sheet),
-            &region.net_votes(),
-            label,
-        )?;
+        let votes = self.tally(&reading, &region.net_votes(), label)?;
         let class = self.weighted_class(label).unwrap_or(region.leader().0);
         Ok(Some(Votes {
             is_chosen: is_found && class == region.leader().0,

@@ -32,11 +32,11 @@ impl Guide {
     }
 }
 
-/// The guide of each class. On trial, the examples that are held out have no part in them.
-pub fn guides(classes: &[Class<'_>], is_trial: bool) -> Vec<Guide> {
+/// The guide of each class.
+pub fn guides(classes: &[Class]) -> Vec<Guide> {
     let copies: Vec<Vec<&Grades>> = classes
         .iter()
-        .map(|class| class.positives(is_trial).collect())
+        .map(|class| class.positives().collect())
         .collect();
     let means: Vec<Vec<f32>> = (copies.par_iter())
         .map(|own| mean(own.iter().map(|grades| grades.degrees(0)), Grade::COUNT))

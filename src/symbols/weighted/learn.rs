@@ -9,7 +9,7 @@ use super::sketches::Drawn;
 use super::train::train;
 use super::writing;
 use crate::ink::geometry::norm;
-use crate::ink::sketch::{Glyph, Sketch, Statement, SymbolInk};
+use crate::ink::sketch::{Glyph, Leads, Sketch, Statement, SymbolInk};
 use crate::model::Traits;
 use crate::symbols::learn::{Cover, Example, LearnError, Learned, Poses, Problem};
 
@@ -24,27 +24,32 @@ const LEAST_WEIGHT: f32 = 0.02;
 #[derive(Default)]
 struct Studies {
     poses: Poses,
-    glyphs: Vec<Glyph>,
+    sketches: Vec<Sketch>,
     sizes: Vec<Size>,
 }
 
-/// The glyph of an example, and the size of its box in the example's own units.
-fn studied(example: &Example) -> Result<(Glyph, Size), LearnError> {
+/// The strokes of an example, and the size of its box in the example's own units.
+fn studied(example: &Example) -> Result<(Sketch, Size), LearnError> {
     let SymbolInk { ink, zoom, .. } = SymbolInk::of(&example.page.grey);
     let whole = Sketch::of(&ink);
-    let sketch = whole.clone().trimmed();
-    let size = sketch.bounds().inflate(sketch.pen, sketch.pen).size() / zoom / example.page.zoom;
+    let glyph = Glyph::of(whole.clone(), Leads::Cut);
+    if glyph.is_some_and(|glyph| Drawn::of(&glyph, Leads::Cut).is_some()) {
+        let body = whole
+            .clone()
+            .trimmed()
+            .bounds()
+            .inflate(whole.pen, whole.pen);
+        return Ok((whole, body.size() / zoom / example.page.zoom));
+    }
     let problem = if ink.count() == 0 {
         Problem::Blank
     } else {
         Problem::TooSmall
     };
-    let fault = || LearnError::Example {
+    Err(LearnError::Example {
         path: example.path.clone(),
         problem,
-    };
-    let glyph = Glyph::of(whole).filter(|glyph| Drawn::of(glyph).is_some());
-    Ok((glyph.ok_or_else(fault)?, size))
+    })
 }
 
 /// Why [`learn`] cannot use an example, if it cannot.
@@ -57,25 +62,25 @@ pub fn learn(examples: &[Example], advance: impl Fn() + Sync) -> Result<Learned,
     let studies: Vec<_> = examples.par_iter().map(studied).collect();
     let mut classes = IndexMap::<&str, Studies>::new();
     for (example, study) in examples.iter().zip(studies) {
-        let (glyph, size) = study?;
+        let (sketch, size) = study?;
         let class = classes.entry(&example.class).or_default();
         class.poses = example.poses;
-        class.glyphs.push(glyph);
+        class.sketches.push(sketch);
         class.sizes.push(size);
     }
     if classes.is_empty() {
         return Err(LearnError::NoExamples);
     }
-    let glyphs: Vec<Vec<Glyph>> = classes
+    let sketches: Vec<Vec<Sketch>> = classes
         .values_mut()
-        .map(|class| std::mem::take(&mut class.glyphs))
+        .map(|class| std::mem::take(&mut class.sketches))
         .collect();
-    let trained = train(&glyphs, |class| {
-        glyphs[class].iter().for_each(|_| advance())
+    let trained = train(&sketches, |class| {
+        sketches[class].iter().for_each(|_| advance())
     });
 
     let mut learned = Learned {
-        text: writing::head(trained.floors),
+        text: writing::head(trained.floors, trained.leads),
         clauses: Vec::new(),
     };
     let trials = if trained.is_held_out {
@@ -87,7 +92,7 @@ pub fn learn(examples: &[Example], advance: impl Fn() + Sync) -> Result<Learned,
         classes.into_iter().zip(trained.classes).enumerate()
     {
         let clauses = posed(model.clauses, poses);
-        let cover = cover(label, number, &clauses, &trained.trials);
+        let cover = cover(label, number, &clauses, &trained.outcomes);
         learned.text += &writing::class(&cover, trials, &model.sketches, &clauses, traits(sizes));
         learned.clauses.push(cover);
     }

@@ -4,10 +4,8 @@ use std::cell::RefCell;
 
 use indexmap::IndexSet;
 
-use super::glyph_of;
 use crate::facts::graded::{self, VOTE};
 use crate::ink::read::Page;
-use crate::ink::sketch::Source;
 use crate::logic::engine::Machine;
 use crate::logic::syntax::SourceError;
 use crate::symbols::Rules;
@@ -29,7 +27,7 @@ impl Rules {
         if self.ballot.is_empty() {
             return Ok(String::new());
         }
-        let reading = glyph_of(&page.grey).map(|glyph| self.ballot.read(glyph, Source::Picture));
+        let reading = self.ballot.read_picture(page);
         let facts = RefCell::new(IndexSet::from([":- dynamic(degree/2).\n".to_owned()]));
         let mut machine = Machine::new(&self.ballot.program);
         machine.write_to(std::io::stderr());

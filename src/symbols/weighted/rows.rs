@@ -48,3 +48,10 @@ pub fn mean<Row: Iterator<Item = f32>>(rows: impl Iterator<Item = Row>, width: u
     sums.iter_mut().for_each(|sum| *sum /= count);
     sums
 }
+
+/// The squared distance between two lists of degrees. None as soon as it passes `limit`.
+pub fn apart(one: &[f32], other: impl Iterator<Item = f32>, limit: f32) -> Option<f32> {
+    (one.iter().zip(other)).try_fold(0.0, |sum, (a, b)| {
+        Some(sum + (a - b) * (a - b)).filter(|&sum| sum < limit)
+    })
+}

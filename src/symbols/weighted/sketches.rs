@@ -4,13 +4,13 @@ use rayon::prelude::*;
 
 use crate::ink::geometry::least;
 use crate::ink::sketch::shapes::Shape;
-use crate::ink::sketch::{Glyph, Pose, Prototype, Samples, Subject};
+use crate::ink::sketch::{Glyph, Leads, Pose, Prototype, Samples, Subject};
 
 /// A class gets at most so many sketches, chosen among so many of its examples.
 const MOST_SKETCHES: usize = 8;
 const MOST_CANDIDATES: usize = 40;
 /// An example that is this near to a sketch needs none of its own.
-const COVERED: f32 = 0.04;
+const COVERED: f32 = 0.03;
 
 /// An example as it is written down, and as it is fitted once it has been read again.
 #[derive(Clone)]
@@ -21,15 +21,15 @@ pub struct Drawn {
 
 impl Drawn {
     /// None if nothing is left of it.
-    pub fn of(glyph: &Glyph) -> Option<Self> {
+    pub fn of(glyph: &Glyph, leads: Leads) -> Option<Self> {
         let shapes = Shape::all_of(glyph);
-        let prototype = Prototype::of_shapes(&shapes)?;
+        let prototype = Prototype::of_shapes(&shapes, leads)?;
         Some(Self { shapes, prototype })
     }
 }
 
 /// The sketches of some examples that lie alike. Each in turn is the one that brings them all nearest to a sketch.
-pub fn chosen(examples: &[&Glyph]) -> Vec<Drawn> {
+pub fn chosen(examples: &[Glyph], leads: Leads) -> Vec<Drawn> {
     let examples: Vec<_> = examples
         .iter()
         .step_by(examples.len().div_ceil(MOST_CANDIDATES).max(1))
@@ -45,7 +45,7 @@ pub fn chosen(examples: &[&Glyph]) -> Vec<Drawn> {
     };
     let mut candidates: Vec<_> = examples
         .par_iter()
-        .filter_map(|one| Drawn::of(one))
+        .filter_map(|one| Drawn::of(one, leads))
         .map(measured)
         .collect();
     let (mut chosen, mut nearest) = (Vec::new(), vec![f32::MAX; subjects.len()]);

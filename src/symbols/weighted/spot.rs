@@ -5,7 +5,7 @@ use kurbo::Rect;
 use super::region::Region;
 use crate::ink::geometry::greatest;
 use crate::ink::scene::{Mark, simplified};
-use crate::ink::sketch::{Glyph, Sketch, Source, Wires};
+use crate::ink::sketch::{Sketch, Source, Wires};
 use crate::logic::syntax::SourceError;
 use crate::symbols::{Find, Rules, Sheet, Spotted};
 
@@ -30,11 +30,9 @@ impl Rules {
         let read = |sketch: Sketch| {
             let sketch = sketch.trimmed();
             let bounds = sketch.bounds().inflate(page.pen, page.pen);
-            let votes = self.ballot.votes(
-                &self
-                    .ballot
-                    .read(Glyph::of_trimmed(sketch.clone())?, Source::Sheet),
-            );
+            let votes = self
+                .ballot
+                .votes(&self.ballot.read(sketch.clone(), Source::Sheet)?);
             let region = votes.map(|votes| Region {
                 sketch,
                 bounds,

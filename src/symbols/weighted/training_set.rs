@@ -3,13 +3,13 @@
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::align::{Aligned, apart};
-use super::cases::{Case, Role, thinned};
+use super::cases::{Case, Role};
 use super::class::Class;
 use super::clause::Clause;
 use super::distractors::distractor;
 use super::fit::fit;
 use super::guide::{Guide, guides};
+use super::rows::apart;
 use crate::ink::sketch::{Glyph, Grades, Pose};
 
 /// How many distractors every class learns against.
@@ -22,24 +22,23 @@ const TURNED_SHARE: f32 = 0.7;
 const MOST_RIVALS: usize = 30;
 /// It still meets all those of a rival whose mean lies within this many times its scatter.
 const NEAR_RIVAL: f32 = 3.0;
-/// On trial a class meets only one negative in this many. That only sets the scale of the votes.
-const TRIAL_THINNING: usize = 5;
 /// The poses of a rival's copies slip by one after so many, or they would fall in step with its examples.
 const POSE_SLIP: usize = 7;
 /// A distractor is met in two poses this far apart, of which one is a quarter turn across the other.
 const DISTRACTOR_POSES_APART: usize = 3;
 
-pub struct TrainingSet<'a> {
-    classes: Vec<Class<'a>>,
+pub struct TrainingSet {
+    classes: Vec<Class>,
     distractors: Vec<Grades>,
 }
 
-impl<'a> TrainingSet<'a> {
-    pub fn of(examples: &'a [Aligned]) -> Self {
-        let class =
-            |(number, own)| Class::of(own, examples.len(), &mut Rng::with_seed(number as u64));
+impl TrainingSet {
+    pub fn of(examples: &[Vec<Glyph>]) -> Self {
+        let class = |(number, own): (usize, &Vec<Glyph>)| {
+            Class::of(own, examples.len(), &mut Rng::with_seed(number as u64))
+        };
         let classes = examples.par_iter().enumerate().map(class).collect();
-        let glyphs: Vec<&Glyph> = examples.iter().flat_map(|class| &class.glyphs).collect();
+        let glyphs: Vec<&Glyph> = examples.iter().flatten().collect();
         let distractors = (0..DISTRACTORS)
             .into_par_iter()
             .filter_map(|number| distractor(&glyphs, number));
@@ -50,7 +49,7 @@ impl<'a> TrainingSet<'a> {
     }
 
     /// The cases of one class.
-    fn cases(&self, number: usize, is_trial: bool) -> Vec<Case<'_>> {
+    fn cases(&self, number: usize) -> Vec<Case<'_>> {
         let own = &self.classes[number];
         let case = |role, grades, square, weight| Case {
             grades,
@@ -60,10 +59,10 @@ impl<'a> TrainingSet<'a> {
         };
         let mut cases = Vec::new();
         for (other, class) in self.classes.iter().enumerate() {
-            let share = 1.0 / class.positives(is_trial).count() as f32;
+            let share = 1.0 / class.positives().count() as f32;
             if other == number {
                 cases.extend(
-                    own.positives(is_trial)
+                    own.positives()
                         .map(|grades| case(Role::Own, grades, 0, share)),
                 );
                 continue;
@@ -86,7 +85,7 @@ impl<'a> TrainingSet<'a> {
             };
             let weight = RIVAL_WEIGHT * share * stride as f32;
             let lesser = TURNED_SHARE * weight;
-            for (at, copy) in class.lessons(is_trial).step_by(stride).enumerate() {
+            for (at, copy) in class.copies.iter().step_by(stride).enumerate() {
                 cases.push(case(
                     Role::Rival,
                     &copy.grades,
@@ -110,19 +109,12 @@ impl<'a> TrainingSet<'a> {
         cases
     }
 
-    /// The clauses on zones of each class. On trial, some examples are held out.
-    pub fn clauses(&self, is_trial: bool) -> Vec<Vec<Clause>> {
+    /// The clauses on zones of each class.
+    pub fn clauses(&self) -> Vec<Vec<Clause>> {
         let learn = |(number, guide): (usize, &Guide)| {
-            let mut cases = self.cases(number, is_trial);
-            if is_trial {
-                cases = thinned(cases, TRIAL_THINNING);
-            }
-            fit(&cases, guide, Rng::with_seed(number as u64))
+            fit(&self.cases(number), guide, Rng::with_seed(number as u64))
         };
-        guides(&self.classes, is_trial)
-            .par_iter()
-            .enumerate()
-            .map(learn)
-            .collect()
+        let guides = guides(&self.classes);
+        guides.par_iter().enumerate().map(learn).collect()
     }
 }

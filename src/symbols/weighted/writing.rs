@@ -6,9 +6,9 @@ use super::clause::Clause;
 use super::nouns::noun_of;
 use super::sentence::{described, most_usual};
 use super::sketches::Drawn;
-use crate::facts::graded::{self, SKETCHED, VOTE, shape_term};
-use crate::ink::sketch::Statement;
+use crate::facts::graded::{self, SKETCHED, VOTE, leads_fact, shape_term};
 use crate::ink::sketch::shapes::Shape;
+use crate::ink::sketch::{Leads, Statement};
 use crate::logic::syntax::quote_atom;
 use crate::model::FORMAT;
 use crate::model::{Settings, Traits};
@@ -28,10 +28,17 @@ const HEADER: &str = "\
 const SIZE: f64 = 100.0;
 const MIDDLE: Vec2 = Vec2::new(50.0, 50.0);
 
-pub fn head([picture, sheet]: [f32; 2]) -> String {
-    let settings = Settings::default().thresholds();
+pub fn head([picture, sheet]: [f32; 2], leads: Leads) -> String {
+    let (settings, leads) = (Settings::default().thresholds(), leads_fact(leads));
     format!(
-        "{HEADER}\nglyphlog_format({FORMAT}).\n{settings}\n% The vote that a class must beat.\nnone_of_these(picture, {picture:.2}).\nnone_of_these(sheet, {sheet:.2}).\n\n{VOTE}"
+        "{HEADER}\nglyphlog_format({FORMAT}).\n{settings}
+% The vote that a class must beat.
+none_of_these(picture, {picture:.2}).
+none_of_these(sheet, {sheet:.2}).
+% In a picture of one symbol, a straight stroke that stands out is cut as a wire, or kept as a part.
+{leads}.
+
+{VOTE}"
     )
 }
 
@@ -63,7 +70,7 @@ pub fn class(
 ) -> String {
     let name = quote_atom(&cover.label);
     let tried = format!(
-        "{}: names {} of {} {trials}, and takes {} of {} of other classes.",
+        "{}: its sketches name {} of {} {trials}, and take {} of {} of other classes.",
         cover.label,
         cover.positives_covered,
         cover.positives,

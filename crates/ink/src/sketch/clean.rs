@@ -10,7 +10,9 @@ use crate::read::threshold;
 use crate::trace::{Component, components};
 
 /// Smaller ink is enlarged to this many pixels, so that its skeleton is smooth.
-const LEAST_SIDE: f64 = 100.0;
+const LEAST_SIDE: f64 = 140.0;
+/// A smaller picture has no room for speckle that a blur would mend.
+const LEAST_DEGRADED: u32 = 100;
 const MOST_ZOOM: f64 = 4.0;
 /// Enlarging by less is not worth the time.
 const LEAST_ZOOM: f64 = 1.25;
@@ -21,11 +23,10 @@ const FRINGE: f64 = 4.0;
 /// A piece within this share of the body's size is near it.
 const NEAR: f64 = 0.2;
 /// The least shares of the largest piece that a piece must have: far from the body, at the picture's
-/// edge, just outside the body, and inside it.
+/// edge, and near it, where it may be a dot of the symbol's own.
 const LEAST_APART: f64 = 0.15;
 const LEAST_AT_EDGE: f64 = 0.2;
-const LEAST_OUTSIDE: f64 = 0.15;
-const LEAST_INSIDE: f64 = 0.008;
+const LEAST_NEAR: f64 = 0.008;
 
 /// The ink of a picture of one symbol.
 pub struct SymbolInk {
@@ -40,7 +41,7 @@ impl SymbolInk {
     pub fn of(grey: &GrayImage) -> Self {
         let ink = threshold(grey);
         let pieces = components(&ink);
-        if f64::from(grey.width().max(grey.height())) > LEAST_SIDE && is_degraded(&ink, &pieces) {
+        if grey.width().max(grey.height()) > LEAST_DEGRADED && is_degraded(&ink, &pieces) {
             return Self {
                 ink: mended(grey, &pieces),
                 zoom: 1.0,
@@ -94,7 +95,7 @@ fn bounds<'a>(pieces: impl IntoIterator<Item = &'a Component>) -> Rect {
         .unwrap_or_default()
 }
 
-/// Rubs out dust, and small things that lie outside the symbol or are cut by the picture's edge. Counts the rest.
+/// Rubs out dust, and small things that lie far from the symbol or are cut by the picture's edge. Counts the rest.
 pub fn without_scraps(mut ink: Bitmap, pieces: &[Component]) -> (Bitmap, usize) {
     let largest = pieces.iter().map(|piece| piece.area).max().unwrap_or(1);
     let share = |piece: &Component| piece.area as f64 / largest as f64;
@@ -111,10 +112,8 @@ pub fn without_scraps(mut ink: Bitmap, pieces: &[Component]) -> (Bitmap, usize) 
             LEAST_APART
         } else if !page.contains_rect(piece.bounds) {
             LEAST_AT_EDGE
-        } else if !body.contains(piece.bounds.center()) {
-            LEAST_OUTSIDE
         } else {
-            LEAST_INSIDE
+            LEAST_NEAR
         };
         if share(piece) < least {
             piece.paint(&mut ink, false);

@@ -3,8 +3,8 @@
 use super::{Pose, Prototype, Subject};
 
 /// So many pairs of a prototype and a pose are fitted: the likeliest as the glyph lies, and the likeliest of the others.
-const FITTED_UPRIGHT: usize = 10;
-const FITTED_TURNED: usize = 10;
+const FITTED_UPRIGHT: usize = 20;
+const FITTED_TURNED: usize = 14;
 /// No prototype is fitted in more of those others.
 const POSES_A_PROTOTYPE: usize = 2;
 /// Most poses are tilted, so a first look must be this many times better there.
@@ -15,19 +15,33 @@ const OUTDONE: f32 = 3.0;
 /// No first look is taken to be better than this, or a perfect one would rule out all others.
 const BEST_GLANCE: f32 = 0.05;
 /// What is not fitted counts as far as the worst that is, and at least so far.
-const UNFITTED: f32 = 0.4;
+const UNFITTED: f32 = 0.36;
+/// Each distance counts for this much more, since a very close fit says little more than a close one.
+const SLACK: f32 = 0.06;
 /// A fit is wholly true at the first distance, and false at the second. Its logarithm falls evenly between them.
-const DISTANCES: (f32, f32) = (0.02, 1.0);
+const DISTANCES: (f32, f32) = (0.07, 0.5);
 /// The prototypes of a family add up by this power of their nearness, so two that agree beat one that is as near.
-const AGREEMENT: i32 = 5;
+const AGREEMENT: i32 = 11;
 /// A look-alike that fits better takes this many times its lead from the family's truth.
 const REFUSAL: f32 = 3.0;
 
 /// The ways in which one symbol is drawn, and things that look like it but are not.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Family {
-    pub prototypes: Vec<Prototype>,
-    pub look_alikes: Vec<Prototype>,
+    prototypes: Vec<Prototype>,
+    look_alikes: Vec<Prototype>,
+}
+
+impl Family {
+    pub fn new<'a>(
+        sketches: impl IntoIterator<Item = &'a Prototype>,
+        look_alikes: Vec<Prototype>,
+    ) -> Self {
+        Self {
+            prototypes: Prototype::agreed(&Vec::from_iter(sketches)),
+            look_alikes,
+        }
+    }
 }
 
 /// For each family, its truth in each pose, from 0 to 1.
@@ -42,11 +56,17 @@ struct Candidate<'a> {
     glance: f32,
 }
 
+impl Candidate<'_> {
+    fn distance(&self, subject: &Subject) -> f32 {
+        SLACK + self.prototype.distance(subject, self.pose)
+    }
+}
+
 impl Fits {
     pub fn of(families: &[Family], subject: &Subject) -> Self {
         let (mut nearness, mut worst) = (vec![[0.0; Pose::COUNT]; families.len()], None::<f32>);
         for one in shortlist(families.iter().map(|one| &one.prototypes[..]), subject) {
-            let distance = one.prototype.distance(subject, one.pose);
+            let distance = one.distance(subject);
             nearness[one.family][one.pose.index()] += distance.powi(-AGREEMENT);
             worst = Some(distance.max(worst.unwrap_or_default()));
         }
@@ -58,7 +78,7 @@ impl Fits {
             });
             let alike = shortlist([&family.look_alikes[..]].into_iter(), subject).into_iter();
             let alike = alike
-                .map(|one| truth(one.prototype.distance(subject, one.pose)))
+                .map(|one| truth(one.distance(subject)))
                 .fold(0.0, f32::max);
             own.map(|own| (own - REFUSAL * (alike - own).max(0.0)).max(0.0))
         };

@@ -7,7 +7,17 @@ use super::{Grades, Pose, Sketch, Stroke};
 /// In sizes of the glyph, from its middle. What runs on farther is surely a wire.
 const LEAD_REACH: f64 = 0.8;
 
-/// A sketch of one symbol, one unit across, with its leads cut short.
+/// What a straight stroke that stands out of a symbol is taken for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Leads {
+    /// A wire, whose length says nothing.
+    #[default]
+    Cut,
+    /// A part of the symbol, as the stem of a note is.
+    Kept,
+}
+
+/// A sketch of one symbol, one unit across.
 #[derive(Clone, Debug)]
 pub struct Glyph {
     pub sketch: Sketch,
@@ -20,14 +30,11 @@ impl Glyph {
     pub const STEP: f64 = 1.0 / 32.0;
 
     /// None if there is no stroke.
-    pub fn of(sketch: Sketch) -> Option<Self> {
-        let (sketch, leads) = sketch.without_leads();
-        Self { sketch, leads }.normalised()
-    }
-
-    /// For a sketch whose leads are short already.
-    pub fn of_trimmed(sketch: Sketch) -> Option<Self> {
-        let leads = Vec::new();
+    pub fn of(sketch: Sketch, leads: Leads) -> Option<Self> {
+        let (sketch, leads) = match leads {
+            Leads::Cut => sketch.without_leads(),
+            Leads::Kept => (sketch, Vec::new()),
+        };
         Self { sketch, leads }.normalised()
     }
 

@@ -31,7 +31,7 @@ mod zones;
 pub use clean::SymbolInk;
 pub use elastic::{Prototype, Samples, Subject};
 pub use fits::{Family, Fits};
-pub use glyph::Glyph;
+pub use glyph::{Glyph, Leads};
 pub use grades::{Grade, Grades};
 pub use measures::Measure;
 pub use pose::Pose;

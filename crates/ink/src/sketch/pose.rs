@@ -45,6 +45,11 @@ impl Pose {
         self.square >= 4
     }
 
+    /// Whether it is upright, or leans no more than a hand may.
+    pub fn is_nearly_upright(self) -> bool {
+        !self.is_mirrored() && self.degrees().min(360 - self.degrees()) <= Self::TILT
+    }
+
     /// From the symbol's own directions to the page's.
     pub fn map(self) -> Affine {
         let flip = if self.is_mirrored() {

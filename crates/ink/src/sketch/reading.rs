@@ -44,7 +44,7 @@ impl Reading {
             Statement::Tilted => f32::from(pose.tilt > 0),
             Statement::Mirrored => f32::from(pose.is_mirrored()),
             Statement::TurnedPicture => {
-                f32::from(self.source == Source::Picture && pose != Pose::default())
+                f32::from(self.source == Source::Picture && !pose.is_nearly_upright())
             }
             graded => {
                 let grades = self.views[pose.tilt].get_or_init(|| self.glyph.view(pose.tilt));

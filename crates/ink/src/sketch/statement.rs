@@ -26,7 +26,7 @@ pub enum Statement {
     Turned,
     Tilted,
     Mirrored,
-    /// It is a picture of one symbol, and is turned or mirrored.
+    /// It is a picture of one symbol, and is mirrored or turned by more than a hand may lean.
     TurnedPicture,
 }
 

@@ -12,11 +12,13 @@ use crate::trace::{
 };
 
 /// A picture is at least this many pens long. If its ink seems wider, that is a fill.
-const LEAST_PENS: f64 = 14.0;
+const LEAST_PENS: f64 = 22.0;
 /// Ink more than this many pens deep is a fill.
-const SOLID: f64 = 2.0;
+const SOLID: f64 = 2.8;
 /// A fill keeps a rim this many pens wide, whose skeleton is its outline.
 const RIM: f64 = 0.7;
+/// A branch of so many pens is only the corner of a stroke. A longer one may be the barb of a small arrowhead.
+const SPUR: f64 = 0.5;
 /// Thinning stops at this many pens and pixels, which is well past the deepest ink that is no fill.
 const DEEPEST_IN_PENS: usize = 4;
 const DEEPEST_PIXELS: usize = 12;
@@ -56,7 +58,7 @@ impl Sketch {
         subtract(&mut lines, &core);
         let holes = holes(&lines, pen);
         let mut skeleton = skeleton(&lines, DEEPEST_IN_PENS * pen as usize + DEEPEST_PIXELS);
-        prune(&mut skeleton, pen as usize + 2);
+        prune(&mut skeleton, (SPUR * pen) as usize + 2);
         let junctions = skeleton
             .pixels()
             .filter(|&pixel| arms(&skeleton, pixel) > 2);

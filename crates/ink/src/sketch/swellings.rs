@@ -9,7 +9,7 @@ use crate::bitmap::Bitmap;
 use crate::geometry::{distance, heading, quantile};
 
 /// A stroke is swollen when it is this many times the usual width.
-const SWOLLEN: f64 = 1.3;
+const SWOLLEN: f64 = 1.15;
 /// The usual width is that which this share of the strokes stay under.
 const USUAL: f64 = 0.4;
 /// Thick ink is this many times as long slantwise as it is wide.

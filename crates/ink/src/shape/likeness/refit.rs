@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::{Glyph, nearest};
-use crate::sketch::{self, Prototype, Samples, Sketch, Subject};
+use crate::sketch::{self, Leads, Prototype, Samples, Sketch, Subject};
 
 /// A fit that needs a quarter turn or a mirror counts as this much farther.
 const TURNED: f32 = 1.3;
@@ -19,9 +19,8 @@ pub struct Refitter<'a> {
 }
 
 fn samples(glyph: &Glyph) -> Option<Samples> {
-    Some(Samples::of(&sketch::Glyph::of(Sketch::of(
-        &glyph.ink(MARGIN),
-    ))?))
+    let sketch = Sketch::of(&glyph.ink(MARGIN));
+    Some(Samples::of(&sketch::Glyph::of(sketch, Leads::Cut)?))
 }
 
 impl<'a> Refitter<'a> {

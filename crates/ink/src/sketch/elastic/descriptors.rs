@@ -3,23 +3,22 @@
 use std::array::from_fn;
 use std::f32::consts::PI;
 
-use kurbo::{Affine, Vec2};
+use kurbo::Affine;
 
 use super::framing::Framed;
 use super::{Column, SAMPLES, Samples, bell, dot};
 
-/// Four runs in each of four quarters, and eight numbers of its own.
-pub(super) const FEATURES: usize = 24;
+/// Four runs in each of four quarters, and six numbers of its own.
+pub(super) const FEATURES: usize = 22;
 /// In half boxes: how far each way the quarters lie from their sample, and how far they gather from.
-const QUARTER: f32 = 0.18;
-const BLUR: f32 = 0.11;
+const QUARTER: f32 = 0.21;
+const BLUR: f32 = 0.08;
 /// What each feature counts for, against half a box of distance.
-const CONTEXT: f32 = 0.36;
-const DIRECTION: f32 = 0.15;
-const END: f32 = 0.21;
-const THICK: f32 = 0.2;
+const CONTEXT: f32 = 0.32;
+const DIRECTION: f32 = 0.17;
+const END: f32 = 0.28;
+const THICK: f32 = 0.28;
 const TAPER: f32 = 0.88;
-const BEND: f32 = 0.1;
 /// A sample this deep in the hull counts this many times, for many symbols differ only in what an outline holds.
 const DEEP: f32 = 0.5;
 const DEEP_WEIGHT: f32 = 2.0;
@@ -40,15 +39,11 @@ impl Described {
         let runs: [Column; 4] = from_fn(|run| from_fn(|at| framed.runs(at)[run]));
         let mut features = [[0.0; SAMPLES]; FEATURES];
         for (at, sample) in samples.0.iter().enumerate() {
-            let turned = |way: Vec2, weight: f32| {
-                let way = upright * way.to_point();
-                [way.x as f32 * weight, way.y as f32 * weight]
-            };
+            let taper = upright * sample.taper.to_point();
             let own = [
                 [0, 1].map(|part| framed.doubled[part][at] * DIRECTION),
                 [sample.end as f32 * END, sample.thick as f32 * THICK],
-                turned(sample.taper, TAPER),
-                turned(sample.bend, BEND),
+                [taper.x, taper.y].map(|part| part as f32 * TAPER),
             ];
             let all = context(&framed, &runs, at)
                 .into_iter()

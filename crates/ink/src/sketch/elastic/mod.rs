@@ -3,14 +3,16 @@
 //! A glyph is a few dozen [`Samples`]. In each pose they have a coarse grid, for a first look, and a descriptor each. A
 //! [`Prototype`] pairs its samples with a glyph's, bends smoothly towards them, and measures what still differs.
 
+mod consensus;
 mod descriptors;
-mod fit;
 mod framing;
 mod grid;
+mod pairing;
+mod prototype;
 mod samples;
 mod subject;
 
-pub use fit::Prototype;
+pub use prototype::Prototype;
 pub use samples::Samples;
 pub use subject::Subject;
 

@@ -11,7 +11,7 @@ const LEAD_WEIGHT: f64 = 0.1;
 /// So its samples lie this many times as far apart.
 const LEAD_STRIDE: f64 = 2.0;
 /// Ends and thick ink are felt from this far, in sizes of the glyph.
-const REACH: f64 = 0.075;
+const REACH: f64 = 0.09;
 /// Until the samples fit, their step grows this many times.
 const GROWTH: f64 = 1.08;
 
@@ -27,8 +27,6 @@ pub(super) struct Sample {
     pub thick: f64,
     /// Which way the ink narrows, as in an arrowhead.
     pub taper: Vec2,
-    /// Towards the inside of its bend.
-    pub bend: Vec2,
 }
 
 #[derive(Clone, Debug)]
@@ -55,8 +53,7 @@ impl Samples {
         let ends: Vec<Point> = sketch.strokes.iter().flat_map(Stroke::loose_ends).collect();
         let mut samples = Vec::with_capacity(SAMPLES);
         for (Stroke { points, .. }, is_lead) in spaced {
-            let way = |step: usize| heading(points[step], points[step + 1]);
-            for (step, pair) in points.windows(2).enumerate() {
+            for pair in points.windows(2) {
                 let at = pair[0].midpoint(pair[1]);
                 let near = |other: Point| {
                     f64::from(super::bell(
@@ -71,13 +68,12 @@ impl Samples {
                 let taper = wedges.sum::<Vec2>() / REACH;
                 samples.push(Sample {
                     at,
-                    way: way(step),
+                    way: heading(pair[0], pair[1]),
                     weight: distance(pair[0], pair[1]) * if is_lead { LEAD_WEIGHT } else { 1.0 },
                     is_lead,
                     end: ends.iter().map(|&end| near(end)).fold(0.0, f64::max),
                     thick: (fills.sum::<f64>().sqrt() / REACH).min(1.0),
                     taper: taper / (1.0 + norm(taper)),
-                    bend: way((step + 1).min(points.len() - 2)) - way(step.saturating_sub(1)),
                 });
             }
         }
