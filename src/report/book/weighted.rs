@@ -115,7 +115,9 @@ fn poses(clauses: &[Worded]) -> String {
     let aslant = pictured + cost(&[Statement::TurnedPicture, Statement::Tilted]);
     let more = match aslant {
         0.0 => String::new(),
-        _ => format!(" A picture of one symbol that is not upright pays another {pictured:.2}, or {aslant:.2} if it is out of square."),
+        _ => format!(
+            " A picture of one symbol that is not upright pays another {pictured:.2}, or {aslant:.2} if it is out of square."
+        ),
     };
     format!(
         "It may lie any way. Being turned costs {turned:.2} votes, being out of square {tilted:.2} more, and being mirrored {mirrored:.2}.{more}"

@@ -23,7 +23,7 @@ const KEEPING_GAIN: f64 = 0.1;
 /// Examples are turned for this share of what a picture pays, since the clauses on zones need them to lie alike.
 const RELUCTANCE: f32 = 0.5;
 /// The vote that a picture must beat. It refuses over four unknown symbols in five.
-const PICTURE_FLOOR: f32 = -5.15;
+const PICTURE_FLOOR: f32 = -5.05;
 /// With too few examples to hold out, every vote is lower, for no sketches agree.
 const LONE_PICTURE_FLOOR: f32 = -7.5;
 /// The vote that a region of a sheet must beat. Most regions are no symbol.

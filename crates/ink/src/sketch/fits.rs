@@ -1,6 +1,6 @@
 //! How well a glyph fits each of some families of prototypes, in each pose.
 
-use super::{Pose, Prototype, Subject};
+use super::{Pose, Prototype, Source, Subject};
 
 /// So many pairs of a prototype and a pose are fitted: the likeliest as the glyph lies, and the likeliest of the others.
 const FITTED_UPRIGHT: usize = 20;
@@ -18,6 +18,11 @@ const BEST_GLANCE: f32 = 0.05;
 const UNFITTED: f32 = 0.36;
 /// Each distance counts for this much more, since a very close fit says little more than a close one.
 const SLACK: f32 = 0.06;
+/// Distances grow with this power of a glyph's length over a usual one's. In a picture, a busy glyph has a mate for any stroke.
+/// On a sheet it is the plain ones that wires and letters make by chance.
+const BUSY_PICTURE: f32 = 0.3;
+const BUSY_REGION: f32 = -0.15;
+const USUAL_LENGTH: f32 = 3.0;
 /// A fit is wholly true at the first distance, and false at the second. Its logarithm falls evenly between them.
 const DISTANCES: (f32, f32) = (0.07, 0.5);
 /// The prototypes of a family add up by this power of their nearness, so two that agree beat one that is as near.
@@ -56,17 +61,16 @@ struct Candidate<'a> {
     glance: f32,
 }
 
-impl Candidate<'_> {
-    fn distance(&self, subject: &Subject) -> f32 {
-        SLACK + self.prototype.distance(subject, self.pose)
-    }
-}
-
 impl Fits {
-    pub fn of(families: &[Family], subject: &Subject) -> Self {
+    pub fn of(families: &[Family], subject: &Subject, source: Source) -> Self {
+        let busy = (subject.length() / USUAL_LENGTH).powf(match source {
+            Source::Picture => BUSY_PICTURE,
+            Source::Sheet => BUSY_REGION,
+        });
+        let distance = |one: &Candidate| busy * (SLACK + one.prototype.distance(subject, one.pose));
         let (mut nearness, mut worst) = (vec![[0.0; Pose::COUNT]; families.len()], None::<f32>);
         for one in shortlist(families.iter().map(|one| &one.prototypes[..]), subject) {
-            let distance = one.distance(subject);
+            let distance = distance(&one);
             nearness[one.family][one.pose.index()] += distance.powi(-AGREEMENT);
             worst = Some(distance.max(worst.unwrap_or_default()));
         }
@@ -77,9 +81,7 @@ impl Fits {
                 false => unfitted,
             });
             let alike = shortlist([&family.look_alikes[..]].into_iter(), subject).into_iter();
-            let alike = alike
-                .map(|one| truth(one.distance(subject)))
-                .fold(0.0, f32::max);
+            let alike = alike.map(|one| truth(distance(&one))).fold(0.0, f32::max);
             own.map(|own| (own - REFUSAL * (alike - own).max(0.0)).max(0.0))
         };
         Self(families.iter().zip(nearness).map(truths).collect())

@@ -22,7 +22,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn new(glyph: Glyph, source: Source, families: &[Family]) -> Self {
-        let fits = || Fits::of(families, &Subject::new(Samples::of(&glyph)));
+        let fits = || Fits::of(families, &Subject::new(Samples::of(&glyph)), source);
         Self {
             source,
             fits: if families.is_empty() {

@@ -24,6 +24,11 @@ impl Subject {
         }
     }
 
+    /// Of its strokes, in sizes of the glyph.
+    pub fn length(&self) -> f32 {
+        self.samples.0.iter().map(|one| one.weight).sum::<f64>() as f32
+    }
+
     pub(super) fn grid(&self, Pose { tilt, square }: Pose) -> &Grid {
         let squares = self.grids[tilt].get_or_init(|| {
             let level = Pose { tilt, square: 0 }.map().inverse();
