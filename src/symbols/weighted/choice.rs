@@ -17,7 +17,7 @@ const LOOKED_AT: usize = 24;
 /// With less squareness than the first, a legend is freehand. Up to the second it is rough, or drawn with a mouse.
 const SQUARENESS: (f64, f64) = (0.32, 0.65);
 /// Then it is printed if its usual example is this true to lines and circles, or this symmetric.
-const RULED: f64 = 0.45;
+const RULED: f64 = 0.5;
 const SYMMETRIC: f64 = 0.76;
 /// No hand draws its usual symbol with strokes so many times as long as its size, as a plotter does a tree.
 const INTRICATE: f64 = 4.0;

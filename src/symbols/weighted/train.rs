@@ -22,13 +22,11 @@ const ZONES_SHARE: f32 = 0.5;
 const KEEPING_GAIN: f64 = 0.1;
 /// Examples are turned for this share of what a picture pays, since the clauses on zones need them to lie alike.
 const RELUCTANCE: f32 = 0.5;
-/// The vote that a picture must beat. It refuses over four unknown symbols in five.
+/// The votes to beat in a picture, which refuses four unknown symbols in five, and on a sheet.
 const PICTURE_FLOOR: f32 = -5.05;
-/// With too few examples to hold out, every vote is lower, for no sketches agree.
-const LONE_PICTURE_FLOOR: f32 = -7.5;
-/// The vote that a region of a sheet must beat. Most regions are no symbol.
 const SHEET_FLOOR: f32 = -5.5;
-
+/// With too few examples to hold out every vote is this much lower, for no sketches agree.
+const LONE_SHORTFALL: f32 = 2.6;
 /// The floors follow this power of the sharpness. Where the votes are blunt the classes vary much, so a poorer fit must pass.
 const FLOOR_POWER: f32 = 0.7;
 
@@ -122,18 +120,14 @@ pub fn train(examples: &[Vec<Sketch>], advance: impl Fn(usize)) -> Trained {
         sketches: sketches::chosen(own, leads),
         clauses,
     };
-    let picture_floor = if is_held_out {
-        PICTURE_FLOOR
-    } else {
-        LONE_PICTURE_FLOOR
-    };
+    let shortfall = if is_held_out { 0.0 } else { LONE_SHORTFALL };
     Trained {
         classes: upright.par_iter().zip(clauses).map(model).collect(),
         leads,
         outcomes: trials.iter().map(|one| calibration.outcome(one)).collect(),
         is_held_out,
-        floors: [picture_floor, SHEET_FLOOR]
-            .map(|floor| floor * calibration.sharpness.powf(FLOOR_POWER)),
+        floors: [PICTURE_FLOOR, SHEET_FLOOR]
+            .map(|floor| floor * calibration.sharpness.powf(FLOOR_POWER) - shortfall),
     }
 }
 

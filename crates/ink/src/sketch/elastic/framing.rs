@@ -10,7 +10,7 @@ use crate::sketch::extent::Extent;
 use crate::sketch::ramp;
 
 /// How far a long glyph is squeezed towards a square, and how much of that its strokes' directions take on.
-const SQUEEZE: f64 = 0.5;
+const SQUEEZE: f64 = 0.6;
 const LEAN: f64 = 0.5;
 /// A bare line counts as this share of its length wide.
 const NARROWEST: f64 = 0.1;

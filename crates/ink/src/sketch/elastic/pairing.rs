@@ -16,7 +16,7 @@ const MOST_COST: f32 = 0.7;
 const PLAIN_COST: f32 = 0.1;
 /// What these add to the distance: the squared difference of the proportions and of the shear, and samples that share one mate.
 const ASPECT: f32 = 0.02;
-const SHEAR: f32 = 0.1;
+const SHEAR: f32 = 0.14;
 const CROWDING: f32 = 0.0345;
 /// Two tracings of one picture are about this far apart.
 const LEAST_DISTANCE: f32 = 0.01;
