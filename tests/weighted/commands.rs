@@ -82,6 +82,9 @@ fn classify_gives_the_top_few() {
 #[test]
 fn explain_shows_votes_that_add_up_to_the_one_that_prolog_gives() {
     let folder = project();
+    // A smaller picture would be enlarged for `explain`, but not for a query.
+    let large = page(&moved(sketched("diode", 9), Affine::scale(2.0)), 300);
+    large.grey.save(folder.path().join("diode.png")).unwrap();
     let votes = rows(folder.path(), "explain rules.pl diode.png");
     let sum: f64 = votes.iter().map(|row| row["vote"].as_f64().unwrap()).sum();
     let asked = rows(
@@ -142,7 +145,7 @@ fn the_book_gives_each_weighted_clause_in_english_with_a_picture() {
         LEARNED.text.matches("\nweighted(diode, ").count()
     );
     let cover = diode["cover"].as_str().unwrap();
-    assert!(cover.contains("Names 1 of 1 examples that were held out"));
+    assert!(cover.contains("Its sketches name 3 of 3 examples that were held out"));
     assert!(
         diode["sketches"][0]["picture"]
             .as_str()

@@ -105,9 +105,9 @@ fn a_class_has_a_few_sketches_and_clauses_and_from_one_example_none_on_zones() {
     };
     let [sketches, clauses] = counts(&many);
 
-    assert_eq!(counts(&many[..1]), [1, 6]);
-    assert!((1..=8).contains(&sketches) && (7..=16).contains(&clauses));
-    assert!(LEARNED.clauses.iter().all(|cover| cover.positives == 1));
+    assert_eq!(counts(&many[..1]), [1, 7]);
+    assert!((1..=8).contains(&sketches) && (8..=17).contains(&clauses));
+    assert!(LEARNED.clauses.iter().all(|cover| cover.positives == 3));
 }
 
 #[test]
@@ -122,6 +122,82 @@ fn classes_that_differ_only_by_how_they_lie_are_told_apart() {
     let rules = rules(&weighted::learn(&examples, || ()).unwrap().text);
     for (class, pose) in poses {
         assert_eq!(label(&rules, &picture(&drawn(pose, 2))), Some(class));
+    }
+}
+
+/// The rules for some classes, each drawn by four hands.
+fn learned<T: Copy>(classes: &[(&str, T)], drawn: impl Fn(T, u64) -> Lines) -> String {
+    let examples = classes.iter().flat_map(|&(class, own)| {
+        Vec::from_iter((0..4).map(|hand| example(class, &drawn(own, hand))))
+    });
+    weighted::learn(&Vec::from_iter(examples), || ())
+        .unwrap()
+        .text
+}
+
+#[test]
+fn a_stem_whose_length_tells_two_classes_apart_is_not_cut_as_a_wire() {
+    let note = |top: i32, hand| {
+        let head = lines(&[&[(0, 60), (-15, 70), (-30, 60), (-15, 46), (0, 60), (0, top)]]);
+        swayed(head, hand, 3.0)
+    };
+    let classes = [("short", 15), ("long", -65)];
+    let text = learned(&classes, note);
+
+    assert!(text.contains("picture_leads(kept)."));
+    for (class, top) in classes {
+        assert_eq!(label(&rules(&text), &picture(&note(top, 9))), Some(class));
+    }
+}
+
+#[test]
+fn wires_of_every_length_in_the_examples_are_cut() {
+    let wired = |class, hand: u64| {
+        let reach = [50, 110, 170, 80][hand as usize % 4];
+        let wire = lines(&[&[(48, 0), (reach, 0)]]);
+        moved([sketched(class, hand), wire].concat(), Affine::scale(0.5))
+    };
+    let classes = ["diode", "resistor", "capacitor"].map(|class| (class, class));
+
+    assert!(learned(&classes, wired).contains("picture_leads(cut)."));
+}
+
+#[test]
+fn a_dash_is_no_slash_though_slashes_lean_many_ways() {
+    let stroke = |degrees: [f64; 5], hand: u64| {
+        let line = swayed(lines(&[&[(-60, 0), (0, 1), (60, 0)]]), hand, 2.0);
+        moved(
+            line,
+            Affine::rotate(-degrees[hand as usize % 5].to_radians()),
+        )
+    };
+    let classes = [
+        ("dash", [0.0, 3.0, -3.0, 1.0, -2.0]),
+        ("slash", [42.0, 75.0, 58.0, 45.0, 70.0]),
+    ];
+    let rules = rules(&learned(&classes, stroke));
+    for (class, degrees) in classes {
+        for hand in 10..15 {
+            assert_eq!(label(&rules, &picture(&stroke(degrees, hand))), Some(class));
+        }
+    }
+}
+
+#[test]
+fn a_dot_beside_a_symbol_is_part_of_it() {
+    let hook = |has_dot: bool, hand| {
+        let mut all = lines(&[&[(-40, -50), (20, -50), (20, 10), (-10, 50), (-45, 30)]]);
+        all.extend(
+            lines(&[&[(34, -42), (37, -32)]])
+                .into_iter()
+                .filter(|_| has_dot),
+        );
+        swayed(all, hand, 3.0)
+    };
+    let classes = [("plain", false), ("dotted", true)];
+    let rules = rules(&learned(&classes, hook));
+    for (class, has_dot) in classes {
+        assert_eq!(label(&rules, &picture(&hook(has_dot, 9))), Some(class));
     }
 }
 

@@ -94,6 +94,22 @@ fn a_sketch_written_by_hand_names_its_symbol_until_it_is_edited() {
 }
 
 #[test]
+fn a_stroke_that_the_other_sketches_lack_counts_for_less() {
+    let plain = |hand| Prototype::of(&Samples::of(&glyph(&sketched("lamp", hand))));
+    let stray = [
+        sketched("lamp", 0),
+        lines(&[&[(25, 30), (50, 35), (30, 50), (52, 55)]]),
+    ]
+    .concat();
+    let stray = Prototype::of(&Samples::of(&glyph(&stray)));
+    let agreed = Prototype::agreed(&[&stray, &plain(1), &plain(2), &plain(3)]);
+    let subject = Subject::new(Samples::of(&glyph(&sketched("lamp", 9))));
+    let [alone, together] = [&stray, &agreed[0]].map(|one| one.distance(&subject, Pose::default()));
+
+    assert!(together < 0.9 * alone, "{together} against {alone}");
+}
+
+#[test]
 fn a_faulty_sketch_is_an_error_that_gives_the_place_and_the_cause() {
     let error = |old: &str, new: &str| {
         Rules::parse("rules.pl", &BY_HAND.replace(old, new))
@@ -107,6 +123,10 @@ fn a_faulty_sketch_is_an_error_that_gives_the_place_and_the_cause() {
     assert!(error("line(p(0, 95)", "arc(p(0, 95)").contains("this is no shape; use line(P, Q)"));
     assert!(
         error("fits_sketch(G, flag)", "fits_sketch(G, flog)").contains("no sketched/2 of flog")
+    );
+    assert!(
+        error("weighted(flag, -20, _).", "picture_leads(long).")
+            .contains("write picture_leads(cut) or picture_leads(kept)")
     );
     assert!(error("lines([p(0, 0),", &many).contains("at most 2000 points"));
     assert!(

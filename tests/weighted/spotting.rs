@@ -32,6 +32,20 @@ fn the_symbols_of_a_sketched_circuit_are_found_where_they_lie() {
 }
 
 #[test]
+fn wires_on_a_sheet_are_cut_even_if_pictures_keep_their_leads() {
+    let finds = |text: &str| {
+        rules(text)
+            .spot(&Sheet::new(&page(&circuit(0), 600)))
+            .unwrap()
+    };
+    let [cut, kept] = [("(kept)", "(cut)"), ("(cut)", "(kept)")]
+        .map(|(old, new)| finds(&LEARNED.text.replace(old, new)));
+    let scores = |finds: &[Find]| Vec::from_iter(finds.iter().map(|find| find.score));
+
+    assert_eq!((kept.len(), scores(&kept)), (4, scores(&cut)));
+}
+
+#[test]
 fn a_port_keeps_its_number_however_the_symbol_lies() {
     let rules = rules(&LEARNED.text);
     for turn in

@@ -21,8 +21,10 @@ const COMMON_TURNED_STIFFNESS: f64 = 0.15;
 const STIFFNESS: f64 = 0.02;
 /// The common numbers are each fitted this often, since each moves the others' best.
 const ROUNDS: usize = 2;
+/// A class pays this share of how far its best few votes for other classes' examples are above the usual.
+const HUB_SHARE: f32 = 0.2;
+const NEAREST_MISSES: usize = 6;
 
-#[derive(Clone)]
 pub struct Calibration {
     /// The factor for all the votes.
     pub sharpness: f32,
@@ -74,6 +76,29 @@ impl Calibration {
         self
     }
 
+    /// What to add to the vote of each class, so that one which fits the others' examples well does not draw them all.
+    pub fn offsets(&self, trials: &[Trial]) -> Vec<f32> {
+        let mut as_rival = vec![Vec::new(); self.costs.len()];
+        for trial in trials {
+            for (rival, vote) in trial.contenders.iter().zip(self.votes(trial)).skip(1) {
+                as_rival[rival.class].push(vote);
+            }
+        }
+        let mean =
+            |all: &[f32]| (!all.is_empty()).then(|| all.iter().sum::<f32>() / all.len() as f32);
+        let hubness = |mut votes: Vec<f32>| {
+            votes.sort_by(|one, other| other.total_cmp(one));
+            mean(&votes[..votes.len().min(NEAREST_MISSES)])
+        };
+        let hubness: Vec<Option<f32>> = as_rival.into_iter().map(hubness).collect();
+        let usual = mean(&Vec::from_iter(hubness.iter().flatten().copied()));
+        let offset = |own: Option<f32>| {
+            own.zip(usual)
+                .map_or(0.0, |(own, usual)| HUB_SHARE * (usual - own))
+        };
+        hubness.into_iter().map(offset).collect()
+    }
+
     /// Sets one number to the best of some values. `set` gives the price of each.
     fn choose<'a>(
         &mut self,
@@ -88,7 +113,7 @@ impl Calibration {
     }
 
     /// The vote of each contender, before sharpening.
-    pub fn votes(&self, trial: &Trial) -> impl Iterator<Item = f32> + Clone {
+    fn votes(&self, trial: &Trial) -> impl Iterator<Item = f32> + Clone {
         (trial.contenders.iter()).map(|one| one.vote(self.costs[one.class]))
     }
 

@@ -8,7 +8,7 @@ use super::clause::Clause;
 use super::poses::{pose_clauses, turn_clauses};
 use super::sketches::{self, Drawn};
 use super::training_set::TrainingSet;
-use super::trials::{Panel, Trial};
+use super::trials::Panel;
 use crate::ink::sketch::{Glyph, Leads, Pose, Sketch, Statement};
 
 /// The weight of the fit. One that is half true gives no vote.
@@ -23,10 +23,10 @@ const KEEPING_GAIN: f64 = 0.1;
 /// Examples are turned for this share of what a picture pays, since the clauses on zones need them to lie alike.
 const RELUCTANCE: f32 = 0.5;
 /// The votes to beat in a picture, which refuses four unknown symbols in five, and on a sheet.
-const PICTURE_FLOOR: f32 = -5.05;
-const SHEET_FLOOR: f32 = -5.5;
+const PICTURE_FLOOR: f32 = -4.6;
+const SHEET_FLOOR: f32 = -5.3;
 /// With too few examples to hold out every vote is this much lower, for no sketches agree.
-const LONE_SHORTFALL: f32 = 2.6;
+const LONE_SHORTFALL: f32 = 2.8;
 /// The floors follow this power of the sharpness. Where the votes are blunt the classes vary much, so a poorer fit must pass.
 const FLOOR_POWER: f32 = 0.7;
 
@@ -53,66 +53,54 @@ struct Survey {
     leads: Leads,
     glyphs: Vec<Vec<Glyph>>,
     calibration: Calibration,
-    loss: f64,
+    /// None if there are too few examples to hold any out.
+    loss: Option<f64>,
 }
 
 /// Learns from the examples of each class. `advance` is called twice with the position of each.
 pub fn train(examples: &[Vec<Sketch>], advance: impl Fn(usize)) -> Trained {
-    let is_held_out = 2 * examples
-        .iter()
-        .filter(|own| own.len() >= ENOUGH_EXAMPLES)
-        .count()
-        > examples.len();
     let Survey {
         leads,
         glyphs,
         calibration,
-        ..
-    } = if is_held_out {
-        let [cut, kept] = [Leads::Cut, Leads::Kept].map(|leads| Survey::of(examples, leads));
-        if kept.loss + KEEPING_GAIN < cut.loss {
-            kept
-        } else {
-            cut
-        }
-    } else {
-        Survey::untried(examples, Leads::Cut)
-    };
+        loss,
+    } = Survey::best(examples);
+    let is_held_out = loss.is_some();
     (0..examples.len()).for_each(&advance);
 
-    let posed = |own: &Vec<Glyph>| {
-        let mut clauses = plain_clauses(0, own, &[]);
-        clauses.extend(turn_clauses(
-            calibration.costs[0].map(|cost| cost * RELUCTANCE),
-        ));
-        aligned(own, &clauses)
-    };
-    let (upright, poses): (Vec<_>, Vec<_>) = glyphs.par_iter().map(posed).unzip();
-    let mut clauses =
-        Vec::from_iter((0..upright.len()).map(|at| plain_clauses(at, &upright[at], &poses[at])));
+    let turns = turn_clauses(calibration.costs[0].map(|cost| cost * RELUCTANCE));
+    let turned =
+        |own: &Vec<Glyph>| aligned(own, &[&plain_clauses(0, own, &[])[..], &turns].concat());
+    let (upright, poses): (Vec<_>, Vec<_>) = glyphs.par_iter().map(turned).unzip();
+
+    let plain = |at: usize| plain_clauses(at, &upright[at], &poses[at]);
+    let mut clauses = Vec::from_iter((0..upright.len()).map(plain));
     let panel = Panel {
         lying: &glyphs,
         sketched: &upright,
         clauses: &clauses,
         leads,
     };
-    // Copies are nearer to their example than another person's sketch is, so they say nothing of chances.
-    let trials: Vec<Trial> = if is_held_out {
+    let trials = if is_held_out {
         panel.held_out()
     } else {
         panel.copies()
     };
     let calibration = calibration.by_class(&trials);
+    (clauses.iter_mut().zip(&calibration.costs))
+        .for_each(|(own, &costs)| own.extend(turn_clauses(costs)));
 
-    let scale = calibration.sharpness * if is_held_out { FIT_SHARE } else { 1.0 };
-    for (own, &costs) in clauses.iter_mut().zip(&calibration.costs) {
-        own.extend(turn_clauses(costs));
-        own.iter_mut().for_each(|clause| clause.weight *= scale);
-    }
-    // Clauses on zones add to the fit only where the examples show how a class varies.
+    // Copies are nearer to their example than another person's sketch is, so they say nothing of chances or of how a class varies.
     if is_held_out {
-        (clauses.iter_mut().zip(TrainingSet::of(&upright).clauses()))
-            .for_each(|(own, zones)| add_zones(own, zones));
+        let zones = TrainingSet::of(&upright).clauses();
+        for ((own, zones), offset) in clauses
+            .iter_mut()
+            .zip(zones)
+            .zip(calibration.offsets(&trials))
+        {
+            own[0].weight += offset;
+            blend(own, calibration.sharpness, zones);
+        }
     }
     (0..examples.len()).for_each(&advance);
 
@@ -132,6 +120,21 @@ pub fn train(examples: &[Vec<Sketch>], advance: impl Fn(usize)) -> Trained {
 }
 
 impl Survey {
+    /// With leads cut, or kept if the examples name each other better so.
+    fn best(examples: &[Vec<Sketch>]) -> Self {
+        let enough = examples.iter().filter(|own| own.len() >= ENOUGH_EXAMPLES);
+        if 2 * enough.count() <= examples.len() {
+            return Self::untried(examples, Leads::Cut);
+        }
+        let [cut, kept] =
+            [Leads::Cut, Leads::Kept].map(|leads| Self::untried(examples, leads).tried());
+        if kept.loss.map(|loss| loss + KEEPING_GAIN) < cut.loss {
+            kept
+        } else {
+            cut
+        }
+    }
+
     fn untried(examples: &[Vec<Sketch>], leads: Leads) -> Self {
         let glyphs = |own: &Vec<Sketch>| {
             own.iter()
@@ -142,27 +145,26 @@ impl Survey {
             leads,
             glyphs: examples.par_iter().map(glyphs).collect(),
             calibration: Calibration::usual(examples.len()),
-            loss: 0.0,
+            loss: None,
         }
     }
 
-    fn of(examples: &[Vec<Sketch>], leads: Leads) -> Self {
-        let Self { glyphs, .. } = Self::untried(examples, leads);
+    fn tried(self) -> Self {
+        let (glyphs, leads) = (&self.glyphs, self.leads);
         let clauses =
             Vec::from_iter((0..glyphs.len()).map(|at| plain_clauses(at, &glyphs[at], &[])));
         let trials = Panel {
-            lying: &glyphs,
-            sketched: &glyphs,
+            lying: glyphs,
+            sketched: glyphs,
             clauses: &clauses,
             leads,
         }
         .held_out();
-        let calibration = Calibration::common(&trials, examples.len());
+        let calibration = Calibration::common(&trials, glyphs.len());
         Self {
-            leads,
-            glyphs,
-            loss: calibration.loss(&trials),
+            loss: Some(calibration.loss(&trials)),
             calibration,
+            ..self
         }
     }
 }
@@ -178,8 +180,11 @@ fn plain_clauses(family: usize, examples: &[Glyph], poses: &[Pose]) -> Vec<Claus
         .collect()
 }
 
-/// The first of `clauses` is the constant.
-fn add_zones(clauses: &mut Vec<Clause>, zones: Vec<Clause>) {
+/// Sharpens some plain clauses, of which the first is the constant, and adds those on zones.
+fn blend(clauses: &mut Vec<Clause>, sharpness: f32, zones: Vec<Clause>) {
+    clauses
+        .iter_mut()
+        .for_each(|clause| clause.weight *= FIT_SHARE * sharpness);
     for Clause { weight, body } in zones {
         match body[..] {
             [] => clauses[0].weight += ZONES_SHARE * weight,

@@ -18,11 +18,11 @@ const BEST_GLANCE: f32 = 0.05;
 const UNFITTED: f32 = 0.36;
 /// Each distance counts for this much more, since a very close fit says little more than a close one.
 const SLACK: f32 = 0.06;
-/// Distances grow with this power of a glyph's length over a usual one's. In a picture, a busy glyph has a mate for any stroke.
-/// On a sheet it is the plain ones that wires and letters make by chance.
-const BUSY_PICTURE: f32 = 0.3;
-const BUSY_REGION: f32 = -0.15;
-const USUAL_LENGTH: f32 = 3.0;
+/// Distances grow with this power of a glyph's length, up to that of a busy one. In a picture, a stray stroke is a larger
+/// share of a plain glyph, so that is forgiven more. On a sheet it is plain ones that wires and letters make by chance.
+const PICTURE_POWER: f32 = 0.3;
+const SHEET_POWER: f32 = -0.15;
+const BUSY_LENGTH: f32 = 3.0;
 /// A fit is wholly true at the first distance, and false at the second. Its logarithm falls evenly between them.
 const DISTANCES: (f32, f32) = (0.07, 0.5);
 /// The prototypes of a family add up by this power of their nearness, so two that agree beat one that is as near.
@@ -63,11 +63,14 @@ struct Candidate<'a> {
 
 impl Fits {
     pub fn of(families: &[Family], subject: &Subject, source: Source) -> Self {
-        let busy = (subject.length() / USUAL_LENGTH).powf(match source {
-            Source::Picture => BUSY_PICTURE,
-            Source::Sheet => BUSY_REGION,
-        });
-        let distance = |one: &Candidate| busy * (SLACK + one.prototype.distance(subject, one.pose));
+        let scale = (subject.length() / BUSY_LENGTH)
+            .min(1.0)
+            .powf(match source {
+                Source::Picture => PICTURE_POWER,
+                Source::Sheet => SHEET_POWER,
+            });
+        let distance =
+            |one: &Candidate| scale * (SLACK + one.prototype.distance(subject, one.pose));
         let (mut nearness, mut worst) = (vec![[0.0; Pose::COUNT]; families.len()], None::<f32>);
         for one in shortlist(families.iter().map(|one| &one.prototypes[..]), subject) {
             let distance = distance(&one);
