@@ -1,8 +1,8 @@
-//! What no class is: wires, arrows, scribbles, and pieces and pairs of the examples.
+//! What no class is: wires, arrows, scribbles, loops, and pieces and pairs of the examples.
 //!
 //! These stand for the regions of a sheet that hold no symbol, or several. Lengths are in sizes of a glyph.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -11,7 +11,8 @@ use kurbo::{Affine, Point, Vec2};
 use super::augmentation::redrawn;
 use super::slips::{port, square_way};
 use crate::ink::geometry::quantile;
-use crate::ink::sketch::{Glyph, Leads, Sketch, Stroke};
+use crate::ink::sketch::shapes::Shape;
+use crate::ink::sketch::{Blob, Glyph, Leads, Sketch, Stroke};
 use crate::symbols::chance::{normal, uniform};
 
 /// How loosely a distractor is redrawn.
@@ -23,18 +24,40 @@ const STEP: f64 = 0.05;
 pub fn distractor(examples: &[&Glyph], number: u64) -> Option<Sketch> {
     let random = &mut Rng::with_seed(number ^ 0x5eed);
     let mut example = || examples[random.usize(..examples.len())].sketch.clone();
-    let [one, second, third, fourth] = [(); 4].map(|()| example());
+    let [one, second, third] = [(); 3].map(|()| example());
     // The kinds come in fixed shares, of twelve.
     let sketch = match number % 12 {
         0 | 1 => wires(one.pen, random),
-        2..=4 => scribble(one.pen, random),
+        2 | 3 => scribble(one.pen, random),
+        4 | 11 => looped(scribble(one.pen, random), random),
         5 | 6 => piece(&one, random)?,
         7 | 8 => wired(one, random)?,
         9 => circuit(vec![one, second], random),
-        10 => circuit(vec![one, second, third], random),
-        _ => circuit(vec![one, second, third, fourth], random),
+        _ => circuit(vec![one, second, third], random),
     };
     Some(redrawn(&Glyph::of(sketch, Leads::Cut)?, LOOSENESS, random))
+}
+
+/// A loop is so wide and so high, and lies this far from the middle of its scribble, as a standard deviation.
+const LOOP_SIDES: Range<f64> = 0.4..1.2;
+const LOOP_SHIFT: f64 = 0.15;
+/// It keeps fewer than so many of the scribble's strokes.
+const LOOP_STROKES: usize = 3;
+
+/// A loop with a few strokes in it or on it, or none. Letters have many, and so do symbols that the legend lacks.
+fn looped(mut scribble: Sketch, random: &mut Rng) -> Sketch {
+    scribble.strokes.truncate(random.usize(..LOOP_STROKES));
+    let middle =
+        scribble.bounds().center() + Vec2::new(normal(random), normal(random)) * LOOP_SHIFT;
+    let size = Vec2::new(uniform(LOOP_SIDES, random), uniform(LOOP_SIDES, random));
+    scribble
+        .strokes
+        .push(line(Shape::Oval(middle, size).path(), [false; 2]));
+    scribble.holes.push(Blob {
+        centre: middle,
+        area: size.x * size.y * FRAC_PI_4,
+    });
+    scribble
 }
 
 fn line(points: impl Into<Vec<Point>>, loose: [bool; 2]) -> Stroke {

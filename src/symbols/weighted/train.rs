@@ -23,7 +23,7 @@ const KEEPING_GAIN: f64 = 0.1;
 /// Examples are turned for this share of what a picture pays, since the clauses on zones need them to lie alike.
 const RELUCTANCE: f32 = 0.5;
 /// The votes to beat in a picture, which refuses four unknown symbols in five, and on a sheet.
-const PICTURE_FLOOR: f32 = -4.6;
+const PICTURE_FLOOR: f32 = -4.45;
 const SHEET_FLOOR: f32 = -5.3;
 /// With too few examples to hold out every vote is this much lower, for no sketches agree.
 const LONE_SHORTFALL: f32 = 2.8;
