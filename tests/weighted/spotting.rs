@@ -46,6 +46,27 @@ fn wires_on_a_sheet_are_cut_even_if_pictures_keep_their_leads() {
 }
 
 #[test]
+fn a_loop_of_wire_that_looks_like_a_box_does_not_set_the_scale_of_the_sheet() {
+    let frame = |x: i32, y: i32| lines(&[&[(-x, -y), (x, -y), (x, y), (-x, y), (-x, -y)]]);
+    let boxes = (0..3).map(|hand| example("box", &swayed(frame(60, 15), hand, 3.0)));
+    let examples = [sketches(), boxes.collect()].concat();
+    let rules = rules(&weighted::learn(&examples, || ()).unwrap().text);
+    let at = |lines, y: f64| moved(lines, Affine::translate((0.0, y)));
+    let sheet = [
+        at(circuit(0), -330.0),
+        at(frame(600, 140), 150.0),
+        at(frame(600, 140), 480.0),
+    ]
+    .concat();
+    let finds = rules.spot(&Sheet::new(&page(&sheet, 1300))).unwrap();
+    let mut labels = labels(&finds);
+    labels.retain(|&label| label != "box");
+    labels.sort_unstable();
+
+    assert_eq!(labels, ["capacitor", "diode", "lamp", "resistor"]);
+}
+
+#[test]
 fn a_port_keeps_its_number_however_the_symbol_lies() {
     let rules = rules(&LEARNED.text);
     for turn in

@@ -22,7 +22,7 @@ pub struct Region {
     pub votes: Vec<(Pose, f32)>,
     /// What its size takes from each of those.
     pub handicaps: Vec<f32>,
-    /// It is small, and lies in a likely one.
+    /// It is of the size of a letter, and hangs on nothing larger.
     pub is_writing: bool,
 }
 

@@ -21,12 +21,12 @@ impl Rules {
     }
 
     /// Takes the sheet's scale from its best finds, and handicaps the votes that are far from it.
+    /// A large find has no more say than a small one, since it may be a loop of wires.
     pub(super) fn judge_sizes(&self, regions: &mut [Region], sheet: &Sheet) {
         let witness = |winner: usize| {
             let region = &regions[winner];
-            let (chance, merit) = self.standing(region);
             let scale = self.scale(region.leader().0, region.bounds)?;
-            (chance >= self.settings.least_score).then_some((scale, merit.exp()))
+            (self.chance(region) >= self.settings.least_score).then(|| (scale, self.lead(region)))
         };
         let winners = self.compete(&[], regions, sheet, |_| false).regions;
         let mut witnesses: Vec<(f64, f64)> = winners.into_iter().filter_map(witness).collect();

@@ -2,6 +2,7 @@
 
 use kurbo::Rect;
 
+use super::lettering::mark_writing;
 use super::region::Region;
 use crate::ink::geometry::greatest;
 use crate::ink::scene::{Mark, simplified};
@@ -48,7 +49,7 @@ impl Rules {
             .regions(read)
             .into_iter()
             .collect::<Result<Vec<_>, _>>()?;
-        self.mark_writing(&mut regions, sheet, page.pen);
+        mark_writing(&mut regions, sheet, page.pen);
         self.judge_sizes(&mut regions, sheet);
         Ok(regions)
     }
@@ -57,13 +58,16 @@ impl Rules {
         self.ballot.chances(&region.net_votes(), Source::Sheet)[region.leader().0]
     }
 
+    /// How far its best vote is above that of none. This stays above zero, so near misses have an order too.
+    pub(super) fn lead(&self, region: &Region) -> f64 {
+        let lead = f64::from(region.leader().1 - self.ballot.none(Source::Sheet));
+        lead.max(0.0) + (-lead.abs()).exp().ln_1p()
+    }
+
     /// A region's chance, and its merit in the competition.
     pub(in crate::symbols) fn standing(&self, region: &Region) -> (f64, f64) {
-        let lead = f64::from(region.leader().1 - self.ballot.none(Source::Sheet));
-        // This stays above zero, so near misses have an order too.
-        let lead = lead.max(0.0) + (-lead.abs()).exp().ln_1p();
         let ink = region.sketch.length() * region.sketch.pen;
-        let explained = lead
+        let explained = self.lead(region)
             * ink.powf(INK_POWER)
             * if region.is_writing {
                 WRITING_WORTH

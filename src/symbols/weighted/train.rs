@@ -22,11 +22,10 @@ const ZONES_SHARE: f32 = 0.5;
 const KEEPING_GAIN: f64 = 0.1;
 /// Examples are turned for this share of what a picture pays, since the clauses on zones need them to lie alike.
 const RELUCTANCE: f32 = 0.5;
-/// The votes to beat in a picture, which refuses four unknown symbols in five, and on a sheet.
-const PICTURE_FLOOR: f32 = -4.45;
-const SHEET_FLOOR: f32 = -5.3;
-/// With too few examples to hold out every vote is this much lower, for no sketches agree.
-const LONE_SHORTFALL: f32 = 2.8;
+/// The votes to beat in a picture, which refuses four unknown symbols in five, and on a sheet, where most regions are no symbol.
+const FLOORS: [f32; 2] = [-4.45, -2.0];
+/// With too few examples to hold out, no sketches agree and no clauses on zones speak for a class.
+const LONE_FLOORS: [f32; 2] = [-7.4, -8.1];
 /// The floors follow this power of the sharpness. Where the votes are blunt the classes vary much, so a poorer fit must pass.
 const FLOOR_POWER: f32 = 0.7;
 
@@ -108,14 +107,13 @@ pub fn train(examples: &[Vec<Sketch>], advance: impl Fn(usize)) -> Trained {
         sketches: sketches::chosen(own, leads),
         clauses,
     };
-    let shortfall = if is_held_out { 0.0 } else { LONE_SHORTFALL };
+    let floors = if is_held_out { FLOORS } else { LONE_FLOORS };
     Trained {
         classes: upright.par_iter().zip(clauses).map(model).collect(),
         leads,
         outcomes: trials.iter().map(|one| calibration.outcome(one)).collect(),
         is_held_out,
-        floors: [PICTURE_FLOOR, SHEET_FLOOR]
-            .map(|floor| floor * calibration.sharpness.powf(FLOOR_POWER) - shortfall),
+        floors: floors.map(|floor| floor * calibration.sharpness.powf(FLOOR_POWER)),
     }
 }
 
