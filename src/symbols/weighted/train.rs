@@ -22,7 +22,7 @@ const ZONES_SHARE: f32 = 0.5;
 const KEEPING_GAIN: f64 = 0.1;
 /// Examples are turned for this share of what a picture pays, since the clauses on zones need them to lie alike.
 const RELUCTANCE: f32 = 0.5;
-/// The votes to beat in a picture, which refuses four unknown symbols in five, and on a sheet, where most regions are no symbol.
+/// The votes to beat in a picture, which refuses about four unknown symbols in five, and on a sheet, where most regions are no symbol.
 const FLOORS: [f32; 2] = [-4.45, -2.0];
 /// With too few examples to hold out, no sketches agree and no clauses on zones speak for a class.
 const LONE_FLOORS: [f32; 2] = [-7.4, -8.1];
