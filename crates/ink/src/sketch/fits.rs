@@ -27,8 +27,8 @@ const BUSY_LENGTH: f32 = 3.0;
 const DISTANCES: (f32, f32) = (0.07, 0.5);
 /// The prototypes of a family add up by this power of their nearness, so two that agree beat one that is as near.
 const AGREEMENT: i32 = 11;
-/// A look-alike that fits better takes this many times its lead from the family's truth.
-const REFUSAL: f32 = 3.0;
+/// A look-alike takes this much of its family's truth for each factor of e by which it is nearer than the nearest sketch.
+const REFUSAL: f32 = 1.2;
 
 /// The ways in which one symbol is drawn, and things that look like it but are not.
 #[derive(Clone)]
@@ -69,25 +69,28 @@ impl Fits {
                 Source::Picture => PICTURE_POWER,
                 Source::Sheet => SHEET_POWER,
             });
-        let distance =
-            |one: &Candidate| scale * (SLACK + one.prototype.distance(subject, one.pose));
+        let distance = |one: &Candidate| one.prototype.distance(subject, one.pose);
         let (mut nearness, mut worst) = (vec![[0.0; Pose::COUNT]; families.len()], None::<f32>);
+        let mut nearest = vec![UNFITTED; families.len()];
         for one in shortlist(families.iter().map(|one| &one.prototypes[..]), subject) {
-            let distance = distance(&one);
-            nearness[one.family][one.pose.index()] += distance.powi(-AGREEMENT);
-            worst = Some(distance.max(worst.unwrap_or_default()));
+            let bare = distance(&one);
+            let counted = scale * (SLACK + bare);
+            nearest[one.family] = nearest[one.family].min(bare);
+            nearness[one.family][one.pose.index()] += counted.powi(-AGREEMENT);
+            worst = Some(counted.max(worst.unwrap_or_default()));
         }
         let unfitted = truth(worst.map_or(DISTANCES.1, |worst| worst.max(UNFITTED)));
-        let truths = |(family, nearness): (&Family, [f32; Pose::COUNT])| {
-            let own = nearness.map(|sum| match sum > 0.0 {
+        let truths = |(at, family): (usize, &Family)| {
+            let own = nearness[at].map(|sum| match sum > 0.0 {
                 true => truth(sum.powf(-1.0 / AGREEMENT as f32)),
                 false => unfitted,
             });
-            let alike = shortlist([&family.look_alikes[..]].into_iter(), subject).into_iter();
-            let alike = alike.map(|one| truth(distance(&one))).fold(0.0, f32::max);
-            own.map(|own| (own - REFUSAL * (alike - own).max(0.0)).max(0.0))
+            let alike = shortlist([&family.look_alikes[..]].into_iter(), subject);
+            let alike = alike.iter().map(distance).fold(nearest[at], f32::min);
+            let refusal = REFUSAL * (nearest[at] / alike).ln();
+            own.map(|own| (own - refusal).max(0.0))
         };
-        Self(families.iter().zip(nearness).map(truths).collect())
+        Self(families.iter().enumerate().map(truths).collect())
     }
 
     #[inline]
