@@ -221,6 +221,33 @@ fn a_rejected_sketch_takes_its_likes_with_it_and_leaves_the_right_ones() {
 }
 
 #[test]
+fn rejecting_a_find_of_an_odd_size_leaves_the_right_ones_of_its_shape() {
+    let folder = project(0);
+    let places = [
+        (1.0, -150.0, -100.0),
+        (1.0, 150.0, -100.0),
+        (0.48, -150.0, 100.0),
+    ];
+    let frames = places.map(|(scale, x, y)| {
+        let tall = moved(
+            swayed(frame(0), 2, 2.0),
+            Affine::scale_non_uniform(scale, 1.3 * scale),
+        );
+        moved(tall, Affine::translate((x, y)))
+    });
+    let sheet = page(&frames.concat(), 600);
+    sheet.grey.save(folder.path().join("sheet.png")).unwrap();
+    assert_eq!(counts(&folder), [2, 1]);
+    run(
+        folder.path(),
+        "learn sheet.png --wrong box=112,374,188,426 -o rules.pl",
+    );
+
+    assert_eq!(counts(&folder)[0], 2);
+    assert_eq!(rows(folder.path(), "spot rules.pl sheet.png").len(), 2);
+}
+
+#[test]
 fn a_boxed_miss_adds_a_sketch_that_finds_its_likes() {
     let folder = project(55);
     assert_eq!(counts(&folder), [2, 0]);

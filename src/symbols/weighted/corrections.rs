@@ -8,12 +8,16 @@ use super::writing;
 use crate::facts::graded::{MISTAKEN, SKETCHED};
 use crate::ink::geometry::greatest;
 use crate::ink::geometry::polygon::overlap;
-use crate::ink::sketch::{Glyph, Leads, Pose, Sketch};
+use crate::ink::sketch::{Glyph, Leads, Pose, Sketch, Source};
 use crate::logic::syntax::SourceError;
 use crate::symbols::{Find, Rules, Sheet, Spotted};
 
 /// A region is the symbol in a box if the two overlap by this much.
 const IN_THE_BOX: f64 = 0.5;
+/// Unless it fits the class already, it must also have this share of the strokes there.
+const MOST_INK: f64 = 0.8;
+/// A size is clearly odd once it costs so many votes.
+const ODD_SIZE: f32 = 1.0;
 
 impl Rules {
     /// Whether a class has sketches, which its marks can add to.
@@ -34,16 +38,18 @@ impl Rules {
         };
         let boxed = sheet.to_units().inverse().transform_rect_bbox(boxed);
         let is_boxed = |bounds: Rect| overlap(bounds, boxed) > IN_THE_BOX;
-        let regions = self
-            .regions(sheet, is_boxed)?
-            .into_iter()
-            .filter(|one| is_boxed(one.bounds));
+        let whole = Sketch::of(sheet.scene.ink()).within(|point| boxed.contains(point));
+        let most = MOST_INK * whole.clone().trimmed().length();
+        // Some other part of the symbol, such as three sides of a box, would make a sketch that fits any wire.
+        let is_symbol = |one: &Region| {
+            is_boxed(one.bounds)
+                && (one.votes[class].1 > self.ballot.none(Source::Sheet)
+                    || one.sketch.length() > most)
+        };
+        let regions = self.regions(sheet, is_boxed)?.into_iter().filter(is_symbol);
         let (sketch, pose) = match greatest(regions, |one: &Region| one.votes[class].1.into()) {
             Some(region) => (region.sketch, region.votes[class].0),
-            None => (
-                Sketch::of(sheet.scene.ink()).within(|point| boxed.contains(point)),
-                Pose::default(),
-            ),
+            None => (whole, Pose::default()),
         };
         Ok(paragraph(
             SKETCHED,
@@ -54,7 +60,8 @@ impl Rules {
         ))
     }
 
-    /// A paragraph that keeps the likes of a find out of its class. None if the class has no sketches.
+    /// A paragraph that keeps the likes of a find out of its class. None if the class has no sketches,
+    /// or the find has an odd size: that may be all that tells an o from a circle, and then its shape would refuse the right ones too.
     pub(in crate::symbols) fn look_alike_of(
         &self,
         sheet: &Sheet,
@@ -65,9 +72,10 @@ impl Rules {
         let mut winners = spotted.voted.iter().map(|&at| &spotted.regions[at]);
         let is_own =
             |region: &&Region| sheet.to_units().transform_rect_bbox(region.bounds) == find.bounds;
+        let is_odd = |region: &Region| region.handicaps[region.leader().0] > ODD_SIZE;
         let region = winners
             .find(is_own)
-            .filter(|_| self.is_sketched(&find.label))?;
+            .filter(|region| self.is_sketched(&find.label) && !is_odd(region))?;
         let pose = region.votes[region.leader().0].0;
         paragraph(
             MISTAKEN,
