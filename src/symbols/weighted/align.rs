@@ -24,16 +24,16 @@ pub fn aligned(examples: &[Glyph], clauses: &[Clause]) -> (Vec<Glyph>, Vec<Pose>
     let mut waiting: Vec<usize> = (0..examples.len().min(MOST_LEADERS)).collect();
     let (mut leaders, mut poses) = (Vec::new(), vec![Pose::default(); examples.len()]);
     let mut next = most_usual(&examples[..waiting.len()]).map(|at| (at, Pose::default()));
+    let mut family = Family::new(&leaders, Vec::new());
     while let Some((at, pose)) = next {
         poses[at] = pose;
         waiting.retain(|&other| other != at);
         leaders.push(Prototype::of(&Samples::of(&upright(at, pose))));
-        let family = Family::new(&leaders, Vec::new());
+        family = Family::new(&leaders, Vec::new());
         // The surest goes first, so that an odd style is turned with the most to go by.
         let votes = waiting.iter().map(|&at| best(at, &family));
         next = greatest(votes, |(_, (_, vote))| (*vote).into()).map(|(at, (pose, _))| (at, pose));
     }
-    let family = Family::new(&leaders, Vec::new());
     let rest = poses.par_iter_mut().enumerate().skip(MOST_LEADERS);
     rest.for_each(|(at, pose)| *pose = best(at, &family).1.0);
     let glyphs = poses

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::augmentation::redrawn;
+use super::trials::{ENOUGH_EXAMPLES, can_hold_out};
 use crate::ink::geometry::quantile;
 use crate::ink::read::Page;
 use crate::ink::shape::likeness::picture;
@@ -24,8 +25,6 @@ const INTRICATE: f64 = 4.0;
 /// Definitions are tried on this many classes. Each is learned from its first example, and tried on this many pictures.
 const TRIED_CLASSES: usize = 4;
 const TRIALS: usize = 4;
-/// A class needs this many examples to hold some out.
-const ENOUGH_EXAMPLES: usize = 3;
 /// The share of the trials that they must name. Freehand they must do better, since fewer of their misses are near ones.
 const LEAST_NAMED: f64 = 0.7;
 const LEAST_NAMED_FREEHAND: f64 = 0.9;
@@ -59,9 +58,8 @@ pub fn reason_to_weigh(examples: &[Example]) -> Option<Reason> {
         classes.entry(&example.class).or_default().push(example);
     }
     let is_freehand = is_freehand(examples);
-    let has_enough = |own: &Vec<&Example>| own.len() >= ENOUGH_EXAMPLES;
-    let trial = if 2 * classes.values().filter(|own| has_enough(own)).count() > classes.len() {
-        classes.retain(|_, own| has_enough(own));
+    let trial = if can_hold_out(classes.values().map(Vec::len)) {
+        classes.retain(|_, own| own.len() >= ENOUGH_EXAMPLES);
         Trial::HeldOut
     } else {
         // A few printed examples are styles, and each gets its definition. Votes are cast on skeletons, which say little of a pictogram.

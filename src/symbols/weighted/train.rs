@@ -8,13 +8,11 @@ use super::clause::Clause;
 use super::poses::{pose_clauses, turn_clauses};
 use super::sketches::{self, Drawn};
 use super::training_set::TrainingSet;
-use super::trials::Panel;
+use super::trials::{Panel, can_hold_out};
 use crate::ink::sketch::{Glyph, Leads, Pose, Sketch, Statement};
 
 /// The weight of the fit. One that is half true gives no vote.
 const FIT: f32 = 36.0;
-/// Most classes must have so many examples before any are held out, or clauses on zones are learned.
-const ENOUGH_EXAMPLES: usize = 3;
 /// The fit is calibrated alone and the clauses on zones are learned alone. Together they count for these shares.
 const FIT_SHARE: f32 = 0.85;
 const ZONES_SHARE: f32 = 0.5;
@@ -120,8 +118,7 @@ pub fn train(examples: &[Vec<Sketch>], advance: impl Fn(usize)) -> Trained {
 impl Survey {
     /// With leads cut, or kept if the examples name each other better so.
     fn best(examples: &[Vec<Sketch>]) -> Self {
-        let enough = examples.iter().filter(|own| own.len() >= ENOUGH_EXAMPLES);
-        if 2 * enough.count() <= examples.len() {
+        if !can_hold_out(examples.iter().map(Vec::len)) {
             return Self::untried(examples, Leads::Cut);
         }
         let [cut, kept] =

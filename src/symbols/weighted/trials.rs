@@ -8,6 +8,8 @@ use super::clause::{Clause, vote_in};
 use super::sketches::Drawn;
 use crate::ink::sketch::{Family, Glyph, Leads, Pose, Reading, Source};
 
+/// A class needs this many examples to hold some out.
+pub const ENOUGH_EXAMPLES: usize = 3;
 /// The examples are held out in so many parts, and no more of them than this a class are used.
 const FOLDS: usize = 5;
 const MOST_EXAMPLES: usize = 10;
@@ -31,6 +33,12 @@ pub struct Contender {
 pub struct Trial {
     /// Its true class first, and then the nearest rivals.
     pub contenders: Vec<Contender>,
+}
+
+/// Whether most classes have enough examples to hold some out, given how many each has.
+pub fn can_hold_out(counts: impl ExactSizeIterator<Item = usize>) -> bool {
+    let classes = counts.len();
+    2 * counts.filter(|&count| count >= ENOUGH_EXAMPLES).count() > classes
 }
 
 /// What trials are made with.
